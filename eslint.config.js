@@ -1,0 +1,42 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+/** A folder of `src` imports only from the rows below its own, or from its own row. */
+const LAYERS = [
+  ['cli'],
+  ['report'],
+  ['migrate'],
+  ['lint'],
+  ['rules'],
+  ['proxmox'],
+  ['hcl', 'terraform', 'pulumi', 'files'],
+  ['util'],
+];
+
+const importDirection = LAYERS.slice(1).flatMap((folders, row) => {
+  const above = LAYERS.slice(0, row + 1).flat();
+  const pattern = { regex: `^(\\.\\./)+(${above.join('|')})/`, message: 'Imports point down the layers.' };
+  return folders.map((folder) => ({
+    files: [`src/${folder}/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns: [pattern] }] },
+  }));
+});
+
+export default defineConfig(
+  { ignores: ['dist', 'test/recordings', 'test/fixtures', 'samples'] },
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  { languageOptions: { globals: { console: 'readonly', process: 'readonly', URL: 'readonly' } } },
+  {
+    files: ['src/**'],
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-non-null-assertion': 'error',
+      eqeqeq: 'error',
+    },
+  },
+  importDirection,
+);

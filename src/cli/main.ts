@@ -1,0 +1,23 @@
+import yargs from 'yargs';
+import manifest from '../../package.json' with { type: 'json' };
+import { InputError } from '../util/errors.ts';
+
+const parser = yargs(process.argv.slice(2))
+  .scriptName('tfpx')
+  .demandCommand(1, 'Name a command.')
+  .recommendCommands()
+  .strict()
+  .version(manifest.version)
+  .locale('en')
+  .exitProcess(false)
+  .fail((message: string | null, error: Error | undefined) => {
+    throw !message && error ? error : new InputError(`${message}\nRun tfpx --help for usage.`);
+  });
+
+try {
+  await parser.parseAsync();
+} catch (error) {
+  // Node would exit with 1, which means "findings". A bug keeps its stack.
+  console.error(error instanceof InputError ? `tfpx: ${error.message}` : error);
+  process.exitCode = 2;
+}

@@ -1,0 +1,25 @@
+import { readFileSync, statSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { InputError, messageOf } from '../util/errors.ts';
+
+export const MEBIBYTE = 2 ** 20;
+/** The largest plan or state. V8 cannot hold a string of 512 MiB. */
+export const MAX_DOCUMENT_BYTES = 500 * MEBIBYTE;
+
+/** UTF-8, or what a byte order mark says. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, 'utf-8');
+}
+
+export function readBytes(path: string, maxBytes: number = MAX_DOCUMENT_BYTES): Buffer {
+  try {
+    if (statSync(path).size <= maxBytes) return readFileSync(path);
+  } catch (error) {
+    throw new InputError(`Cannot read ${path}: ${messageOf(error)}.`);
+  }
+  throw new InputError(`${path} is larger than the limit of ${maxBytes / MEBIBYTE} MiB.`);
+}
+
+export function readText(path: string, maxBytes?: number): string {
+  return decodeText(readBytes(path, maxBytes));
+}

@@ -1,0 +1,31 @@
+import { isJsonObject, type Json } from './json.ts';
+
+/** The way to a value inside a resource: `['disk', 0, 'size']`. */
+export type AttributePath = readonly (string | number)[];
+
+const IDENTIFIER = /^[A-Za-z_][\w-]*$/;
+
+/** Spells a path as Terraform does: `disk[0].size`, `tags["a.b"]`. */
+export function formatPath(path: AttributePath): string {
+  let text = '';
+  for (const step of path) {
+    if (typeof step === 'number') text += `[${step}]`;
+    else if (IDENTIFIER.test(step)) text += text ? `.${step}` : step;
+    else text += `[${JSON.stringify(step)}]`;
+  }
+  return text;
+}
+
+/** Whether `path` is `prefix` or lies under it. */
+export function isWithin(path: AttributePath, prefix: AttributePath): boolean {
+  return prefix.length <= path.length && prefix.every((step, index) => step === path[index]);
+}
+
+export function valueAt(root: Json | undefined, path: AttributePath): Json | undefined {
+  let value = root;
+  for (const step of path) {
+    if (Array.isArray(value)) value = typeof step === 'number' ? value[step] : undefined;
+    else value = isJsonObject(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+  }
+  return value;
+}
