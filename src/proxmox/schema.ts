@@ -1,0 +1,87 @@
+import type { Json } from '../util/json.ts';
+import type { Release } from './releases.ts';
+
+export interface AttributeSchema {
+  /** In Terraform's notation: `"string"`, `["list", "number"]`. */
+  type: Json;
+  required: boolean;
+  optional: boolean;
+  computed: boolean;
+  sensitive: boolean;
+  deprecated: boolean;
+}
+
+export interface BlockSchema {
+  attributes: Map<string, AttributeSchema>;
+  blocks: Map<string, NestedBlockSchema>;
+}
+
+export interface NestedBlockSchema extends BlockSchema {
+  nesting: 'single' | 'list' | 'set';
+  maxItems?: number;
+}
+
+export interface ProviderSchema {
+  provider: BlockSchema;
+  /** Guests, pools and the types that a migration turns them into. */
+  resources: Map<string, BlockSchema>;
+  /** The name of every resource type. */
+  types: string[];
+}
+
+/** What scripts/derive-schemas.js writes. A block names its shape by index, and shapes come before their users. */
+interface CompactSchema {
+  provider: number;
+  resources: Record<string, number>;
+  types: string[];
+  shapes: Record<string, [Json, string] | ({ shape: number } & Pick<NestedBlockSchema, 'nesting' | 'maxItems'>)>[];
+}
+
+/** The releases whose schema was recorded, oldest first. */
+export const SCHEMA_VERSIONS = {
+  telmate: [
+    '2.9.11',
+    '2.9.14',
+    '3.0.1-rc1',
+    '3.0.1-rc4',
+    '3.0.1-rc6',
+    '3.0.1-rc8',
+    '3.0.2-rc04',
+    '3.0.2-rc07',
+    '3.0.2-rc08',
+    '3.0.2-rc09',
+  ],
+  bpg: ['0.46.6', '0.68.1', '0.82.0', '0.111.1'],
+};
+
+function expand({ provider, resources, types, shapes }: CompactSchema): ProviderSchema {
+  const expanded: BlockSchema[] = [];
+  const shapeAt = (index: number): BlockSchema => expanded[index] as BlockSchema;
+  for (const shape of shapes) {
+    const block: BlockSchema = { attributes: new Map(), blocks: new Map() };
+    for (const [name, entry] of Object.entries(shape)) {
+      if (Array.isArray(entry)) block.attributes.set(name, expandAttribute(...entry));
+      else block.blocks.set(name, { ...shapeAt(entry.shape), nesting: entry.nesting, maxItems: entry.maxItems });
+    }
+    expanded.push(block);
+  }
+  const byType = new Map(Object.entries(resources).map(([type, index]) => [type, shapeAt(index)]));
+  return { provider: shapeAt(provider), resources: byType, types };
+}
+
+function expandAttribute(type: Json, flags: string): AttributeSchema {
+  return {
+    type,
+    required: flags.includes('required'),
+    optional: flags.includes('optional'),
+    computed: flags.includes('computed'),
+    sensitive: flags.includes('sensitive'),
+    deprecated: flags.includes('deprecated'),
+  };
+}
+
+/** The schema of a release in `SCHEMA_VERSIONS`. */
+export async function loadSchema({ provider, version }: Release): Promise<ProviderSchema> {
+  const file = (await import(`./schemas/${provider}-${version}.json`)) as { default: CompactSchema };
+  return expand(file.default);
+}

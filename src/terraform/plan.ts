@@ -1,0 +1,55 @@
+import type { AttributePath } from '../util/attribute-path.ts';
+import type { Json, JsonObject } from '../util/json.ts';
+import type { Location } from '../util/location.ts';
+
+export type Action = 'no-op' | 'create' | 'read' | 'update' | 'replace' | 'delete' | 'forget' | 'other';
+
+/** What a plan says of one object, whatever form the plan came in. */
+export interface ResourceChange {
+  address: string;
+  type: string;
+  /** The provider's source address. Plan text does not name it. */
+  provider?: string;
+  action: Action;
+  createBeforeDestroy?: boolean;
+  /** Terraform's `action_reason`, such as `replace_because_tainted`. */
+  reason?: string;
+  deposed?: string;
+  previousAddress?: string;
+  importing?: boolean;
+  before: JsonObject | null;
+  after: JsonObject | null;
+  /** These three mirror the value, with `true` where it is unknown or sensitive. */
+  afterUnknown: Json;
+  beforeSensitive: Json;
+  afterSensitive: Json;
+  replacePaths: AttributePath[];
+  /** Set when the plan left unchanged values out, as plan text does. An absent attribute is then not an unset one. */
+  hidden?: HiddenParts;
+  /** Where the resource is declared, if the plan itself says so. */
+  location?: Location;
+}
+
+export interface HiddenParts {
+  /** Objects (`[]` is the resource) with unchanged attributes that are not shown. */
+  attributesOf: AttributePath[];
+  /** Objects with unchanged blocks that are not shown. The blocks that are shown have lost their index. */
+  blocksOf: AttributePath[];
+  /** Values that differ in a way that is not shown: a sensitive value, the outer whitespace of a heredoc. */
+  inexact: AttributePath[];
+}
+
+export interface Plan {
+  /** Tells one of several plans from the others: a file name or a Terragrunt unit. */
+  name: string;
+  form: 'json' | 'text' | 'binary' | 'pulumi';
+  changes: ResourceChange[];
+  /** Why `changes` may not be all that the configuration would do. */
+  incomplete?: 'errored' | 'targeted' | 'fragment';
+  /** The `configuration` of plan JSON: references and version constraints. */
+  configuration?: JsonObject;
+  /** The root module's inputs, where the plan holds them. */
+  variables?: JsonObject;
+  /** The files in a binary plan, by path from the root module: its HCL and its lock file. */
+  files?: ReadonlyMap<string, string>;
+}
