@@ -39,6 +39,11 @@ export interface HiddenParts {
   inexact: AttributePath[];
 }
 
+export interface ProviderVersion {
+  source: string;
+  version: string;
+}
+
 export interface Plan {
   /** Tells one of several plans from the others: a file name or a Terragrunt unit. */
   name: string;
@@ -52,4 +57,8 @@ export interface Plan {
   variables?: JsonObject;
   /** The files in a binary plan, by path from the root module: its HCL and its lock file. */
   files?: ReadonlyMap<string, string>;
+  /** Exact provider versions, where the plan itself names them. */
+  providers?: ProviderVersion[];
+  /** Spells a path in the plan's own words, where those are not Terraform's. */
+  spellPath?: (path: AttributePath) => string;
 }

@@ -1,0 +1,57 @@
+import type { ProviderName } from '../proxmox/releases.ts';
+import type { Action } from '../terraform/plan.ts';
+import type { AttributePath } from '../util/attribute-path.ts';
+import type { Change, Line, ProviderChange } from './change.ts';
+import type { Impact } from './verdict.ts';
+
+/** A rule's statement about some lines, or about the resource if it names none. */
+export interface Claim {
+  /** A claim on an empty list of lines is dropped. */
+  lines?: readonly Line[];
+  /** Where the finding points. By default, the path that its lines share. */
+  path?: AttributePath;
+  /** What is happening, and why. Values go through `Change.show`. */
+  message: string;
+  /** What to do about it. */
+  help: string;
+}
+
+/** A line that no rule claims is real. The worst claim on a line wins, and so does the worst impact. */
+export interface PlanReporter {
+  noise(claim: Claim): void;
+  real(claim: Claim): void;
+  hazard(claim: Claim): void;
+  impact(impact: Impact): void;
+  /** Something that only the cluster could tell. It raises neither verdict nor impact. */
+  caveat(text: string): void;
+}
+
+interface RuleBase {
+  /** `<folder>/<file name>`. Its page is `docs/rules/<id>.md`. */
+  id: string;
+  /** One sentence, for `tfpx rules`. */
+  summary: string;
+  /** Resource types. By default, all. */
+  types?: readonly string[];
+  /** By default, `update` and `replace`. */
+  actions?: readonly Action[];
+  /** `checkPlan` runs only if a line lies under one of these top-level attributes. Other actions have no lines, and skip this test. */
+  attributes?: readonly string[];
+  /** Rules run in the order of their lists. These run after all the others, to build on `Change.verdictOf`. */
+  runsLast?: boolean;
+}
+
+/** A rule for the resources of any provider. */
+export interface CoreRule extends RuleBase {
+  provider?: undefined;
+  checkPlan?(change: Change, report: PlanReporter): void;
+}
+
+export interface ProviderRule extends RuleBase {
+  provider: ProviderName;
+  /** The first and last release for which the rule holds. */
+  releases?: { from?: string; upTo?: string };
+  checkPlan?(change: ProviderChange, report: PlanReporter): void;
+}
+
+export type Rule = CoreRule | ProviderRule;
