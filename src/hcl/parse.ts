@@ -1,0 +1,58 @@
+import { InputError, messageOf } from '../util/errors.ts';
+import { locate } from './locate.ts';
+import { readItems } from './parser/body.ts';
+import { childOfType, type ConcreteNode, concreteTree, Unreadable } from './parser/concrete-tree.ts';
+import { readExpression } from './parser/expression.ts';
+import type { Expression, SourceFile } from './syntax.ts';
+
+export { initParser } from './parser/concrete-tree.ts';
+
+function reading<Result>(path: string, text: string, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    const { line, column } = locate({ path, text }, error.offset);
+    throw new InputError(`${path}:${line}:${column}: ${error.message}.`);
+  }
+}
+
+/** Throws an `InputError` that gives only the place. `assertValidHcl` says what is wrong there. */
+export function parseFile(path: string, text: string): SourceFile {
+  return reading(path, text, () => ({ path, text, body: { items: readItems(concreteTree(text), text) } }));
+}
+
+function shift(node: ConcreteNode, distance: number): void {
+  node.start += distance;
+  node.end += distance;
+  for (const child of node.children) shift(child, distance);
+}
+
+/** Spans are relative to `text`. */
+export function parseExpression(text: string): Expression {
+  // The grammar starts at a file, and a heredoc needs a line end after its marker.
+  const prefix = 'x=';
+  return reading('expression', text, () => {
+    const body = childOfType(concreteTree(`${prefix}${text}\n`), 'body');
+    if (body.children.length > 1) throw new Unreadable(0);
+    const expression = childOfType(childOfType(body, 'attribute'), 'expression');
+    shift(expression, -prefix.length);
+    return readExpression(expression, text);
+  });
+}
+
+/** Asks HashiCorp's own parser, which takes about 300 ms to load. Throws an `InputError` in its words. */
+export async function assertValidHcl(path: string, text: string): Promise<void> {
+  const { parse } = await import('@cdktf/hcl2json');
+  const name = 'FILE';
+  try {
+    await parse(name, text);
+  } catch (error) {
+    const [, line, column, problem] =
+      /FILE:(\d+),(\d+)[\d,-]*: (.*?)(?: FILE:\d+,\d+-[\d,]+: |\]?$)/s.exec(messageOf(error)) ?? [];
+    if (!problem) throw new InputError(`${path} is not valid HCL.`);
+    throw new InputError(
+      `${path}:${line}:${column}: ${problem.replaceAll(`${name}:`, `${path}:`).replace(/\s+/g, ' ')}`,
+    );
+  }
+}

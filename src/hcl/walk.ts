@@ -1,0 +1,56 @@
+import type { Attribute, Block, Body, Expression, TemplatePart } from './syntax.ts';
+
+export function attributeOf(body: Body, name: string): Attribute | undefined {
+  return body.items.find((item): item is Attribute => item.kind === 'attribute' && item.name === name);
+}
+
+export function attributesOf(body: Body): Attribute[] {
+  return body.items.filter((item) => item.kind === 'attribute');
+}
+
+/** The blocks written directly in a body: all of them, or those of one type. `dynamic` is a type like any other. */
+export function blocksOf(body: Body, type?: string): Block[] {
+  return body.items.filter((item): item is Block => item.kind === 'block' && (type ?? item.type) === item.type);
+}
+
+function expressionsIn(part: TemplatePart): Expression[] {
+  switch (part.kind) {
+    case 'text':
+      return [];
+    case 'interpolation':
+      return [part.expression];
+    case 'if':
+      return [part.condition, ...[...part.whenTrue, ...part.whenFalse].flatMap(expressionsIn)];
+    case 'for':
+      return [part.collection, ...part.body.flatMap(expressionsIn)];
+  }
+}
+
+/** The expressions directly inside one, in source order. */
+export function childrenOf(expression: Expression): Expression[] {
+  switch (expression.kind) {
+    case 'literal':
+    case 'variable':
+      return [];
+    case 'template':
+      return expression.parts.flatMap(expressionsIn);
+    case 'traversal':
+      return [expression.source, ...expression.steps.flatMap((step) => (step.kind === 'index' ? [step.key] : []))];
+    case 'call':
+      return expression.arguments;
+    case 'tuple':
+      return expression.elements;
+    case 'object':
+      return expression.entries.flatMap(({ key, value }) => [key, value]);
+    case 'for':
+      return [expression.collection, expression.key, expression.value, expression.condition].filter((child) => !!child);
+    case 'conditional':
+      return [expression.condition, expression.whenTrue, expression.whenFalse];
+    case 'binary':
+      return [expression.left, expression.right];
+    case 'unary':
+      return [expression.operand];
+    case 'parentheses':
+      return [expression.inner];
+  }
+}
