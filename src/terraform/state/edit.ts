@@ -1,0 +1,169 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { AttributePath } from '../../util/attribute-path.ts';
+import { InputError } from '../../util/errors.ts';
+import type { JsonObject } from '../../util/json.ts';
+import { formatAddress, formatModuleAddress, type InstanceKey } from '../address.ts';
+import { exactNumbersIn } from './exact-numbers.ts';
+import { memberOf, type Span } from './outline.ts';
+import { formatProviderAddress, withSource, type ProviderAddress } from './provider-address.ts';
+import { Renames } from './renames.ts';
+import { writeSensitivePaths } from './sensitive-paths.ts';
+import { Splicer } from './splicer.ts';
+import type { State, StateInstance, StateResource } from './state.ts';
+
+export interface ResourceEdit {
+  type?: string;
+  /** `bpg/proxmox`. The host (unless this names one), module, alias and key stay. */
+  providerSource?: string;
+}
+
+export interface InstanceEdit {
+  /** A new object: never change the instance's own. */
+  attributes?: JsonObject;
+  sensitivePaths?: readonly AttributePath[];
+  /** Renamed types are applied to these too. */
+  dependencies?: readonly string[];
+  schemaVersion?: number;
+  /** `private` belongs to the provider that wrote it. */
+  dropPrivate?: boolean;
+}
+
+export interface NewResource extends Pick<StateResource, 'modules' | 'mode' | 'type' | 'name' | 'provider'> {
+  instances: (Omit<InstanceEdit, 'dropPrivate'> & { key?: InstanceKey; attributes: JsonObject })[];
+}
+
+export interface StateEdits {
+  resources?: ReadonlyMap<StateResource, ResourceEdit>;
+  instances?: ReadonlyMap<StateInstance, InstanceEdit>;
+  added?: readonly NewResource[];
+  removed?: ReadonlySet<StateResource>;
+}
+
+/** How many lists and objects are around each. */
+const DEPTH = { resources: 1, resource: 2, instance: 4 };
+
+function setProvider(splicer: Splicer, owner: { span: Span; provider: ProviderAddress }, source?: string): void {
+  const span = memberOf(owner.span, 'provider');
+  if (!span || source === undefined) return;
+  const provider = withSource(owner.provider, source);
+  if (!isDeepStrictEqual(provider, owner.provider)) splicer.replace(span, formatProviderAddress(provider), 0);
+}
+
+function setAttributes(splicer: Splicer, instance: StateInstance, attributes: JsonObject): void {
+  const owner = (): string => formatAddress(instance.address);
+  const span = memberOf(instance.span, 'attributes');
+  if (!span || instance.flat) {
+    throw new InputError(
+      `${owner()} is stored as Terraform 0.11 wrote it. Run \`terraform apply -refresh-only\` first.`,
+    );
+  }
+  const exactNumber = exactNumbersIn(splicer.textOf(span), owner);
+  splicer.replace(span, attributes, DEPTH.instance + 1, { isAttributes: true, exactNumber });
+}
+
+function differs<Value>(wanted: Value | undefined, stored: Value): wanted is Value {
+  return wanted !== undefined && !isDeepStrictEqual(wanted, stored);
+}
+
+function editInstance(splicer: Splicer, instance: StateInstance, edit: InstanceEdit, renames: Renames): void {
+  const { span } = instance;
+  const attributesKeys = ['attributes', 'attributes_flat'];
+  if (differs(edit.attributes, instance.attributes)) setAttributes(splicer, instance, edit.attributes);
+  if (differs(edit.schemaVersion, instance.schemaVersion)) {
+    splicer.set(span, DEPTH.instance, 'schema_version', edit.schemaVersion, attributesKeys);
+  }
+  if (differs(edit.sensitivePaths, instance.sensitivePaths)) {
+    const paths = writeSensitivePaths(edit.sensitivePaths, splicer.valueOf(memberOf(span, 'sensitive_attributes')));
+    splicer.set(span, DEPTH.instance, 'sensitive_attributes', paths, attributesKeys);
+  }
+
+  const dropped = edit.dropPrivate ? ['private'] : [];
+  const dependencies = (edit.dependencies ?? instance.dependencies).map((address) => renames.apply(address));
+  if (differs(dependencies, instance.dependencies)) {
+    const after = [...attributesKeys, 'sensitive_attributes', 'identity_schema_version', 'identity', 'private'];
+    if (dependencies.length === 0) dropped.push('dependencies');
+    else splicer.set(span, DEPTH.instance, 'dependencies', dependencies.sort(), after);
+  }
+  splicer.rearrange(span, DEPTH.instance, (member) => dropped.includes(member.key ?? ''));
+}
+
+function renameInCheckResults(splicer: Splicer, parent: Span, renames: Renames): void {
+  for (const child of parent.children) {
+    if (child.key !== 'config_addr' && child.key !== 'object_addr') {
+      renameInCheckResults(splicer, child, renames);
+      continue;
+    }
+    const address = splicer.valueOf(child);
+    if (typeof address === 'string' && renames.apply(address) !== address) {
+      splicer.replace(child, renames.apply(address), 0);
+    }
+  }
+}
+
+function storedResource(resource: NewResource, renames: Renames): JsonObject {
+  return {
+    module: formatModuleAddress(resource.modules) || undefined,
+    mode: resource.mode,
+    type: resource.type,
+    name: resource.name,
+    provider: formatProviderAddress(resource.provider),
+    instances: resource.instances.map(({ key, schemaVersion = 0, attributes, sensitivePaths = [], dependencies }) => ({
+      index_key: key,
+      schema_version: schemaVersion,
+      attributes,
+      sensitive_attributes: writeSensitivePaths(sensitivePaths, undefined),
+      dependencies: dependencies?.length ? dependencies.map((address) => renames.apply(address)).sort() : undefined,
+    })),
+  };
+}
+
+function refuseCollisions(state: State, edits: StateEdits, kept: StateResource[]): void {
+  const taken = new Set<string>();
+  const renamed = new Set(kept.filter((it) => (edits.resources?.get(it)?.type ?? it.type) !== it.type));
+  for (const resource of kept) if (!renamed.has(resource)) taken.add(formatAddress(resource));
+  const arriving = [...renamed].map((it) => ({ ...it, type: edits.resources?.get(it)?.type ?? it.type }));
+  for (const address of [...arriving, ...(edits.added ?? [])].map(formatAddress)) {
+    if (taken.has(address)) {
+      throw new InputError(`${state.name} would hold ${address} twice. Rename one with \`terraform state mv\` first.`);
+    }
+    taken.add(address);
+  }
+}
+
+/** The text of `state` after `edits`. If they change anything, the serial is one higher; if not, it is the same text. */
+export function editState(state: State, edits: StateEdits): string {
+  const splicer = new Splicer(state.text);
+  const renames = new Renames(edits.resources);
+  const kept = state.resources.filter((resource) => !edits.removed?.has(resource));
+  refuseCollisions(state, edits, kept);
+
+  for (const resource of kept) {
+    const { type, providerSource } = edits.resources?.get(resource) ?? {};
+    if (differs(type, resource.type)) splicer.set(resource.span, DEPTH.resource, 'type', type, []);
+    setProvider(splicer, resource, providerSource);
+    for (const instance of resource.instances) {
+      setProvider(splicer, instance, providerSource);
+      editInstance(splicer, instance, edits.instances?.get(instance) ?? {}, renames);
+    }
+  }
+
+  const keptSpans = new Set(kept.map((resource) => resource.span));
+  const added = (edits.added ?? []).map((resource) => storedResource(resource, renames));
+  const list = memberOf(state.span, 'resources');
+  if (list) splicer.rearrange(list, DEPTH.resources, (span) => !keptSpans.has(span), added);
+  else if (added.length > 0) splicer.set(state.span, 0, 'resources', added, ['lineage', 'outputs']);
+
+  const checkResults = memberOf(state.span, 'check_results');
+  if (checkResults) renameInCheckResults(splicer, checkResults, renames);
+
+  if (!splicer.changed) return state.text;
+  splicer.set(state.span, 0, 'serial', state.serial + 1, []);
+  return splicer.toString();
+}
+
+/** The text of `state` with only its serial changed. */
+export function withSerial(state: State, serial: number): string {
+  const splicer = new Splicer(state.text);
+  splicer.set(state.span, 0, 'serial', serial, []);
+  return splicer.toString();
+}

@@ -1,0 +1,80 @@
+import type { Json } from '../../util/json.ts';
+
+export interface PrintOptions {
+  /** Terraform sorts the keys in `attributes`, but writes its own fields in a fixed order. */
+  isAttributes?: boolean;
+  /** The spelling of numbers that JavaScript cannot hold. */
+  exactNumber?: (value: number) => string | undefined;
+}
+
+const ESCAPED_BY_GO = /[<>&\u2028\u2029]/g;
+const PLAIN = /^[\w ./:,=+@-]*$/;
+const BEYOND_SURROGATES = /[\ud800-\uffff]/;
+
+function printString(value: string): string {
+  if (PLAIN.test(value)) return `"${value}"`;
+  return JSON.stringify(value).replace(ESCAPED_BY_GO, (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+function printNumber(value: number): string {
+  if (!Number.isFinite(value)) throw new RangeError(`A state cannot hold ${value}.`);
+  const text = String(value);
+  return text.includes('e')
+    ? value.toLocaleString('en-US', { useGrouping: false, maximumSignificantDigits: 21 })
+    : text;
+}
+
+/** Go sorts by UTF-8 bytes. That is JavaScript's order too, until surrogates are involved. */
+function inByteOrder(keys: string[]): string[] {
+  if (!keys.some((key) => BEYOND_SURROGATES.test(key))) return keys.toSorted();
+  return keys.toSorted((left, right) => Buffer.compare(Buffer.from(left), Buffer.from(right)));
+}
+
+/** Spells JSON as Terraform would, in the layout of one state. */
+export class Printer {
+  /** Both are empty where the state is one line, as OpenTofu writes it. */
+  readonly #newline: string;
+  readonly #indent: string;
+  /** Objects of one schema have the same keys, so each set is sorted and spelt once. */
+  readonly #shapes = new Map<string, { key: string; lead: string }[]>();
+
+  constructor(stateText: string) {
+    const [, newline = '', indent = ''] = /^\s*\{[ \t]*(\r?\n)([ \t]*)/.exec(stateText) ?? [];
+    this.#newline = newline;
+    this.#indent = indent;
+  }
+
+  /** What comes before an entry that has `depth` lists and objects around it. */
+  lead(depth: number, key?: string): string {
+    const start = this.#newline + this.#indent.repeat(depth);
+    return key === undefined ? start : `${start}${printString(key)}${this.#newline ? ': ' : ':'}`;
+  }
+
+  print(value: Json, depth: number, options: PrintOptions = {}): string {
+    if (typeof value === 'string') return printString(value);
+    if (typeof value === 'number') return options.exactNumber?.(value) ?? printNumber(value);
+    if (typeof value === 'boolean' || value === null) return String(value);
+    const entries: string[] = [];
+    if (Array.isArray(value)) {
+      for (const item of value) entries.push(this.lead(depth + 1) + this.print(item, depth + 1, options));
+      return entries.length > 0 ? `[${entries.join(',')}${this.lead(depth)}]` : '[]';
+    }
+    for (const { key, lead } of this.#shapeOf(Object.keys(value), depth + 1, options.isAttributes ?? false)) {
+      const member = value[key];
+      if (member === undefined) continue;
+      const inner = key === 'attributes' ? { ...options, isAttributes: true } : options;
+      entries.push(lead + this.print(member, depth + 1, inner));
+    }
+    return entries.length > 0 ? `{${entries.join(',')}${this.lead(depth)}}` : '{}';
+  }
+
+  #shapeOf(keys: string[], depth: number, sorted: boolean): { key: string; lead: string }[] {
+    const identity = JSON.stringify([depth, sorted, keys]);
+    let shape = this.#shapes.get(identity);
+    if (!shape) {
+      shape = (sorted ? inByteOrder(keys) : keys).map((key) => ({ key, lead: this.lead(depth, key) }));
+      this.#shapes.set(identity, shape);
+    }
+    return shape;
+  }
+}
