@@ -1,9 +1,11 @@
 import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../util/errors.ts';
+import { lintPlanCommand } from './lint-plan.ts';
 
 const parser = yargs(process.argv.slice(2))
   .scriptName('tfpx')
+  .command(lintPlanCommand)
   .demandCommand(1, 'Name a command.')
   .recommendCommands()
   .strict()

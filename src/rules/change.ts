@@ -4,6 +4,7 @@ import type { Action, Plan, ResourceChange } from '../terraform/plan.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Json, JsonObject } from '../util/json.ts';
 import type { Location } from '../util/location.ts';
+import type { Claim } from './rule.ts';
 import type { Verdict } from './verdict.ts';
 
 export type Side = 'before' | 'after';
@@ -67,6 +68,7 @@ export interface Change {
   isUnknown(path: AttributePath): boolean;
   /** The worst claim on a line by the rules that have run so far. */
   verdictOf(line: Line): Verdict | undefined;
+  claimOn(line: Line): Claim | undefined;
   /** A value as a message may print it: quoted, shortened, and masked if it is secret. */
   show(side: Side, path: AttributePath): string;
 }

@@ -1,3 +1,4 @@
 import type { Rule } from '../rule.ts';
+import { guestReplaced } from './guest-replaced.ts';
 
-export const coreRules: Rule[] = [];
+export const coreRules: Rule[] = [guestReplaced];

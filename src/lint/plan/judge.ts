@@ -1,0 +1,125 @@
+import { formatRelease, type Release } from '../../proxmox/releases.ts';
+import type { Line, ProviderChange } from '../../rules/change.ts';
+import type { Claim } from '../../rules/rule.ts';
+import { worseImpact, worseVerdict, type Impact, type Verdict } from '../../rules/verdict.ts';
+import type { ResourceChange } from '../../terraform/plan.ts';
+import { formatPath, isWithin, type AttributePath } from '../../util/attribute-path.ts';
+import type { Finding, JudgedLine, JudgedResource } from '../report.ts';
+import { Claims, type Ruling } from './claims.ts';
+import { changedLines } from './lines.ts';
+import { rulesFor } from './rule-index.ts';
+import { Subject, type Scope } from './subject.ts';
+
+export interface Judgement {
+  resource: JudgedResource;
+  findings: Finding[];
+}
+
+/** What the action alone does, before any rule adds to it. */
+function plainImpact(subject: Subject): Impact {
+  const { action, provider, lines } = subject;
+  if (action === 'no-op' || action === 'read' || action === 'forget') return 'none';
+  if (action !== 'update') return 'change';
+  if (provider) return provider.impactOfUpdate(subject as ProviderChange);
+  return lines.length > 0 && lines.every((line) => subject.verdictOf(line) === 'noise') ? 'none' : 'change';
+}
+
+function runRules(resource: ResourceChange, lines: Line[], release: Release | undefined, scope: Scope): Claims {
+  const claims = new Claims();
+  const subject = new Subject(resource, lines, release, scope, claims);
+  for (const rule of rulesFor(resource.type, resource.action, release, subject.touched)) {
+    claims.rule = rule.id;
+    // A provider's rule is only selected under one of its releases.
+    rule.checkPlan?.(subject as ProviderChange, claims);
+  }
+  claims.impact(plainImpact(subject));
+  return claims;
+}
+
+/** The worst ruling over all releases. A line is noise only if it is noise in every one. */
+function rulingOn(line: Line, runs: Claims[]): Ruling | undefined {
+  let worst: Ruling | undefined;
+  let unclaimed = false;
+  for (const run of runs) {
+    const ruling = run.on(line);
+    if (!ruling) unclaimed = true;
+    else if (!worst || worseVerdict(worst.verdict, ruling.verdict) !== worst.verdict) worst = ruling;
+  }
+  return unclaimed && worst?.verdict === 'noise' ? undefined : worst;
+}
+
+function pathOf({ path, lines = [] }: Claim): AttributePath {
+  if (path) return path;
+  let shared = lines[0]?.path ?? [];
+  for (const line of lines) while (!isWithin(line.path, shared)) shared = shared.slice(0, -1);
+  return shared;
+}
+
+/** Drops a claim that worse ones have overruled on every line, and says nothing twice for two releases. */
+function standingRulings(runs: Claims[]): Ruling[] {
+  const said = new Set<string>();
+  return runs.flatMap((run) => {
+    const standing = run.rulings.filter(({ verdict, claim }) => {
+      return claim.lines?.some((line) => rulingOn(line, runs)?.verdict === verdict) ?? true;
+    });
+    if (runs.length === 1) return standing;
+    const keyOf = ({ rule, verdict, claim }: Ruling): string => `${rule} ${verdict} ${pathOf(claim).join()}`;
+    const fresh = standing.filter((ruling) => !said.has(keyOf(ruling)));
+    for (const ruling of fresh) said.add(keyOf(ruling));
+    return fresh;
+  });
+}
+
+function rangeCaveat(releases: readonly Release[]): string[] {
+  const [first, last] = [releases[0], releases.at(-1)];
+  if (!first || !last || first === last) return [];
+  return [
+    `The provider's release is not known, so this is the worst case from ${formatRelease(first)} to ${last.version}. ` +
+      `Name it with --provider ${first.provider}/proxmox@VERSION, or point --config-dir at the lock file's folder.`,
+  ];
+}
+
+/** Judges a change under each release, and keeps the worst. A resource that nothing happens to gives nothing. */
+export function judge(resource: ResourceChange, releases: readonly Release[], scope: Scope): Judgement | undefined {
+  const { address, action } = resource;
+  const { spellPath = formatPath } = scope.plan;
+  const lines = changedLines(resource, releases.length === 0);
+  const runs = (releases.length > 0 ? releases : [undefined]).map((release) =>
+    runRules(resource, lines, release, scope),
+  );
+  const rulings = standingRulings(runs);
+  if (action === 'no-op' && rulings.length === 0) return undefined;
+
+  const changes = lines.map((line): JudgedLine => {
+    const ruling = rulingOn(line, runs);
+    return { path: spellPath(line.path), verdict: ruling?.verdict ?? 'real', rule: ruling?.rule ?? null };
+  });
+  const findings = rulings.map(({ rule, verdict, claim }): Finding => {
+    const path = pathOf(claim);
+    const place = path.length > 0 ? path : (claim.lines?.[0]?.path ?? path);
+    return {
+      rule,
+      verdict,
+      address,
+      path: path.length > 0 ? spellPath(path) : null,
+      message: scope.secrets.mask(claim.message),
+      help: scope.secrets.mask(claim.help),
+      location: scope.configOf?.(address)?.locate(place) ?? resource.location ?? null,
+    };
+  });
+
+  const judged = [...changes, ...findings].map(({ verdict }) => verdict);
+  const least: Verdict = (action === 'update' || action === 'no-op') && judged.length > 0 ? 'noise' : 'real';
+  const caveats = [...new Set(runs.flatMap((run) => run.caveats))].map((text) => scope.secrets.mask(text));
+  return {
+    resource: {
+      address,
+      action,
+      verdict: judged.reduce(worseVerdict, least),
+      impact: runs.map((run) => run.worstImpact).reduce(worseImpact),
+      caveats: [...caveats, ...rangeCaveat(releases)],
+      changes,
+    },
+    findings,
+  };
+}

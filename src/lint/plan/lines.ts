@@ -1,0 +1,97 @@
+import type { Line } from '../../rules/change.ts';
+import { childOf, hasMark, marksAt } from '../../terraform/marks.ts';
+import type { ResourceChange } from '../../terraform/plan.ts';
+import { isWithin, valueAt, type AttributePath } from '../../util/attribute-path.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
+
+type Value = Json | undefined;
+
+const isNothing = (value: Value): value is null | undefined => value === null || value === undefined;
+
+/** Finds the values that differ. It is the hot loop of a large plan: equal values cost no allocation. */
+class LineFinder {
+  readonly lines: Line[] = [];
+  private readonly path: (string | number)[] = [];
+
+  constructor(
+    private readonly resource: ResourceChange,
+    private readonly keysMayBeSecret: boolean,
+  ) {}
+
+  compareObjects(before: JsonObject, after: JsonObject, unknown: Value): void {
+    const marks = isJsonObject(unknown) ? unknown : undefined;
+    for (const key in before) {
+      const value = before[key];
+      if (value !== after[key] || marks?.[key]) this.compareAt(key, value, childOf(after, key), childOf(marks, key));
+    }
+    for (const key in after) {
+      if (!Object.hasOwn(before, key)) this.compareAt(key, undefined, after[key], childOf(marks, key));
+    }
+    for (const key in marks) {
+      if (!Object.hasOwn(before, key) && !Object.hasOwn(after, key)) this.compareAt(key, null, null, marks[key]);
+    }
+  }
+
+  add(path: AttributePath, before: Value, after: Value, unknown: boolean): Line {
+    const { beforeSensitive, afterSensitive, replacePaths } = this.resource;
+    const line = {
+      path,
+      before: before ?? null,
+      after: after ?? null,
+      unknown,
+      sensitive: hasMark(marksAt(beforeSensitive, path)) || hasMark(marksAt(afterSensitive, path)),
+      forcesReplacement: replacePaths.some((forcing) => isWithin(path, forcing) || isWithin(forcing, path)),
+      inexact: false,
+    };
+    this.lines.push(line);
+    return line;
+  }
+
+  private compareAt(step: string | number, before: Value, after: Value, unknown: Value): void {
+    this.path.push(step);
+    const found = this.lines.length;
+    if (unknown === true) this.add([...this.path], before, null, true);
+    else this.compare(before, after, unknown);
+
+    const hasLines = this.lines.length > found;
+    if (hasLines && this.keysMayBeSecret && this.isSensitive()) {
+      this.lines.length = found;
+      this.add([...this.path], before, after, hasMark(unknown));
+    } else if (!hasLines && typeof step === 'number' && (before === undefined) !== (after === undefined)) {
+      this.add([...this.path], before, after, false);
+    }
+    this.path.pop();
+  }
+
+  private compare(before: Value, after: Value, unknown: Value): void {
+    if (isNothing(before) && isNothing(after)) return;
+    const old = before ?? (Array.isArray(after) ? [] : {});
+    const next = after ?? (Array.isArray(before) ? [] : {});
+    if (Array.isArray(old) && Array.isArray(next)) {
+      for (let index = 0; index < old.length || index < next.length; index++) {
+        this.compareAt(index, old[index], next[index], childOf(unknown, index));
+      }
+    } else if (isJsonObject(old) && isJsonObject(next)) this.compareObjects(old, next, unknown);
+    else if (before !== after) this.add([...this.path], before, after, hasMark(unknown));
+  }
+
+  private isSensitive(): boolean {
+    const { beforeSensitive, afterSensitive } = this.resource;
+    return marksAt(beforeSensitive, this.path) === true || marksAt(afterSensitive, this.path) === true;
+  }
+}
+
+/** With `keysMayBeSecret`, a sensitive collection is one line, so that no path spells out a key of it. */
+export function changedLines(resource: ResourceChange, keysMayBeSecret: boolean): Line[] {
+  const { action, before, after, afterUnknown, hidden } = resource;
+  if (action !== 'update' && action !== 'replace') return [];
+  const finder = new LineFinder(resource, keysMayBeSecret);
+  finder.compareObjects(before ?? {}, after ?? {}, afterUnknown);
+
+  for (const path of hidden?.inexact ?? []) {
+    const shown = finder.lines.filter((line) => isWithin(line.path, path));
+    if (shown.length === 0) shown.push(finder.add(path, valueAt(before, path), valueAt(after, path), false));
+    for (const line of shown) line.inexact = true;
+  }
+  return finder.lines;
+}

@@ -1,0 +1,36 @@
+import type { ProviderName, Release } from '../../proxmox/releases.ts';
+import { providerOfType } from '../../proxmox/resource-types.ts';
+import type { Plan } from '../../terraform/plan.ts';
+import { planReport, type Finding, type JudgedResource, type PlanReport } from '../report.ts';
+import type { PlanContext } from './context.ts';
+import { judge } from './judge.ts';
+import { candidateReleases } from './releases.ts';
+import { secretsOf } from './secrets.ts';
+
+/** Gives each change of a plan its verdict and impact. It reads no file and starts no process. */
+export function lintPlan(plan: Plan, context: PlanContext = {}): PlanReport {
+  const scope = { ...context, plan, secrets: secretsOf(plan) };
+  const candidates: Partial<Record<ProviderName, Release[]>> = {};
+  const resources: JudgedResource[] = [];
+  const findings: Finding[] = [];
+
+  for (const change of plan.changes) {
+    if (change.action === 'read') continue;
+    const provider = providerOfType(change.type, change.provider);
+    const releases = provider ? (candidates[provider] ??= candidateReleases(provider, plan, context)) : [];
+    const judgement = judge(change, releases, scope);
+    if (!judgement) continue;
+    resources.push(judgement.resource);
+    for (const finding of judgement.findings) findings.push(finding);
+  }
+  return planReport(resources, findings);
+}
+
+/** One report for several plans, which may share addresses. */
+export function joinReports(reports: readonly { name: string; report: PlanReport }[]): PlanReport {
+  if (reports.length === 1 && reports[0]) return reports[0].report;
+  return planReport(
+    reports.flatMap(({ name, report }) => report.resources.map((resource) => ({ ...resource, plan: name }))),
+    reports.flatMap(({ name, report }) => report.findings.map((finding) => ({ ...finding, plan: name }))),
+  );
+}

@@ -1,0 +1,41 @@
+import { isFrom, isUpTo, type Release } from '../../proxmox/releases.ts';
+import type { Line } from '../../rules/change.ts';
+import { RULES } from '../../rules/index.ts';
+import type { Rule } from '../../rules/rule.ts';
+import type { Action } from '../../terraform/plan.ts';
+
+const DEFAULT_ACTIONS: readonly Action[] = ['update', 'replace'];
+
+export function holdsFor(rule: Rule, type: string, release: Release | undefined): boolean {
+  if (rule.types && !rule.types.includes(type)) return false;
+  if (!rule.provider) return true;
+  if (rule.provider !== release?.provider) return false;
+  const { from, upTo } = rule.releases ?? {};
+  return (!from || isFrom(release, from)) && (!upTo || isUpTo(release, upTo));
+}
+
+const selections = new Map<string, Rule[]>();
+
+function select(type: string, action: Action, release: Release | undefined): Rule[] {
+  const key = `${type} ${action} ${release?.version}`;
+  let rules = selections.get(key);
+  if (!rules) {
+    rules = RULES.filter((rule) => 'checkPlan' in rule && holdsFor(rule, type, release))
+      .filter((rule) => (rule.actions ?? DEFAULT_ACTIONS).includes(action))
+      .sort((one, other) => Number(one.runsLast ?? false) - Number(other.runsLast ?? false));
+    selections.set(key, rules);
+  }
+  return rules;
+}
+
+/** The rules that have something to look at in a change, in the order in which they run. */
+export function rulesFor(
+  type: string,
+  action: Action,
+  release: Release | undefined,
+  touched: ReadonlyMap<unknown, readonly Line[]>,
+): Rule[] {
+  const rules = select(type, action, release);
+  if (!DEFAULT_ACTIONS.includes(action)) return rules;
+  return rules.filter(({ attributes }) => attributes?.some((name) => touched.has(name)) ?? true);
+}

@@ -1,0 +1,103 @@
+import type { Guest } from '../../proxmox/guest.ts';
+import type { Release } from '../../proxmox/releases.ts';
+import { guestKindOf, isModelledGuest } from '../../proxmox/resource-types.ts';
+import type { Change, Line, ResourceConfig, Side } from '../../rules/change.ts';
+import { PROVIDERS } from '../../rules/index.ts';
+import type { Provider } from '../../rules/provider.ts';
+import type { Claim } from '../../rules/rule.ts';
+import type { Verdict } from '../../rules/verdict.ts';
+import { marksAt } from '../../terraform/marks.ts';
+import type { Action, Plan, ResourceChange } from '../../terraform/plan.ts';
+import { isWithin, valueAt, type AttributePath } from '../../util/attribute-path.ts';
+import type { JsonObject } from '../../util/json.ts';
+import { MASK, type SecretSet } from '../../util/secrets.ts';
+import type { Claims } from './claims.ts';
+import type { PlanContext } from './context.ts';
+import { isSecretAt, showValue } from './secrets.ts';
+
+/** What all the changes of one plan share. */
+export interface Scope extends PlanContext {
+  plan: Plan;
+  secrets: SecretSet;
+}
+
+/** The engine's side of `Change`. It works out nothing until a rule asks. */
+export class Subject implements Change {
+  readonly type: string;
+  readonly action: Action;
+  readonly before: JsonObject;
+  readonly after: JsonObject;
+  readonly plan: Plan;
+  readonly guestKind: Guest['kind'] | undefined;
+  /** Set if the guest model can read this resource. */
+  readonly provider: Provider | undefined;
+  /** The lines, by top-level attribute. */
+  readonly touched = new Map<unknown, Line[]>();
+  private readonly guests: Partial<Record<Side, Guest>> = {};
+
+  constructor(
+    readonly resource: ResourceChange,
+    readonly lines: readonly Line[],
+    readonly release: Release | undefined,
+    private readonly scope: Scope,
+    private readonly claims: Claims,
+  ) {
+    this.type = resource.type;
+    this.action = resource.action;
+    this.before = resource.before ?? {};
+    this.after = resource.after ?? {};
+    this.plan = scope.plan;
+    this.guestKind = guestKindOf(resource.type);
+    this.provider = release && isModelledGuest(resource.type) ? PROVIDERS[release.provider] : undefined;
+    for (const line of lines) {
+      const siblings = this.touched.get(line.path[0]);
+      if (siblings) siblings.push(line);
+      else this.touched.set(line.path[0], [line]);
+    }
+  }
+
+  get config(): ResourceConfig | undefined {
+    return this.scope.configOf?.(this.resource.address);
+  }
+
+  get facts(): Guest | undefined {
+    const vmid = this.scope.facts && this.vmid('before');
+    return vmid === undefined ? undefined : this.scope.facts?.get(vmid);
+  }
+
+  linesAt(...path: AttributePath): readonly Line[] {
+    if (path.length === 0) return this.lines;
+    const lines = this.touched.get(path[0]) ?? [];
+    return path.length === 1 ? lines : lines.filter((line) => isWithin(line.path, path));
+  }
+
+  guest(side: Side): Guest | undefined {
+    const values = this.resource[side];
+    if (!values || !this.release) return undefined;
+    return (this.guests[side] ??= this.provider?.readGuest(values, this.type, this.release));
+  }
+
+  vmid(side: Side): number | undefined {
+    return this.provider?.vmidOf(this[side]);
+  }
+
+  isUnknown(path: AttributePath): boolean {
+    return marksAt(this.resource.afterUnknown, path) === true;
+  }
+
+  verdictOf(line: Line): Verdict | undefined {
+    return this.claims.on(line)?.verdict;
+  }
+
+  claimOn(line: Line): Claim | undefined {
+    return this.claims.on(line)?.claim;
+  }
+
+  show(side: Side, path: AttributePath): string {
+    if (side === 'after' && this.isUnknown(path)) return '(known after apply)';
+    const value = valueAt(this[side], path) ?? null;
+    const { beforeSensitive, afterSensitive } = this.resource;
+    if (value !== null && isSecretAt(path, beforeSensitive, afterSensitive)) return MASK;
+    return showValue(value, this.scope.secrets);
+  }
+}

@@ -1,0 +1,22 @@
+import type { AttributePath } from '../util/attribute-path.ts';
+import { isJsonObject, type Json } from '../util/json.ts';
+
+/** One step into a value or its mirror. */
+export function childOf(value: Json | undefined, step: string | number): Json | undefined {
+  if (typeof step === 'number') return Array.isArray(value) ? value[step] : undefined;
+  return isJsonObject(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+}
+
+/** The part of a mirror, such as `after_unknown`, for `path`. It is `true` if a collection around the path is marked. */
+export function marksAt(mirror: Json | undefined, path: AttributePath): Json | undefined {
+  let marks = mirror;
+  for (const step of path) {
+    if (marks === true || marks === undefined) break;
+    marks = childOf(marks, step);
+  }
+  return marks;
+}
+
+export function hasMark(marks: Json | undefined): boolean {
+  return marks === true || (typeof marks === 'object' && marks !== null && Object.values(marks).some(hasMark));
+}

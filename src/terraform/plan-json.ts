@@ -1,0 +1,103 @@
+import type { AttributePath } from '../util/attribute-path.ts';
+import { InputError } from '../util/errors.ts';
+import { parseExactJson } from '../util/exact-json.ts';
+import { isJsonObject, stringIn, type Json, type JsonObject } from '../util/json.ts';
+import type { Action, Plan, ResourceChange } from './plan.ts';
+
+const ACTIONS = new Map<string, Action>([
+  ['no-op', 'no-op'],
+  ['create', 'create'],
+  ['read', 'read'],
+  ['open', 'read'],
+  ['update', 'update'],
+  ['delete', 'delete'],
+  ['forget', 'forget'],
+  ['delete,create', 'replace'],
+  ['create,delete', 'replace'],
+]);
+
+/** Reads the output of `terraform show -json PLANFILE`. Any other text, JSON or not, gives nothing. */
+export function parsePlanJson(text: string, name: string): Plan | undefined {
+  let document: Json;
+  try {
+    document = parseExactJson(text);
+  } catch {
+    return undefined;
+  }
+  return isJsonObject(document) ? planFromJson(document, name) : undefined;
+}
+
+/** Gives nothing for a document that is no plan, and refuses a plan that is damaged. */
+export function planFromJson(document: JsonObject, name: string): Plan | undefined {
+  const { format_version: format, resource_changes: entries, configuration, variables } = document;
+  // `show -json` of a state has a format version too. An empty plan has no `resource_changes`.
+  if (typeof format !== 'string' || !('planned_values' in document || entries !== undefined)) return undefined;
+  if (!/^[01]\./.test(format)) throw new InputError(`${name} is in a newer plan format than 1.x. Upgrade tfpx.`);
+  if (!Array.isArray(entries ?? [])) throw damaged(name, 'resource_changes');
+
+  const changes = ((entries ?? []) as Json[]).map((entry, index) => {
+    const change = readChange(entry);
+    if (!change) throw damaged(name, `resource_changes[${index}]`);
+    return change;
+  });
+  return {
+    name,
+    form: 'json',
+    changes,
+    incomplete: document.errored === true ? 'errored' : document.complete === false ? 'targeted' : undefined,
+    configuration: isJsonObject(configuration) ? configuration : undefined,
+    variables: isJsonObject(variables) ? readVariables(variables) : undefined,
+  };
+}
+
+function damaged(name: string, part: string): InputError {
+  return new InputError(`${name} is damaged at ${part}. Make it again with: terraform show -json PLANFILE`);
+}
+
+function readVariables(variables: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(variables).map(([name, entry]) => [name, isJsonObject(entry) ? entry.value : undefined]),
+  );
+}
+
+function readChange(entry: Json): ResourceChange | undefined {
+  if (!isJsonObject(entry) || !isJsonObject(entry.change)) return undefined;
+  const { address, type, change } = entry;
+  const { actions, before = null, after = null } = change;
+  const replacePaths = change.replace_paths ?? [];
+  if (typeof address !== 'string' || typeof type !== 'string' || !isWordList(actions)) return undefined;
+  if (!isSide(before) || !isSide(after) || !isPathList(replacePaths)) return undefined;
+
+  const action = ACTIONS.get(actions.join()) ?? (actions.includes('delete') ? 'delete' : 'other');
+  if (action === 'update' && !(before && after)) return undefined;
+  return {
+    address,
+    type,
+    provider: stringIn(entry.provider_name),
+    action,
+    createBeforeDestroy: action === 'replace' && actions[0] === 'create',
+    reason: stringIn(entry.action_reason),
+    deposed: stringIn(entry.deposed),
+    previousAddress: stringIn(entry.previous_address),
+    importing: isJsonObject(change.importing),
+    before,
+    after,
+    afterUnknown: change.after_unknown ?? false,
+    beforeSensitive: change.before_sensitive ?? false,
+    afterSensitive: change.after_sensitive ?? false,
+    replacePaths,
+  };
+}
+
+function isWordList(value: Json | undefined): value is string[] {
+  return Array.isArray(value) && value.length > 0 && value.every((word) => typeof word === 'string');
+}
+
+function isSide(value: Json): value is JsonObject | null {
+  return value === null || isJsonObject(value);
+}
+
+function isPathList(value: unknown): value is AttributePath[] {
+  const isStep = (step: unknown): boolean => typeof step === 'string' || typeof step === 'number';
+  return Array.isArray(value) && value.every((path) => Array.isArray(path) && path.every(isStep));
+}

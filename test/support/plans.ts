@@ -1,0 +1,76 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadPlanContext } from '../../src/cli/plan-context.ts';
+import { readPlans } from '../../src/cli/read-plans.ts';
+import { lintPlan } from '../../src/lint/plan/lint-plan.ts';
+import { VERDICTS } from '../../src/rules/verdict.ts';
+import { recording } from './folders.ts';
+
+export const readJson = (...parts: string[]) => JSON.parse(readFileSync(join(...parts), 'utf8'));
+
+/** A bare name is a case in `recordings/plans`. Others are named with their folder: `core/actions-tf1.11`. */
+export const caseFolder = (name: string) => (name.includes('/') ? recording(name) : recording('plans', name));
+
+/** The guests of a case's cluster as `qm config` prints them, by file name. */
+export function guestConfigs(name: string): Record<string, string> {
+  const file = join(caseFolder(name), 'world.json');
+  const guests = existsSync(file) ? Object.entries<object>(readJson(file).guests) : [];
+  const print = ({ config, pending }) =>
+    Object.entries({ ...config, ...pending })
+      .filter(([, value]) => value !== null)
+      .map(([key, value]) => `${key}: ${key === 'description' ? encodeURIComponent(value) : value}\n`)
+      .join('');
+  return Object.fromEntries(guests.map(([vmid, guest]) => [`${vmid}.conf`, print(guest)]));
+}
+
+export interface CaseOptions {
+  input?: 'json' | 'text';
+  /** Lints as this version of the case's provider, whatever its lock file says. */
+  version?: string;
+  /** `true` takes them from the case's cluster. A map of vmid to guest is passed as it is. */
+  facts?: boolean | Map<number, object>;
+  /** Changes the first resource that is not a no-op (or else the first) before linting, for a look-alike twin. The HCL is then left out. */
+  edit?: (resource, plan) => void;
+}
+
+/** Lints a recorded case in-process. Beside the report, it gives shortcuts to the first resource's result. */
+export async function lintCase(name: string, { input = 'json', version, facts, edit }: CaseOptions = {}) {
+  const folder = caseFolder(name);
+  const stem = name.startsWith('pulumi/') ? 'preview' : 'plan';
+  const [plan] = await readPlans(join(folder, `${stem}.${input === 'json' ? 'json' : 'txt'}`));
+  const context = await loadPlanContext(plan, folder);
+  if (edit) {
+    edit(plan.changes.find(({ action }) => action !== 'no-op') ?? plan.changes[0], plan);
+    delete context.configOf;
+  }
+  if (version || stem === 'preview') {
+    const labels = readJson(folder, 'labels.json');
+    context.named = [{ source: labels.provider, version: version ?? labels.version }];
+  }
+  if (facts instanceof Map) context.facts = facts;
+  return withShortcuts(lintPlan(plan, context));
+}
+
+export function withShortcuts(report) {
+  const [first] = report.resources;
+  return {
+    report,
+    findings: report.findings,
+    verdict: first?.verdict,
+    impact: first?.impact,
+    caveats: first?.caveats,
+    /** The ids of the rules that made a finding. */
+    rules: [...new Set(report.findings.map(({ rule }) => rule))],
+    /** The worst verdict of the lines at, under or around a path. */
+    verdictAt: (path: string) => worstAt(first, path),
+    finding: (rule: string) => report.findings.find((finding) => finding.rule === rule),
+  };
+}
+
+const within = (inner: string, outer: string) =>
+  inner === outer || inner.startsWith(`${outer}.`) || inner.startsWith(`${outer}[`);
+
+export function worstAt(resource, path: string) {
+  const lines = resource?.changes.filter((line) => within(line.path, path) || within(path, line.path)) ?? [];
+  return VERDICTS.findLast((verdict) => lines.some((line) => line.verdict === verdict));
+}
