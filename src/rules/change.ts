@@ -1,4 +1,5 @@
 import type { Guest } from '../proxmox/guest.ts';
+import type { GuestFacts } from '../proxmox/pve/facts.ts';
 import type { Release } from '../proxmox/releases.ts';
 import type { Action, Plan, ResourceChange } from '../terraform/plan.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
@@ -57,7 +58,7 @@ export interface Change {
   readonly lines: readonly Line[];
   readonly config: ResourceConfig | undefined;
   /** The guest as Proxmox VE has it now, if the user supplied guest facts. */
-  readonly facts: Guest | undefined;
+  readonly facts: GuestFacts | undefined;
 
   /** The lines at or under a path. */
   linesAt(...path: AttributePath): readonly Line[];

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { loadPlanContext } from '../../src/cli/plan-context.ts';
 import { readPlans } from '../../src/cli/read-plans.ts';
 import { lintPlan } from '../../src/lint/plan/lint-plan.ts';
+import { parseGuestConfig } from '../../src/proxmox/pve/config-text.ts';
 import { VERDICTS } from '../../src/rules/verdict.ts';
 import { recording } from './folders.ts';
 
@@ -11,8 +12,8 @@ export const readJson = (...parts: string[]) => JSON.parse(readFileSync(join(...
 /** A bare name is a case in `recordings/plans`. Others are named with their folder: `core/actions-tf1.11`. */
 export const caseFolder = (name: string) => (name.includes('/') ? recording(name) : recording('plans', name));
 
-/** The guests of a case's cluster as `qm config` prints them, by file name. */
-export function guestConfigs(name: string): Record<string, string> {
+/** The guests of a case's cluster, by way of what `qm config` would print. */
+export function factsOf(name: string) {
   const file = join(caseFolder(name), 'world.json');
   const guests = existsSync(file) ? Object.entries<object>(readJson(file).guests) : [];
   const print = ({ config, pending }) =>
@@ -20,7 +21,7 @@ export function guestConfigs(name: string): Record<string, string> {
       .filter(([, value]) => value !== null)
       .map(([key, value]) => `${key}: ${key === 'description' ? encodeURIComponent(value) : value}\n`)
       .join('');
-  return Object.fromEntries(guests.map(([vmid, guest]) => [`${vmid}.conf`, print(guest)]));
+  return new Map(guests.map(([vmid, guest]) => [+vmid, { ...parseGuestConfig(print(guest)), vmid: +vmid }]));
 }
 
 export interface CaseOptions {
@@ -47,7 +48,7 @@ export async function lintCase(name: string, { input = 'json', version, facts, e
     const labels = readJson(folder, 'labels.json');
     context.named = [{ source: labels.provider, version: version ?? labels.version }];
   }
-  if (facts instanceof Map) context.facts = facts;
+  if (facts) context.facts = facts === true ? factsOf(name) : facts;
   return withShortcuts(lintPlan(plan, context));
 }
 

@@ -1,4 +1,4 @@
-import type { Guest } from '../../proxmox/guest.ts';
+import type { ClusterFacts } from '../../proxmox/pve/facts.ts';
 import type { ResourceConfig } from '../../rules/change.ts';
 import type { ProviderVersion } from '../../terraform/plan.ts';
 
@@ -10,7 +10,6 @@ export interface PlanContext {
   locked?: readonly ProviderVersion[];
   /** Version constraints from the HCL, in `version`. Plan JSON brings its own. */
   constraints?: readonly ProviderVersion[];
-  /** Guests as Proxmox VE has them, by vmid. */
-  facts?: ReadonlyMap<number, Guest>;
+  facts?: ClusterFacts;
   configOf?: (address: string) => ResourceConfig | undefined;
 }

@@ -1,4 +1,5 @@
 import type { Guest } from '../../proxmox/guest.ts';
+import type { GuestFacts } from '../../proxmox/pve/facts.ts';
 import type { Release } from '../../proxmox/releases.ts';
 import { guestKindOf, isModelledGuest } from '../../proxmox/resource-types.ts';
 import type { Change, Line, ResourceConfig, Side } from '../../rules/change.ts';
@@ -60,7 +61,7 @@ export class Subject implements Change {
     return this.scope.configOf?.(this.resource.address);
   }
 
-  get facts(): Guest | undefined {
+  get facts(): GuestFacts | undefined {
     const vmid = this.scope.facts && this.vmid('before');
     return vmid === undefined ? undefined : this.scope.facts?.get(vmid);
   }
