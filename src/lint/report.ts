@@ -2,6 +2,14 @@ import type { Impact, Verdict } from '../rules/verdict.ts';
 import type { Action } from '../terraform/plan.ts';
 import type { Location } from '../util/location.ts';
 
+/** Why a finding does not fail the run. */
+export interface Allowed {
+  by: 'config' | 'comment' | 'flag';
+  reason: string;
+  /** The last day on which it holds, as YYYY-MM-DD in UTC. */
+  expires?: string;
+}
+
 export interface Finding {
   rule: string;
   verdict: Verdict;
@@ -13,6 +21,9 @@ export interface Finding {
   location: Location | null;
   /** Which plan it is about. Set only when several were linted. */
   plan?: string;
+  /** Set where the config file overrules `--fail-on`: an error fails the run, and a warning does not. */
+  level?: 'error' | 'warning';
+  allowed?: Allowed;
 }
 
 export interface JudgedLine {
@@ -31,6 +42,8 @@ export interface JudgedResource {
   changes: JudgedLine[];
   /** Which plan it is in. Set only when several were linted. */
   plan?: string;
+  /** What the user accepts: every one of its hazards, or with `--allow` all that applying it does. */
+  accepted?: 'hazards' | 'all';
 }
 
 /** What both linters give, and `--format json` prints. */
@@ -60,13 +73,28 @@ export function planReport(resources: JudgedResource[], findings: Finding[]): Pl
 export const FAIL_LEVELS = ['hazard', 'restart', 'noise', 'never'] as const;
 export type FailLevel = (typeof FAIL_LEVELS)[number];
 
+export function findingFails({ verdict, level, allowed }: Finding, failOn: FailLevel): boolean {
+  if (failOn === 'never' || allowed) return false;
+  if (level) return level === 'error';
+  return verdict === 'hazard' || (verdict === 'noise' && failOn === 'noise');
+}
+
+export function isDisruptive({ impact }: JudgedResource): boolean {
+  return impact !== 'none' && impact !== 'change';
+}
+
+/** Noise fails through its findings, which can be allowed one by one. */
+export function resourceFails(resource: JudgedResource, failOn: FailLevel): boolean {
+  if (failOn === 'never' || resource.accepted === 'all') return false;
+  // A loss or a failure is the hazard's own impact, but a restart may come from any other line.
+  if (resource.accepted === 'hazards') return failOn !== 'hazard' && resource.impact === 'restart';
+  return resource.verdict === 'hazard' || (failOn !== 'hazard' && isDisruptive(resource));
+}
+
 /** Each level fails on all that the levels before it fail on. */
-export function fails({ resources = [], findings }: Report, level: FailLevel): boolean {
-  if (level === 'never') return false;
-  const has = (verdict: Verdict): boolean => [...resources, ...findings].some((item) => item.verdict === verdict);
-  if (has('hazard')) return true;
-  if (level === 'hazard') return false;
+export function fails({ resources = [], findings }: Report, failOn: FailLevel): boolean {
   return (
-    resources.some(({ impact }) => impact !== 'none' && impact !== 'change') || (level === 'noise' && has('noise'))
+    findings.some((finding) => findingFails(finding, failOn)) ||
+    resources.some((resource) => resourceFails(resource, failOn))
   );
 }
