@@ -58,7 +58,7 @@ describe('editState', () => {
     const files = glob.sync('{plans,upgrades}/*/terraform.tfstate', {
       cwd: recording(),
       absolute: true,
-      ignore: ['*/*hand-edited'],
+      ignore: ['**/*hand-edited/*'],
     });
     expect(files.length).toBeGreaterThan(20);
     for (const state of files.map((file) => parseState(readFileSync(file, 'utf8'), file))) {
