@@ -10,6 +10,8 @@ export interface Guest {
   node?: string;
   pool?: string;
   running?: boolean;
+  /** High availability, which PVE keeps outside the guest's configuration. */
+  ha?: { state: string; group?: string };
   /** Every key of PVE's configuration that is no drive and no NIC: `memory`, `ostype`, `tags`, `ipconfig0`, `usb1`. */
   settings: Map<string, string>;
   /** By slot: `scsi0`, `efidisk0`, `tpmstate0`, `rootfs`, `mp1`. */

@@ -1,0 +1,49 @@
+import type { JsonObject } from '../../util/json.ts';
+import type { Guest } from '../guest.ts';
+import { setSetting } from '../pve/settings.ts';
+import { scalarIn, textIn } from './values.ts';
+
+/** Attributes that describe one thing between them, such as the spellings of the CPU. A part can be read alone. */
+export interface Part {
+  attributes: readonly string[];
+  read(values: JsonObject, guest: Guest): void;
+}
+
+/** An attribute that holds one of PVE's keys as it is. */
+export function plainSetting(attribute: string, key = attribute): Part {
+  return { attributes: [attribute], read: (values, guest) => setSetting(guest, key, scalarIn(values[attribute])) };
+}
+
+/** From the resource's id, `pve1/qemu/100`, because older releases leave `vmid` unset. */
+export function vmidOf(values: JsonObject): number | undefined {
+  return Number(/\/(\d+)$/.exec(textIn(values.id) ?? '')?.[1] ?? values.vmid) || undefined;
+}
+
+/** What PVE keeps outside a guest's configuration. VMs and containers spell it alike. */
+export const PLACEMENT: readonly Part[] = [
+  {
+    attributes: ['id', 'vmid'],
+    read(values, guest) {
+      guest.vmid = vmidOf(values);
+    },
+  },
+  {
+    attributes: ['target_node', 'target_nodes', 'current_node'],
+    read(values, guest) {
+      guest.node = textIn(values.target_node) ?? textIn(values.current_node) ?? textIn(values.id)?.split('/')[0];
+    },
+  },
+  {
+    attributes: ['pool'],
+    read(values, guest) {
+      guest.pool = textIn(values.pool);
+    },
+  },
+  {
+    attributes: ['hastate', 'hagroup'],
+    read(values, guest) {
+      const state = textIn(values.hastate);
+      if (state) guest.ha = { state, group: textIn(values.hagroup) };
+    },
+  },
+];
