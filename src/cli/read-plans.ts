@@ -1,8 +1,7 @@
 import { buffer } from 'node:stream/consumers';
-import { decodeText, readBytes } from '../files/read.ts';
-import { parsePlanJson } from '../terraform/plan-json.ts';
+import { readBytes } from '../files/read.ts';
+import { parsePlans } from '../lint/inputs/parse-plans.ts';
 import type { Plan } from '../terraform/plan.ts';
-import { InputError } from '../util/errors.ts';
 
 export const STDIN = '-';
 
@@ -10,7 +9,5 @@ export const STDIN = '-';
 export async function readPlans(path: string): Promise<Plan[]> {
   const name = path === STDIN ? 'stdin' : path;
   const bytes = path === STDIN ? await buffer(process.stdin) : readBytes(path);
-  const plan = parsePlanJson(decodeText(bytes), name);
-  if (!plan) throw new InputError(`${name} is not a whole plan. Make one with: terraform show -json PLANFILE`);
-  return [plan];
+  return parsePlans(bytes, name);
 }

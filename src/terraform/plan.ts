@@ -35,7 +35,12 @@ export interface HiddenParts {
   attributesOf: AttributePath[];
   /** Objects with unchanged blocks that are not shown. The blocks that are shown have lost their index. */
   blocksOf: AttributePath[];
-  /** Values that differ in a way that is not shown: a sensitive value, the outer whitespace of a heredoc. */
+  /** Lists with unchanged elements that are not shown. `null`, or `{}` among objects, stands in for each. */
+  elementsOf: AttributePath[];
+  /**
+   * Values that may differ in a way that is not shown: a sensitive value, lines left out of a paste.
+   * A heredoc with no marked line is not one. Only its outer whitespace differs, given as a new final line break.
+   */
   inexact: AttributePath[];
 }
 

@@ -16,3 +16,10 @@ export function objectsIn(value: Json | undefined): JsonObject[] {
 export function stringIn(value: Json | undefined): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
+
+/** Sets a key that the input chose. Plain assignment would take `__proto__` for the prototype. */
+export function setKey(object: JsonObject, key: string, value: Json): JsonObject {
+  if (key !== '__proto__') object[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+  return object;
+}

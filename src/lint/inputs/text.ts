@@ -1,0 +1,59 @@
+import type { Output } from '../../terraform/plan-text/line-reader.ts';
+import { readPlanText } from '../../terraform/plan-text/read.ts';
+import type { Plan } from '../../terraform/plan.ts';
+import { splitByUnit } from '../../terraform/terragrunt.ts';
+import { InputError } from '../../util/errors.ts';
+import { parseDocument, plansInDocuments } from './documents.ts';
+import { diagnose, reportsError } from './failed-plan.ts';
+import { explainText, MAKE_A_PLAN, refuseOldText, refuseWrapperOutput } from './not-a-plan.ts';
+
+const STARTS_DOCUMENT = /^\{"(?:format_version|@level|sequence)"/;
+
+function plansInLines({ name, lines }: Output): Plan[] {
+  const documents = lines
+    .filter((line) => STARTS_DOCUMENT.test(line))
+    .map((line) => {
+      const document = parseDocument(line);
+      if (!document) throw new InputError(`${name} holds JSON that is cut off or damaged. ${MAKE_A_PLAN}`);
+      return document;
+    });
+  return plansInDocuments(documents, name);
+}
+
+function plansInOutput(output: Output, isUnit: boolean): Plan[] {
+  const { name, lines } = output;
+  const printed = readPlanText(output);
+  if (printed.every(({ changes }) => changes.length === 0)) refuseOldText(lines, name);
+  const plans = [...printed, ...plansInLines(output)];
+  const failed = reportsError(output);
+  const last = plans.at(-1);
+  const diagnosis = failed || !last ? diagnose(output) : undefined;
+  if (diagnosis) throw diagnosis;
+  if (failed && !last)
+    throw new InputError(`${name} is the log of a plan that failed. Mend the error in it, and plan again.`);
+  if (failed && last) last.incomplete = 'errored';
+  // A unit that began to plan and then fell silent must not pass for one without changes.
+  const wasCutOff = isUnit && !last && lines.some((line) => /: (?:Refreshing state|Reading)\.\.\./.test(line));
+  return wasCutOff ? [{ name, form: 'text', changes: [], incomplete: 'fragment' }] : plans;
+}
+
+function plansInLog(text: string, name: string): Plan[] {
+  const outputs = splitByUnit(text, name);
+  refuseWrapperOutput(outputs[0]?.lines ?? [], name);
+  const plans = outputs.flatMap((output, index) => plansInOutput(output, index > 0));
+  if (plans.length === 0)
+    throw explainText(
+      outputs.flatMap(({ lines }) => lines),
+      name,
+    );
+  return plans;
+}
+
+/** Reads any text that is not one document of plan JSON. */
+export function plansInText(text: string, name: string): Plan[] {
+  const document = parseDocument(text);
+  if (!document) return plansInLog(text, name);
+  const plans = plansInDocuments([document], name);
+  if (plans.length === 0) throw new InputError(`${name} is JSON, but not a plan. ${MAKE_A_PLAN}`);
+  return plans;
+}

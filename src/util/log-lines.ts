@@ -1,0 +1,40 @@
+/* eslint-disable no-control-regex -- Terminal escapes are the subject. */
+
+/** Jenkins hides annotations between "conceal" and "reset". GitLab wipes its section markers with a carriage return. */
+const CI_MARKUP = /\x1b\[8mha:[\w/+=]*|section_(?:start|end):\d+:[\w.-]+(?:\[[\w=,]*\])?\r/g;
+/** The escape character is also met as `^[`, as a picture of itself, and as the replacement character. */
+const ESCAPE_SEQUENCE = /(?:\x1b|\^\[|[␛←\ufffd])\[[\d;?]*[A-Za-z]/g;
+const COLOUR_WITHOUT_ESCAPE = /\[\d{1,3}(?:;\d{1,3}){0,4}m/g;
+
+const DATE_TIME = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?`;
+const TIME = String.raw`\d\d:\d\d:\d\d(?:\.\d+)?`;
+const PREFIXES = [
+  // A Markdown quote.
+  ' {0,3}>(?: |$)',
+  // GitHub Actions and Azure Pipelines; `gh run view --log` adds the job and step, GitLab the stream.
+  String.raw`(?:[^\t]{1,200}\t[^\t]{1,200}\t)?\ufeff?${DATE_TIME}(?: [\da-f]{2}[OE][ +]?| |$)`,
+  // Jenkins and Buildkite.
+  String.raw`\[(?:${DATE_TIME}|${TIME})\](?: |$)`,
+  `${TIME}(?: |$)`,
+  // Docker Compose.
+  String.raw`\w[\w.-]{0,80} {1,40}\|(?: |$)`,
+];
+const PREFIX = new RegExp(`^(?:${PREFIXES.join('|')}){1,8}`);
+
+export function withoutColour(text: string): string {
+  const plain = text.replace(CI_MARKUP, '').replace(ESCAPE_SEQUENCE, '');
+  return plain.includes('[0m') ? plain.replace(COLOUR_WITHOUT_ESCAPE, '') : plain;
+}
+
+function withoutCarriageReturns(line: string): string {
+  let end = line.length;
+  while (line[end - 1] === '\r') end--;
+  return line.slice(0, end);
+}
+
+/** The lines that a program printed, without what a terminal, a CI system or a Markdown quote put around them. */
+export function logLines(text: string): string[] {
+  return withoutColour(text)
+    .split(text.includes('\n') ? '\n' : '\r')
+    .map((line) => withoutCarriageReturns(line).replace(PREFIX, ''));
+}
