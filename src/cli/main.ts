@@ -1,11 +1,15 @@
 import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../util/errors.ts';
+import { explainCommand } from './explain.ts';
 import { lintPlanCommand } from './lint-plan.ts';
+import { rulesCommand } from './rules.ts';
 
 const parser = yargs(process.argv.slice(2))
   .scriptName('tfpx')
   .command(lintPlanCommand)
+  .command(rulesCommand)
+  .command(explainCommand)
   .demandCommand(1, 'Name a command.')
   .recommendCommands()
   .strict()

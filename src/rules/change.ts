@@ -12,7 +12,7 @@ export type Side = 'before' | 'after';
 
 /**
  * One value that differs. Lists are compared by position, and a block that comes or goes gives a line for each value
- * that it sets, or one line for the block if it sets none. Absent, null and an empty list or map count as the same.
+ * that it sets, or one line for the block if it sets none. For Proxmox, null and an empty collection are the same.
  */
 export interface Line {
   path: AttributePath;

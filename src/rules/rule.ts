@@ -1,8 +1,8 @@
 import type { ProviderName } from '../proxmox/releases.ts';
-import type { Action } from '../terraform/plan.ts';
+import type { Action, Plan } from '../terraform/plan.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Change, Line, ProviderChange } from './change.ts';
-import type { Impact } from './verdict.ts';
+import type { Impact, Verdict } from './verdict.ts';
 
 /** A rule's statement about some lines, or about the resource if it names none. */
 export interface Claim {
@@ -37,13 +37,15 @@ interface RuleBase {
   actions?: readonly Action[];
   /** `checkPlan` runs only if a line lies under one of these top-level attributes. Other actions have no lines, and skip this test. */
   attributes?: readonly string[];
-  /** Rules run in the order of their lists. These run after all the others, to build on `Change.verdictOf`. */
+  /** Rules run in the order of their lists. These run after all the others, the core's last of all, to build on `Change.verdictOf`. */
   runsLast?: boolean;
 }
 
 /** A rule for the resources of any provider. */
 export interface CoreRule extends RuleBase {
   provider?: undefined;
+  /** Runs once for a plan, for what is true of no one resource. */
+  checkWholePlan?(plan: Plan, report: Pick<PlanReporter, Verdict>): void;
   checkPlan?(change: Change, report: PlanReporter): void;
 }
 

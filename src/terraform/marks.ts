@@ -20,3 +20,9 @@ export function marksAt(mirror: Json | undefined, path: AttributePath): Json | u
 export function hasMark(marks: Json | undefined): boolean {
   return marks === true || (typeof marks === 'object' && marks !== null && Object.values(marks).some(hasMark));
 }
+
+export function markedPaths(marks: Json | undefined, path: AttributePath = []): AttributePath[] {
+  if (marks === true) return [path];
+  if (Array.isArray(marks)) return marks.flatMap((inner, index) => markedPaths(inner, [...path, index]));
+  return isJsonObject(marks) ? Object.keys(marks).flatMap((key) => markedPaths(marks[key], [...path, key])) : [];
+}

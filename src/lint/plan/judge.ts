@@ -1,5 +1,6 @@
 import { formatRelease, type Release } from '../../proxmox/releases.ts';
 import type { Line, ProviderChange } from '../../rules/change.ts';
+import { sensitivityOnly } from '../../rules/core/sensitivity-only.ts';
 import type { Claim } from '../../rules/rule.ts';
 import { worseImpact, worseVerdict, type Impact, type Verdict } from '../../rules/verdict.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
@@ -16,10 +17,11 @@ export interface Judgement {
 }
 
 /** What the action alone does, before any rule adds to it. */
-function plainImpact(subject: Subject): Impact {
+function plainImpact(subject: Subject, claims: Claims): Impact {
   const { action, provider, lines } = subject;
   if (action === 'no-op' || action === 'read' || action === 'forget') return 'none';
   if (action !== 'update') return 'change';
+  if (claims.rulings.some(({ rule }) => rule === sensitivityOnly.id)) return 'none';
   if (provider) return provider.impactOfUpdate(subject as ProviderChange);
   return lines.length > 0 && lines.every((line) => subject.verdictOf(line) === 'noise') ? 'none' : 'change';
 }
@@ -32,7 +34,7 @@ function runRules(resource: ResourceChange, lines: Line[], release: Release | un
     // A provider's rule is only selected under one of its releases.
     rule.checkPlan?.(subject as ProviderChange, claims);
   }
-  claims.impact(plainImpact(subject));
+  claims.impact(plainImpact(subject, claims));
   return claims;
 }
 

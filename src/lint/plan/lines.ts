@@ -15,7 +15,7 @@ class LineFinder {
 
   constructor(
     private readonly resource: ResourceChange,
-    private readonly keysMayBeSecret: boolean,
+    private readonly foreign: boolean,
   ) {}
 
   compareObjects(before: JsonObject, after: JsonObject, unknown: Value): void {
@@ -54,10 +54,10 @@ class LineFinder {
     else this.compare(before, after, unknown);
 
     const hasLines = this.lines.length > found;
-    if (hasLines && this.keysMayBeSecret && this.isSensitive()) {
+    if (hasLines && this.foreign && this.isSensitive()) {
       this.lines.length = found;
       this.add([...this.path], before, after, hasMark(unknown));
-    } else if (!hasLines && typeof step === 'number' && (before === undefined) !== (after === undefined)) {
+    } else if (!hasLines && this.comesOrGoes(step, before, after)) {
       this.add([...this.path], before, after, false);
     }
     this.path.pop();
@@ -75,17 +75,25 @@ class LineFinder {
     else if (before !== after) this.add([...this.path], before, after, hasMark(unknown));
   }
 
+  private comesOrGoes(step: string | number, before: Value, after: Value): boolean {
+    if (typeof step === 'number') return (before === undefined) !== (after === undefined);
+    return this.foreign && isNothing(before) !== isNothing(after);
+  }
+
   private isSensitive(): boolean {
     const { beforeSensitive, afterSensitive } = this.resource;
     return marksAt(beforeSensitive, this.path) === true || marksAt(afterSensitive, this.path) === true;
   }
 }
 
-/** With `keysMayBeSecret`, a sensitive collection is one line, so that no path spells out a key of it. */
-export function changedLines(resource: ResourceChange, keysMayBeSecret: boolean): Line[] {
+/**
+ * Nothing is assumed of a `foreign` resource, whose provider is not a Proxmox one. Its null differs from an empty
+ * collection, and a sensitive collection is one line, so that no path spells out a key of it.
+ */
+export function changedLines(resource: ResourceChange, foreign: boolean): Line[] {
   const { action, before, after, afterUnknown, hidden } = resource;
   if (action !== 'update' && action !== 'replace') return [];
-  const finder = new LineFinder(resource, keysMayBeSecret);
+  const finder = new LineFinder(resource, foreign);
   finder.compareObjects(before ?? {}, after ?? {}, afterUnknown);
 
   for (const path of hidden?.inexact ?? []) {

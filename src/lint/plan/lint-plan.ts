@@ -1,18 +1,31 @@
 import type { ProviderName, Release } from '../../proxmox/releases.ts';
 import { providerOfType } from '../../proxmox/resource-types.ts';
+import { RULES } from '../../rules/index.ts';
 import type { Plan } from '../../terraform/plan.ts';
 import { planReport, type Finding, type JudgedResource, type PlanReport } from '../report.ts';
+import { Claims } from './claims.ts';
 import type { PlanContext } from './context.ts';
 import { judge } from './judge.ts';
 import { candidateReleases } from './releases.ts';
 import { secretsOf } from './secrets.ts';
+
+function wholePlanFindings(plan: Plan): Finding[] {
+  const claims = new Claims();
+  for (const rule of RULES) {
+    claims.rule = rule.id;
+    if (!rule.provider) rule.checkWholePlan?.(plan, claims);
+  }
+  return claims.rulings.map(({ rule, verdict, claim: { message, help } }) => {
+    return { rule, verdict, address: null, path: null, message, help, location: null };
+  });
+}
 
 /** Gives each change of a plan its verdict and impact. It reads no file and starts no process. */
 export function lintPlan(plan: Plan, context: PlanContext = {}): PlanReport {
   const scope = { ...context, plan, secrets: secretsOf(plan) };
   const candidates: Partial<Record<ProviderName, Release[]>> = {};
   const resources: JudgedResource[] = [];
-  const findings: Finding[] = [];
+  const findings = wholePlanFindings(plan);
 
   for (const change of plan.changes) {
     if (change.action === 'read') continue;

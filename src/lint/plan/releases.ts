@@ -1,27 +1,22 @@
-import { NEWEST_BPG_VERSION, releaseOf, type ProviderName, type Release } from '../../proxmox/releases.ts';
+import { NEWEST_BPG_VERSION, TELMATE_VERSIONS, type ProviderName, type Release } from '../../proxmox/releases.ts';
 import { providerOfType } from '../../proxmox/resource-types.ts';
 import { PROVIDERS } from '../../rules/index.ts';
-import type { Plan, ProviderVersion } from '../../terraform/plan.ts';
-import { isJsonObject } from '../../util/json.ts';
-import type { PlanContext } from './context.ts';
+import { constraintsIn } from '../../terraform/plan-configuration.ts';
+import type { Plan } from '../../terraform/plan.ts';
+import { pinnedRelease, withinConstraints, type ReleaseEvidence } from '../releases.ts';
 
-function constraintsIn({ configuration }: Plan): ProviderVersion[] {
-  const providers = isJsonObject(configuration?.provider_config) ? Object.values(configuration.provider_config) : [];
-  return providers.filter(isJsonObject).flatMap(({ full_name: source, version_constraint: version }) => {
-    return typeof source === 'string' && typeof version === 'string' ? [{ source, version }] : [];
-  });
-}
+const FALLBACK_VERSIONS = { telmate: TELMATE_VERSIONS, bpg: [NEWEST_BPG_VERSION] };
 
-/** The releases that may have made a plan: one if anything names it, or else all that fit. */
-export function candidateReleases(provider: ProviderName, plan: Plan, context: PlanContext): Release[] {
-  const constraints = [...constraintsIn(plan), ...(context.constraints ?? [])];
-  const exact = constraints.map(({ source, version }) => ({ source, version: version.replace(/^[=\s]+/, '') }));
-  const named = [...(context.named ?? []), ...(plan.providers ?? []), ...(context.locked ?? []), ...exact]
-    .map(({ source, version }) => releaseOf(source, version))
-    .find((release) => release?.provider === provider);
-  if (named) return [named];
+/** The releases that may have made a plan: one if anything names it, or else all that fit its attribute names. */
+export function candidateReleases(provider: ProviderName, plan: Plan, evidence: ReleaseEvidence): Release[] {
+  const constraints = [...constraintsIn(plan), ...(evidence.constraints ?? [])];
+  const locked = [...(plan.providers ?? []), ...(evidence.locked ?? [])];
+  const pinned = pinnedRelease(provider, { named: evidence.named, locked, constraints });
+  if (pinned) return [pinned];
 
   const resources = plan.changes.filter((change) => providerOfType(change.type, change.provider) === provider);
   const fitting = PROVIDERS[provider]?.fingerprint(resources) ?? [];
-  return fitting.length > 0 ? fitting : [{ provider, version: provider === 'bpg' ? NEWEST_BPG_VERSION : '3.0.2-rc07' }];
+  const candidates =
+    fitting.length > 0 ? fitting : FALLBACK_VERSIONS[provider].map((version) => ({ provider, version }));
+  return withinConstraints(candidates, constraints);
 }

@@ -14,6 +14,11 @@ export function holdsFor(rule: Rule, type: string, release: Release | undefined)
   return (!from || isFrom(release, from)) && (!upTo || isUpTo(release, upTo));
 }
 
+function stageOf({ runsLast, provider }: Rule): number {
+  if (!runsLast) return 0;
+  return provider ? 1 : 2;
+}
+
 const selections = new Map<string, Rule[]>();
 
 function select(type: string, action: Action, release: Release | undefined): Rule[] {
@@ -22,7 +27,7 @@ function select(type: string, action: Action, release: Release | undefined): Rul
   if (!rules) {
     rules = RULES.filter((rule) => 'checkPlan' in rule && holdsFor(rule, type, release))
       .filter((rule) => (rule.actions ?? DEFAULT_ACTIONS).includes(action))
-      .sort((one, other) => Number(one.runsLast ?? false) - Number(other.runsLast ?? false));
+      .sort((one, other) => stageOf(one) - stageOf(other));
     selections.set(key, rules);
   }
   return rules;

@@ -1,4 +1,44 @@
 import type { Rule } from '../rule.ts';
-import { guestReplaced } from './guest-replaced.ts';
+import { cosmeticReplacement } from './cosmetic-replacement.ts';
+import { deposed } from './deposed.ts';
+import { emptyString } from './empty-string.ts';
+import { forcedReplacement } from './forced-replacement.ts';
+import { forgotten } from './forgotten.ts';
+import { guestDestroyed } from './guest-destroyed.ts';
+import { hiddenDifference } from './hidden-difference.ts';
+import { idCollision } from './id-collision.ts';
+import { ignoredBlock } from './ignored-block.ts';
+import { imported } from './imported.ts';
+import { incompletePlan } from './incomplete-plan.ts';
+import { jsonRespelled } from './json-respelled.ts';
+import { moved } from './moved.ts';
+import { protectedGuest } from './protected-guest.ts';
+import { recomputed } from './recomputed.ts';
+import { replaceRequested } from './replace-requested.ts';
+import { replaceTriggered } from './replace-triggered.ts';
+import { sensitivityOnly } from './sensitivity-only.ts';
+import { tainted } from './tainted.ts';
+import { unknownForcesReplacement } from './unknown-forces-replacement.ts';
 
-export const coreRules: Rule[] = [guestReplaced];
+export const coreRules: Rule[] = [
+  incompletePlan,
+  hiddenDifference,
+  jsonRespelled,
+  sensitivityOnly,
+  emptyString,
+  recomputed,
+  ignoredBlock,
+  tainted,
+  replaceRequested,
+  replaceTriggered,
+  idCollision,
+  protectedGuest,
+  guestDestroyed,
+  deposed,
+  forgotten,
+  forcedReplacement,
+  cosmeticReplacement,
+  unknownForcesReplacement,
+  moved,
+  imported,
+];

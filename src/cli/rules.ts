@@ -1,0 +1,15 @@
+import { defineCommand } from './command.ts';
+
+export const rulesCommand = defineCommand({
+  usage: 'rules',
+  summary: 'List the rules',
+  options: (parser) => parser.option('format', { choices: ['text', 'json'] as const, default: 'text' as const }),
+  async run({ format }) {
+    const { RULES } = await import('../rules/index.ts');
+    const rules = RULES.map(({ id, summary }) => ({ id, summary })).sort((one, other) => (one.id < other.id ? -1 : 1));
+    const width = Math.max(...rules.map(({ id }) => id.length));
+    const table = rules.map(({ id, summary }) => `${id.padEnd(width)}  ${summary}`).join('\n');
+    console.log(format === 'json' ? JSON.stringify({ formatVersion: 1, rules }, null, 2) : table);
+    return 0;
+  },
+});

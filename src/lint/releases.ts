@@ -1,0 +1,40 @@
+import { isBetween, isUpTo, releaseOf, type ProviderName, type Release } from '../proxmox/releases.ts';
+import type { ProviderVersion } from '../terraform/plan.ts';
+import { exactVersionIn, satisfies, versionsIn } from '../terraform/version-constraint.ts';
+
+/** What says which release is in use, strongest first. */
+export interface ReleaseEvidence {
+  /** Versions that the user named. */
+  named?: readonly ProviderVersion[];
+  /** Versions from the lock file. */
+  locked?: readonly ProviderVersion[];
+  /** Version constraints, in `version`. */
+  constraints?: readonly ProviderVersion[];
+}
+
+/** The one release that the evidence names, if it names one that tfpx knows. */
+export function pinnedRelease(provider: ProviderName, evidence: ReleaseEvidence): Release | undefined {
+  const { named = [], locked = [], constraints = [] } = evidence;
+  const exact = constraints.map(({ source, version }) => ({ source, version: exactVersionIn(version) ?? '' }));
+  return [...named, ...locked, ...exact]
+    .map(({ source, version }) => releaseOf(source, version))
+    .find((release) => release?.provider === provider);
+}
+
+/**
+ * The candidates that the constraints admit, or all of them if none is. A candidate may stand for a run of releases
+ * that a constraint cuts through, so the constraint's own bounds become candidates too.
+ */
+export function withinConstraints(candidates: Release[], constraints: readonly ProviderVersion[]): Release[] {
+  const [first, last] = [candidates[0], candidates.at(-1)];
+  if (!first || !last) return candidates;
+  const own = constraints.filter(({ source }) => releaseOf(source, first.version)?.provider === first.provider);
+  if (own.length === 0) return candidates;
+  const bounds = own
+    .flatMap(({ source, version }) => versionsIn(version).flatMap((bound) => releaseOf(source, bound) ?? []))
+    .filter((bound) => isBetween(bound, first.version, last.version));
+  const admitted = [...new Map([...candidates, ...bounds].map((release) => [release.version, release])).values()]
+    .filter((release) => own.every(({ version }) => satisfies(release.version, version)))
+    .sort((one, other) => (isUpTo(one, other.version) ? -1 : 1));
+  return admitted.length > 0 ? admitted : candidates;
+}

@@ -1,0 +1,24 @@
+import type { Change, Line } from '../change.ts';
+import type { CoreRule } from '../rule.ts';
+import { forcingLines, pathsOf, reportDestruction } from './destruction.ts';
+
+function adviceFor(change: Change, lines: Line[]): string {
+  return [...new Set(lines.map((line) => change.claimOn(line)?.help))].join(' ');
+}
+
+export const cosmeticReplacement: CoreRule = {
+  id: 'core/cosmetic-replacement',
+  summary: 'A difference that changes nothing still forces a replacement.',
+  actions: ['replace'],
+  runsLast: true,
+  checkPlan(change, report) {
+    const lines = forcingLines(change, 'cosmetic');
+    const [first] = lines;
+    if (!first) return;
+    reportDestruction(change, report, {
+      lines,
+      message: `The difference in ${pathsOf(change, lines)} is only cosmetic, yet it forces a replacement. ${change.claimOn(first)?.message}`,
+      help: adviceFor(change, lines),
+    });
+  },
+};

@@ -1,0 +1,51 @@
+import { formatPath } from '../../util/attribute-path.ts';
+import type { Change, Line } from '../change.ts';
+import type { Claim, CoreRule } from '../rule.ts';
+import { listOf } from '../wording.ts';
+import { forcingLines, pathOf, reportDestruction } from './destruction.ts';
+
+const OTHER_CAUSES = ['replace_because_tainted', 'replace_by_request', 'replace_by_triggers'];
+
+function describe(change: Change, line: Line): string {
+  return `${pathOf(change, line)} (${change.show('before', line.path)} to ${change.show('after', line.path)})`;
+}
+
+function causeOf(change: Change, lines: Line[]): Claim {
+  const neverStored = lines.every(({ before }) => before === null || before === '');
+  return {
+    lines,
+    message: `The provider cannot change ${listOf(lines.map((line) => describe(change, line)))} in place.`,
+    help: neverStored
+      ? 'State holds no value for it, as after an import. To keep the resource, remove the setting or add it to ignore_changes.'
+      : 'To keep the resource, put the old value back, or make the change by hand and add the attribute to ignore_changes.',
+  };
+}
+
+/** For a replacement that no line explains. */
+function unexplained({ resource, plan }: Change): Claim {
+  const paths = resource.replacePaths.map(plan.spellPath ?? formatPath);
+  return paths.length > 0
+    ? {
+        path: resource.replacePaths[0],
+        message: `The provider asks for a replacement because of ${listOf(paths)}, although no value differs there.`,
+        help: 'Write the attribute as state holds it (null and empty differ), or add it to ignore_changes.',
+      }
+    : {
+        message: 'It is replaced, and this plan does not say why.',
+        help: 'Lint the JSON of a plan from Terraform 1.0 or later, which names the cause.',
+      };
+}
+
+export const forcedReplacement: CoreRule = {
+  id: 'core/forced-replacement',
+  summary: 'An edit that the provider cannot make in place replaces the resource.',
+  actions: ['replace'],
+  runsLast: true,
+  checkPlan(change, report) {
+    const lines = forcingLines(change, 'edit');
+    if (lines.length > 0) return reportDestruction(change, report, causeOf(change, lines));
+    const explained =
+      OTHER_CAUSES.includes(change.resource.reason ?? '') || change.lines.some((line) => line.forcesReplacement);
+    if (!explained) reportDestruction(change, report, unexplained(change));
+  },
+};

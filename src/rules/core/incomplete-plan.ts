@@ -1,0 +1,25 @@
+import type { Plan } from '../../terraform/plan.ts';
+import type { Claim, CoreRule } from '../rule.ts';
+
+const CLAIMS: Record<NonNullable<Plan['incomplete']>, Claim> = {
+  errored: {
+    message: 'Planning failed part-way. This plan holds only some of the changes, and cannot be applied.',
+    help: 'Fix the error that the plan command printed, and plan again.',
+  },
+  targeted: {
+    message: 'This plan is partial, as with -target: it leaves out changes that a whole plan would make.',
+    help: 'Lint a whole plan. If you target on purpose, lower the level of this rule in the config file.',
+  },
+  fragment: {
+    message: 'This is only part of a plan. What is missing may hold a hazard.',
+    help: 'Lint the whole text, down to its summary line, or the plan as JSON.',
+  },
+};
+
+export const incompletePlan: CoreRule = {
+  id: 'core/incomplete-plan',
+  summary: 'A plan that failed, is targeted or is cut short cannot pass as clean.',
+  checkWholePlan({ incomplete }, report) {
+    if (incomplete) report.hazard(CLAIMS[incomplete]);
+  },
+};
