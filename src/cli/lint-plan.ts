@@ -24,7 +24,11 @@ export const lintPlanCommand = defineCommand({
     const { lintPlanFiles } = await import('./lint-plan-files.ts');
     const { fails } = await import('../lint/report.ts');
     const report = await lintPlanFiles(options);
-    process.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
+    const { formatText } = await import('../report/text.ts');
+    const { wantsColour } = await import('../report/colour.ts');
+    const { jsonForLog } = await import('../report/printable.ts');
+    const colour = wantsColour(process.env, process.stdout.isTTY);
+    process.stdout.write(options.format === 'json' ? jsonForLog(report) : formatText(report, colour));
     return fails(report, options.failOn) ? 1 : 0;
   },
 });

@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
+import type { FailLevel, Finding, Report } from '../lint/report.ts';
+
+/** What the formats for CI systems need to know beside the report. */
+export interface Run {
+  command: 'lint-plan' | 'lint-config';
+  failOn: FailLevel;
+  /** A file as CI systems name it: from the repository's root, with forward slashes. */
+  repositoryPath: (file: string) => string;
+  /** The file that takes the findings with no place of their own, since those systems drop them. */
+  anchor: string;
+}
+
+export type Level = 'error' | 'warning' | 'note';
+
+/** A finding as CI systems want it. */
+export interface Entry {
+  finding: Finding;
+  level: Level;
+  /** The plan, resource and attribute that it is about. Empty for a finding about the whole run. */
+  subject: string;
+  file: string;
+  line: number;
+  column: number;
+}
+
+const LEVELS: readonly Level[] = ['error', 'warning', 'note'];
+const DEFAULT_LEVELS = { hazard: 'error', noise: 'warning', real: 'note' } as const;
+
+export function subjectOf({ plan, address, path }: Partial<Pick<Finding, 'plan' | 'address' | 'path'>>): string {
+  return [plan && `${plan}:`, address, path].filter(Boolean).join(' ');
+}
+
+function rankOf({ level, finding }: Entry): number {
+  return 2 * LEVELS.indexOf(level) + (finding.verdict === 'hazard' ? 0 : 1);
+}
+
+/** Worst first, since most systems show only the first few. */
+export function entriesOf({ findings }: Report, run: Run): Entry[] {
+  const entries = findings.map((finding): Entry => {
+    const { file, line, column } = finding.location ?? { file: finding.plan ?? run.anchor, line: 1, column: 1 };
+    const level = finding.allowed ? 'note' : (finding.level ?? DEFAULT_LEVELS[finding.verdict]);
+    return { finding, level, subject: subjectOf(finding), file: run.repositoryPath(file), line, column };
+  });
+  return entries.sort((one, other) => rankOf(one) - rankOf(other));
+}
+
+/** `hazard`, or `allowed hazard`. */
+export function labelOf({ verdict, allowed }: Finding): string {
+  return allowed ? `allowed ${verdict}` : verdict;
+}
+
+/** What to do about a finding, or why nothing is done. */
+export function adviceOf({ help, allowed }: Finding): string {
+  if (!allowed) return help;
+  return `Allowed${allowed.expires ? ` until ${allowed.expires}` : ''}: ${allowed.reason}`;
+}
+
+/** All that a finding says, for a format with one field of text. */
+export function describe({ finding, subject }: Entry): string {
+  return `${subject && `${subject}: `}${finding.message} ${adviceOf(finding)}`;
+}
+
+export function folderOf(run: Run): string {
+  return posix.dirname(run.repositoryPath(run.anchor));
+}
+
+/** Gives each entry an identity that outlasts edits, so it holds neither a line nor a value. */
+export function fingerprinter(run: Run): (entry: Entry) => string {
+  const folder = folderOf(run);
+  const seen = new Map<string, number>();
+  return ({ finding, subject, file }) => {
+    const identity = JSON.stringify([folder, file, finding.rule, subject]);
+    // Equal fingerprints would be merged into one finding.
+    const occurrence = seen.get(identity) ?? 0;
+    seen.set(identity, occurrence + 1);
+    return createHash('sha256').update(`${identity}${occurrence}`).digest('hex').slice(0, 32);
+  };
+}

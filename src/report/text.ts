@@ -1,0 +1,142 @@
+import { isDisruptive, type Finding, type JudgedResource, type Report } from '../lint/report.ts';
+import { incompletePlan } from '../rules/core/incomplete-plan.ts';
+import { IMPACTS, VERDICTS, type Impact, type Verdict } from '../rules/verdict.ts';
+import { listOf } from '../rules/wording.ts';
+import { groupBy } from '../util/group.ts';
+import { painter, type Paint, type Style } from './colour.ts';
+import { adviceOf, labelOf, subjectOf } from './entries.ts';
+import { printable } from './printable.ts';
+import { summaryLine } from './summary-line.ts';
+
+const STYLES: Record<Verdict, Style> = { hazard: 'red', real: 'cyan', noise: 'yellow' };
+const IMPACT_WORDS: Record<Impact, string> = {
+  none: 'changes nothing but state',
+  change: 'makes the change',
+  restart: 'restarts the guest',
+  fail: 'fails',
+  loss: 'destroys or detaches a guest or a volume',
+};
+const MOST_PATHS = 12;
+const MOST_FOLDED = 3;
+
+/** Text that may start a line. GitHub's runner trims a line before it looks for `::`. */
+const leading = (text: string): string => printable(text).replace(/^(\s*):(?=:)/, '$1: ');
+
+const worstFirst = (one: { verdict: Verdict }, other: { verdict: Verdict }): number =>
+  VERDICTS.indexOf(other.verdict) - VERDICTS.indexOf(one.verdict);
+
+function placeOf({ location }: Finding): string {
+  return location ? `${location.file}:${location.line}` : '';
+}
+
+function explanation(finding: Finding, indent: string): string[] {
+  return [
+    indent + leading(finding.message),
+    `${indent}${finding.allowed ? '' : 'Fix: '}${printable(adviceOf(finding))}`,
+  ];
+}
+
+function findingLines(finding: Finding, subject: string, indent: string, paint: Paint): string[] {
+  const heading = [
+    paint(STYLES[finding.verdict], labelOf(finding)),
+    printable(subject),
+    paint('dim', printable([placeOf(finding), finding.rule].filter(Boolean).join('  '))),
+  ];
+  return [indent + heading.filter(Boolean).join('  '), ...explanation(finding, `${indent}  `)];
+}
+
+function pathLines({ changes }: JudgedResource, verdict: Verdict, paint: Paint): string[] {
+  const paths = changes.filter((line) => line.verdict === verdict && line.path).map(({ path }) => path);
+  if (paths.length === 0) return [];
+  const most = verdict === 'noise' ? MOST_FOLDED + 1 : MOST_PATHS;
+  return [`  ${paint(STYLES[verdict], `${verdict} lines`)}: ${printable(listOf(paths, most))}`];
+}
+
+function resourceLines(resource: JudgedResource, findings: Finding[], paint: Paint): string[] {
+  const { verdict, action, impact } = resource;
+  const applying = `applying ${IMPACT_WORDS[impact]}`;
+  return [
+    `${paint(STYLES[verdict], verdict.toUpperCase())}  ${paint('bold', printable(subjectOf(resource)))}`,
+    `  ${action}: ${isDisruptive(resource) ? paint('red', applying) : applying}`,
+    ...findings.toSorted(worstFirst).flatMap((finding) => findingLines(finding, finding.path ?? '', '  ', paint)),
+    ...pathLines(resource, 'real', paint),
+    ...pathLines(resource, 'noise', paint),
+  ];
+}
+
+/** One entry for a rule, however many resources it is about. */
+function foldedNoise(rule: string, findings: Finding[], paint: Paint): string[] {
+  const alike = [...groupBy(findings, (finding) => `${finding.message}\n${adviceOf(finding)}`).values()];
+  const lines = alike.slice(0, MOST_FOLDED).flatMap((group) => {
+    const places = group.map((finding) => [subjectOf(finding), finding.location && `(${placeOf(finding)})`]);
+    const where = listOf(
+      places.map((place) => place.filter(Boolean).join(' ')),
+      MOST_FOLDED,
+    );
+    return [`  in ${printable(where)}`, ...group.slice(0, 1).flatMap((first) => explanation(first, '    '))];
+  });
+  const left = alike.slice(MOST_FOLDED).flat().length;
+  return [
+    `${paint(STYLES.noise, 'NOISE')}  ${paint('bold', rule)}`,
+    ...lines,
+    ...(left ? [`  and ${left} more, listed by --format json`] : []),
+  ];
+}
+
+function caveatSections(resources: JudgedResource[], paint: Paint): string[][] {
+  const caveats = resources.flatMap((resource) => resource.caveats.map((text) => ({ text, resource })));
+  return [...groupBy(caveats, ({ text }) => text)].map(([text, group]) => [
+    `${paint('dim', 'CAVEAT')}  ${printable(listOf(group.map(({ resource }) => subjectOf(resource))))}`,
+    `  ${leading(text)}`,
+  ]);
+}
+
+function planSections(resources: JudgedResource[], findings: Finding[], paint: Paint): string[][] {
+  const keyOf = ({ plan, address }: Finding | JudgedResource): string => subjectOf({ plan, address });
+  const listed = new Set(resources.map(keyOf));
+  const owned = findings.filter((finding) => listed.has(keyOf(finding)));
+  const loose = findings.filter((finding) => !listed.has(keyOf(finding))).toSorted(worstFirst);
+  const noise = owned.filter(({ verdict }) => verdict === 'noise');
+  const unsaid = groupBy(
+    owned.filter(({ verdict }) => verdict !== 'noise'),
+    keyOf,
+  );
+
+  const shown = resources
+    .filter((resource) => resource.verdict !== 'noise' || resource.impact !== 'none')
+    .toSorted((one, other) => severityOf(other) - severityOf(one));
+  return [
+    ...loose.map((finding) => findingLines(finding, subjectOf(finding), '', paint)),
+    ...shown.map((resource) => {
+      // A deposed object shares its address with the current one.
+      const own = unsaid.get(keyOf(resource)) ?? [];
+      unsaid.delete(keyOf(resource));
+      return resourceLines(resource, own, paint);
+    }),
+    ...[...groupBy(noise, ({ rule }) => rule)].map(([rule, group]) => foldedNoise(rule, group, paint)),
+    ...caveatSections(resources, paint),
+  ];
+}
+
+/** Hazards, then whatever interrupts a guest, then the rest. */
+function severityOf({ verdict, impact }: JudgedResource): number {
+  return (verdict === 'hazard' ? IMPACTS.length : 0) + IMPACTS.indexOf(impact);
+}
+
+function impactSummary(resources: JudgedResource[]): string {
+  const count = (wanted: Impact): number => resources.filter(({ impact }) => impact === wanted).length;
+  const parts = (['loss', 'fail', 'restart'] as const).filter(count).map((impact) => `${count(impact)} ${impact}`);
+  return parts.length > 0 ? `; applying: ${parts.join(', ')}` : '';
+}
+
+/** The report for people. It always ends with a summary line. */
+export function formatText(report: Report, colour: boolean): string {
+  const paint = painter(colour);
+  const { resources, findings } = report;
+  const sections = resources
+    ? planSections(resources, findings, paint)
+    : findings.toSorted(worstFirst).map((finding) => findingLines(finding, subjectOf(finding), '', paint));
+  const partial = findings.some(({ rule }) => rule === incompletePlan.id) ? '; the plan is incomplete' : '';
+  const summary = paint('bold', summaryLine(report) + impactSummary(resources ?? []) + partial);
+  return `${[...sections.map((lines) => lines.join('\n')), summary].join('\n\n')}\n`;
+}
