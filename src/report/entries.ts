@@ -46,9 +46,10 @@ export function entriesOf({ findings }: Report, run: Run): Entry[] {
   return entries.sort((one, other) => rankOf(one) - rankOf(other));
 }
 
-/** `hazard`, or `allowed hazard`. */
-export function labelOf({ verdict, allowed }: Finding): string {
-  return allowed ? `allowed ${verdict}` : verdict;
+/** `hazard`, `allowed hazard`, or `hazard (warning)` where a level is set. */
+export function labelOf({ verdict, level, allowed }: Finding): string {
+  if (allowed) return `allowed ${verdict}`;
+  return level ? `${verdict} (${level})` : verdict;
 }
 
 /** What to do about a finding, or why nothing is done. */

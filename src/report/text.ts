@@ -76,8 +76,9 @@ function foldedNoise(rule: string, findings: Finding[], paint: Paint): string[] 
     return [`  in ${printable(where)}`, ...group.slice(0, 1).flatMap((first) => explanation(first, '    '))];
   });
   const left = alike.slice(MOST_FOLDED).flat().length;
+  const level = findings[0]?.level;
   return [
-    `${paint(STYLES.noise, 'NOISE')}  ${paint('bold', rule)}`,
+    `${paint(STYLES.noise, level ? `NOISE (${level})` : 'NOISE')}  ${paint('bold', rule)}`,
     ...lines,
     ...(left ? [`  and ${left} more, listed by --format json`] : []),
   ];

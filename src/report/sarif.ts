@@ -1,0 +1,68 @@
+import { posix } from 'node:path';
+import type { Log, ReportingDescriptor, Result } from 'sarif';
+import manifest from '../../package.json' with { type: 'json' };
+import type { Report } from '../lint/report.ts';
+import { RULES } from '../rules/index.ts';
+import { describe, entriesOf, type Entry, fingerprinter, folderOf, labelOf, type Run } from './entries.ts';
+import { jsonForLog, printable } from './printable.ts';
+
+/** GitHub rejects a run with more. */
+const MAX_RESULTS = 25_000;
+
+/** In a SARIF message, braces mark placeholders and `[text](target)` is a link. */
+function messageText(text: string): string {
+  return printable(text).replace(/[{}]/g, '$&$&').replaceAll('](', '] (');
+}
+
+function uriOf(file: string): string {
+  // The round trip replaces lone surrogates, on which encodeURIComponent throws.
+  return Buffer.from(file).toString().split('/').map(encodeURIComponent).join('/');
+}
+
+function ruleOf(id: string): ReportingDescriptor {
+  const summary = { text: messageText(RULES.find((rule) => rule.id === id)?.summary ?? id) };
+  const help = { text: `${summary.text} For the cause and the fix, run: tfpx explain ${id}` };
+  return { id, shortDescription: summary, fullDescription: summary, help };
+}
+
+function resultOf(entry: Entry, fingerprint: string): Result {
+  const { finding, line, column } = entry;
+  const { allowed } = finding;
+  const region = { startLine: line, startColumn: column, endLine: line, endColumn: column + 1 };
+  return {
+    ruleId: finding.rule,
+    level: entry.level,
+    message: { text: messageText(`${labelOf(finding)}: ${describe(entry)}`) },
+    locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(entry.file) }, region } }],
+    // The only key that GitHub reads. Its own hash of the line would merge the instances of one block.
+    partialFingerprints: { primaryLocationLineHash: `${fingerprint}:1` },
+    suppressions: allowed
+      ? [{ kind: allowed.by === 'comment' ? 'inSource' : 'external', justification: printable(allowed.reason) }]
+      : [],
+  };
+}
+
+/** SARIF 2.1.0, with all that GitHub's code scanning requires. */
+export function formatSarif(report: Report, run: Run): string {
+  const entries = entriesOf(report, run);
+  const kept = entries.slice(0, MAX_RESULTS);
+  const leftOut = entries.length - kept.length;
+  const notice = { message: { text: `Left out the ${leftOut} least severe findings, past ${MAX_RESULTS}.` } };
+  const rules = [...new Set(kept.map(({ finding }) => finding.rule))].map(ruleOf);
+  const fingerprintOf = fingerprinter(run);
+  const log: Log = {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'tfpx', semanticVersion: manifest.version, rules } },
+        // An upload closes the alerts of its category that it lacks, so each root module needs its own.
+        automationDetails: { id: `${posix.join('tfpx', run.command, folderOf(run))}/` },
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications: leftOut > 0 ? [notice] : [] }],
+        columnKind: 'utf16CodeUnits',
+        results: kept.map((entry) => resultOf(entry, fingerprintOf(entry))),
+      },
+    ],
+  };
+  return jsonForLog(log);
+}
