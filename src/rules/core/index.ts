@@ -2,6 +2,7 @@ import type { Rule } from '../rule.ts';
 import { cosmeticReplacement } from './cosmetic-replacement.ts';
 import { deposed } from './deposed.ts';
 import { emptyString } from './empty-string.ts';
+import { expiredAllow } from './expired-allow.ts';
 import { forcedReplacement } from './forced-replacement.ts';
 import { forgotten } from './forgotten.ts';
 import { guestDestroyed } from './guest-destroyed.ts';
@@ -19,6 +20,7 @@ import { replaceTriggered } from './replace-triggered.ts';
 import { sensitivityOnly } from './sensitivity-only.ts';
 import { tainted } from './tainted.ts';
 import { unknownForcesReplacement } from './unknown-forces-replacement.ts';
+import { unusedAllow } from './unused-allow.ts';
 
 export const coreRules: Rule[] = [
   incompletePlan,
@@ -41,4 +43,6 @@ export const coreRules: Rule[] = [
   unknownForcesReplacement,
   moved,
   imported,
+  unusedAllow,
+  expiredAllow,
 ];
