@@ -1,16 +1,18 @@
 import { dirname } from 'node:path';
 import { joinReports, lintPlan } from '../lint/plan/lint-plan.ts';
-import type { PlanReport } from '../lint/report.ts';
+import { allowAddresses } from '../lint/policy/allow-flag.ts';
 import { releaseOf } from '../proxmox/releases.ts';
 import type { ProviderVersion } from '../terraform/plan.ts';
 import { InputError } from '../util/errors.ts';
 import { loadPlanContext } from './plan-context.ts';
 import { readPlans, STDIN } from './read-plans.ts';
+import type { Linted } from './run-linter.ts';
 
 export interface LintPlanOptions {
   plans?: string[];
   configDir?: string;
   provider?: string[];
+  allow?: string[];
 }
 
 function parseProvider(text: string): ProviderVersion {
@@ -21,7 +23,7 @@ function parseProvider(text: string): ProviderVersion {
   );
 }
 
-export async function lintPlanFiles(options: LintPlanOptions): Promise<PlanReport> {
+export async function lintPlanFiles(options: LintPlanOptions): Promise<Linted> {
   const named = options.provider?.map(parseProvider);
   const reports = [];
   for (const path of options.plans?.length ? options.plans : [STDIN]) {
@@ -30,5 +32,10 @@ export async function lintPlanFiles(options: LintPlanOptions): Promise<PlanRepor
       reports.push({ name: plan.name, report: lintPlan(plan, { ...context, named }) });
     }
   }
-  return joinReports(reports);
+  const report = joinReports(reports);
+  return {
+    report: options.allow ? allowAddresses(report, options.allow) : report,
+    sources: [],
+    anchor: reports[0]?.name ?? STDIN,
+  };
 }

@@ -1,11 +1,11 @@
-import { FAIL_LEVELS } from '../lint/report.ts';
 import { defineCommand } from './command.ts';
+import { withReportOptions } from './report-options.ts';
 
 export const lintPlanCommand = defineCommand({
   usage: 'lint-plan [plans..]',
   summary: 'Tell false diffs from real changes and hazards in a plan',
   options: (parser) =>
-    parser
+    withReportOptions(parser)
       .positional('plans', { type: 'string', array: true, describe: 'Plan files. With none, or -, reads stdin' })
       .option('config-dir', {
         type: 'string',
@@ -18,17 +18,18 @@ export const lintPlanCommand = defineCommand({
         nargs: 1,
         describe: 'The release that made the plan, as SOURCE@VERSION',
       })
-      .option('format', { choices: ['text', 'json'] as const, default: 'text' as const })
-      .option('fail-on', { choices: FAIL_LEVELS, default: 'hazard' as const }),
+      .option('allow', {
+        type: 'string',
+        array: true,
+        nargs: 1,
+        describe: 'Let the intended destroy, or other harm, of this exact address pass',
+      })
+      .example('$0 lint-plan plan.json', 'Lint the output of terraform show -json')
+      .example("$0 lint-plan plan.json --allow 'proxmox_lxc.old[0]'", 'Destroy one guest on purpose')
+      .example('$0 lint-plan tfplan --format sarif=tfpx.sarif', 'Also write a SARIF file'),
   async run(options) {
     const { lintPlanFiles } = await import('./lint-plan-files.ts');
-    const { fails } = await import('../lint/report.ts');
-    const report = await lintPlanFiles(options);
-    const { formatText } = await import('../report/text.ts');
-    const { wantsColour } = await import('../report/colour.ts');
-    const { jsonForLog } = await import('../report/printable.ts');
-    const colour = wantsColour(process.env, process.stdout.isTTY);
-    process.stdout.write(options.format === 'json' ? jsonForLog(report) : formatText(report, colour));
-    return fails(report, options.failOn) ? 1 : 0;
+    const { runLinter } = await import('./run-linter.ts');
+    return runLinter('lint-plan', options, () => lintPlanFiles(options));
   },
 });

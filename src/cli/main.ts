@@ -1,6 +1,7 @@
 import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../util/errors.ts';
+import { completionCommand } from './completion.ts';
 import { explainCommand } from './explain.ts';
 import { lintPlanCommand } from './lint-plan.ts';
 import { rulesCommand } from './rules.ts';
@@ -10,6 +11,7 @@ const parser = yargs(process.argv.slice(2))
   .command(lintPlanCommand)
   .command(rulesCommand)
   .command(explainCommand)
+  .command(completionCommand)
   .demandCommand(1, 'Name a command.')
   .recommendCommands()
   .strict()

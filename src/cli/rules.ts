@@ -3,7 +3,10 @@ import { defineCommand } from './command.ts';
 export const rulesCommand = defineCommand({
   usage: 'rules',
   summary: 'List the rules',
-  options: (parser) => parser.option('format', { choices: ['text', 'json'] as const, default: 'text' as const }),
+  options: (parser) =>
+    parser
+      .option('format', { choices: ['text', 'json'] as const, default: 'text' as const })
+      .example('$0 rules --format json', ''),
   async run({ format }) {
     const { RULES } = await import('../rules/index.ts');
     const rules = RULES.map(({ id, summary }) => ({ id, summary })).sort((one, other) => (one.id < other.id ? -1 : 1));
