@@ -3,7 +3,7 @@ import type { Json, JsonObject } from '../../util/json.ts';
 import { emptyGuest, type Guest } from '../guest.ts';
 import { CONTAINER_SECTIONS } from './container.ts';
 import type { Section } from './section.ts';
-import { blockIn, BPG_CONTAINER, bpgVmidOf } from './values.ts';
+import { blockIn, BPG_CONTAINER, bpgVmidOf, fieldOf } from './values.ts';
 import { VM_SECTIONS } from './vm.ts';
 
 const SECTIONS: Record<Guest['kind'], ReadonlyMap<string, Section>> = {
@@ -35,6 +35,5 @@ export function readAttribute(kind: Guest['kind'], name: string, value: Json | u
 
 /** Whether `readAttribute` takes in the value at `path`. */
 export function isModelled(kind: Guest['kind'], [name, ...inner]: AttributePath): boolean {
-  const field = inner.filter((step) => typeof step === 'string').join('.');
-  return SECTIONS[kind].get(String(name))?.fields.includes(field) ?? false;
+  return SECTIONS[kind].get(String(name))?.fields.includes(fieldOf(inner)) ?? false;
 }

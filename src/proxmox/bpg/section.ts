@@ -29,13 +29,13 @@ export function setting(key: string): Section {
   return plain((guest, value) => setSetting(guest, key, scalarIn(value)));
 }
 
-/** A block whose attributes are a key each. Without the block, the provider sends `fallback`. */
-export function settingsBlock(names: Names, fallback: JsonObject = {}): Section {
+/** A block whose attributes are a key each. The provider sends `unset` for those that are missing. */
+export function settingsBlock(names: Names, unset: JsonObject = {}): Section {
   return {
     fields: Object.keys(names),
     read(guest, value) {
-      const block = blockIn(value) ?? fallback;
-      for (const name in names) setSetting(guest, names[name] as string, scalarIn(block[name]));
+      const block = blockIn(value) ?? {};
+      for (const name in names) setSetting(guest, names[name] as string, scalarIn(block[name] ?? unset[name]));
     },
   };
 }

@@ -1,3 +1,4 @@
+import type { AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
 import type { Scalar } from '../pve/options.ts';
 
@@ -28,4 +29,11 @@ export function scalarIn(value: Json | undefined): Scalar {
 /** `vm_id` is -1 in old state and unknown on a create, so the resource's id comes first. */
 export function bpgVmidOf({ id, vm_id: vmid }: JsonObject): number | undefined {
   return [Number(id), Number(vmid)].find((number) => Number.isInteger(number) && number > 0);
+}
+
+/** A path without its indexes: `disk.speed.read`. */
+export function fieldOf(path: AttributePath): string {
+  let field = '';
+  for (const step of path) if (typeof step === 'string') field = field ? `${field}.${step}` : step;
+  return field;
 }

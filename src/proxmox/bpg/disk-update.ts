@@ -1,0 +1,156 @@
+import { stringIn, type JsonObject } from '../../util/json.ts';
+import { busOf } from '../pve/volumes.ts';
+import { has, hasOnly } from './behaviour.ts';
+import { isClone, oncePerEdit, type Edit } from './edit.ts';
+import type { Release } from '../releases.ts';
+import { blockIn, blocksIn, stringsIn } from './values.ts';
+import { DEFAULT_CDROM_SLOT, slotOfDisk, SPEED_LIMITS } from './vm-drives.ts';
+
+export interface DiskBlock {
+  slot: string;
+  index: number;
+  values: JsonObject;
+}
+
+export interface KeptDisk {
+  before: DiskBlock;
+  after: DiskBlock;
+}
+
+export interface AddedDisk extends DiskBlock {
+  /** The disk that had this position in the list. Terraform hands its volume name on to the new block. */
+  takesVolumeOf?: DiskBlock;
+}
+
+export interface DiskPairs {
+  kept: KeptDisk[];
+  added: AddedDisk[];
+  removed: DiskBlock[];
+}
+
+function diskBlocks(values: JsonObject): DiskBlock[] {
+  return blocksIn(values.disk).map((disk, index) => ({ slot: slotOfDisk(disk, index), index, values: disk }));
+}
+
+function inheritsVolume({ values }: DiskBlock, displaced: DiskBlock): boolean {
+  if (values.import_from || values.file_id) return false;
+  return values.path_in_datastore === undefined || values.path_in_datastore === displaced.values.path_in_datastore;
+}
+
+/** Pairs a VM's disks by slot, as the provider does. A plan pairs them by position. */
+export const pairDisks = oncePerEdit((edit): DiskPairs => {
+  const pairs: DiskPairs = { kept: [], added: [], removed: [] };
+  const [old, next] = [diskBlocks(edit.before), diskBlocks(edit.after)];
+  if (next.length === 0 && edit.isUncertain('disk')) return pairs;
+  const unpaired = new Map(old.map((disk) => [disk.slot, disk]));
+  const unnamed = next.filter(({ index }) => edit.isUncertain('disk', index, 'interface'));
+  for (const after of next) {
+    if (unnamed.includes(after)) continue;
+    const before = unpaired.get(after.slot);
+    const displaced = old[after.index];
+    unpaired.delete(after.slot);
+    if (before) pairs.kept.push({ before, after });
+    else pairs.added.push(displaced && inheritsVolume(after, displaced) ? { ...after, takesVolumeOf: displaced } : after);
+  }
+  if (unnamed.length === 0) pairs.removed = [...unpaired.values()];
+  return pairs;
+});
+
+/** What an update does with a drive that has no `disk` block. */
+export type DiskFate = 'refused' | 'refused-as-boot-disk' | 'left' | 'detached';
+
+export function fateOfDisk({ release, after }: Edit, slot: string): DiskFate {
+  if (!has(release, 'guardsBootDisk')) return 'refused';
+  if (stringsIn(after.boot_order).includes(slot)) return 'refused-as-boot-disk';
+  return has(release, 'detachesDisks') ? 'detached' : 'left';
+}
+
+/** The slots in which the plan shows a CD or cloud-init drive. */
+export function opticalSlots(values: JsonObject): string[] {
+  const [cdrom, cloudInit] = [blockIn(values.cdrom), blockIn(values.initialization)];
+  return [
+    ...(cdrom ? [stringIn(cdrom.interface) || DEFAULT_CDROM_SLOT] : []),
+    ...(cloudInit ? [stringIn(cloudInit.interface) || 'ide2'] : []),
+  ];
+}
+
+/**
+ * The drives that the provider takes for disks, although neither side of the plan declares them.
+ * Without guest facts only the boot order gives any away, and there an IDE slot is taken to be a CD drive.
+ */
+export const undeclaredDisks = oncePerEdit((edit): string[] => {
+  const { release, before, after, facts } = edit;
+  if (!has(release, 'guardsBootDisk') || edit.hidesDisks || !edit.changes('disk')) return [];
+  const { kept, added } = pairDisks(edit);
+  if (kept.length + added.length === 0 && edit.isUncertain('disk')) return [];
+  if (kept.length + added.length < blocksIn(after.disk).length) return [];
+  const declared = [...diskBlocks(before), ...added].map(({ slot }) => slot);
+  const slots = (facts ? [...facts.drives.keys()] : stringsIn(before.boot_order)).filter(
+    (slot) => !declared.includes(slot) && busOf(slot),
+  );
+  if (!has(release, 'tellsCdromFromBootDisk')) return slots;
+  return slots.filter((slot) => {
+    const kind = facts?.drives.get(slot)?.kind;
+    return kind ? kind === 'disk' || kind === 'host' : busOf(slot) !== 'ide' && !opticalSlots(before).includes(slot);
+  });
+});
+
+/** Whether the provider will move or resize the volume: it must be named `vm-<id>-…`. A linked clone's is not. */
+export function isOwned({ vmid }: Edit, { values }: DiskBlock): boolean {
+  const name = stringIn(values.path_in_datastore);
+  return !name || vmid === undefined || name.startsWith(`vm-${vmid}-`) || name.startsWith(`${vmid}/vm-${vmid}-`);
+}
+
+/** By how many GiB a disk grows. */
+export function growthOf({ before, after }: KeptDisk): number {
+  const [old, next] = [before.values.size, after.values.size];
+  return typeof old === 'number' && typeof next === 'number' ? next - old : 0;
+}
+
+export function isMoved({ before, after }: KeptDisk): boolean {
+  const [old, next] = [before.values.datastore_id, after.values.datastore_id];
+  return typeof old === 'string' && typeof next === 'string' && old !== next;
+}
+
+/** The limits of a disk's `speed` block as comparable text, which is '' if there are none. */
+export function limitsOf(disk: JsonObject | undefined): string {
+  const speed = blockIn(disk?.speed);
+  if (!speed) return '';
+  return Object.keys(SPEED_LIMITS)
+    .filter((name) => speed[name])
+    .map((name) => `${name} = ${Number(speed[name])}`)
+    .join(', ');
+}
+
+/** Whether an update imports the image of every disk that has `import_from` again. */
+export function importsAgain(release: Release): boolean {
+  return (
+    hasOnly(release, 'importsOnUpdate', 'importsOnlyOnCreate') ||
+    hasOnly(release, 'importsOnUpdateAgain', 'importsOnlyOnCreateAgain')
+  );
+}
+
+/** The provider restarts a VM if a disk's `aio` in PVE is not spelled as planned, even if it is only left out there. */
+function lacksAio(edit: Edit, slot: string, isInState: boolean): boolean {
+  const { release, facts, before } = edit;
+  if (facts) return facts.entries[slot]?.includes('aio=') === false;
+  if (!isInState) return stringsIn(before.boot_order).includes(slot);
+  return edit.importing || (isClone(edit) && !has(release, 'appliesCloneDiskOptions'));
+}
+
+/** Whether a change under `disk` makes the provider restart the VM. Every declared disk is sent, changed or not. */
+export function disksNeedRestart(edit: Edit): boolean {
+  const { release } = edit;
+  if (!has(release, 'sendsAllDiskOptions') || !edit.changes('disk')) return false;
+  const { kept, added } = pairDisks(edit);
+  if (!has(release, 'comparesAioByValue')) return kept.length > 0 || edit.hidesDisks;
+  return (
+    added.some(({ slot }) => lacksAio(edit, slot, false)) ||
+    kept.some(
+      ({ before, after }) =>
+        (before.values.aio ?? 'io_uring') !== (after.values.aio ?? 'io_uring') ||
+        (before.values.queues ?? 0) !== (after.values.queues ?? 0) ||
+        lacksAio(edit, after.slot, true),
+    )
+  );
+}

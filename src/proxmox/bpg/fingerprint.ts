@@ -1,0 +1,97 @@
+import type { ResourceChange } from '../../terraform/plan.ts';
+import { isJsonObject, type Json } from '../../util/json.ts';
+import { isFrom, NEWEST_BPG_VERSION, type Release } from '../releases.ts';
+import { SINCE } from './behaviour.ts';
+import { BPG_CONTAINER, BPG_VM } from './values.ts';
+
+const OLDEST_VERSION = '0.30.0';
+
+/** An attribute, the release that added it, and the one that removed it. */
+type Mark = readonly [attribute: string, added: string, removed?: string];
+
+const MARKS: Record<string, readonly Mark[]> = {
+  [BPG_VM]: [
+    ['timeout_create', '0.36.0'],
+    ['hook_script_file_id', '0.39.0'],
+    ['stop_on_destroy', '0.41.0'],
+    ['protection', '0.49.0'],
+    ['disk.aio', '0.49.0'],
+    ['numa', '0.52.0'],
+    ['disk.serial', '0.60.0'],
+    ['vga.enabled', OLDEST_VERSION, '0.65.0'],
+    ['watchdog', '0.66.0'],
+    ['rng', '0.72.0'],
+    ['reboot_after_update', '0.73.0'],
+    ['initialization.dns.server', OLDEST_VERSION, '0.75.0'],
+    ['virtiofs', '0.76.0'],
+    ['amd_sev', '0.78.0'],
+    ['disk.import_from', '0.79.0'],
+    ['purge_on_destroy', '0.87.0'],
+    ['agent.wait_for_ip', '0.88.0'],
+    ['initialization.file_format', '0.88.0'],
+    ['hotplug', '0.93.0'],
+    ['disk.queues', '0.109.0'],
+  ],
+  [BPG_CONTAINER]: [
+    ['start_on_boot', '0.34.0'],
+    ['startup', '0.44.0'],
+    ['timeout_create', '0.50.0'],
+    ['timeout_clone', '0.54.0'],
+    ['protection', '0.64.0'],
+    ['device_passthrough', '0.70.0'],
+    ['ipv4', '0.80.0'],
+    ['disk.acl', '0.82.0'],
+    ['wait_for_ip', '0.88.0'],
+    ['environment_variables', '0.89.0'],
+    ['disk.path_in_datastore', '0.93.0'],
+    ['idmap', '0.97.0'],
+    ['initialization.entrypoint', '0.98.0'],
+    ['cpu.limit', '0.101.0'],
+    ['network_interface.host_managed', '0.104.0'],
+    ['features.mknod', '0.106.0'],
+  ],
+};
+
+const release = (version: string): Release => ({ provider: 'bpg', version });
+const isBefore = (one: string, other: string): boolean => !isFrom(release(one), other);
+
+/** Whether the block that would hold the attribute has it. Nothing if there is no such block. */
+function holds(values: Json | undefined, [name = '', ...inner]: string[]): boolean | undefined {
+  if (!isJsonObject(values)) return undefined;
+  if (inner.length === 0) return name in values;
+  const blocks = values[name];
+  return holds(Array.isArray(blocks) ? blocks[0] : undefined, inner);
+}
+
+/** Only plan JSON lists unset attributes, so only there does a missing name tell anything. */
+function findMark(resources: readonly ResourceChange[], attribute: string): boolean | undefined {
+  const steps = attribute.split('.');
+  for (const { before, after, afterUnknown, hidden } of resources) {
+    const found = [before, after, afterUnknown].map((values) => holds(values, steps));
+    if (found.includes(true)) return true;
+    const isComplete = !hidden && 'description' in (before ?? after ?? {});
+    if (isComplete && (found[0] === false || found[1] === false)) return false;
+  }
+  return undefined;
+}
+
+/** The releases that have these resources' attributes, oldest first: one for each run that behaves alike. */
+export function fingerprintBpg(resources: readonly ResourceChange[]): Release[] {
+  const floors = [OLDEST_VERSION];
+  const ceilings: string[] = [];
+  for (const [type, marks] of Object.entries(MARKS)) {
+    const guests = resources.filter((resource) => resource.type === type);
+    for (const [attribute, added, removed] of marks) {
+      const found = findMark(guests, attribute);
+      if (found === true) floors.push(added);
+      if (found === true && removed) ceilings.push(removed);
+      if (found === false) (removed ? floors : ceilings).push(removed ?? added);
+    }
+  }
+  const first = floors.reduce((one, other) => (isBefore(one, other) ? other : one));
+  const limits = ceilings.filter((ceiling) => isBefore(first, ceiling));
+  const later = [...new Set([...Object.values(SINCE), NEWEST_BPG_VERSION])]
+    .filter((version) => isBefore(first, version) && limits.every((limit) => isBefore(version, limit)))
+    .sort((one, other) => (isBefore(one, other) ? -1 : 1));
+  return [first, ...later].map(release);
+}
