@@ -1,5 +1,6 @@
 import type { ProviderName } from '../proxmox/releases.ts';
 import { bpgRules } from './bpg/index.ts';
+import { bpgProvider } from './bpg/provider.ts';
 import { coreRules } from './core/index.ts';
 import type { Provider } from './provider.ts';
 import { pulumiRules } from './pulumi/index.ts';
@@ -11,5 +12,5 @@ export const RULES: readonly Rule[] = [...coreRules, ...telmateRules, ...bpgRule
 export const PROVIDERS: Partial<Record<ProviderName, Provider>> = {
   // telmate: telmateProvider,
 
-  // bpg: bpgProvider,
+  bpg: bpgProvider,
 };

@@ -29,3 +29,11 @@ export function valueAt(root: Json | undefined, path: AttributePath): Json | und
   }
   return value;
 }
+
+/** A copy of `root` with another value at `path`. Only the collections on the way are copied. */
+export function withValueAt(root: Json | undefined, [step, ...rest]: AttributePath, value: Json): Json {
+  if (step === undefined) return value;
+  const inner = withValueAt(valueAt(root, [step]), rest, value);
+  if (typeof step === 'string') return { ...(isJsonObject(root) && root), [step]: inner };
+  return Object.assign(Array.isArray(root) ? [...root] : [], { [step]: inner });
+}

@@ -50,7 +50,8 @@ export const pairDisks = oncePerEdit((edit): DiskPairs => {
     const displaced = old[after.index];
     unpaired.delete(after.slot);
     if (before) pairs.kept.push({ before, after });
-    else pairs.added.push(displaced && inheritsVolume(after, displaced) ? { ...after, takesVolumeOf: displaced } : after);
+    else
+      pairs.added.push(displaced && inheritsVolume(after, displaced) ? { ...after, takesVolumeOf: displaced } : after);
   }
   if (unnamed.length === 0) pairs.removed = [...unpaired.values()];
   return pairs;

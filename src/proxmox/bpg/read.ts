@@ -37,3 +37,11 @@ export function readAttribute(kind: Guest['kind'], name: string, value: Json | u
 export function isModelled(kind: Guest['kind'], [name, ...inner]: AttributePath): boolean {
   return SECTIONS[kind].get(String(name))?.fields.includes(fieldOf(inner)) ?? false;
 }
+
+const PROVIDER_ONLY =
+  /^(timeout_\w+|\w+_on_destroy|migrate|reboot(_after_update)?|agent\.timeout|(agent\.)?wait_for_ip(\.\w+)?)$/;
+
+/** Whether the value at `path` steers the provider, and is no part of the guest. */
+export function isProviderSetting(path: AttributePath): boolean {
+  return PROVIDER_ONLY.test(fieldOf(path));
+}

@@ -86,7 +86,9 @@ export function whyEditIsDropped(kind: Edit['kind'], release: Release, field: st
   if (kind === 'vm') {
     if (field === 'smbios.sku') return 'the provider looks for it under another name';
     const ignoresUpgrade = hasOnly(release, 'ignoresUpgradeFlag', 'sendsUpgradeFlag');
-    return field === 'initialization.upgrade' && ignoresUpgrade ? 'releases from 0.57.0 to 0.74.1 ignore it' : undefined;
+    return field === 'initialization.upgrade' && ignoresUpgrade
+      ? 'releases from 0.57.0 to 0.74.1 ignore it'
+      : undefined;
   }
   if (field === 'start_on_boot' && !has(release, 'sendsStartOnBoot')) return 'before 0.95.0 only a create sends it';
   if (field === 'mount_point.size' && !has(release, 'replacesForMountPoint')) {

@@ -1,0 +1,34 @@
+import { pairDisks } from '../../proxmox/bpg/disk-update.ts';
+import type { ProviderRule } from '../rule.ts';
+import { diskLines, GUESTS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+export const backupTurnedOff: ProviderRule = {
+  id: 'bpg/backup-turned-off',
+  summary: 'A disk or mount point is taken out of backups.',
+  provider: 'bpg',
+  types: GUESTS,
+  actions: ['update'],
+  attributes: ['disk', 'mount_point'],
+  checkPlan(change, report) {
+    const edit = editOf(change);
+    const lines =
+      edit.kind === 'vm'
+        ? pairDisks(edit)
+            .kept.filter(({ before, after }) => before.values.backup === true && after.values.backup === false)
+            .flatMap((disk) => diskLines(change, disk, 'backup'))
+        : change
+            .linesAt('mount_point')
+            .filter(({ path, before, after }) => path[2] === 'backup' && before === true && after === false);
+    for (const line of lines) {
+      report.hazard({
+        lines: [line],
+        message: 'From now on, backups of the guest leave this volume out.',
+        help:
+          edit.kind === 'vm'
+            ? 'Set backup = true, or pass --allow if the data needs no backup.'
+            : 'Write backup = true. From 0.58.0 a mount point that does not say so has no backups.',
+      });
+    }
+  },
+};

@@ -1,0 +1,50 @@
+import type { Edit } from '../../proxmox/bpg/edit.ts';
+import { blocksIn, stringsIn } from '../../proxmox/bpg/values.ts';
+import { busOf } from '../../proxmox/pve/volumes.ts';
+import { stringIn, type Json } from '../../util/json.ts';
+import type { ProviderRule } from '../rule.ts';
+import { isExact, VMS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+/** Both VirtIO controllers use one driver. */
+function driverFor(controller: Json): string {
+  return (stringIn(controller) || 'lsi').replace(/^virtio-scsi.*/, 'virtio-scsi');
+}
+
+function mayBootFromScsi({ before, hidesDisks, facts }: Edit): boolean {
+  const slots = facts ? [...facts.drives.keys()] : blocksIn(before.disk).map((disk) => stringIn(disk.interface) ?? '');
+  const order = stringsIn(before.boot_order);
+  const candidates = order.length > 0 ? order : slots;
+  return (
+    candidates.some((slot) => busOf(slot) === 'scsi') || (order.length === 0 && (hidesDisks || slots.length === 0))
+  );
+}
+
+export const bootHardwareChanged: ProviderRule = {
+  id: 'bpg/boot-hardware-changed',
+  summary: 'The firmware or the controller of the boot disk changes.',
+  provider: 'bpg',
+  types: VMS,
+  actions: ['update'],
+  attributes: ['bios', 'scsi_hardware'],
+  checkPlan(change, report) {
+    const edit = editOf(change);
+    const [bios] = change.linesAt('bios');
+    if (bios && isExact(bios) && (bios.before === 'ovmf') !== (bios.after === 'ovmf')) {
+      report.hazard({
+        lines: [bios],
+        message: 'The VM changes between BIOS and UEFI, and a system installed for one does not boot with the other.',
+        help: 'Write the bios that the VM has: it defaults to "seabios". If the guest boots with both, pass --allow.',
+      });
+    }
+    const [controller] = change.linesAt('scsi_hardware');
+    if (!controller || !isExact(controller) || !mayBootFromScsi(edit)) return;
+    const [before, after] = [controller.before, controller.after].map(driverFor);
+    if (before === after) return;
+    report.hazard({
+      lines: [controller],
+      message: `The boot disk's controller changes from ${before} to ${after}, for which the guest may have no driver.`,
+      help: `Set scsi_hardware to what the VM has. Where Proxmox VE shows none, that is "lsi".`,
+    });
+  },
+};

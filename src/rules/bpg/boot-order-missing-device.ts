@@ -1,0 +1,41 @@
+import { declaredDevices, isDriveOrNic, missingBootDevices } from '../../proxmox/bpg/refusal.ts';
+import { blockIn, stringsIn } from '../../proxmox/bpg/values.ts';
+import type { JsonObject } from '../../util/json.ts';
+import type { ProviderRule } from '../rule.ts';
+import { listOf } from '../wording.ts';
+import { VMS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+const HELP = 'Name only the interfaces of declared drives, and net0, net1 and so on for the NICs.';
+
+const messageFor = (devices: string[]): string =>
+  `The VM has no ${listOf(devices)}. Proxmox VE refuses an update with such a boot order, and a VM created with it may find nothing to boot from.`;
+
+/** A clone may inherit any device, and a drive whose slot is not known may be any. */
+function missingOnCreate(values: JsonObject): string[] {
+  const declared = declaredDevices(values);
+  if (blockIn(values.clone) || declared.some((device) => typeof device !== 'string')) return [];
+  return stringsIn(values.boot_order).filter((device) => isDriveOrNic(device) && !declared.includes(device));
+}
+
+export const bootOrderMissingDevice: ProviderRule = {
+  id: 'bpg/boot-order-missing-device',
+  summary: 'The boot order names a device that the VM does not have.',
+  provider: 'bpg',
+  types: VMS,
+  actions: ['create', 'update'],
+  attributes: ['boot_order'],
+  checkPlan(change, report) {
+    const isNew = change.action === 'create';
+    const isOpen = ['disk', 'cdrom', 'network_device'].some((name) => change.isUnknown([name]));
+    const missing = isNew ? (isOpen ? [] : missingOnCreate(change.after)) : missingBootDevices(editOf(change));
+    if (missing.length === 0) return;
+    report.hazard({
+      lines: isNew ? undefined : change.linesAt('boot_order'),
+      path: ['boot_order'],
+      message: messageFor(missing),
+      help: HELP,
+    });
+    if (!isNew) report.impact('fail');
+  },
+};

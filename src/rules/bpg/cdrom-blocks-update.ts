@@ -1,0 +1,30 @@
+import { cdromRequest } from '../../proxmox/bpg/cdrom-update.ts';
+import type { ProviderRule } from '../rule.ts';
+import { VMS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+const HELP = 'Write the block with enabled = true and file_id = "none", or delete it while state has no drive.';
+
+const messageFor = (slot: string): string =>
+  `For a disabled drive with no file, which is also what no block means, this release both sets and deletes ${slot}. Proxmox VE refuses the whole update.`;
+
+export const cdromBlocksUpdate: ProviderRule = {
+  id: 'bpg/cdrom-blocks-update',
+  summary: 'A disabled or deleted cdrom block makes every update of the VM fail.',
+  provider: 'bpg',
+  types: VMS,
+  actions: ['update'],
+  attributes: ['cdrom'],
+  releases: { from: '0.60.1', upTo: '0.70.1' },
+  checkPlan(change, report) {
+    const request = cdromRequest(editOf(change));
+    if (!request?.isRefused) return;
+    report.hazard({
+      lines: change.linesAt('cdrom'),
+      path: ['cdrom', 0],
+      message: messageFor(request.slot),
+      help: HELP,
+    });
+    report.impact('fail');
+  },
+};

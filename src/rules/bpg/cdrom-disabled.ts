@@ -1,0 +1,41 @@
+import { cdromRequest, slotOfCdrom } from '../../proxmox/bpg/cdrom-update.ts';
+import { blockIn } from '../../proxmox/bpg/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { VMS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+const NEVER_SENT = 'The drive is disabled, so it is never created or read back, and every plan adds it again.';
+const STAYS = 'enabled = false does not take the drive away: it stays attached, with its disc.';
+const HELP = 'Set enabled = true if you want the drive. If not, delete the block while state has none.';
+
+export const cdromDisabled: ProviderRule = {
+  id: 'bpg/cdrom-disabled',
+  summary: 'A cdrom block has enabled = false, which is its default even beside a file_id.',
+  provider: 'bpg',
+  types: VMS,
+  attributes: ['cdrom'],
+  releases: { upTo: '0.70.1' },
+  checkPlan(change, report) {
+    const edit = editOf(change);
+    const request = cdromRequest(edit);
+    const [old, block] = [blockIn(edit.before.cdrom), blockIn(edit.after.cdrom)];
+    if (!request || request.isRefused || !block || block.enabled === true) return;
+    if (old && request.deletes.includes(slotOfCdrom(old))) return;
+    const lines = change.linesAt('cdrom');
+    if (request.volume === undefined || request.volume === old?.file_id) {
+      report.noise({
+        lines,
+        path: ['cdrom', 0],
+        message: old ? STAYS : NEVER_SENT,
+        help: old ? 'To eject the disc, keep enabled = true and set file_id = "none" (0.59.0 or later).' : HELP,
+      });
+    } else {
+      report.real({
+        lines,
+        path: ['cdrom', 0],
+        message: `This release sends the drive to ${request.slot} although enabled is false.`,
+        help: HELP,
+      });
+    }
+  },
+};

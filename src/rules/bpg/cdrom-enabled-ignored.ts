@@ -1,0 +1,20 @@
+import { blockIn } from '../../proxmox/bpg/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { VMS } from './support/claims.ts';
+
+const MESSAGE =
+  'From 0.71.0 a cdrom block always means a drive. enabled is neither sent nor read back, so it differs in every plan.';
+const HELP = 'Delete enabled, and keep the block.';
+
+export const cdromEnabledIgnored: ProviderRule = {
+  id: 'bpg/cdrom-enabled-ignored',
+  summary: 'cdrom.enabled is set on a release that ignores it.',
+  provider: 'bpg',
+  types: VMS,
+  attributes: ['cdrom'],
+  releases: { from: '0.71.0' },
+  checkPlan(change, report) {
+    if (!blockIn(change.before.cdrom) || !blockIn(change.after.cdrom)) return;
+    report.noise({ lines: change.linesAt('cdrom', 0, 'enabled'), message: MESSAGE, help: HELP });
+  },
+};

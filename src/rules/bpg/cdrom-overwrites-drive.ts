@@ -1,0 +1,57 @@
+import { cdromRequest, slotOfCdrom } from '../../proxmox/bpg/cdrom-update.ts';
+import { isClone, type Edit } from '../../proxmox/bpg/edit.ts';
+import { blockIn, blocksIn } from '../../proxmox/bpg/values.ts';
+import type { DriveKind } from '../../proxmox/guest.ts';
+import { isCloudInitVolume, numbersOf } from '../../proxmox/pve/volumes.ts';
+import { stringIn } from '../../util/json.ts';
+import type { ProviderRule } from '../rule.ts';
+import { lossIn, VMS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+const HELP =
+  'Declare a cdrom block on a free slot and put that slot in state, move the other drive off ide3, or add cdrom to ignore_changes.';
+
+const NAMES: Partial<Record<DriveKind, string>> = { cloudinit: 'cloud-init drive', disk: 'disk', host: 'disk' };
+
+function occupantOf({ facts, before }: Edit, slot: string): string | undefined {
+  if (facts) return NAMES[facts.drives.get(slot)?.kind ?? 'cdrom'];
+  if (blockIn(before.initialization)?.interface === slot) return NAMES.cloudinit;
+  if (blocksIn(before.disk).some((disk) => disk.interface === slot)) return NAMES.disk;
+  // The provider reads whatever is in the slot as the CD drive's file.
+  const old = blockIn(before.cdrom);
+  const volume = old && slotOfCdrom(old) === slot ? (stringIn(old.file_id) ?? '') : '';
+  if (isCloudInitVolume(volume)) return NAMES.cloudinit;
+  return numbersOf(volume).disk === undefined ? undefined : NAMES.disk;
+}
+
+export const cdromOverwritesDrive: ProviderRule = {
+  id: 'bpg/cdrom-overwrites-drive',
+  summary: 'The CD drive is written over a disk or a cloud-init drive.',
+  provider: 'bpg',
+  types: VMS,
+  actions: ['update'],
+  attributes: ['cdrom'],
+  checkPlan(change, report) {
+    const edit = editOf(change);
+    const request = cdromRequest(edit);
+    if (!request || request.isRefused) return;
+    const old = blockIn(edit.before.cdrom);
+    const isSentBack = request.volume === old?.file_id && request.slot === slotOfCdrom(old);
+    for (const slot of new Set([...request.deletes, ...(request.volume && !isSentBack ? [request.slot] : [])])) {
+      const occupant = occupantOf(edit, slot);
+      if (occupant) {
+        report.hazard({
+          lines: change.linesAt('cdrom'),
+          path: ['cdrom', 0],
+          message: `The provider takes ${slot} for the CD drive, and so removes the ${occupant} that is there.`,
+          help: HELP,
+        });
+        report.impact(lossIn(change));
+      } else if (!edit.facts && isClone(edit) && !old) {
+        report.caveat(
+          `If the template put a disk or cloud-init drive on ${slot}, the cdrom block removes it. --guest-configs or --from-api would show it.`,
+        );
+      }
+    }
+  },
+};

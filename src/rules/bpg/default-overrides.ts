@@ -1,0 +1,62 @@
+import { has, hasOnly } from '../../proxmox/bpg/behaviour.ts';
+import { fieldOf } from '../../proxmox/bpg/values.ts';
+import { valueAt } from '../../util/attribute-path.ts';
+import type { Line, ProviderChange } from '../change.ts';
+import type { Claim, ProviderRule } from '../rule.ts';
+import { VMS } from './support/claims.ts';
+
+interface Override extends Pick<Claim, 'message' | 'help'> {
+  field: string;
+  holds: (line: Line, change: ProviderChange) => boolean;
+}
+
+const OVERRIDES: Override[] = [
+  {
+    field: 'hostpci.rombar',
+    holds: ({ path, before, after }, change) =>
+      before === true && after === null && valueAt(change.after, path.slice(0, 2)) !== undefined,
+    message: "An omitted rombar is sent as false, where Proxmox VE's default is true. The device's ROM is turned off.",
+    help: 'Write rombar = true.',
+  },
+  {
+    field: 'cpu.units',
+    holds: ({ before, after }, { release }) =>
+      before === 1024 && after === 100 && hasOnly(release, 'defaultsToFewerCpuUnits', 'leavesCpuUnits'),
+    message: "Releases from 0.85.0 to 0.88.0 default cpu.units to 100, which lowers this VM's CPU weight.",
+    help: 'Write units = 1024, or upgrade the provider to 0.89.0 or later.',
+  },
+  {
+    field: 'vga.type',
+    holds: ({ before, after }, { release }) =>
+      before !== 'std' && !!before && after === null && !has(release, 'leavesRemovedVga'),
+    message: "With no vga block this release resets the display to std, even one that came from the VM's template.",
+    help: 'Write a vga block with the type that the VM has.',
+  },
+  {
+    field: 'on_boot',
+    holds: ({ before, after }) => before === null && after === true,
+    message: 'This release does not read on_boot on import, and writes its default, true, whatever the VM had.',
+    help: 'Write on_boot = false if the VM must not start with its node.',
+  },
+  {
+    field: 'pool_id',
+    holds: ({ before, after }, { release }) => !!before && !after && hasOnly(release, 'readsPool', 'leavesPool'),
+    message: 'This release reads which pool a VM is in, and takes the VM out of it if pool_id is not set.',
+    help: 'Set pool_id, or upgrade the provider to 0.89.1 or later.',
+  },
+];
+
+export const defaultOverrides: ProviderRule = {
+  id: 'bpg/default-overrides',
+  summary: 'A default that nobody wrote changes the guest.',
+  provider: 'bpg',
+  types: VMS,
+  actions: ['update'],
+  attributes: ['cpu', 'hostpci', 'on_boot', 'pool_id', 'vga'],
+  checkPlan(change, report) {
+    for (const { field, holds, message, help } of OVERRIDES) {
+      const lines = change.lines.filter((line) => !line.unknown && fieldOf(line.path) === field && holds(line, change));
+      report.real({ lines, message, help });
+    }
+  },
+};

@@ -1,0 +1,50 @@
+import { importsAgain, pairDisks } from '../../proxmox/bpg/disk-update.ts';
+import { blocksIn } from '../../proxmox/bpg/values.ts';
+import { stringIn } from '../../util/json.ts';
+import type { ProviderRule } from '../rule.ts';
+import { listOf } from '../wording.ts';
+import { lossIn, VMS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+const HELP = 'Upgrade the provider to 0.89.0 or later before you change any disk.';
+
+const messageFor = (slots: string[]): string =>
+  `On this release any change under disk imports the image into ${listOf(slots)} again. The volume with the data is detached, at the latest when the VM next restarts.`;
+
+export const diskImportedAgain: ProviderRule = {
+  id: 'bpg/disk-imported-again',
+  summary: 'An update imports a fresh image over a disk that has import_from.',
+  provider: 'bpg',
+  types: VMS,
+  actions: ['update'],
+  attributes: ['disk'],
+  releases: { from: '0.79.0', upTo: '0.88.0' },
+  checkPlan(change, report) {
+    const edit = editOf(change);
+    if (!importsAgain(change.release) || !edit.changes('disk')) return;
+    const disks = pairDisks(edit).kept.filter(
+      ({ after }) => after.values.import_from || edit.isUncertain('disk', after.index, 'import_from'),
+    );
+    const hidden = edit.hidesDisks ? blocksIn(change.config?.values.disk).filter((disk) => disk.import_from) : [];
+    const slots = new Set(
+      [...disks.map(({ after }) => after.values), ...hidden].map((disk) => stringIn(disk.interface) ?? 'a disk'),
+    );
+    if (slots.size > 0) {
+      const edited = disks.flatMap(({ after }) => change.linesAt('disk', after.index, 'import_from'));
+      report.hazard({
+        lines: edited.length > 0 ? edited : undefined,
+        path: ['disk'],
+        message: messageFor([...slots]),
+        help: HELP,
+      });
+      report.impact(lossIn(change));
+    } else if (edit.hidesDisks && !change.config) {
+      report.real({
+        path: ['disk'],
+        message:
+          'The text hides whether a disk has import_from. If one has, this release replaces it with a fresh image.',
+        help: 'For an exact verdict, lint the plan as JSON or give --config-dir.',
+      });
+    }
+  },
+};

@@ -1,0 +1,61 @@
+import { has } from '../../proxmox/bpg/behaviour.ts';
+import { limitsOf, pairDisks, type KeptDisk } from '../../proxmox/bpg/disk-update.ts';
+import { whyDiskEditIsDropped } from '../../proxmox/bpg/unsent.ts';
+import { blocksIn } from '../../proxmox/bpg/values.ts';
+import type { Release } from '../../proxmox/releases.ts';
+import type { Line, ProviderChange } from '../change.ts';
+import type { ProviderRule } from '../rule.ts';
+import { listOf } from '../wording.ts';
+import { diskLines, isExact, VMS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+/** The attributes in which the disk of one slot really differs. */
+function editedIn(release: Release, { before, after }: KeptDisk): string[] {
+  return Object.keys({ ...before.values, ...after.values }).filter((name) => {
+    if (name === 'speed') return limitsOf(before.values) !== limitsOf(after.values);
+    return (
+      (before.values[name] || null) !== (after.values[name] || null) && !whyDiskEditIsDropped(release, after.slot, name)
+    );
+  });
+}
+
+function movedLines(change: ProviderChange, disk: KeptDisk): Line[] {
+  const edits = editedIn(change.release, disk).flatMap((name) => diskLines(change, disk, name));
+  return change.linesAt('disk', disk.after.index).filter((line) => isExact(line) && !edits.includes(line));
+}
+
+export const diskOrder: ProviderRule = {
+  id: 'bpg/disk-order',
+  summary: 'Disks only change places in the list.',
+  provider: 'bpg',
+  types: VMS,
+  attributes: ['disk'],
+  checkPlan(change, report) {
+    const edit = editOf(change);
+    const { kept } = pairDisks(edit);
+    const shifted = kept.filter(
+      ({ before, after }) =>
+        before.index !== after.index && change.linesAt('disk', after.index, 'interface').length > 0,
+    );
+    if (shifted.length === 0) return;
+    if (edit.hidesDisks) {
+      return report.real({
+        lines: shifted.flatMap(({ after }) => change.linesAt('disk', after.index, 'interface')),
+        message: 'Disks change places in the list, and the text hides whether their other settings go with them.',
+        help: 'For an exact verdict, lint the plan as JSON or give --config-dir.',
+      });
+    }
+    const length = blocksIn(change.after.disk).length;
+    const vacated = shifted.flatMap(({ before }) =>
+      before.index >= length ? change.linesAt('disk', before.index) : [],
+    );
+    report.noise({
+      lines: [...shifted.flatMap((disk) => movedLines(change, disk)), ...vacated],
+      path: ['disk'],
+      message: `A plan compares disks by position, and the provider by slot. These lines only move ${listOf(shifted.map(({ after }) => after.slot))} in the list.`,
+      help: has(change.release, 'hidesDiskOrder')
+        ? 'Keep the disk blocks in the order that state has, and add new ones at the end.'
+        : 'Sort the disk blocks by interface, as this release reads them back.',
+    });
+  },
+};

@@ -1,0 +1,61 @@
+import { fateOfDisk, pairDisks } from '../../proxmox/bpg/disk-update.ts';
+import { blocksIn } from '../../proxmox/bpg/values.ts';
+import { volumeOfDisk } from '../../proxmox/bpg/vm-drives.ts';
+import type { Claim, ProviderRule } from '../rule.ts';
+import { lossIn, nameOfDisk, VMS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+const REFUSALS = {
+  refused: (name: string): Claim => ({
+    message: `${name} has no block any more. This release cannot take a disk off a VM, and the apply fails.`,
+    help: 'Put the block back, or detach the disk in Proxmox VE first.',
+  }),
+  'refused-as-boot-disk': (name: string): Claim => ({
+    message: `${name} has no block any more but is in the boot order, so the apply fails.`,
+    help: 'Put the block back, or take the disk out of boot_order first.',
+  }),
+};
+
+export const diskRemoved: ProviderRule = {
+  id: 'bpg/disk-removed',
+  summary: 'A disk block is deleted, or its interface changes.',
+  provider: 'bpg',
+  types: VMS,
+  actions: ['update'],
+  attributes: ['disk'],
+  checkPlan(change, report) {
+    const edit = editOf(change);
+    const { added, removed } = pairDisks(edit);
+    for (const disk of removed) {
+      const fate = fateOfDisk(edit, disk.slot);
+      const heir = added.find(({ takesVolumeOf }) => takesVolumeOf === disk);
+      const claim = { lines: change.linesAt('disk', disk.index), path: ['disk', disk.index] };
+      const name = nameOfDisk(disk.slot);
+      if (fate === 'refused' || fate === 'refused-as-boot-disk') {
+        report.hazard({ ...claim, ...REFUSALS[fate](name) });
+        report.impact('fail');
+      } else if (fate === 'left') {
+        const verdict = disk.index < blocksIn(change.after.disk).length ? 'real' : 'noise';
+        report[verdict]({
+          ...claim,
+          message: `${name} leaves state but stays attached: this release never sends the delete. From 0.97.0 the next edit of any disk detaches it.`,
+          help: 'Detach the disk in Proxmox VE, or put its block back.',
+        });
+      } else if (heir && heir.values.datastore_id === disk.values.datastore_id) {
+        report.real({
+          ...claim,
+          message: `The volume on ${disk.slot} moves to ${heir.slot} with its data. No new disk is made, and the guest sees another device name.`,
+          help: 'Check that the guest does not mount it by device name. For a new, empty disk, add a block at the end instead.',
+        });
+      } else {
+        report.hazard({
+          ...claim,
+          message: `${name} is detached from the VM, although the plan says that nothing is destroyed.`,
+          help: 'Put its block back. If you mean it, pass --allow: a volume that the VM owns stays as an unused disk.',
+        });
+        // A disk of the node is no volume of PVE's, and is there to attach again.
+        if (!volumeOfDisk(disk.values)?.startsWith('/')) report.impact(lossIn(change));
+      }
+    }
+  },
+};

@@ -1,0 +1,46 @@
+import { fateOfFirmware } from '../../proxmox/bpg/volume-update.ts';
+import type { ProviderRule } from '../rule.ts';
+import { lossIn, VMS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+const VOLUMES = [
+  { name: 'efi_disk', slot: 'efidisk0', title: 'EFI disk', content: 'the boot entries and enrolled keys' },
+  { name: 'tpm_state', slot: 'tpmstate0', title: 'TPM state', content: 'the keys sealed in it' },
+] as const;
+
+export const firmwareVolumeReplaced: ProviderRule = {
+  id: 'bpg/firmware-volume-replaced',
+  summary: 'The EFI disk or TPM state is swapped for an empty one, or removed.',
+  provider: 'bpg',
+  types: VMS,
+  actions: ['update'],
+  attributes: ['efi_disk', 'tpm_state'],
+  checkPlan(change, report) {
+    const edit = editOf(change);
+    for (const { name, slot, title, content } of VOLUMES) {
+      const fate = fateOfFirmware(edit, name);
+      if (fate === 'untouched' || fate === 'moved') continue;
+      if (fate === 'created' && !edit.facts?.drives.has(slot)) {
+        if (!edit.facts)
+          report.caveat(
+            `If the VM already has ${slot}, as it may after a clone or an import, an empty one takes its place. --guest-configs or --from-api would show it.`,
+          );
+        continue;
+      }
+      const cause = {
+        created: `The VM has its ${title} already, but state does not, so the provider makes an empty one.`,
+        recreated: `For any edit the provider makes a new, empty ${title}.`,
+        removed: `The VM loses its ${title}.`,
+      }[fate];
+      report.hazard({
+        lines: change.linesAt(name),
+        message: `${cause} The old volume is detached, with ${content}.`,
+        help:
+          fate === 'created'
+            ? `Write the block into state, or add ${name} to ignore_changes.`
+            : 'Write the block as the VM has it. If you mean the change, save any disk recovery keys first and pass --allow.',
+      });
+      report.impact(lossIn(change));
+    }
+  },
+};

@@ -1,0 +1,57 @@
+import { has } from '../../proxmox/bpg/behaviour.ts';
+import { cdromRequest, slotOfCdrom } from '../../proxmox/bpg/cdrom-update.ts';
+import { blockIn } from '../../proxmox/bpg/values.ts';
+import { HOST_CDROM } from '../../proxmox/bpg/vm-drives.ts';
+import type { Release } from '../../proxmox/releases.ts';
+import type { JsonObject } from '../../util/json.ts';
+import type { ProviderRule } from '../rule.ts';
+import { VMS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+const messageFor = (slot: string): string =>
+  `A blank file_id puts the node's physical CD drive on ${slot}, and Proxmox VE will not migrate a VM that has it.`;
+
+function helpFor(release: Release): string {
+  return has(release, 'acceptsEmptyCdrom')
+    ? 'For an empty drive, keep the cdrom block with file_id = "none".'
+    : 'Name an image in file_id, or upgrade to 0.59.0 or later and write "none".';
+}
+
+function createsHostDrive(release: Release, block: JsonObject): boolean {
+  return !block.file_id && (block.enabled === true || has(release, 'ignoresCdromEnabled'));
+}
+
+export const hostCdrom: ProviderRule = {
+  id: 'bpg/host-cdrom',
+  summary: "A cdrom with no file_id attaches the node's physical drive.",
+  provider: 'bpg',
+  types: VMS,
+  actions: ['create', 'update'],
+  attributes: ['cdrom'],
+  checkPlan(change, report) {
+    const path = ['cdrom', 0];
+    if (change.action === 'create') {
+      const block = blockIn(change.after.cdrom);
+      if (!block || change.isUnknown([...path, 'file_id']) || !createsHostDrive(change.release, block)) return;
+      return report.hazard({ path, message: messageFor(slotOfCdrom(block)), help: helpFor(change.release) });
+    }
+    const edit = editOf(change);
+    const request = cdromRequest(edit);
+    const [old, block] = [blockIn(edit.before.cdrom), blockIn(edit.after.cdrom)];
+    if (request?.volume !== HOST_CDROM || request.isRefused || block?.file_id) return;
+    const help = helpFor(change.release);
+    const lines = change.linesAt('cdrom').filter((line) => !change.verdictOf(line));
+    const isThere = old && slotOfCdrom(old) === request.slot && (old.file_id || HOST_CDROM) === HOST_CDROM;
+    if (isThere) {
+      report.noise({
+        lines,
+        path,
+        message: `The VM has the node's physical CD drive on ${request.slot}, and the provider sends it again.`,
+        help,
+      });
+    } else {
+      const cause = block ? '' : 'Deleting the block does not remove the drive: the provider sends its default block. ';
+      report.hazard({ lines, path, message: cause + messageFor(request.slot), help });
+    }
+  },
+};

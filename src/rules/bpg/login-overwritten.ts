@@ -1,0 +1,28 @@
+import { valueAt } from '../../util/attribute-path.ts';
+import type { ProviderRule } from '../rule.ts';
+import { VMS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+const MASKED_PASSWORD = '**********';
+
+export const loginOverwritten: ProviderRule = {
+  id: 'bpg/login-overwritten',
+  summary: "An edit of cloud-init overwrites the VM's password or user name.",
+  provider: 'bpg',
+  types: VMS,
+  actions: ['update'],
+  attributes: ['initialization'],
+  releases: { upTo: '0.74.0' },
+  checkPlan(change, report) {
+    const edit = editOf(change);
+    const path = ['initialization', 0, 'user_account', 0, 'password'];
+    if (!edit.changes('initialization') || valueAt(edit.after, path) !== MASKED_PASSWORD) return;
+    report.hazard({
+      path,
+      message:
+        'State holds the asterisks that Proxmox VE shows for a password, and this release sends them as the new password with any other cloud-init edit.',
+      help: 'Upgrade the provider to 0.74.1 or later first.',
+    });
+    report.impact('change');
+  },
+};

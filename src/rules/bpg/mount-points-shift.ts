@@ -1,0 +1,25 @@
+import { blocksIn } from '../../proxmox/bpg/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { CONTAINERS } from './support/claims.ts';
+
+export const mountPointsShift: ProviderRule = {
+  id: 'bpg/mount-points-shift',
+  summary: "Deleting or inserting a mount point hands one volume another's path.",
+  provider: 'bpg',
+  types: CONTAINERS,
+  actions: ['update'],
+  attributes: ['mount_point'],
+  checkPlan(change, report) {
+    const [old, next] = [blocksIn(change.before.mount_point), blocksIn(change.after.mount_point)];
+    next.forEach(({ path, volume }, index) => {
+      const owner = old.findIndex((mount) => mount.path === path);
+      const keepsVolume = old[index] !== undefined && volume === old[index].volume;
+      if (!path || owner < 0 || owner === index || !keepsVolume) return;
+      report.hazard({
+        lines: change.linesAt('mount_point', index),
+        message: `Mount points go by position, and each position keeps its volume. ${change.show('after', ['mount_point', index, 'path'])} gets the data that was at ${change.show('before', ['mount_point', index, 'path'])}.`,
+        help: 'Keep the blocks in their order and add new ones at the end. To remove one, do it in Proxmox VE and renumber the rest there.',
+      });
+    });
+  },
+};

@@ -1,0 +1,17 @@
+import { fingerprintBpg } from '../../proxmox/bpg/fingerprint.ts';
+import { powerEffect } from '../../proxmox/bpg/power.ts';
+import { readBpgGuest } from '../../proxmox/bpg/read.ts';
+import { bpgVmidOf } from '../../proxmox/bpg/values.ts';
+import type { Provider } from '../provider.ts';
+import { editOf } from './support/edit.ts';
+
+export const bpgProvider: Provider = {
+  readGuest: (values, type) => readBpgGuest(type, values),
+  vmidOf: bpgVmidOf,
+  fingerprint: fingerprintBpg,
+  impactOfUpdate(change) {
+    const { outcome } = powerEffect(editOf(change));
+    if (outcome === 'restart' || outcome === 'stop') return 'restart';
+    return change.lines.every((line) => change.verdictOf(line) === 'noise') ? 'none' : 'change';
+  },
+};

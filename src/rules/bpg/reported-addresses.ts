@@ -1,0 +1,23 @@
+import type { ProviderRule } from '../rule.ts';
+import { GUESTS } from './support/claims.ts';
+
+const REPORTED = ['ipv4_addresses', 'ipv6_addresses', 'mac_addresses', 'network_interface_names', 'ipv4', 'ipv6'];
+
+export const reportedAddresses: ProviderRule = {
+  id: 'bpg/reported-addresses',
+  summary: 'The addresses that a guest reports are read again.',
+  provider: 'bpg',
+  types: GUESTS,
+  attributes: REPORTED,
+  checkPlan(change, report) {
+    const isOnlyCause = change.lines.every(({ path }) => REPORTED.includes(String(path[0])));
+    report.noise({
+      lines: REPORTED.flatMap((name) => change.linesAt(name)),
+      message:
+        'These lists are what the guest reports, and the provider reads them again after the change. No address is removed.',
+      help: isOnlyCause
+        ? 'Do not set mac_addresses: the list from the guest agent overwrites it.'
+        : 'Nothing to do for this guest. Whatever refers to these lists is planned again too.',
+    });
+  },
+};

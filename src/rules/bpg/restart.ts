@@ -1,0 +1,44 @@
+import { has } from '../../proxmox/bpg/behaviour.ts';
+import type { Edit } from '../../proxmox/bpg/edit.ts';
+import { powerEffect } from '../../proxmox/bpg/power.ts';
+import { isRefusedWhole } from '../../proxmox/bpg/refusal.ts';
+import { blockIn } from '../../proxmox/bpg/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { listOf } from '../wording.ts';
+import { GUESTS, spell } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+function isHardStop({ kind, release, after, hidesValues }: Edit): boolean {
+  return kind === 'vm' && has(release, 'stopsWithoutAgent') && !hidesValues && blockIn(after.agent)?.enabled !== true;
+}
+
+function helpFor({ kind, release, after }: Edit): string {
+  const canWithhold = kind === 'vm' && has(release, 'canWithholdRestart') && after.reboot_after_update !== false;
+  return `Apply when the guest may restart${canWithhold ? ', or set reboot_after_update = false and restart it yourself' : ''}.`;
+}
+
+export const restart: ProviderRule = {
+  id: 'bpg/restart',
+  summary: 'An update in place restarts the guest, which the plan does not say.',
+  provider: 'bpg',
+  types: GUESTS,
+  actions: ['update'],
+  runsLast: true,
+  checkPlan(change, report) {
+    const edit = editOf(change);
+    const { outcome, causes } = powerEffect(edit);
+    if ((outcome !== 'restart' && outcome !== 'withheld') || (edit.kind === 'vm' && isRefusedWhole(edit))) return;
+    const names = listOf(causes.map((name) => spell(change, [name])));
+    if (outcome === 'withheld')
+      return report.caveat(
+        `reboot_after_update = false withholds the restart, so the change of ${names} may wait for the next one.`,
+      );
+    const isNeedless = causes.every((name) => change.linesAt(name).every((line) => change.verdictOf(line) === 'noise'));
+    const manner = isHardStop(edit) ? ' With no guest agent it is powered off, not shut down.' : '';
+    report[isNeedless ? 'noise' : 'real']({
+      path: causes.slice(0, 1),
+      message: `The provider restarts the guest for ${names}${isNeedless ? ', although nothing changes there' : ''}.${manner}`,
+      help: isNeedless ? 'Remove the false diff before you apply.' : helpFor(edit),
+    });
+  },
+};

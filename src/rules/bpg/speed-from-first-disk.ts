@@ -1,0 +1,37 @@
+import { limitsOf, pairDisks } from '../../proxmox/bpg/disk-update.ts';
+import { blockIn } from '../../proxmox/bpg/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { VMS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+const HELP = 'Upgrade the provider to 0.92.0 or later, or give every disk of the VM the same speed block.';
+
+const messageFor = (slot: string, sent: string): string =>
+  `This release sends the first disk's limits (${sent || 'none'}) for ${slot} too, whatever its own block says.`;
+
+export const speedFromFirstDisk: ProviderRule = {
+  id: 'bpg/speed-from-first-disk',
+  summary: 'Every disk gets the limits of the first one.',
+  provider: 'bpg',
+  types: VMS,
+  actions: ['update'],
+  attributes: ['disk'],
+  releases: { upTo: '0.91.0' },
+  checkPlan(change, report) {
+    const edit = editOf(change);
+    // Plan text does not say which disk comes first.
+    if (edit.hidesValues || !edit.changes('disk') || edit.isUncertain('disk', 0, 'speed')) return;
+    const sent = limitsOf(blockIn(edit.after.disk));
+    const { kept, added } = pairDisks(edit);
+    for (const { before, after } of [...kept, ...added.map((disk) => ({ before: undefined, after: disk }))]) {
+      if (limitsOf(after.values) === sent || edit.isUncertain('disk', after.index, 'speed')) continue;
+      const claim = { path: ['disk', after.index, 'speed'], message: messageFor(after.slot, sent), help: HELP };
+      if (before && limitsOf(before.values) === sent) {
+        report.noise({ ...claim, lines: change.linesAt(...claim.path) });
+      } else {
+        report.real(claim);
+        report.impact('change');
+      }
+    }
+  },
+};

@@ -1,0 +1,30 @@
+import type { KeptDisk } from '../../../proxmox/bpg/disk-update.ts';
+import { isRefusedWhole } from '../../../proxmox/bpg/refusal.ts';
+import { BPG_CONTAINER, BPG_VM } from '../../../proxmox/bpg/values.ts';
+import { formatPath, type AttributePath } from '../../../util/attribute-path.ts';
+import type { Change, Line, ProviderChange } from '../../change.ts';
+import type { Impact } from '../../verdict.ts';
+import { editOf } from './edit.ts';
+
+export const VMS = [BPG_VM];
+export const CONTAINERS = [BPG_CONTAINER];
+export const GUESTS = [BPG_VM, BPG_CONTAINER];
+
+/** Whether the plan shows both values of the line in full. */
+export const isExact = (line: Line): boolean => !line.unknown && !line.inexact;
+
+export const spell = (change: Change, path: AttributePath): string => (change.plan.spellPath ?? formatPath)(path);
+
+/** A slot for a message. Where plan text hid it, the model holds a position that would mislead. */
+export const nameOfDisk = (slot: string): string => (slot.startsWith('disk[') ? 'A disk' : `Disk ${slot}`);
+
+/** The lines that stand for an attribute of a disk. A disk that moved in the list may have only its `interface` line. */
+export function diskLines(change: Change, { after }: KeptDisk, name: string): readonly Line[] {
+  const own = change.linesAt('disk', after.index, name);
+  return own.length > 0 ? own : change.linesAt('disk', after.index, 'interface');
+}
+
+/** The impact of losing a volume, unless another fault stops the update first. */
+export function lossIn(change: ProviderChange): Impact {
+  return isRefusedWhole(editOf(change)) ? 'fail' : 'loss';
+}

@@ -1,0 +1,23 @@
+import { stringsIn } from '../../proxmox/bpg/values.ts';
+import { canonicalSetting } from '../../proxmox/pve/settings.ts';
+import type { ProviderRule } from '../rule.ts';
+import { GUESTS, isExact } from './support/claims.ts';
+
+const MESSAGE = 'Proxmox VE stores tags in lower case and once each, so these are planned again after every apply.';
+const HELP = 'Write the tags in lower case, without repeats or spaces.';
+
+export const tagsSpelling: ProviderRule = {
+  id: 'bpg/tags-spelling',
+  summary: 'Tags differ only in case, order, padding or repetition.',
+  provider: 'bpg',
+  types: GUESTS,
+  attributes: ['tags'],
+  checkPlan(change, report) {
+    const lines = change.linesAt('tags');
+    const [before = '', after] = [change.before, change.after].map(({ tags }) => stringsIn(tags).join(';'));
+    // A capital that PVE has kept is really rewritten.
+    if (!lines.every(isExact) || before !== before.toLowerCase()) return;
+    if (canonicalSetting('vm', 'tags', before) !== canonicalSetting('vm', 'tags', after)) return;
+    report.noise({ lines, path: ['tags'], message: MESSAGE, help: HELP });
+  },
+};

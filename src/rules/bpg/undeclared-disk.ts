@@ -1,0 +1,40 @@
+import { has } from '../../proxmox/bpg/behaviour.ts';
+import { fateOfDisk, undeclaredDisks } from '../../proxmox/bpg/disk-update.ts';
+import type { ProviderRule } from '../rule.ts';
+import { lossIn, VMS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+const CAVEAT =
+  'Any change under disk detaches the disks that have no block, and the plan does not show them. With a JSON plan, --guest-configs or --from-api would.';
+
+export const undeclaredDisk: ProviderRule = {
+  id: 'bpg/undeclared-disk',
+  summary: 'A change reaches a disk that the configuration does not declare.',
+  provider: 'bpg',
+  types: VMS,
+  actions: ['update'],
+  attributes: ['disk'],
+  releases: { from: '0.83.2' },
+  checkPlan(change, report) {
+    const edit = editOf(change);
+    if (!edit.changes('disk')) return;
+    const slots = undeclaredDisks(edit);
+    for (const slot of slots) {
+      const fate = fateOfDisk(edit, slot);
+      if (fate === 'left') continue;
+      const isDetached = fate === 'detached';
+      report.hazard({
+        path: ['disk'],
+        message:
+          `No disk block declares ${slot}, so any change under disk takes it off the VM. ` +
+          (isDetached
+            ? 'It is detached, and the plan does not show it.'
+            : 'It is in the boot order, so the apply fails.'),
+        help: `Add a disk block for ${slot} at the end of the list, or add disk to ignore_changes.`,
+      });
+      report.impact(isDetached ? lossIn(change) : 'fail');
+    }
+    if (slots.length === 0 && has(change.release, 'detachesDisks') && (!edit.facts || edit.hidesDisks))
+      report.caveat(CAVEAT);
+  },
+};

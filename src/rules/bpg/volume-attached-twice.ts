@@ -1,0 +1,33 @@
+import { fateOfDisk, pairDisks } from '../../proxmox/bpg/disk-update.ts';
+import type { ProviderRule } from '../rule.ts';
+import { VMS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+export const volumeAttachedTwice: ProviderRule = {
+  id: 'bpg/volume-attached-twice',
+  summary: 'A disk inserted into the list takes the volume of the disk that it displaces.',
+  provider: 'bpg',
+  types: VMS,
+  actions: ['update'],
+  attributes: ['disk'],
+  releases: { from: '0.58.1' },
+  checkPlan(change, report) {
+    const edit = editOf(change);
+    const { added, removed } = pairDisks(edit);
+    for (const { slot, index, values, takesVolumeOf: displaced } of added) {
+      if (!displaced || edit.facts?.drives.has(slot)) continue;
+      const isSameStorage = values.datastore_id === displaced.values.datastore_id;
+      if (isSameStorage && removed.includes(displaced) && fateOfDisk(edit, displaced.slot) !== 'left') continue;
+      const outcome = isSameStorage
+        ? `That volume is attached on both ${displaced.slot} and ${slot}, which corrupts it.`
+        : 'On its own storage that name is another volume or none.';
+      report.hazard({
+        lines: change.linesAt('disk', index),
+        path: ['disk', index],
+        message: `No volume is made for ${slot}: its block inherits the volume name of ${displaced.slot}, whose place in the list it takes. ${outcome}`,
+        help: 'Put the new disk block after all the others. With dynamic over a map, give it a key that sorts last.',
+      });
+      if (!isSameStorage) report.impact('fail');
+    }
+  },
+};
