@@ -7,17 +7,21 @@ import type { Expression, SourceFile } from './syntax.ts';
 
 export { initParser } from './parser/concrete-tree.ts';
 
+/** Says only where the text is not understood. `assertValidHcl` says what is wrong there. */
+export class SyntaxMismatch extends InputError {}
+
 function reading<Result>(path: string, text: string, read: () => Result): Result {
   try {
     return read();
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     const { line, column } = locate({ path, text }, error.offset);
-    throw new InputError(`${path}:${line}:${column}: ${error.message}.`);
+    const place = `${path}:${line}:${column}`;
+    if (error.reason) throw new InputError(`${place}: ${error.reason}.`);
+    throw new SyntaxMismatch(`${place}: tfpx cannot read the syntax here.`);
   }
 }
 
-/** Throws an `InputError` that gives only the place. `assertValidHcl` says what is wrong there. */
 export function parseFile(path: string, text: string): SourceFile {
   return reading(path, text, () => ({ path, text, body: { items: readItems(concreteTree(text), text) } }));
 }

@@ -12,9 +12,11 @@ export interface ConcreteNode extends Span {
 /** Text that the grammar does not match, or that only the grammar accepts. */
 export class Unreadable extends Error {
   readonly offset: number;
+  readonly reason?: string;
 
-  constructor(offset: number, reason: string = 'tfpx cannot read the syntax here') {
-    super(reason);
+  constructor(offset: number, reason?: string) {
+    super();
+    this.reason = reason;
     this.offset = offset;
   }
 }

@@ -1,0 +1,135 @@
+import { join, resolve } from 'node:path';
+import type { InstanceKey, ResourceAddress } from '../terraform/address.ts';
+import type { ProviderVersion } from '../terraform/plan.ts';
+import { type InputOptions, readInputs } from './inputs.ts';
+import { type Module, type Resource, resourceKey } from './module.ts';
+import { ModuleInstance, type RootContext, stepOf } from './module-instance.ts';
+import { type ModuleNode, ModuleReader, readTree, type UnresolvedCall } from './module-tree.ts';
+import type { Repetition } from './repetition.ts';
+import type { Scope } from './scope.ts';
+import { lockedProviders } from './settings.ts';
+import { parseSource, Sources } from './sources.ts';
+
+export interface LoadOptions extends InputOptions {
+  /** By default, the one that Terraform would select. */
+  workspace?: string;
+  /** Texts that win over the disk, by path as `SourceFile.path` spells it. They may add files. */
+  overlay?: ReadonlyMap<string, string>;
+  /** Reads the overlay alone, as for the files of a binary plan. */
+  overlayOnly?: boolean;
+  /** The attributes of a resource instance, for references to it. */
+  resourceValues?: RootContext['resourceValues'];
+  /** Shares parsed folders between configurations. It takes the place of `overlay`. */
+  reader?: ModuleReader;
+}
+
+/** Whether the configuration asks for an instance. `unknown`: a `count` or `for_each` on the way to it is. */
+export type Presence = 'present' | 'absent' | 'unknown';
+
+export interface ResourceInstance extends Resource {
+  address: ResourceAddress;
+  module: Module;
+  remote: boolean;
+  scope: Scope;
+  presence: Presence;
+}
+
+export interface Configuration {
+  root: Module;
+  /** Each folder once, the root first. */
+  modules: (Module & { remote: boolean })[];
+  unresolvedCalls: UnresolvedCall[];
+  encryptedVarFiles: string[];
+  workspace: string;
+  /** What `.terraform.lock.hcl` pins. */
+  lockedProviders: ProviderVersion[];
+  /** The root module's, for `evaluate`. `scope.module.child()` leads to the others. */
+  scope: Scope & { module: ModuleInstance };
+  /** Resources and data sources. Where a `count` or `for_each` is unknown, one instance without a key stands for all. */
+  instances(): ResourceInstance[];
+  /** Nothing if there is no such block. */
+  find(address: ResourceAddress): ResourceInstance | undefined;
+}
+
+function presenceOf({ instances }: Repetition, key: InstanceKey | undefined, outer: Presence): Presence {
+  if (outer === 'absent' || instances?.has(key) === false) return 'absent';
+  return instances ? outer : 'unknown';
+}
+
+function keysOf({ instances }: Repetition): (InstanceKey | undefined)[] {
+  return instances ? [...instances.keys()] : [undefined];
+}
+
+function instanceOf(
+  owner: ModuleInstance,
+  resource: Resource,
+  key: InstanceKey | undefined,
+  outer: Presence,
+): ResourceInstance {
+  const repetition = owner.repetitionOf(resource);
+  return {
+    ...resource,
+    address: owner.addressOf(resource, key),
+    module: owner.module,
+    remote: owner.node.remote,
+    scope: repetition.scopeOf(key),
+    presence: presenceOf(repetition, key, outer),
+  };
+}
+
+function* instancesIn(owner: ModuleInstance, presence: Presence): Generator<ResourceInstance> {
+  for (const resource of owner.module.resources.values()) {
+    for (const key of keysOf(owner.repetitionOf(resource))) yield instanceOf(owner, resource, key, presence);
+  }
+  for (const [name, call] of owner.module.calls) {
+    const repetition = owner.repetitionOf(call);
+    for (const key of keysOf(repetition)) {
+      const child = owner.child(stepOf(name, key));
+      if (child) yield* instancesIn(child, presenceOf(repetition, key, presence));
+    }
+  }
+}
+
+function findIn(root: ModuleInstance, address: ResourceAddress): ResourceInstance | undefined {
+  let owner = root;
+  let presence: Presence = 'present';
+  for (const step of address.modules) {
+    const [call, child] = [owner.module.calls.get(step.name), owner.child(step)];
+    if (!call || !child) return undefined;
+    presence = presenceOf(owner.repetitionOf(call), step.key, presence);
+    owner = child;
+  }
+  const resource = owner.module.resources.get(resourceKey(address));
+  return resource && instanceOf(owner, resource, address.key, presence);
+}
+
+function nodesOf(node: ModuleNode): ModuleNode[] {
+  return [node, ...[...node.children.values()].flatMap(nodesOf)];
+}
+
+/** Reads a root module and all that it calls. A folder with no HCL gives a configuration with no files. */
+export async function loadConfiguration(dir: string, options: LoadOptions = {}): Promise<Configuration> {
+  const { env = process.env, resourceValues } = options;
+  const reader = options.reader ?? new ModuleReader(new Sources(options.overlay, !options.overlayOnly));
+  const { sources } = reader;
+  const dataDir = resolve(dir, env.TF_DATA_DIR || '.terraform');
+  const { tree, unresolved } = await readTree(dir, dataDir, reader);
+  const inputs = await readInputs(tree.module, sources, options);
+  const workspace =
+    options.workspace ?? (env.TF_WORKSPACE || sources.read(join(dataDir, 'environment'))?.trim() || 'default');
+  const lockPath = join(dir, '.terraform.lock.hcl');
+  const lockText = sources.read(lockPath);
+  const root = new ModuleInstance({ files: { dir, sources }, workspace, inputs: inputs.values, resourceValues }, tree);
+  const modules = new Map(nodesOf(tree).map(({ module, remote }) => [module, remote]));
+  return {
+    root: tree.module,
+    modules: [...modules].map(([module, remote]) => ({ ...module, remote })),
+    unresolvedCalls: unresolved,
+    encryptedVarFiles: inputs.encryptedFiles,
+    workspace,
+    lockedProviders: lockText === undefined ? [] : lockedProviders(await parseSource(lockPath, lockText)),
+    scope: { module: root },
+    instances: () => [...instancesIn(root, 'present')],
+    find: (address) => findIn(root, address),
+  };
+}

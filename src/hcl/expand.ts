@@ -1,0 +1,90 @@
+import type { AttributePath } from '../util/attribute-path.ts';
+import type { Location } from '../util/location.ts';
+import { entriesOf, orUnknown } from './convert.ts';
+import { type Declaration, fileOf } from './declaration.ts';
+import { evaluate } from './evaluate.ts';
+import { locate } from './locate.ts';
+import { bind, type Scope } from './scope.ts';
+import type { Attribute, Block, Item } from './syntax.ts';
+import { UNKNOWN, type Value, type ValueObject } from './value.ts';
+import { attributeOf, blocksOf } from './walk.ts';
+
+/** One block as the provider would get it. */
+export interface ExpandedBlock {
+  /** The block as written, or the `dynamic` block that made it. */
+  source: Block;
+  /** Where its items are written: `source` itself, or its `content`. */
+  content: Block;
+  scope: Scope;
+  /** For a block that `dynamic` made: the iterator's name and key. */
+  iterator?: { name: string; key: Value };
+  /** Set where `for_each` is unknown. This block then stands for any number of them, none included. */
+  unknownCount?: boolean;
+  attributes: Map<string, { value: Value; node: Attribute }>;
+  blocks: Map<string, ExpandedBlock[]>;
+}
+
+const META_ARGUMENTS = new Set(['count', 'for_each', 'provider', 'depends_on']);
+const META_BLOCKS = new Set(['lifecycle', 'provisioner', 'connection']);
+
+function expandDynamic(source: Block, scope: Scope): ExpandedBlock[] {
+  const [content] = blocksOf(source, 'content');
+  const collection = attributeOf(source, 'for_each')?.expression;
+  if (!content || !collection) return [];
+  const custom = attributeOf(source, 'iterator')?.expression;
+  const name = custom?.kind === 'variable' ? custom.name : (source.labels[0] ?? '');
+  const expandOne = ([key, value]: [Value, Value]): ExpandedBlock => ({
+    ...expandBlock(content, bind(scope, name, { key, value }, { collection, scope })),
+    source,
+    iterator: { name, key },
+  });
+  const entries = orUnknown(() => entriesOf(evaluate(collection, scope)));
+  if (entries === UNKNOWN) return [{ ...expandOne([UNKNOWN, UNKNOWN]), unknownCount: true }];
+  return (entries as [Value, Value][]).map(expandOne);
+}
+
+/** Evaluates a block and expands its `dynamic` blocks. A resource's meta-arguments, such as `count`, are left out. */
+export function expandBlock(block: Block, scope: Scope): ExpandedBlock {
+  const expanded: ExpandedBlock = { source: block, content: block, scope, attributes: new Map(), blocks: new Map() };
+  const isResource = block.labels.length === 2;
+  for (const item of block.items) {
+    if (item.kind === 'attribute') {
+      if (isResource && META_ARGUMENTS.has(item.name)) continue;
+      expanded.attributes.set(item.name, { value: evaluate(item.expression, scope), node: item });
+    } else if (!isResource || !META_BLOCKS.has(item.type)) {
+      const isDynamic = item.type === 'dynamic';
+      const type = isDynamic ? (item.labels[0] ?? '') : item.type;
+      const siblings = expanded.blocks.get(type) ?? [];
+      for (const made of isDynamic ? expandDynamic(item, scope) : [expandBlock(item, scope)]) siblings.push(made);
+      expanded.blocks.set(type, siblings);
+    }
+  }
+  return expanded;
+}
+
+/** In the shape of a plan, with blocks as lists of objects. A list of unknown length is `UNKNOWN`. */
+export function blockValue({ attributes, blocks }: ExpandedBlock): ValueObject {
+  const entries = [...attributes].map(([name, { value }]): [string, Value] => [name, value]);
+  for (const [type, list] of blocks) {
+    entries.push([type, list.some((block) => block.unknownCount) ? UNKNOWN : list.map(blockValue)]);
+  }
+  return Object.fromEntries(entries);
+}
+
+/** The argument or block that sets `path`, or else the nearest block around it. */
+export function itemAt(block: ExpandedBlock, path: AttributePath): Item {
+  const [name, index] = path;
+  if (typeof name !== 'string') return block.source;
+  const attribute = block.attributes.get(name);
+  if (attribute) return attribute.node;
+  const siblings = block.blocks.get(name) ?? [];
+  // A block that cannot be repeated is written without an index.
+  const [position, rest] = typeof index === 'number' ? [index, path.slice(2)] : [0, path.slice(1)];
+  const nested = siblings.slice(0, position + 1).find((sibling) => sibling.unknownCount) ?? siblings[position];
+  return nested ? itemAt(nested, rest) : block.source;
+}
+
+export function locatePath(declaration: Declaration, block: ExpandedBlock, path: AttributePath): Location {
+  const item = itemAt(block, path);
+  return locate(fileOf(declaration, item), item.start);
+}

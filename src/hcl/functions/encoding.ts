@@ -1,0 +1,63 @@
+import { asKnown, asString, INVALID, UNKNOWABLE } from '../convert.ts';
+import { isObject, sortedEntries, UNKNOWN, type Value } from '../value.ts';
+import { libraries } from './libraries.ts';
+import type { FunctionTable } from './table.ts';
+
+/** As Go writes it: keys in order, and the characters that HTML cares about escaped. */
+export function encodeJson(value: Value): string {
+  if (Array.isArray(value)) return `[${value.map(encodeJson).join()}]`;
+  if (isObject(asKnown(value)) && isObject(value)) {
+    const members = sortedEntries(value).map(([key, member]) => `${encodeJson(key)}:${encodeJson(member)}`);
+    return `{${members.join()}}`;
+  }
+  if (typeof value === 'number') return asString(value);
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(/[<>&\u2028\u2029]/g, escape);
+}
+
+function jsondecode(text: Value): Value {
+  const json = asString(text);
+  try {
+    return JSON.parse(json) as Value;
+  } catch {
+    throw INVALID;
+  }
+}
+
+function yamldecode(text: Value): Value {
+  const yaml = asString(text);
+  try {
+    // Terraform reads `yes` and `off` as bools, as YAML 1.1 does, but not `10:20` as a number. It respells dates.
+    const parsed: unknown = libraries.yaml?.parse(yaml, (_, value) => (value instanceof Date ? UNKNOWN : value), {
+      version: '1.1',
+      logLevel: 'error',
+      customTags: (tags) => tags.filter((tag) => typeof tag === 'string' || !/^(TIME|BIN)$/.test(tag.format ?? '')),
+    });
+    return parsed === undefined ? UNKNOWN : (parsed as Value);
+  } catch {
+    throw UNKNOWABLE;
+  }
+}
+
+const hash =
+  (algorithm: string) =>
+  (text: Value): Value =>
+    libraries.crypto?.createHash(algorithm).update(asString(text)).digest('hex') ?? UNKNOWN;
+
+export const ENCODING_FUNCTIONS: FunctionTable = {
+  base64decode(text) {
+    const decoded = Buffer.from(asString(text), 'base64').toString();
+    // Node skips what is not base64, and mends what is not UTF-8.
+    if (Buffer.from(decoded).toString('base64') !== asString(text).replace(/[\r\n]/g, '')) throw INVALID;
+    return decoded;
+  },
+  base64encode: (text) => Buffer.from(asString(text)).toString('base64'),
+  jsondecode,
+  jsonencode: encodeJson,
+  md5: hash('md5'),
+  sha1: hash('sha1'),
+  sha256: hash('sha256'),
+  urlencode: (text) =>
+    new URLSearchParams({ '': asString(text) }).toString().slice(1).replaceAll('*', '%2A').replaceAll('%7E', '~'),
+  yamldecode,
+};

@@ -1,0 +1,163 @@
+import { relative, resolve } from 'node:path';
+import type { InstanceKey, ModuleStep, ResourceAddress } from '../terraform/address.ts';
+import type { JsonObject } from '../util/json.ts';
+import type { Declaration } from './declaration.ts';
+import { evaluate } from './evaluate.ts';
+import type { Module, Resource } from './module.ts';
+import type { ModuleNode } from './module-tree.ts';
+import { Repetition } from './repetition.ts';
+import type { Scope } from './scope.ts';
+import { constantOf, ignoredPaths } from './settings.ts';
+import type { Sources } from './sources.ts';
+import type { Block, Expression } from './syntax.ts';
+import { applyType } from './type-constraint.ts';
+import { asPartial, lazyObject, UNKNOWN, type Value, type ValueObject } from './value.ts';
+import { attributeOf, attributesOf } from './walk.ts';
+
+/** What all the modules of a configuration share. */
+export interface RootContext {
+  files: { dir: string; sources: Sources };
+  workspace: string;
+  /** The values given to the root module's variables, before their types apply. */
+  inputs: ReadonlyMap<string, Value>;
+  resourceValues?: (address: ResourceAddress) => JsonObject | undefined;
+}
+
+/** The `module` block that made an instance, and the scope of its arguments. */
+interface Caller {
+  block: Block;
+  scope: Scope;
+}
+
+/** One instance of a module. It works out each value when that is first asked for. */
+export class ModuleInstance {
+  readonly root: RootContext;
+  readonly node: ModuleNode;
+  readonly module: Module;
+  readonly path: ModuleStep[];
+  readonly caller?: Caller;
+  readonly scope: Scope = { module: this };
+  /** The evaluator's memory of expressions that are the same for all instances of a block. */
+  readonly sharedValues = new WeakMap<Expression, Value>();
+  readonly #names = new Map<string, Value>();
+  readonly #repetitions = new Map<Declaration, Repetition>();
+  readonly #children = new Map<string, ModuleInstance>();
+
+  constructor(root: RootContext, node: ModuleNode, path: ModuleStep[] = [], caller?: Caller) {
+    this.root = root;
+    this.node = node;
+    this.module = node.module;
+    this.path = path;
+    this.caller = caller;
+  }
+
+  repetitionOf(declaration: Declaration): Repetition {
+    let repetition = this.#repetitions.get(declaration);
+    if (!repetition) this.#repetitions.set(declaration, (repetition = new Repetition(declaration.block, this.scope)));
+    return repetition;
+  }
+
+  /** Nothing if there is no such call, or its module is not on disk. */
+  child(step: ModuleStep): ModuleInstance | undefined {
+    const [call, node] = [this.module.calls.get(step.name), this.node.children.get(step.name)];
+    if (!call || !node) return undefined;
+    const id = `${step.name} ${JSON.stringify(step.key)}`;
+    if (!this.#children.has(id)) {
+      const caller = { block: call.block, scope: this.repetitionOf(call).scopeOf(step.key) };
+      this.#children.set(id, new ModuleInstance(this.root, node, [...this.path, step], caller));
+    }
+    return this.#children.get(id);
+  }
+
+  addressOf({ mode, type, name }: Resource, key: InstanceKey | undefined): ResourceAddress {
+    return { modules: this.path, mode, type, name, ...(key !== undefined && { key }) };
+  }
+
+  /** What the first name of a reference stands for: `var`, `local`, a resource type. */
+  resolveName(name: string): Value {
+    if (!this.#names.has(name)) this.#names.set(name, asPartial(this.#namespace(name)));
+    return this.#names.get(name) ?? UNKNOWN;
+  }
+
+  #namespace(name: string): ValueObject {
+    const { variables, locals, calls, resources, dir } = this.module;
+    switch (name) {
+      case 'var':
+        return lazyObject(variables, ({ block }, variable) => this.#variable(variable, block));
+      case 'local':
+        return lazyObject(locals, ({ attribute }) => evaluate(attribute.expression, this.scope));
+      case 'module':
+        return lazyObject(calls, (call, callName) =>
+          this.repetitionOf(call).collect((key) => this.#outputsOf(stepOf(callName, key))),
+        );
+      case 'path': {
+        const module = relative(this.root.files.dir, dir).replaceAll('\\', '/') || '.';
+        return { module, root: '.', cwd: resolve(this.root.files.dir) };
+      }
+      case 'terraform':
+      case 'tofu':
+        return { workspace: this.root.workspace };
+      case 'data': {
+        const types = new Map([...resources.values()].map(({ type }) => [type, type]));
+        return lazyObject(types, (type) => asPartial(this.#resources('data', type)));
+      }
+      default:
+        return this.#resources('managed', name);
+    }
+  }
+
+  #variable(name: string, block: Block): Value {
+    const argument = this.caller && attributeOf(this.caller.block, name);
+    let value = this.caller ? argument && evaluate(argument.expression, this.caller.scope) : this.root.inputs.get(name);
+    if (value === undefined || (value === null && constantOf(block, 'nullable') === false)) {
+      value = defaultOf(block);
+    }
+    return applyType(attributeOf(block, 'type')?.expression, value);
+  }
+
+  #outputsOf(step: ModuleStep): Value {
+    const child = this.child(step);
+    if (!child) return UNKNOWN;
+    const outputs = lazyObject(child.module.outputs, ({ block }) => {
+      const value = attributeOf(block, 'value');
+      return value ? evaluate(value.expression, child.scope) : UNKNOWN;
+    });
+    return child.module.jsonFiles.length > 0 ? asPartial(outputs) : outputs;
+  }
+
+  #resources(mode: Resource['mode'], type: string): ValueObject {
+    const matching = [...this.module.resources.values()].filter((each) => each.mode === mode && each.type === type);
+    return lazyObject(
+      matching.map((resource) => [resource.name, resource]),
+      (resource: Resource) => this.repetitionOf(resource).collect((key) => this.#resourceValue(resource, key)),
+    );
+  }
+
+  /** Without state, a resource is known by its arguments, unless they are ignored or left to the provider. */
+  #resourceValue(resource: Resource, key: InstanceKey | undefined): Value {
+    const recorded = this.root.resourceValues?.(this.addressOf(resource, key));
+    if (recorded) return recorded as ValueObject;
+    const ignored = ignoredPaths(resource.block);
+    const settled = attributesOf(resource.block).filter(
+      ({ name }) => !ignored.some(({ path }) => (path[0] ?? name) === name),
+    );
+    const scope = this.repetitionOf(resource).scopeOf(key);
+    const expressions = new Map(settled.map(({ name, expression }) => [name, expression]));
+    return asPartial(lazyObject(expressions, (expression) => evaluate(expression, scope) ?? UNKNOWN));
+  }
+}
+
+export function stepOf(name: string, key: InstanceKey | undefined): ModuleStep {
+  return key === undefined ? { name } : { name, key };
+}
+
+const defaults = new WeakMap<Block, Value>();
+
+function defaultOf(variable: Block): Value {
+  let value = defaults.get(variable);
+  if (value === undefined) {
+    value = constantOf(variable, 'default');
+    defaults.set(variable, (value = value === undefined ? UNKNOWN : value));
+  }
+  return value;
+}

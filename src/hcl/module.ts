@@ -1,0 +1,109 @@
+import { join } from 'node:path';
+import type { ResourceAddress } from '../terraform/address.ts';
+import { InputError } from '../util/errors.ts';
+import { type Declaration, mergeBlocks, type Placed } from './declaration.ts';
+import { locate } from './locate.ts';
+import { parseSource, type Sources } from './sources.ts';
+import type { Attribute, Block, SourceFile, Span } from './syntax.ts';
+import { attributesOf, blocksOf } from './walk.ts';
+
+type ResourceName = Pick<ResourceAddress, 'mode' | 'type' | 'name'>;
+
+export interface Resource extends Declaration, ResourceName {}
+
+/** The HCL of one folder. */
+export interface Module {
+  dir: string;
+  /** Its `.tf` and `.tofu` files, with override files last. */
+  files: SourceFile[];
+  /** Its `.tf.json` and `.tofu.json` files. What they declare is not read. */
+  jsonFiles: { path: string; text: string }[];
+  /** The paths of `.tf` files that a `.tofu` file of the same name hides. */
+  hiddenFiles: string[];
+  variables: Map<string, Declaration>;
+  outputs: Map<string, Declaration>;
+  calls: Map<string, Declaration>;
+  locals: Map<string, { file: SourceFile; attribute: Attribute }>;
+  /** By `resourceKey`. */
+  resources: Map<string, Resource>;
+}
+
+const MODES = new Map<string, ResourceAddress['mode']>([
+  ['resource', 'managed'],
+  ['data', 'data'],
+  ['ephemeral', 'ephemeral'],
+]);
+
+export function resourceKey({ mode, type, name }: ResourceName): string {
+  return `${mode}.${type}.${name}`;
+}
+
+/** Terraform skips hidden files, such as an editor's lock files. */
+export function isConfigurationFile(name: string): boolean {
+  return !name.startsWith('.') && /\.(tf|tofu)(\.json)?$/.test(name);
+}
+
+function isOverride(path: string): boolean {
+  return /(^|[/\\_])override\.(tf|tofu)$/.test(path);
+}
+
+function duplicate(name: string, file: SourceFile, { start }: Span): InputError {
+  const { line } = locate(file, start);
+  return new InputError(`${file.path}:${line}: ${name} is declared twice in this folder. Remove or rename one.`);
+}
+
+function declare<Extra>(all: Map<string, Declaration & Extra>, key: string, placed: Placed, extra: Extra): void {
+  const { file, block } = placed;
+  const base = all.get(key);
+  if (!base) all.set(key, { ...placed, written: [placed], ...extra });
+  else if (!isOverride(file.path)) throw duplicate([block.type, ...block.labels].join(' '), file, block);
+  else all.set(key, { ...base, block: mergeBlocks(base.block, block), written: [...base.written, placed] });
+}
+
+function addBlock(module: Module, file: SourceFile, block: Block): void {
+  const [first = '', second = ''] = block.labels;
+  const mode = MODES.get(block.type);
+  if (mode) {
+    const name = { mode, type: first, name: second };
+    declare(module.resources, resourceKey(name), { file, block }, name);
+  } else if (block.type === 'variable') declare(module.variables, first, { file, block }, {});
+  else if (block.type === 'output') declare(module.outputs, first, { file, block }, {});
+  else if (block.type === 'module') declare(module.calls, first, { file, block }, {});
+  else if (block.type === 'locals') {
+    for (const attribute of attributesOf(block)) {
+      const { name } = attribute;
+      if (module.locals.has(name) && !isOverride(file.path)) throw duplicate(`local.${name}`, file, attribute);
+      module.locals.set(name, { file, attribute });
+    }
+  }
+}
+
+export async function readModule(dir: string, sources: Sources): Promise<Module> {
+  const module: Module = {
+    dir,
+    files: [],
+    jsonFiles: [],
+    hiddenFiles: [],
+    variables: new Map(),
+    outputs: new Map(),
+    calls: new Map(),
+    locals: new Map(),
+    resources: new Map(),
+  };
+  const names = new Set(sources.list(dir).filter(isConfigurationFile));
+  for (const name of [...names].sort((a, b) => Number(isOverride(a)) - Number(isOverride(b)))) {
+    const path = join(dir, name);
+    const text = sources.read(path);
+    if (text === undefined) continue;
+    if (name.endsWith('.json')) module.jsonFiles.push({ path, text });
+    else if (name.endsWith('.tf') && names.has(name.replace(/tf$/, 'tofu'))) module.hiddenFiles.push(path);
+    else module.files.push(await parseSource(path, text));
+  }
+  for (const file of module.files) for (const block of blocksOf(file.body)) addBlock(module, file, block);
+  return module;
+}
+
+/** The top-level blocks of one type, such as `moved` or `provider`, as they are written. */
+export function blocksIn(module: Module, type: string): Placed[] {
+  return module.files.flatMap((file) => blocksOf(file.body, type).map((block) => ({ file, block })));
+}

@@ -1,0 +1,62 @@
+import { readdirSync, statSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import { MEBIBYTE, readText } from '../files/read.ts';
+import { InputError, messageOf } from '../util/errors.ts';
+import { loadLibrariesFor } from './functions/libraries.ts';
+import { assertValidHcl, initParser, parseFile, SyntaxMismatch } from './parse.ts';
+import type { SourceFile } from './syntax.ts';
+
+const MAX_SOURCE_BYTES = 16 * MEBIBYTE;
+
+/** The files of a configuration: the disk, under an overlay of texts that win over it. */
+export class Sources {
+  readonly #overlay: ReadonlyMap<string, string>;
+  readonly #usesDisk: boolean;
+  readonly #texts = new Map<string, string | undefined>();
+
+  constructor(overlay: ReadonlyMap<string, string> = new Map(), usesDisk: boolean = true) {
+    this.#overlay = new Map([...overlay].map(([path, text]) => [resolve(path), text]));
+    this.#usesDisk = usesDisk;
+  }
+
+  /** The names in a folder, sorted. A folder that does not exist has none. */
+  list(dir: string): string[] {
+    const overlaid = [...this.#overlay.keys()].filter((path) => dirname(path) === resolve(dir));
+    try {
+      const onDisk = this.#stat(dir)?.isDirectory() ? readdirSync(dir) : [];
+      return [...new Set([...onDisk, ...overlaid.map((path) => basename(path))])].sort();
+    } catch (error) {
+      throw new InputError(`Cannot read ${dir}: ${messageOf(error)}.`);
+    }
+  }
+
+  /** Nothing if there is no regular file at `path`. */
+  read(path: string): string | undefined {
+    const key = resolve(path);
+    if (!this.#texts.has(key)) {
+      const overlaid = this.#overlay.get(key);
+      this.#texts.set(key, overlaid ?? (this.#stat(path)?.isFile() ? readText(path, MAX_SOURCE_BYTES) : undefined));
+    }
+    return this.#texts.get(key);
+  }
+
+  #stat(path: string): ReturnType<typeof statSync> {
+    try {
+      return this.#usesDisk ? statSync(path, { throwIfNoEntry: false }) : undefined;
+    } catch (error) {
+      throw new InputError(`Cannot read ${path}: ${messageOf(error)}.`);
+    }
+  }
+}
+
+/** Parses a file and gets ready to evaluate it. A syntax error is thrown in HCL's own words. */
+export async function parseSource(path: string, text: string): Promise<SourceFile> {
+  await initParser();
+  await loadLibrariesFor(text);
+  try {
+    return parseFile(path, text);
+  } catch (error) {
+    if (error instanceof SyntaxMismatch) await assertValidHcl(path, text);
+    throw error;
+  }
+}
