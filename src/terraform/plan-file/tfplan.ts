@@ -1,0 +1,131 @@
+import type { AttributePath } from '../../util/attribute-path.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
+import { parseAddress } from '../address.ts';
+import { mirrorOf } from '../mirror.ts';
+import type { Action, Plan, ResourceChange } from '../plan.ts';
+import { Message } from './message.ts';
+import { unpackValue } from './value.ts';
+
+// Field numbers and enums of planfile.proto. Terraform and OpenTofu agree on all that are read here, except as noted.
+const FORMAT_VERSION = 3;
+/** Only OpenTofu has `excludes`, and only Terraform `deferred`. */
+const PLAN = { version: 1, variables: 2, changes: 3, targets: 5, excludes: 6, errored: 20, deferred: 27 };
+const RESOURCE = {
+  deposed: 7,
+  provider: 8,
+  change: 9,
+  requiredReplace: 11,
+  reason: 12,
+  address: 13,
+  previousAddress: 14,
+};
+const CHANGE = { action: 1, values: 2, beforeSensitive: 3, afterSensitive: 4, importing: 5 };
+const STEP = { attribute: 1, key: 2 };
+const MAP_ENTRY = { key: 1, value: 2 };
+/** `DynamicValue.msgpack` and `Path.steps`. */
+const ONLY_FIELD = 1;
+
+const CREATE_THEN_DELETE = 7;
+const ACTIONS: Record<number, Action> = {
+  0: 'no-op',
+  1: 'create',
+  2: 'read',
+  3: 'update',
+  5: 'delete',
+  6: 'replace',
+  [CREATE_THEN_DELETE]: 'replace',
+  8: 'forget',
+};
+
+const REASONS = [
+  undefined,
+  'replace_because_tainted',
+  'replace_by_request',
+  'replace_because_cannot_update',
+  'delete_because_no_resource_config',
+  'delete_because_wrong_repetition',
+  'delete_because_count_index',
+  'delete_because_each_key',
+  'delete_because_no_module',
+  'replace_by_triggers',
+  'read_because_config_unknown',
+  'read_because_dependency_pending',
+  'delete_because_no_move_target',
+  'read_because_check_nested',
+  'delete_because_enabled_false',
+];
+
+function valueOf(dynamicValue: Message | undefined, unknown?: AttributePath[]): Json {
+  const bytes = dynamicValue?.bytes(ONLY_FIELD);
+  return bytes?.length ? unpackValue(bytes, unknown) : null;
+}
+
+function objectOf(dynamicValue: Message | undefined, unknown?: AttributePath[]): JsonObject | null {
+  const value = valueOf(dynamicValue, unknown);
+  return isJsonObject(value) ? value : null;
+}
+
+const isIndex = (key: number): boolean => Number.isInteger(key) && key >= 0 && key < 2 ** 16;
+
+/** A member of a set is named by its value, so a path into a set stops at the set. */
+function pathOf(message: Message): AttributePath {
+  const path: (string | number)[] = [];
+  for (const step of message.messages(ONLY_FIELD)) {
+    const key = step.string(STEP.attribute) ?? valueOf(step.message(STEP.key));
+    if (typeof key !== 'string' && !(typeof key === 'number' && isIndex(key))) break;
+    path.push(key);
+  }
+  return path;
+}
+
+function readChange(resource: Message): ResourceChange {
+  const address = resource.string(RESOURCE.address) ?? '';
+  const parsed = parseAddress(address);
+  if (!parsed) throw new RangeError('A change has no address.');
+
+  const change = resource.message(RESOURCE.change);
+  const code = change.number(CHANGE.action);
+  const action = parsed.mode === 'ephemeral' ? 'read' : (ACTIONS[code] ?? 'other');
+  const values = change.messages(CHANGE.values);
+  const unknown: AttributePath[] = [];
+  const before = action === 'create' ? null : objectOf(values[0]);
+  const after = action === 'delete' || action === 'forget' ? null : objectOf(values.at(-1), unknown);
+  if (action === 'update' && !(before && after && values.length === 2)) throw new RangeError('An update lacks a side.');
+
+  const previousAddress = resource.string(RESOURCE.previousAddress);
+  return {
+    address,
+    type: parsed.type,
+    provider: /provider\["([^"]+)"\]/.exec(resource.string(RESOURCE.provider) ?? '')?.[1],
+    action,
+    createBeforeDestroy: code === CREATE_THEN_DELETE,
+    reason: REASONS[resource.number(RESOURCE.reason)],
+    deposed: resource.string(RESOURCE.deposed),
+    previousAddress: previousAddress === address ? undefined : previousAddress,
+    importing: change.has(CHANGE.importing),
+    before,
+    after,
+    afterUnknown: mirrorOf(unknown),
+    beforeSensitive: mirrorOf(change.messages(CHANGE.beforeSensitive).map(pathOf)),
+    afterSensitive: mirrorOf(change.messages(CHANGE.afterSensitive).map(pathOf)),
+    replacePaths: resource.messages(RESOURCE.requiredReplace).map(pathOf),
+  };
+}
+
+/** Reads the `tfplan` entry of a plan file. It throws a plain error for bytes that it cannot read. */
+export function readTfplan(bytes: Uint8Array): Pick<Plan, 'changes' | 'incomplete' | 'variables'> {
+  const plan = new Message(bytes);
+  if (plan.number(PLAN.version) !== FORMAT_VERSION) throw new RangeError('The format is another version.');
+  const isPartial = plan.has(PLAN.targets) || plan.has(PLAN.excludes) || plan.has(PLAN.deferred);
+  const variables = plan
+    .messages(PLAN.variables)
+    .map((entry) => [entry.string(MAP_ENTRY.key) ?? '', valueOf(entry.message(MAP_ENTRY.value))] as const);
+  return {
+    changes: plan
+      .messages(PLAN.changes)
+      .map(readChange)
+      .sort((one, other) => (one.address < other.address ? -1 : Number(one.address > other.address))),
+    incomplete: plan.number(PLAN.errored) ? 'errored' : isPartial ? 'targeted' : undefined,
+    variables: Object.fromEntries(variables),
+  };
+}
