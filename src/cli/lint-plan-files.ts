@@ -5,7 +5,7 @@ import { releaseOf } from '../proxmox/releases.ts';
 import type { ProviderVersion } from '../terraform/plan.ts';
 import { InputError } from '../util/errors.ts';
 import { loadPlanContext } from './plan-context.ts';
-import { readPlans, STDIN } from './read-plans.ts';
+import { readPlans, rootModuleOf, STDIN } from './read-plans.ts';
 import type { Linted } from './run-linter.ts';
 
 export interface LintPlanOptions {
@@ -19,7 +19,8 @@ function parseProvider(text: string): ProviderVersion {
   const [source = '', version = ''] = text.split('@');
   if (releaseOf(source, version)) return { source, version };
   throw new InputError(
-    '--provider takes a release that tfpx knows, such as telmate/proxmox@3.0.2-rc07 or bpg/proxmox@0.111.1.',
+    '--provider takes a release that tfpx knows, such as telmate/proxmox@3.0.2-rc07, bpg/proxmox@0.111.1 ' +
+      'or muhlba91/proxmoxve@8.3.0.',
   );
 }
 
@@ -28,7 +29,7 @@ export async function lintPlanFiles(options: LintPlanOptions): Promise<Linted> {
   const reports = [];
   for (const path of options.plans?.length ? options.plans : [STDIN]) {
     for (const plan of await readPlans(path)) {
-      const context = await loadPlanContext(plan, options.configDir ?? dirname(path));
+      const context = await loadPlanContext(plan, rootModuleOf(plan, options.configDir ?? dirname(path)));
       reports.push({ name: plan.name, report: lintPlan(plan, { ...context, named }) });
     }
   }

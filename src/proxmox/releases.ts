@@ -1,3 +1,5 @@
+import { PULUMI_SOURCE, wrappedVersion } from './pulumi/releases.ts';
+
 export type ProviderName = 'telmate' | 'bpg';
 
 export interface Release {
@@ -44,6 +46,8 @@ export function providerOfSource(source: string): ProviderName | undefined {
 export function releaseOf(source: string, versionText: string): Release | undefined {
   const provider = providerOfSource(source);
   const written = versionText.toLowerCase().replace(/^v/, '');
+  const wrapped = source.toLowerCase() === PULUMI_SOURCE ? wrappedVersion(written) : undefined;
+  if (wrapped) return { provider: 'bpg', version: wrapped };
   if (provider === 'bpg') return /^\d+\.\d+\.\d+(-rc\d+)?$/.test(written) ? { provider, version: written } : undefined;
   const version = namespaceOf(source) === 'thegameprofi' ? FORK_VERSIONS[written] : written;
   return provider && version && TELMATE_VERSIONS.includes(version) ? { provider, version } : undefined;

@@ -28,6 +28,10 @@ export interface ResourceChange {
   hidden?: HiddenParts;
   /** Where the resource is declared, if the plan itself says so. */
   location?: Location;
+  /** Spells a path in the plan's own words, where those are not Terraform's. */
+  spellPath?: (path: AttributePath) => string;
+  /** Top-level attributes that Pulumi filled in, because the program does not set them. */
+  defaulted?: string[];
 }
 
 export interface HiddenParts {
@@ -64,6 +68,8 @@ export interface Plan {
   files?: ReadonlyMap<string, string>;
   /** Exact provider versions, where the plan itself names them. */
   providers?: ProviderVersion[];
-  /** Spells a path in the plan's own words, where those are not Terraform's. */
-  spellPath?: (path: AttributePath) => string;
+  /** The versions that could have made the plan, oldest first, where it tells that better than attribute names do. */
+  possibleProviders?: ProviderVersion[];
+  /** A Terragrunt unit's folder, from the folder in which Terragrunt ran. */
+  unit?: string;
 }

@@ -39,8 +39,8 @@ function textRecord(line: string): LogRecord | undefined {
  * The first output holds the lines with no prefix, which are all of them if Terragrunt was not used.
  */
 export function splitByUnit(text: string, name: string): Output[] {
-  const plain: Required<Output> = { name, lines: [], numbers: [] };
-  const units = new Map<string, Required<Output>>();
+  const plain: Output & { numbers: number[] } = { name, lines: [], numbers: [] };
+  const units = new Map<string, Output & { numbers: number[] }>();
   logLines(text).forEach((line, index) => {
     const record = textRecord(line) ?? jsonRecord(line);
     if (!record) {
@@ -49,6 +49,7 @@ export function splitByUnit(text: string, name: string): Output[] {
     } else if (/^(?:STDOUT|STDERR|ERROR)$/.test(record.level)) {
       const unit = units.get(record.unit) ?? {
         name: record.unit ? `${name} [${record.unit}]` : name,
+        unit: record.unit,
         lines: [],
         numbers: [],
       };

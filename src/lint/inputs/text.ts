@@ -1,3 +1,5 @@
+import { planOfPreview } from '../../proxmox/pulumi/plan.ts';
+import { readPreviewText } from '../../pulumi/preview-text.ts';
 import type { Output } from '../../terraform/plan-text/line-reader.ts';
 import { readPlanText } from '../../terraform/plan-text/read.ts';
 import type { Plan } from '../../terraform/plan.ts';
@@ -20,11 +22,13 @@ function plansInLines({ name, lines }: Output): Plan[] {
   return plansInDocuments(documents, name);
 }
 
-function plansInOutput(output: Output, isUnit: boolean): Plan[] {
+function plansInOutput(output: Output): Plan[] {
   const { name, lines } = output;
   const printed = readPlanText(output);
   if (printed.every(({ changes }) => changes.length === 0)) refuseOldText(lines, name);
   const plans = [...printed, ...plansInLines(output)];
+  const preview = plans.length === 0 ? readPreviewText(lines, name) : undefined;
+  if (preview) return [planOfPreview(preview, name)];
   const failed = reportsError(output);
   const last = plans.at(-1);
   const diagnosis = failed || !last ? diagnose(output) : undefined;
@@ -33,14 +37,15 @@ function plansInOutput(output: Output, isUnit: boolean): Plan[] {
     throw new InputError(`${name} is the log of a plan that failed. Mend the error in it, and plan again.`);
   if (failed && last) last.incomplete = 'errored';
   // A unit that began to plan and then fell silent must not pass for one without changes.
-  const wasCutOff = isUnit && !last && lines.some((line) => /: (?:Refreshing state|Reading)\.\.\./.test(line));
+  const wasCutOff =
+    output.unit !== undefined && !last && lines.some((line) => /: (?:Refreshing state|Reading)\.\.\./.test(line));
   return wasCutOff ? [{ name, form: 'text', changes: [], incomplete: 'fragment' }] : plans;
 }
 
 function plansInLog(text: string, name: string): Plan[] {
   const outputs = splitByUnit(text, name);
   refuseWrapperOutput(outputs[0]?.lines ?? [], name);
-  const plans = outputs.flatMap((output, index) => plansInOutput(output, index > 0));
+  const plans = outputs.flatMap((output) => plansInOutput(output).map((plan) => ({ ...plan, unit: output.unit })));
   if (plans.length === 0)
     throw explainText(
       outputs.flatMap(({ lines }) => lines),

@@ -1,9 +1,10 @@
+import { PULUMI_SOURCE } from '../../proxmox/pulumi/releases.ts';
 import { formatRelease, type Release } from '../../proxmox/releases.ts';
 import type { Line, ProviderChange } from '../../rules/change.ts';
 import { sensitivityOnly } from '../../rules/core/sensitivity-only.ts';
 import type { Claim } from '../../rules/rule.ts';
 import { worseImpact, worseVerdict, type Impact, type Verdict } from '../../rules/verdict.ts';
-import type { ResourceChange } from '../../terraform/plan.ts';
+import type { Plan, ResourceChange } from '../../terraform/plan.ts';
 import { formatPath, isWithin, type AttributePath } from '../../util/attribute-path.ts';
 import type { Finding, JudgedLine, JudgedResource } from '../report.ts';
 import { Claims, type Ruling } from './claims.ts';
@@ -72,19 +73,23 @@ function standingRulings(runs: Claims[]): Ruling[] {
   });
 }
 
-function rangeCaveat(releases: readonly Release[]): string[] {
+function rangeCaveat(releases: readonly Release[], { form }: Plan): string[] {
   const [first, last] = [releases[0], releases.at(-1)];
   if (!first || !last || first === last) return [];
+  const remedy =
+    form === 'pulumi'
+      ? `${PULUMI_SOURCE}@VERSION`
+      : `${first.provider}/proxmox@VERSION, or point --config-dir at the lock file's folder`;
   return [
     `The provider's release is not known, so this is the worst case from ${formatRelease(first)} to ${last.version}. ` +
-      `Name it with --provider ${first.provider}/proxmox@VERSION, or point --config-dir at the lock file's folder.`,
+      `Name it with --provider ${remedy}.`,
   ];
 }
 
 /** Judges a change under each release, and keeps the worst. A resource that nothing happens to gives nothing. */
 export function judge(resource: ResourceChange, releases: readonly Release[], scope: Scope): Judgement | undefined {
   const { address, action } = resource;
-  const { spellPath = formatPath } = scope.plan;
+  const { spellPath = formatPath } = resource;
   const lines = changedLines(resource, releases.length === 0);
   const runs = (releases.length > 0 ? releases : [undefined]).map((release) =>
     runRules(resource, lines, release, scope),
@@ -119,7 +124,7 @@ export function judge(resource: ResourceChange, releases: readonly Release[], sc
       action,
       verdict: judged.reduce(worseVerdict, least),
       impact: runs.map((run) => run.worstImpact).reduce(worseImpact),
-      caveats: [...caveats, ...rangeCaveat(releases)],
+      caveats: [...caveats, ...rangeCaveat(releases, scope.plan)],
       changes,
     },
     findings,

@@ -1,4 +1,10 @@
-import { NEWEST_BPG_VERSION, TELMATE_VERSIONS, type ProviderName, type Release } from '../../proxmox/releases.ts';
+import {
+  NEWEST_BPG_VERSION,
+  releaseOf,
+  TELMATE_VERSIONS,
+  type ProviderName,
+  type Release,
+} from '../../proxmox/releases.ts';
 import { providerOfType } from '../../proxmox/resource-types.ts';
 import { PROVIDERS } from '../../rules/index.ts';
 import { constraintsIn } from '../../terraform/plan-configuration.ts';
@@ -13,6 +19,8 @@ export function candidateReleases(provider: ProviderName, plan: Plan, evidence: 
   const locked = [...(plan.providers ?? []), ...(evidence.locked ?? [])];
   const pinned = pinnedRelease(provider, { named: evidence.named, locked, constraints });
   if (pinned) return [pinned];
+  const possible = plan.possibleProviders?.flatMap(({ source, version }) => releaseOf(source, version) ?? []);
+  if (possible) return possible;
 
   const resources = plan.changes.filter((change) => providerOfType(change.type, change.provider) === provider);
   const fitting = PROVIDERS[provider]?.fingerprint(resources) ?? [];

@@ -47,7 +47,7 @@ function kindOf(change: Change, line: Line): ForcingKind {
 }
 
 export function pathOf(change: Change, line: Line): string {
-  return (change.plan.spellPath ?? formatPath)(line.path);
+  return (change.resource.spellPath ?? formatPath)(line.path);
 }
 
 export function pathsOf(change: Change, lines: readonly Line[]): string {

@@ -22,8 +22,8 @@ function causeOf(change: Change, lines: Line[]): Claim {
 }
 
 /** For a replacement that no line explains. */
-function unexplained({ resource, plan }: Change): Claim {
-  const paths = resource.replacePaths.map(plan.spellPath ?? formatPath);
+function unexplained({ resource }: Change): Claim {
+  const paths = resource.replacePaths.map(resource.spellPath ?? formatPath);
   return paths.length > 0
     ? {
         path: resource.replacePaths[0],

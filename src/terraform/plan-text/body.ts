@@ -1,6 +1,6 @@
 import { parseExactJson } from '../../util/exact-json.ts';
 import type { Container, Entry, Marker, Printed } from './diff.ts';
-import { quotedLength, unquote } from './go-string.ts';
+import { quotedLength, unquote } from '../../util/go-string.ts';
 import { startsSection } from './header.ts';
 import { readHeredoc } from './heredoc.ts';
 import type { LineReader } from './line-reader.ts';

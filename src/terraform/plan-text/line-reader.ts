@@ -3,6 +3,8 @@ import { InputError } from '../../util/errors.ts';
 /** The lines of one program's output, which may be only some of a file's lines. */
 export interface Output {
   name: string;
+  /** The Terragrunt unit that printed them. It is empty in a run of only one. */
+  unit?: string;
   lines: string[];
   /** Each line's number in the file, where that is not its position. */
   numbers?: number[];
