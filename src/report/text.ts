@@ -1,4 +1,5 @@
 import { isDisruptive, type Finding, type JudgedResource, type Report } from '../lint/report.ts';
+import { emptyString } from '../rules/core/empty-string.ts';
 import { incompletePlan } from '../rules/core/incomplete-plan.ts';
 import { IMPACTS, VERDICTS, type Impact, type Verdict } from '../rules/verdict.ts';
 import { listOf } from '../rules/wording.ts';
@@ -25,6 +26,9 @@ const leading = (text: string): string => printable(text).replace(/^(\s*):(?=:)/
 const worstFirst = (one: { verdict: Verdict }, other: { verdict: Verdict }): number =>
   VERDICTS.indexOf(other.verdict) - VERDICTS.indexOf(one.verdict);
 
+/** Terraform prints no line for an empty string that goes to null, so naming one would only puzzle. */
+const isWorthShowing = ({ rule }: { rule: string | null }): boolean => rule !== emptyString.id;
+
 function placeOf({ location }: Finding): string {
   return location ? `${location.file}:${location.line}` : '';
 }
@@ -46,7 +50,9 @@ function findingLines(finding: Finding, subject: string, indent: string, paint: 
 }
 
 function pathLines({ changes }: JudgedResource, verdict: Verdict, paint: Paint): string[] {
-  const paths = changes.filter((line) => line.verdict === verdict && line.path).map(({ path }) => path);
+  const paths = changes
+    .filter((line) => line.verdict === verdict && line.path && isWorthShowing(line))
+    .map(({ path }) => path);
   if (paths.length === 0) return [];
   const most = verdict === 'noise' ? MOST_FOLDED + 1 : MOST_PATHS;
   return [`  ${paint(STYLES[verdict], `${verdict} lines`)}: ${printable(listOf(paths, most))}`];
@@ -97,7 +103,7 @@ function planSections(resources: JudgedResource[], findings: Finding[], paint: P
   const listed = new Set(resources.map(keyOf));
   const owned = findings.filter((finding) => listed.has(keyOf(finding)));
   const loose = findings.filter((finding) => !listed.has(keyOf(finding))).toSorted(worstFirst);
-  const noise = owned.filter(({ verdict }) => verdict === 'noise');
+  const noise = owned.filter((finding) => finding.verdict === 'noise' && isWorthShowing(finding));
   const unsaid = groupBy(
     owned.filter(({ verdict }) => verdict !== 'noise'),
     keyOf,

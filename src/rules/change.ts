@@ -70,7 +70,7 @@ export interface Change {
   /** The worst claim on a line by the rules that have run so far. */
   verdictOf(line: Line): Verdict | undefined;
   claimOn(line: Line): Claim | undefined;
-  /** A value as a message may print it: quoted, shortened, and masked if it is secret. */
+  /** A value as a message may print it: quoted, and masked if it is secret or long. */
   show(side: Side, path: AttributePath): string;
 }
 

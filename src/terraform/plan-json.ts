@@ -1,7 +1,9 @@
-import type { AttributePath } from '../util/attribute-path.ts';
+import { decodeText } from '../files/read.ts';
+import { valueAt, type AttributePath } from '../util/attribute-path.ts';
 import { InputError } from '../util/errors.ts';
 import { parseExactJson } from '../util/exact-json.ts';
-import { isJsonObject, stringIn, type Json, type JsonObject } from '../util/json.ts';
+import { outlineJson } from '../util/json-outline.ts';
+import { isJsonObject, objectsIn, stringIn, type Json, type JsonObject } from '../util/json.ts';
 import type { Action, Plan, ResourceChange } from './plan.ts';
 
 const ACTIONS = new Map<string, Action>([
@@ -16,7 +18,23 @@ const ACTIONS = new Map<string, Action>([
   ['create,delete', 'replace'],
 ]);
 
-/** Reads the output of `terraform show -json PLANFILE`. Any other text, JSON or not, gives nothing. */
+/**
+ * Reads the output of `terraform show -json PLANFILE`. Anything else, JSON or not, gives nothing.
+ * Half of a plan or more repeats its resources, in parts such as `planned_values`. Those are checked but never built.
+ */
+export function readPlanJson(bytes: Uint8Array, name: string): Plan | undefined {
+  const members = outlineJson(bytes);
+  if (!members) return undefined;
+  const document: JsonObject = {};
+  for (const member of members) {
+    const parse: (text: string) => unknown = member.mayRound ? parseExactJson : JSON.parse;
+    const key = JSON.parse(decodeText(member.name)) as string;
+    Object.defineProperty(document, key, { configurable: true, get: () => parse(decodeText(member.value)) });
+  }
+  return planFromJson(document, name);
+}
+
+/** The same for text that was not UTF-8, or was cut out of a log. */
 export function parsePlanJson(text: string, name: string): Plan | undefined {
   let document: Json;
   try {
@@ -40,6 +58,8 @@ export function planFromJson(document: JsonObject, name: string): Plan | undefin
     if (!change) throw damaged(name, `resource_changes[${index}]`);
     return change;
   });
+  if (format === '0.1' && changes.some(({ action }) => action === 'replace'))
+    markTainted(changes, document.prior_state);
   return {
     name,
     form: 'json',
@@ -48,6 +68,22 @@ export function planFromJson(document: JsonObject, name: string): Plan | undefin
     configuration: isJsonObject(configuration) ? configuration : undefined,
     variables: isJsonObject(variables) ? readVariables(variables) : undefined,
   };
+}
+
+function taintedIn(module: Json | undefined): Json[] {
+  const resources = objectsIn(valueAt(module, ['resources'])).filter(({ tainted }) => tainted === true);
+  return [
+    ...resources.map(({ address }) => address ?? null),
+    ...objectsIn(valueAt(module, ['child_modules'])).flatMap(taintedIn),
+  ];
+}
+
+/** The oldest format gives no reasons, but its copy of the state tells a taint. */
+function markTainted(changes: ResourceChange[], priorState: Json | undefined): void {
+  const tainted = new Set(taintedIn(valueAt(priorState, ['values', 'root_module'])));
+  for (const change of changes) {
+    if (change.action === 'replace' && tainted.has(change.address)) change.reason ??= 'replace_because_tainted';
+  }
 }
 
 function damaged(name: string, part: string): InputError {

@@ -1,3 +1,4 @@
+import { MAX_JSON_DEPTH, nestedTooDeeply } from './json-outline.ts';
 import type { Json } from './json.ts';
 
 /** Starts a string that stands for a number. */
@@ -8,11 +9,17 @@ const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 /** Like `JSON.parse`, but a number that would be rounded becomes a marked string, so it equals no other value. */
 export function parseExactJson(text: string): Json {
   const parsed = JSON.parse(text) as Json;
+  if (isDeeperThan(MAX_JSON_DEPTH, parsed)) throw nestedTooDeeply();
   if (!MAY_ROUND.test(text)) return parsed;
   const marked = text.replace(STRING_OR_NUMBER, (token) =>
     rounds(token) ? JSON.stringify(NUMBER_MARK + token) : token,
   );
   return marked.length === text.length ? parsed : (JSON.parse(marked) as Json);
+}
+
+function isDeeperThan(levels: number, value: Json | undefined): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
 }
 
 function rounds(token: string): boolean {

@@ -10,6 +10,11 @@ export function isSecretName(name: string): boolean {
   return secret;
 }
 
+/** Whether a value looks like `password=...`, a URL with a login, or a private key. */
+export function mayHoldSecret(value: string): boolean {
+  return /(?:passw(?:or)?d|secret|token|key)["']? ?[:=]|:\/\/[^/@]{1,200}@|PRIVATE KEY/i.test(value);
+}
+
 /** Anything shorter would match ordinary words and numbers, so it is only recognised as a whole value. */
 const SHORTEST_SOUGHT = 6;
 const HASH_BITS = 3 * SHORTEST_SOUGHT;

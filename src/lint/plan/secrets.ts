@@ -3,9 +3,9 @@ import type { Plan } from '../../terraform/plan.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { exactDigits } from '../../util/exact-json.ts';
 import { isJsonObject, type Json } from '../../util/json.ts';
-import { isSecretName, MASK, SecretSet } from '../../util/secrets.ts';
+import { isSecretName, MASK, mayHoldSecret, SecretSet } from '../../util/secrets.ts';
 
-const LONGEST_SHOWN = 80;
+const LONGEST_SHOWN = 120;
 
 function addAll(secrets: SecretSet, value: Json | undefined): void {
   if (typeof value === 'string') secrets.add(exactDigits(value) ?? value);
@@ -54,7 +54,7 @@ export function isSecretAt(path: AttributePath, ...mirrors: Json[]): boolean {
   );
 }
 
-/** Masks before it shortens or escapes: afterwards a secret could not be recognised. */
+/** Masks before it escapes: afterwards a secret could not be recognised. */
 export function showValue(value: Json | undefined, secrets: SecretSet): string {
   if (Array.isArray(value)) {
     const shown = value.slice(0, 5).map((inner) => showValue(inner, secrets));
@@ -62,8 +62,8 @@ export function showValue(value: Json | undefined, secrets: SecretSet): string {
   }
   if (isJsonObject(value)) return '{…}';
   if (typeof value !== 'string') return String(value ?? null);
-  if (secrets.isIn(value)) return MASK;
-  return (
-    exactDigits(value) ?? JSON.stringify(value.length > LONGEST_SHOWN ? `${value.slice(0, LONGEST_SHOWN)}…` : value)
-  );
+  if (secrets.isIn(value) || mayHoldSecret(value)) return MASK;
+  // A script or a document may hold anything.
+  if (value.length > LONGEST_SHOWN || value.trim().includes('\n')) return '(long text)';
+  return exactDigits(value) ?? JSON.stringify(value);
 }

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { configured, entry, lintJson, planJson, VM } from '../../support/made-plans.ts';
+import { lintCase } from '../../support/plans.ts';
+
+function unchanged(state, values, ignoreChanges) {
+  const json = planJson([entry('proxmox_vm.a', 'no-op', { before: state, after: state })]);
+  return lintJson(json, configured(values, { ignoreChanges }));
+}
+
+test('explains an empty plan whose CD drive never reaches the VM', async () => {
+  const { finding, impact } = await lintCase('bpg-cdrom-enabled-but-ignored');
+  expect(finding('core/ignored-block')).toMatchObject({ verdict: 'noise', path: 'cdrom[0]', location: { line: 30 } });
+  expect(impact).toBe('none');
+});
+
+test('reports an image that the drive does not hold, under ignore_changes = all too', () => {
+  const { findings } = unchanged({ cdrom: [{ file_id: 'none' }] }, { cdrom: [{ file_id: 'local:iso/a.iso' }] }, [[]]);
+  expect(findings).toMatchObject([{ path: 'cdrom[0].file_id', help: expect.stringContaining('Take all out') }]);
+});
+
+test.each([
+  ['a block that the guest has', { disk: [{ size: 8 }] }, { disk: [{ size: '8' }] }, 'disk'],
+  ['the clone of an imported guest', { clone: [] }, { clone: [{ vm_id: 9000 }] }, 'clone'],
+  ['drift', { node_name: 'pve2' }, { node_name: 'pve1' }, 'node_name'],
+])('says nothing of %s', (_, state, values, ignored) => {
+  expect(unchanged(state, values, [[ignored]]).report.resources).toEqual([]);
+});
+
+test('an update tells what else ignore_changes keeps out of it', () => {
+  const json = planJson([
+    entry('proxmox_vm.a', 'update', { before: { name: 'a', cores: 1 }, after: { name: 'b', cores: 1 } }),
+  ]);
+  const { caveats } = lintJson(json, configured({ cores: 2, name: 'b' }, { ignoreChanges: [['cores']] }));
+  expect(caveats).toEqual([expect.stringContaining('in cores')]);
+});
