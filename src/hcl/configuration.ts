@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { InstanceKey, ResourceAddress } from '../terraform/address.ts';
+import { LOCK_FILE, lockedProviders } from '../terraform/lock-file.ts';
 import type { ProviderVersion } from '../terraform/plan.ts';
 import { type InputOptions, readInputs } from './inputs.ts';
 import { type Module, type Resource, resourceKey } from './module.ts';
@@ -7,8 +8,7 @@ import { ModuleInstance, type RootContext, stepOf } from './module-instance.ts';
 import { type ModuleNode, ModuleReader, readTree, type UnresolvedCall } from './module-tree.ts';
 import type { Repetition } from './repetition.ts';
 import type { Scope } from './scope.ts';
-import { lockedProviders } from './settings.ts';
-import { parseSource, Sources } from './sources.ts';
+import { Sources } from './sources.ts';
 
 export interface LoadOptions extends InputOptions {
   /** By default, the one that Terraform would select. */
@@ -117,8 +117,6 @@ export async function loadConfiguration(dir: string, options: LoadOptions = {}):
   const inputs = await readInputs(tree.module, sources, options);
   const workspace =
     options.workspace ?? (env.TF_WORKSPACE || sources.read(join(dataDir, 'environment'))?.trim() || 'default');
-  const lockPath = join(dir, '.terraform.lock.hcl');
-  const lockText = sources.read(lockPath);
   const root = new ModuleInstance({ files: { dir, sources }, workspace, inputs: inputs.values, resourceValues }, tree);
   const modules = new Map(nodesOf(tree).map(({ module, remote }) => [module, remote]));
   return {
@@ -127,7 +125,7 @@ export async function loadConfiguration(dir: string, options: LoadOptions = {}):
     unresolvedCalls: unresolved,
     encryptedVarFiles: inputs.encryptedFiles,
     workspace,
-    lockedProviders: lockText === undefined ? [] : lockedProviders(await parseSource(lockPath, lockText)),
+    lockedProviders: lockedProviders(sources.read(join(dir, LOCK_FILE)) ?? ''),
     scope: { module: root },
     instances: () => [...instancesIn(root, 'present')],
     find: (address) => findIn(root, address),

@@ -1,4 +1,3 @@
-import type { ProviderVersion } from '../terraform/plan.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Placed } from './declaration.ts';
 import { evaluate } from './evaluate.ts';
@@ -52,13 +51,6 @@ export function requiredProviders(module: Module): RequiredProvider[] {
 export function providerNameOf({ block, type }: Resource): string {
   const chosen = attributeOf(block, 'provider');
   return String((chosen && pathOf(chosen.expression)?.[0]) ?? type.split('_')[0]);
-}
-
-export function lockedProviders(lockFile: SourceFile): ProviderVersion[] {
-  return blocksOf(lockFile.body, 'provider').flatMap((block) => {
-    const [source, version] = [block.labels[0], stringIn(constantOf(block, 'version'))];
-    return source && version ? [{ source, version }] : [];
-  });
 }
 
 export function movesIn(module: Module): Move[] {

@@ -2,6 +2,7 @@ import type { ProviderName } from '../proxmox/releases.ts';
 import type { Action, Plan } from '../terraform/plan.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Change, Line, ProviderChange } from './change.ts';
+import type { ConfigReporter, ConfiguredResource } from './config-contract.ts';
 import type { Impact, Verdict } from './verdict.ts';
 
 /** A rule's statement about some lines, or about the resource if it names none. */
@@ -39,6 +40,8 @@ interface RuleBase {
   attributes?: readonly string[];
   /** Rules run in the order of their lists. These run after all the others, the core's last of all, to build on `Change.verdictOf`. */
   runsLast?: boolean;
+  /** For `lint-config`. Runs on each instance of a Proxmox resource, whatever `actions` and `attributes` say. */
+  checkConfig?(resource: ConfiguredResource, report: ConfigReporter): void;
 }
 
 /** A rule for the resources of any provider. */

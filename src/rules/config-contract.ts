@@ -1,0 +1,63 @@
+import type { Guest } from '../proxmox/guest.ts';
+import type { Release } from '../proxmox/releases.ts';
+import type { BlockSchema } from '../proxmox/schema.ts';
+import type { StateInstance } from '../terraform/state/state.ts';
+import type { AttributePath } from '../util/attribute-path.ts';
+import type { Json, JsonObject } from '../util/json.ts';
+
+/** One instance of a Proxmox resource as its HCL describes it, under one release. */
+export interface ConfiguredResource {
+  readonly type: string;
+  readonly release: Release;
+  /** Set for a VM or container. */
+  readonly guestKind: Guest['kind'] | undefined;
+  /**
+   * What the HCL sets, shaped like a plan's `after`: blocks are lists of objects, in the order written, and `"1"` is `1`
+   * where the schema wants a number. No default is filled in. What is unknown or null is left out, or null in a list.
+   */
+  readonly values: JsonObject;
+  /** That of the latest release up to `release` whose schema was recorded, or else of the first. */
+  readonly schema: BlockSchema | undefined;
+  /** The entries of `ignore_changes`. `all` is the empty path. */
+  readonly ignoreChanges: readonly AttributePath[];
+  /** This instance in the local state beside the root module, in whatever schema wrote it. */
+  readonly state: StateInstance | undefined;
+  /** Guests of that state, in this instance's module, that no block declares, moves or removes. */
+  readonly orphans: readonly StateInstance[];
+
+  /** Whether the value at `path`, or anything in it, is unknown. A rule then says nothing that rests on it. */
+  isUnknown(...path: AttributePath): boolean;
+  /** Whether the HCL is known to leave `path` out, or to set it to null. */
+  isUnset(...path: AttributePath): boolean;
+  /** Whether `ignore_changes` covers `path`. A step that is an index may be left out of an entry. */
+  isIgnored(...path: AttributePath): boolean;
+  /** `values` in the guest model. It lacks what is unknown. */
+  guest(): Guest | undefined;
+  /** A value as a message may print it: quoted, shortened, and masked if it is secret. */
+  show(...path: AttributePath): string;
+}
+
+/**
+ * An edit that cannot change a guest. It is made only if every instance of the block asks for the same one.
+ * `remove` and `set` touch only what is written without references. `wrap` puts a call around an argument, or around
+ * one element of a list that is written out.
+ */
+export type Fix =
+  { remove: AttributePath } | { set: AttributePath; to: Json } | { wrap: AttributePath; in: 'trimspace' | 'lower' };
+
+export interface ConfigClaim {
+  /** Where the finding points: that argument or block, or the nearest block around it. By default, the resource. */
+  path?: AttributePath;
+  /** What will happen, and why. Values go through `ConfiguredResource.show`. */
+  message: string;
+  help: string;
+  /** All of them are made, or none. */
+  fixes?: readonly Fix[];
+}
+
+export interface ConfigReporter {
+  /** A diff that will stand, or a setting that has no effect. */
+  noise(claim: ConfigClaim): void;
+  /** Creating the guest, or a routine update, does harm or fails. */
+  hazard(claim: ConfigClaim): void;
+}
