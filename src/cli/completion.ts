@@ -8,6 +8,8 @@ _tfpx_candidates() {
   local program=$1 previous= current= word
   shift
   for word in "$@"; do previous=$current current=$word; done
+  # Left with the earlier words, an option could not be completed a second time.
+  if [[ $# -gt 2 && $current == -* ]]; then set -- "$1" "$current"; fi
   case "$1 $previous $current" in
     lint-*' --format '*) printf '%s\\n' ${FORMATS.join(' ')} ;;
     'explain explain '*) printf '%s\\n' ${ruleIds} ;;

@@ -17,6 +17,7 @@ const parser = yargs(process.argv.slice(2))
   .strict()
   .version(manifest.version)
   .locale('en')
+  .wrap(Math.min(process.stdout.columns || Infinity, 120))
   .exitProcess(false)
   .fail((message: string | null, error: Error | undefined) => {
     throw !message && error ? error : new InputError(`${message}\nRun tfpx --help for usage.`);

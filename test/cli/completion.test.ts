@@ -37,6 +37,7 @@ describe.each(['bash', 'zsh'] as const)('%s', (shell) => {
   test.skipIf(spawnSync(shell, ['-c', ':']).error).each([
     ['tfpx lint-p', ['lint-plan']],
     ['tfpx lint-plan --fa', ['--fail-on']],
+    ['tfpx lint-plan --format json --for', ['--format']],
     ['tfpx lint-plan --fail-on n', ['noise', 'never']],
     ['tfpx lint-plan --format git', ['github', 'gitlab']],
     ['tfpx explain core/tai', ['core/tainted']],
