@@ -58,7 +58,7 @@ function checkKeys(file: ConfigFile, members: Map<string, Node>, keys: readonly 
 
 function textOf(file: ConfigFile, node: Node, key: string): string {
   const value: unknown = node.value;
-  if (typeof value === 'string' && value.trim()) return value;
+  if (typeof value === 'string' && value.trim()) return value.trim();
   throw errorAt(at(file, node), `"${key}" must be a string that is not empty.`);
 }
 
