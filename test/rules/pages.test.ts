@@ -23,7 +23,7 @@ test('docs/rules.md lists every rule (npx vitest run test/rules/pages -u rewrite
   const entry = (rule) => {
     const commands = [(rule.checkPlan || rule.checkWholePlan) && 'plan', rule.checkConfig && 'config'].filter(Boolean);
     const summary = rule.summary.replace(/[*<]/g, '\\$&');
-    return `- [\`${rule.id}\`](rules/${rule.id}.md) (${commands.join(', ')}): ${summary}`;
+    return `- [\`${rule.id}\`](rules/${rule.id}.md) (${commands.join(', ') || 'plan, config'}): ${summary}`;
   };
   const sections = Object.entries(groups).flatMap(([folder, title]) => {
     const entries = rules.filter(({ id }) => id.startsWith(`${folder}/`)).map(entry);
