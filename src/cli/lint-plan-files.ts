@@ -1,18 +1,24 @@
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { changedVmids } from '../lint/plan/guest-ids.ts';
 import { joinReports, lintPlan } from '../lint/plan/lint-plan.ts';
 import { allowAddresses } from '../lint/policy/allow-flag.ts';
+import type { ClusterFacts } from '../proxmox/pve/facts.ts';
 import { releaseOf } from '../proxmox/releases.ts';
 import type { ProviderVersion } from '../terraform/plan.ts';
 import { InputError } from '../util/errors.ts';
-import { loadPlanContext } from './plan-context.ts';
-import { readPlans, rootModuleOf, STDIN } from './read-plans.ts';
+import { loadGuestFacts } from './guest-facts-options.ts';
+import { loadPlanContext, type Variables } from './plan-context.ts';
+import { isFolder, readPlans, rootModuleOf, STDIN } from './read-plans.ts';
 import type { Linted } from './run-linter.ts';
 
-export interface LintPlanOptions {
+export interface LintPlanOptions extends Variables {
   plans?: string[];
   configDir?: string;
   provider?: string[];
   allow?: string[];
+  guestConfigs?: string;
+  fromApi?: boolean;
 }
 
 function parseProvider(text: string): ProviderVersion {
@@ -24,19 +30,37 @@ function parseProvider(text: string): ProviderVersion {
   );
 }
 
+/** A mistyped path must not pass for a module that has no HCL. */
+function checkPaths({ configDir, varFile = [] }: LintPlanOptions): void {
+  if (Array.isArray(configDir)) throw new InputError('Give --config-dir once.');
+  if (configDir !== undefined && !isFolder(configDir))
+    throw new InputError(`--config-dir ${configDir} is not a folder.`);
+  const missing = varFile.find((path) => !existsSync(path));
+  if (missing !== undefined) throw new InputError(`--var-file ${missing} does not exist.`);
+}
+
 export async function lintPlanFiles(options: LintPlanOptions): Promise<Linted> {
+  checkPaths(options);
   const named = options.provider?.map(parseProvider);
   const reports = [];
+  const sources = [];
+  let facts: ClusterFacts | undefined;
   for (const path of options.plans?.length ? options.plans : [STDIN]) {
     for (const plan of await readPlans(path)) {
-      const context = await loadPlanContext(plan, rootModuleOf(plan, options.configDir ?? dirname(path)));
-      reports.push({ name: plan.name, report: lintPlan(plan, { ...context, named }) });
+      const context = await loadPlanContext(plan, rootModuleOf(plan, options.configDir ?? dirname(path)), options);
+      // A folder serves every plan, but each plan may have a cluster of its own.
+      if (options.fromApi || !facts) {
+        const vmids = options.fromApi ? changedVmids(plan) : [];
+        facts = await loadGuestFacts(options, { vmids, providerSettings: context.providerSettings });
+      }
+      reports.push({ name: plan.name, report: lintPlan(plan, { ...context, named, facts }) });
+      sources.push(context.sources ?? []);
     }
   }
   const report = joinReports(reports);
   return {
     report: options.allow ? allowAddresses(report, options.allow) : report,
-    sources: [],
+    sources: sources.flat(),
     anchor: reports[0]?.name ?? STDIN,
   };
 }

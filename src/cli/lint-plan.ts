@@ -1,5 +1,7 @@
 import { defineCommand } from './command.ts';
+import { guestFactsOptions } from './guest-facts-options.ts';
 import { withReportOptions } from './report-options.ts';
+import { variableOptions } from './variable-options.ts';
 
 export const lintPlanCommand = defineCommand({
   usage: 'lint-plan [plans..]',
@@ -24,6 +26,8 @@ export const lintPlanCommand = defineCommand({
         nargs: 1,
         describe: 'Let the intended destroy, or other harm, of this exact address pass',
       })
+      .options(guestFactsOptions)
+      .options(variableOptions)
       .example('$0 lint-plan plan.json', 'Lint the output of terraform show -json')
       .example("$0 lint-plan plan.json --allow 'proxmox_lxc.old[0]'", 'Destroy one guest on purpose')
       .example('$0 lint-plan tfplan --format sarif=tfpx.sarif', 'Also write a SARIF file'),

@@ -10,7 +10,7 @@ export const STDIN = '-';
 /** What Terragrunt's `--json-out-dir` and `--out-dir` hold for each unit. */
 const UNIT_PLAN_FILES = ['tfplan.json', 'tfplan.tfplan'];
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch {

@@ -3,39 +3,45 @@ import { formatRelease, type Release } from '../../proxmox/releases.ts';
 import type { Line, ProviderChange } from '../../rules/change.ts';
 import { sensitivityOnly } from '../../rules/core/sensitivity-only.ts';
 import type { Claim } from '../../rules/rule.ts';
-import { worseImpact, worseVerdict, type Impact, type Verdict } from '../../rules/verdict.ts';
+import { worseImpact, worseVerdict, type Impact } from '../../rules/verdict.ts';
 import type { Plan, ResourceChange } from '../../terraform/plan.ts';
 import { formatPath, isWithin, type AttributePath } from '../../util/attribute-path.ts';
 import type { Finding, JudgedLine, JudgedResource } from '../report.ts';
 import { Claims, type Ruling } from './claims.ts';
 import { changedLines } from './lines.ts';
 import { rulesFor } from './rule-index.ts';
-import { Subject, type Scope } from './subject.ts';
+import { Subject, type Evidence, type Scope } from './subject.ts';
 
 export interface Judgement {
   resource: JudgedResource;
   findings: Finding[];
 }
 
+const NO_FACTS = 'The guest facts do not include this guest, so it was judged by the plan alone.';
+
+const onlyMarksDiffer = (rulings: Ruling[]): boolean => rulings.some(({ rule }) => rule === sensitivityOnly.id);
+
 /** What the action alone does, before any rule adds to it. */
 function plainImpact(subject: Subject, claims: Claims): Impact {
   const { action, provider, lines } = subject;
   if (action === 'no-op' || action === 'read' || action === 'forget') return 'none';
   if (action !== 'update') return 'change';
-  if (claims.rulings.some(({ rule }) => rule === sensitivityOnly.id)) return 'none';
+  if (onlyMarksDiffer(claims.rulings)) return 'none';
   if (provider) return provider.impactOfUpdate(subject as ProviderChange);
   return lines.length > 0 && lines.every((line) => subject.verdictOf(line) === 'noise') ? 'none' : 'change';
 }
 
-function runRules(resource: ResourceChange, lines: Line[], release: Release | undefined, scope: Scope): Claims {
+function runRules(evidence: Evidence, release: Release | undefined, scope: Scope): Claims {
+  const { resource } = evidence;
   const claims = new Claims();
-  const subject = new Subject(resource, lines, release, scope, claims);
+  const subject = new Subject(evidence, release, scope, claims);
   for (const rule of rulesFor(resource.type, resource.action, release, subject.touched)) {
     claims.rule = rule.id;
     // A provider's rule is only selected under one of its releases.
     rule.checkPlan?.(subject as ProviderChange, claims);
   }
   claims.impact(plainImpact(subject, claims));
+  if (scope.facts && resource.action === 'update' && subject.provider && !subject.facts) claims.caveat(NO_FACTS);
   return claims;
 }
 
@@ -91,8 +97,9 @@ export function judge(resource: ResourceChange, releases: readonly Release[], sc
   const { address, action } = resource;
   const { spellPath = formatPath } = resource;
   const lines = changedLines(resource, releases.length === 0);
+  const config = scope.configOf?.(address);
   const runs = (releases.length > 0 ? releases : [undefined]).map((release) =>
-    runRules(resource, lines, release, scope),
+    runRules({ resource, lines, config }, release, scope),
   );
   const rulings = standingRulings(runs);
   if (action === 'no-op' && rulings.length === 0) return undefined;
@@ -111,18 +118,19 @@ export function judge(resource: ResourceChange, releases: readonly Release[], sc
       path: path.length > 0 ? spellPath(path) : null,
       message: scope.secrets.mask(claim.message),
       help: scope.secrets.mask(claim.help),
-      location: scope.configOf?.(address)?.locate(place) ?? resource.location ?? null,
+      location: config?.locate(place) ?? resource.location ?? null,
     };
   });
 
   const judged = [...changes, ...findings].map(({ verdict }) => verdict);
-  const least: Verdict = (action === 'update' || action === 'no-op') && judged.length > 0 ? 'noise' : 'real';
+  // An update that shows no difference has a cause that the plan leaves out.
+  const mayBeNoise = action === 'update' ? lines.length > 0 || onlyMarksDiffer(rulings) : action === 'no-op';
   const caveats = [...new Set(runs.flatMap((run) => run.caveats))].map((text) => scope.secrets.mask(text));
   return {
     resource: {
       address,
       action,
-      verdict: judged.reduce(worseVerdict, least),
+      verdict: judged.reduce(worseVerdict, mayBeNoise ? 'noise' : 'real'),
       impact: runs.map((run) => run.worstImpact).reduce(worseImpact),
       caveats: [...caveats, ...rangeCaveat(releases, scope.plan)],
       changes,

@@ -22,8 +22,14 @@ export interface Scope extends PlanContext {
   secrets: SecretSet;
 }
 
+/** What is known of one change under any release. */
+export type Evidence = Pick<Change, 'resource' | 'lines' | 'config'>;
+
 /** The engine's side of `Change`. It works out nothing until a rule asks. */
 export class Subject implements Change {
+  readonly resource: ResourceChange;
+  readonly lines: readonly Line[];
+  readonly config: ResourceConfig | undefined;
   readonly type: string;
   readonly action: Action;
   readonly before: JsonObject;
@@ -37,12 +43,14 @@ export class Subject implements Change {
   private readonly guests: Partial<Record<Side, Guest>> = {};
 
   constructor(
-    readonly resource: ResourceChange,
-    readonly lines: readonly Line[],
+    { resource, lines, config }: Evidence,
     readonly release: Release | undefined,
     private readonly scope: Scope,
     private readonly claims: Claims,
   ) {
+    this.resource = resource;
+    this.lines = lines;
+    this.config = config;
     this.type = resource.type;
     this.action = resource.action;
     this.before = resource.before ?? {};
@@ -55,10 +63,6 @@ export class Subject implements Change {
       if (siblings) siblings.push(line);
       else this.touched.set(line.path[0], [line]);
     }
-  }
-
-  get config(): ResourceConfig | undefined {
-    return this.scope.configOf?.(this.resource.address);
   }
 
   get facts(): GuestFacts | undefined {

@@ -13,7 +13,9 @@ import { casesIn } from '../../support/folders.ts';
 import { entry, lintEntries, readPlan } from '../../support/made-plans.ts';
 import { caseFolder, readJson } from '../../support/plans.ts';
 
-const names = casesIn('plans').filter((name) => existsSync(join(caseFolder(name), 'labels.json')));
+const names = casesIn('plans').filter((name) =>
+  ['labels.json', 'plan.json'].every((file) => existsSync(join(caseFolder(name), file))),
+);
 const textOf = (name: string) => readFileSync(join(caseFolder(name), 'plan.json'), 'utf8');
 const outputsOf = (report) => JSON.stringify(report) + formatText(report, false);
 
