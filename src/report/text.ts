@@ -102,7 +102,11 @@ function planSections(resources: JudgedResource[], findings: Finding[], paint: P
   const keyOf = ({ plan, address }: Finding | JudgedResource): string => subjectOf({ plan, address });
   const listed = new Set(resources.map(keyOf));
   const owned = findings.filter((finding) => listed.has(keyOf(finding)));
-  const loose = findings.filter((finding) => !listed.has(keyOf(finding))).toSorted(worstFirst);
+  const loose = findings.filter((finding) => !listed.has(keyOf(finding)));
+  const looseSections = (wanted: Verdict): string[][] =>
+    loose
+      .filter(({ verdict }) => verdict === wanted)
+      .map((finding) => findingLines(finding, subjectOf(finding), '', paint));
   const noise = owned.filter((finding) => finding.verdict === 'noise' && isWorthShowing(finding));
   const unsaid = groupBy(
     owned.filter(({ verdict }) => verdict !== 'noise'),
@@ -113,7 +117,8 @@ function planSections(resources: JudgedResource[], findings: Finding[], paint: P
     .filter((resource) => resource.verdict !== 'noise' || resource.impact !== 'none')
     .toSorted((one, other) => severityOf(other) - severityOf(one));
   return [
-    ...loose.map((finding) => findingLines(finding, subjectOf(finding), '', paint)),
+    ...looseSections('hazard'),
+    ...looseSections('real'),
     ...shown.map((resource) => {
       // A deposed object shares its address with the current one.
       const own = unsaid.get(keyOf(resource)) ?? [];
@@ -121,6 +126,7 @@ function planSections(resources: JudgedResource[], findings: Finding[], paint: P
       return resourceLines(resource, own, paint);
     }),
     ...[...groupBy(noise, ({ rule }) => rule)].map(([rule, group]) => foldedNoise(rule, group, paint)),
+    ...looseSections('noise'),
     ...caveatSections(resources, paint),
   ];
 }

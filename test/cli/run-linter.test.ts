@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parseOutputs } from '../../src/cli/outputs.ts';
@@ -41,7 +41,7 @@ describe('--format', () => {
     expect(stdout).toMatch(/^::error .*core\/tainted::/m);
     expect(read('out/a.txt')).toMatch(/^HAZARD/);
     expect(JSON.parse(read('a.sarif')).runs[0].automationDetails.id).toBe('tfpx/lint-plan/live/prod/');
-    expect(JSON.parse(read('a.json'))[0].location.path).toMatch(/^live\/prod\/\w+\.\w+$/);
+    expect(JSON.parse(read('a.json'))[0].location.path).toBe('live/prod/main.tf');
     expect(read('a.xml')).toContain('<failure>');
     expect(read('summary.md')).toBe(`Earlier.\n${read('a.md')}\n`);
   });
@@ -112,6 +112,17 @@ describe('the config file', () => {
       stderr: 'tfpx: ../../.tfpx.jsonc:1:17: Unknown key "rule". Did you mean "rules"?\n',
     });
   });
+});
+
+test('a comment in the HCL allows a finding of the plan', () => {
+  const { cwd, lint, read } = repository();
+  const comment = '# tfpx:allow core/tainted -- Rebuilt on purpose.';
+  writeFileSync(join(cwd, 'main.tf'), read('main.tf').replace('resource "proxmox_vm_qemu"', `${comment}\n$&`));
+  const { code, stdout } = lint(['--format', 'json']);
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout).findings.filter(({ allowed }) => allowed)).toMatchObject([
+    { rule: 'core/tainted', verdict: 'hazard', allowed: { by: 'comment', reason: 'Rebuilt on purpose.' } },
+  ]);
 });
 
 test('--allow takes one address, and leaves the next word to be the plan', () => {

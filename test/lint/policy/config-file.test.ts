@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 import fc from 'fast-check';
@@ -44,6 +45,16 @@ test.each([
   [withEntry({ expires: '01/02/2030' }), 'YYYY-MM-DD'],
 ])('refuses %s', (text, message) => {
   expect(() => parse(text)).toThrow(message);
+});
+
+test("reads the manual's example", () => {
+  const [, example] = /```jsonc\n(.*?)```/s.exec(readFileSync('docs/configuration.md', 'utf8'))!;
+  const { levels, allowances } = parseConfigFile(
+    'c.jsonc',
+    example,
+    RULES.map(({ id }) => id),
+  );
+  expect([levels.size, allowances.length]).toEqual([2, 1]);
 });
 
 describe('the shipped schema', () => {
