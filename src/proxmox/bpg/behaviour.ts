@@ -4,8 +4,6 @@ import { isFrom, type Release } from '../releases.ts';
 export const SINCE = {
   ignoresSmallerDisk: '0.38.0',
   sendsAllDiskOptions: '0.49.0',
-  upgradeFlagReplaces: '0.53.0',
-  upgradeFlagInPlace: '0.53.1',
   hidesDiskOrder: '0.54.0',
   ignoresUpgradeFlag: '0.57.0',
   addsDisksInPlace: '0.58.1',

@@ -1,10 +1,12 @@
 import { stringIn, type JsonObject } from '../../util/json.ts';
 import { busOf } from '../pve/volumes.ts';
-import { has, hasOnly } from './behaviour.ts';
-import { isClone, oncePerEdit, type Edit } from './edit.ts';
 import type { Release } from '../releases.ts';
+import { has, hasOnly } from './behaviour.ts';
+import { slotOfCdrom } from './cdrom-update.ts';
+import { isClone, oncePerEdit, type Edit } from './edit.ts';
+import { DEFAULT_CLOUD_INIT_SLOT } from './initialization.ts';
 import { blockIn, blocksIn, stringsIn } from './values.ts';
-import { DEFAULT_CDROM_SLOT, slotOfDisk, SPEED_LIMITS } from './vm-drives.ts';
+import { slotOfDisk, SPEED_LIMITS } from './vm-drives.ts';
 
 export interface DiskBlock {
   slot: string;
@@ -70,14 +72,17 @@ export function fateOfDisk({ release, after }: Edit, slot: string): DiskFate {
 export function opticalSlots(values: JsonObject): string[] {
   const [cdrom, cloudInit] = [blockIn(values.cdrom), blockIn(values.initialization)];
   return [
-    ...(cdrom ? [stringIn(cdrom.interface) || DEFAULT_CDROM_SLOT] : []),
-    ...(cloudInit ? [stringIn(cloudInit.interface) || 'ide2'] : []),
+    ...(cdrom ? [slotOfCdrom(cdrom)] : []),
+    ...(cloudInit ? [stringIn(cloudInit.interface) || DEFAULT_CLOUD_INIT_SLOT] : []),
   ];
 }
 
+/** Of a slot that only a boot order names. An IDE slot there is taken to be a template's CD drive. */
+export const mayHoldDisk = (slot: string): boolean => (busOf(slot) ?? 'ide') !== 'ide';
+
 /**
  * The drives that the provider takes for disks, although neither side of the plan declares them.
- * Without guest facts only the boot order gives any away, and there an IDE slot is taken to be a CD drive.
+ * Without guest facts only the boot order gives any away.
  */
 export const undeclaredDisks = oncePerEdit((edit): string[] => {
   const { release, before, after, facts } = edit;
@@ -92,7 +97,7 @@ export const undeclaredDisks = oncePerEdit((edit): string[] => {
   if (!has(release, 'tellsCdromFromBootDisk')) return slots;
   return slots.filter((slot) => {
     const kind = facts?.drives.get(slot)?.kind;
-    return kind ? kind === 'disk' || kind === 'host' : busOf(slot) !== 'ide' && !opticalSlots(before).includes(slot);
+    return kind ? kind === 'disk' || kind === 'host' : mayHoldDisk(slot) && !opticalSlots(before).includes(slot);
   });
 });
 

@@ -6,6 +6,8 @@ import { setSetting } from '../pve/settings.ts';
 import { renamed, type Names, type Section } from './section.ts';
 import { blockIn, blocksIn, scalarIn, stringsIn } from './values.ts';
 
+export const DEFAULT_CLOUD_INIT_SLOT = 'ide2';
+
 const SNIPPETS: Names = {
   meta_data_file_id: 'meta',
   network_data_file_id: 'network',
@@ -42,7 +44,7 @@ export const vmInitialization: Section = {
     const block = blockIn(value);
     if (!block) return;
     setDrive(guest, {
-      slot: stringIn(block.interface) || 'ide2',
+      slot: stringIn(block.interface) || DEFAULT_CLOUD_INIT_SLOT,
       kind: 'cloudinit',
       storage: stringIn(block.datastore_id) || undefined,
       format: stringIn(block.file_format) || undefined,

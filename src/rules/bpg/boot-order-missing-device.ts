@@ -18,6 +18,8 @@ function missingOnCreate(values: JsonObject): string[] {
   return stringsIn(values.boot_order).filter((device) => isDriveOrNic(device) && !declared.includes(device));
 }
 
+const DEVICE_BLOCKS = ['cdrom', 'disk', 'initialization', 'network_device'];
+
 export const bootOrderMissingDevice: ProviderRule = {
   id: 'bpg/boot-order-missing-device',
   summary: 'The boot order names a device that the VM does not have.',
@@ -27,7 +29,7 @@ export const bootOrderMissingDevice: ProviderRule = {
   attributes: ['boot_order'],
   checkPlan(change, report) {
     const isNew = change.action === 'create';
-    const isOpen = ['disk', 'cdrom', 'network_device'].some((name) => change.isUnknown([name]));
+    const isOpen = DEVICE_BLOCKS.some((name) => change.isUnknown([name]));
     const missing = isNew ? (isOpen ? [] : missingOnCreate(change.after)) : missingBootDevices(editOf(change));
     if (missing.length === 0) return;
     report.hazard({
@@ -37,5 +39,12 @@ export const bootOrderMissingDevice: ProviderRule = {
       help: HELP,
     });
     if (!isNew) report.impact('fail');
+  },
+  checkConfig(resource, report) {
+    const isOpen = DEVICE_BLOCKS.some((name) =>
+      resource.isUnknown(name, 0, name === 'network_device' ? 'enabled' : 'interface'),
+    );
+    const missing = isOpen || !resource.isUnset('clone') ? [] : missingOnCreate(resource.values);
+    if (missing.length > 0) report.hazard({ path: ['boot_order'], message: messageFor(missing), help: HELP });
   },
 };

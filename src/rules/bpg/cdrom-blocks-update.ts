@@ -1,6 +1,6 @@
-import { cdromRequest } from '../../proxmox/bpg/cdrom-update.ts';
+import { cdromRequest, requestForCdrom, slotOfCdrom } from '../../proxmox/bpg/cdrom-update.ts';
 import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { configuredCdrom, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';
 
 const HELP = 'Write the block with enabled = true and file_id = "none", or delete it while state has no drive.';
@@ -26,5 +26,10 @@ export const cdromBlocksUpdate: ProviderRule = {
       help: HELP,
     });
     report.impact('fail');
+  },
+  checkConfig(resource, report) {
+    const block = configuredCdrom(resource);
+    if (!block || resource.isIgnored('cdrom') || !requestForCdrom(resource.release, block).isRefused) return;
+    report.hazard({ path: ['cdrom', 0], message: messageFor(slotOfCdrom(block)), help: HELP });
   },
 };

@@ -1,7 +1,7 @@
-import { cdromRequest, slotOfCdrom } from '../../proxmox/bpg/cdrom-update.ts';
+import { cdromRequest, requestForCdrom, slotOfCdrom } from '../../proxmox/bpg/cdrom-update.ts';
 import { blockIn } from '../../proxmox/bpg/values.ts';
 import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { configuredCdrom, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';
 
 const NEVER_SENT = 'The drive is disabled, so it is never created or read back, and every plan adds it again.';
@@ -37,5 +37,16 @@ export const cdromDisabled: ProviderRule = {
         help: HELP,
       });
     }
+  },
+  checkConfig(resource, report) {
+    const block = configuredCdrom(resource);
+    if (!block || block.enabled === true || resource.isIgnored('cdrom')) return;
+    const { volume, isRefused } = requestForCdrom(resource.release, block);
+    if (isRefused) return;
+    report.noise({
+      path: ['cdrom', 0],
+      message: volume ? 'enabled is false, but the first update attaches the drive all the same.' : NEVER_SENT,
+      help: HELP,
+    });
   },
 };

@@ -1,4 +1,5 @@
 import { blockIn } from '../../proxmox/bpg/values.ts';
+import { valueAt } from '../../util/attribute-path.ts';
 import type { ProviderRule } from '../rule.ts';
 import { VMS } from './support/claims.ts';
 
@@ -16,5 +17,14 @@ export const cdromEnabledIgnored: ProviderRule = {
   checkPlan(change, report) {
     if (!blockIn(change.before.cdrom) || !blockIn(change.after.cdrom)) return;
     report.noise({ lines: change.linesAt('cdrom', 0, 'enabled'), message: MESSAGE, help: HELP });
+  },
+  checkConfig(resource, report) {
+    const path = ['cdrom', 0, 'enabled'];
+    const enabled = valueAt(resource.values, path);
+    if (enabled === undefined || resource.isIgnored(...path)) return;
+    const message = enabled
+      ? MESSAGE
+      : 'From 0.71.0 enabled = false has no effect: a cdrom block always means a drive.';
+    report.noise({ path, message, help: HELP, fixes: [{ remove: path }] });
   },
 };

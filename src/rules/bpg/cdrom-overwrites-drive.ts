@@ -1,9 +1,11 @@
 import { cdromRequest, slotOfCdrom } from '../../proxmox/bpg/cdrom-update.ts';
 import { isClone, type Edit } from '../../proxmox/bpg/edit.ts';
+import { DEFAULT_CLOUD_INIT_SLOT } from '../../proxmox/bpg/initialization.ts';
 import { blockIn, blocksIn } from '../../proxmox/bpg/values.ts';
 import type { DriveKind } from '../../proxmox/guest.ts';
 import { isCloudInitVolume, numbersOf } from '../../proxmox/pve/volumes.ts';
-import { stringIn } from '../../util/json.ts';
+import { stringIn, type Json } from '../../util/json.ts';
+import type { ConfiguredResource } from '../config-contract.ts';
 import type { ProviderRule } from '../rule.ts';
 import { lossIn, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';
@@ -22,6 +24,13 @@ function occupantOf({ facts, before }: Edit, slot: string): string | undefined {
   const volume = old && slotOfCdrom(old) === slot ? (stringIn(old.file_id) ?? '') : '';
   if (isCloudInitVolume(volume)) return NAMES.cloudinit;
   return numbersOf(volume).disk === undefined ? undefined : NAMES.disk;
+}
+
+/** A clone's drive stays where its template has it. */
+function cloudInitSlotOf(resource: ConfiguredResource): Json | undefined {
+  const block = blockIn(resource.values.initialization);
+  const isDefault = resource.isUnset('clone') && resource.isUnset('initialization', 0, 'interface');
+  return block && isDefault ? DEFAULT_CLOUD_INIT_SLOT : block?.interface;
 }
 
 export const cdromOverwritesDrive: ProviderRule = {
@@ -53,5 +62,24 @@ export const cdromOverwritesDrive: ProviderRule = {
         );
       }
     }
+  },
+  checkConfig(resource, report) {
+    const { values } = resource;
+    const block = blockIn(values.cdrom);
+    // Without a block the provider reads ide3, except on a clone.
+    if (
+      resource.isUnknown('cdrom', 0, 'interface') ||
+      (!block && (!resource.isUnset('clone') || resource.isIgnored('cdrom')))
+    )
+      return;
+    const slot = slotOfCdrom(block);
+    const disk = blocksIn(values.disk).findIndex((candidate) => candidate.interface === slot);
+    const isCloudInit = cloudInitSlotOf(resource) === slot;
+    if (!isCloudInit && disk < 0) return;
+    report.hazard({
+      path: isCloudInit ? ['initialization', 0, 'interface'] : ['disk', disk, 'interface'],
+      message: `The provider takes ${slot} for the CD drive, so it overwrites the ${isCloudInit ? NAMES.cloudinit : NAMES.disk} there.`,
+      help: block ? 'Give the cdrom block a free interface.' : 'Use another interface, or add cdrom to ignore_changes.',
+    });
   },
 };

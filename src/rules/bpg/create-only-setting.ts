@@ -23,6 +23,12 @@ const CAUSES: Cause[] = [
   },
   {
     kind: 'vm',
+    fields: /^disk\.(file_format|interface)$/,
+    message: 'Up to 0.58.0, a disk that is added, removed or given another format replaces the VM.',
+    help: 'Upgrade the provider to 0.58.1 or later, which adds disks in place.',
+  },
+  {
+    kind: 'vm',
     fields: /^initialization\.(\w+_data_file_id|type)$/,
     message: 'A cloud-init snippet that is set, renamed or uploaded again replaces the VM.',
     help: 'Write its id as a literal, "storage:snippets/name", or add the attribute to ignore_changes.',
@@ -85,7 +91,10 @@ export const createOnlySetting: ProviderRule = {
   actions: ['replace'],
   runsLast: true,
   checkPlan(change, report) {
-    const forcing = change.lines.filter((line) => line.forcesReplacement && change.verdictOf(line) !== 'noise');
+    const forcing = change.lines.filter(
+      (line) =>
+        line.forcesReplacement && (line.before || line.after || line.unknown) && change.verdictOf(line) !== 'noise',
+    );
     for (const { kind, fields, message, help } of CAUSES) {
       if (kind && kind !== change.guestKind) continue;
       report.hazard({ lines: forcing.filter(({ path }) => fields.test(fieldOf(path))), message, help });

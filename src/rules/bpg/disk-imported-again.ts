@@ -1,5 +1,6 @@
 import { importsAgain, pairDisks } from '../../proxmox/bpg/disk-update.ts';
 import { blocksIn } from '../../proxmox/bpg/values.ts';
+import { slotOfDisk } from '../../proxmox/bpg/vm-drives.ts';
 import { stringIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
@@ -46,5 +47,15 @@ export const diskImportedAgain: ProviderRule = {
         help: 'For an exact verdict, lint the plan as JSON or give --config-dir.',
       });
     }
+  },
+  checkConfig(resource, report) {
+    if (!importsAgain(resource.release) || resource.isIgnored('disk')) return;
+    blocksIn(resource.values.disk).forEach((disk, index) => {
+      const path = ['disk', index, 'import_from'];
+      // The id of a download is unknown until apply, and is an image all the same.
+      if (resource.isUnset(...path) || disk.import_from === '' || resource.isUnknown('disk', index, 'interface'))
+        return;
+      report.hazard({ path, message: messageFor([slotOfDisk(disk, index)]), help: HELP });
+    });
   },
 };

@@ -24,6 +24,8 @@ function movedLines(change: ProviderChange, disk: KeptDisk): Line[] {
   return change.linesAt('disk', disk.after.index).filter((line) => isExact(line) && !edits.includes(line));
 }
 
+const SORT = 'Sort the disk blocks by interface, as this release reads them back.';
+
 export const diskOrder: ProviderRule = {
   id: 'bpg/disk-order',
   summary: 'Disks only change places in the list.',
@@ -55,7 +57,20 @@ export const diskOrder: ProviderRule = {
       message: `A plan compares disks by position, and the provider by slot. These lines only move ${listOf(shifted.map(({ after }) => after.slot))} in the list.`,
       help: has(change.release, 'hidesDiskOrder')
         ? 'Keep the disk blocks in the order that state has, and add new ones at the end.'
-        : 'Sort the disk blocks by interface, as this release reads them back.',
+        : SORT,
     });
+  },
+  checkConfig(resource, report) {
+    const disks = blocksIn(resource.values.disk);
+    const slots = disks.map((disk) => disk.interface).filter((slot) => typeof slot === 'string');
+    if (has(resource.release, 'hidesDiskOrder') || slots.length < disks.length || resource.isIgnored('disk')) return;
+    const sorted = slots.toSorted();
+    const misplaced = slots.flatMap((slot, index) => (slot === sorted[index] ? [] : [index]));
+    if (misplaced.length === 0) return;
+    const message = 'This release reads disks back sorted by interface, so every plan swaps these blocks.';
+    const replaces = misplaced.some((index) => !resource.isUnset('disk', index, 'file_id'));
+    if (replaces)
+      report.hazard({ path: ['disk'], message: `${message} That moves a file_id, which replaces the VM.`, help: SORT });
+    else report.noise({ path: ['disk'], message, help: SORT });
   },
 };

@@ -1,10 +1,13 @@
 import { importsAgain, pairDisks } from '../../proxmox/bpg/disk-update.ts';
 import type { Edit } from '../../proxmox/bpg/edit.ts';
-import { whyDiskEditIsDropped, whyEditIsDropped } from '../../proxmox/bpg/unsent.ts';
+import { whyDiskEditIsDropped, whyDiskOptionIsDropped, whyEditIsDropped } from '../../proxmox/bpg/unsent.ts';
 import { blocksIn, fieldOf } from '../../proxmox/bpg/values.ts';
+import { slotOfDisk } from '../../proxmox/bpg/vm-drives.ts';
+import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import type { Line } from '../change.ts';
+import { pathOf } from '../core/destruction.ts';
 import type { ProviderRule } from '../rule.ts';
-import { GUESTS, spell } from './support/claims.ts';
+import { GUESTS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';
 
 const HELP = 'Write the value that the guest has, or leave it out. If you mean the change, make it in Proxmox VE.';
@@ -34,9 +37,30 @@ export const editNotSent: ProviderRule = {
       if (!reason) continue;
       report.noise({
         lines: [line],
-        message: `This change of ${spell(change, line.path)} never reaches the guest: ${reason}.`,
+        message: `This change of ${pathOf(change, line)} never reaches the guest: ${reason}.`,
         help: HELP,
       });
     }
+  },
+  checkConfig(resource, report) {
+    if (resource.guestKind !== 'vm') return;
+    const reportDropped = (path: AttributePath, reason: string | undefined): void => {
+      if (!reason || !valueAt(resource.values, path) || resource.isIgnored(...path)) return;
+      report.noise({
+        path,
+        message: `${String(path.at(-1))} never reaches the guest: ${reason}.`,
+        help: 'Delete it.',
+        fixes: [{ remove: path }],
+      });
+    };
+    blocksIn(resource.values.disk).forEach((disk, index) => {
+      for (const name of ['iothread', 'ssd'])
+        reportDropped(['disk', index, name], whyDiskOptionIsDropped(slotOfDisk(disk, index), name));
+    });
+    for (const path of [
+      ['smbios', 0, 'sku'],
+      ['initialization', 0, 'upgrade'],
+    ])
+      reportDropped(path, whyEditIsDropped('vm', resource.release, fieldOf(path)));
   },
 };

@@ -5,7 +5,7 @@ import { HOST_CDROM } from '../../proxmox/bpg/vm-drives.ts';
 import type { Release } from '../../proxmox/releases.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { configuredCdrom, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';
 
 const messageFor = (slot: string): string =>
@@ -53,5 +53,10 @@ export const hostCdrom: ProviderRule = {
       const cause = block ? '' : 'Deleting the block does not remove the drive: the provider sends its default block. ';
       report.hazard({ lines, path, message: cause + messageFor(request.slot), help });
     }
+  },
+  checkConfig(resource, report) {
+    const block = configuredCdrom(resource);
+    if (!block || !createsHostDrive(resource.release, block)) return;
+    report.hazard({ path: ['cdrom', 0], message: messageFor(slotOfCdrom(block)), help: helpFor(resource.release) });
   },
 };

@@ -1,3 +1,4 @@
+import { has } from '../../proxmox/bpg/behaviour.ts';
 import { stringsIn } from '../../proxmox/bpg/values.ts';
 import { canonicalSetting } from '../../proxmox/pve/settings.ts';
 import { valueAt } from '../../util/attribute-path.ts';
@@ -11,6 +12,13 @@ const MESSAGE =
 const HELP = 'Wrap each key in trimspace(), or use split("\\n", trimspace(…)) for a text that holds several.';
 
 const canonicalKeys = (text: string): string => canonicalSetting('vm', 'sshkeys', text);
+
+/** The provider trims the text of all keys together, and splits it at line breaks. */
+function isReadBackOtherwise(key: string, index: number, count: number): boolean {
+  return (
+    key.includes('\n') || (index === 0 && key !== key.trimStart()) || (index === count - 1 && key !== key.trimEnd())
+  );
+}
 
 export const keysWhitespace: ProviderRule = {
   id: 'bpg/keys-whitespace',
@@ -29,5 +37,18 @@ export const keysWhitespace: ProviderRule = {
       typeof line.after === 'string' &&
       canonicalKeys(line.before) === canonicalKeys(line.after);
     report.noise({ lines: before === after ? lines : lines.filter(isRespelled), message: MESSAGE, help: HELP });
+  },
+  checkConfig(resource, report) {
+    const keys = valueAt(resource.values, KEYS);
+    if (!Array.isArray(keys) || resource.isIgnored(...KEYS)) return;
+    keys.forEach((key, index) => {
+      if (typeof key !== 'string' || !isReadBackOtherwise(key, index, keys.length)) return;
+      const path = [...KEYS, index];
+      const isOneKey = key.trim() !== '' && !key.trim().includes('\n');
+      const claim = { path, help: HELP, fixes: isOneKey ? [{ wrap: path, in: 'trimspace' as const }] : undefined };
+      if (has(resource.release, 'updatesLoginInPlace'))
+        report.noise({ ...claim, message: `${MESSAGE} Each apply restarts the VM.` });
+      else report.hazard({ ...claim, message: `${MESSAGE} On this release each apply replaces the VM.` });
+    });
   },
 };

@@ -1,9 +1,13 @@
+import { has } from '../../proxmox/bpg/behaviour.ts';
+import { blocksIn } from '../../proxmox/bpg/values.ts';
 import { formatSize, parseSize } from '../../proxmox/pve/size.ts';
 import { stringIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { CONTAINERS } from './support/claims.ts';
 
 const MESSAGE = 'Proxmox VE writes a size in its largest whole unit, and the provider compares the text.';
+
+const helpFor = (bytes: number): string => `Write size = "${formatSize(bytes)}".`;
 
 export const mountPointSize: ProviderRule = {
   id: 'bpg/mount-point-size',
@@ -15,7 +19,18 @@ export const mountPointSize: ProviderRule = {
     for (const line of change.linesAt('mount_point')) {
       const [before, after] = [line.before, line.after].map((size) => parseSize(stringIn(size) ?? ''));
       if (line.path[2] !== 'size' || before === undefined || before !== after) continue;
-      report.noise({ lines: [line], message: MESSAGE, help: `Write size = "${formatSize(before)}".` });
+      report.noise({ lines: [line], message: MESSAGE, help: helpFor(before) });
     }
+  },
+  checkConfig(resource, report) {
+    blocksIn(resource.values.mount_point).forEach(({ size }, index) => {
+      const path = ['mount_point', index, 'size'];
+      const bytes = typeof size === 'string' && /\D$/.test(size) ? parseSize(size.replace(/i?B$/i, '')) : undefined;
+      if (!bytes || formatSize(bytes) === size || resource.isIgnored(...path)) return;
+      const claim = { path, help: helpFor(bytes), fixes: [{ set: path, to: formatSize(bytes) }] };
+      if (has(resource.release, 'replacesForMountPoint'))
+        report.hazard({ ...claim, message: `${MESSAGE} Every apply replaces the container.` });
+      else report.noise({ ...claim, message: `${MESSAGE} Every apply restarts the container.` });
+    });
   },
 };

@@ -5,7 +5,7 @@ import { isRefusedWhole } from '../../proxmox/bpg/refusal.ts';
 import { blockIn } from '../../proxmox/bpg/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
-import { GUESTS, spell } from './support/claims.ts';
+import { GUESTS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';
 
 function isHardStop({ kind, release, after, hidesValues }: Edit): boolean {
@@ -28,7 +28,7 @@ export const restart: ProviderRule = {
     const edit = editOf(change);
     const { outcome, causes } = powerEffect(edit);
     if ((outcome !== 'restart' && outcome !== 'withheld') || (edit.kind === 'vm' && isRefusedWhole(edit))) return;
-    const names = listOf(causes.map((name) => spell(change, [name])));
+    const names = listOf(causes);
     if (outcome === 'withheld')
       return report.caveat(
         `reboot_after_update = false withholds the restart, so the change of ${names} may wait for the next one.`,

@@ -1,5 +1,6 @@
 import { limitsOf, pairDisks } from '../../proxmox/bpg/disk-update.ts';
-import { blockIn } from '../../proxmox/bpg/values.ts';
+import { blockIn, blocksIn } from '../../proxmox/bpg/values.ts';
+import { slotOfDisk } from '../../proxmox/bpg/vm-drives.ts';
 import type { ProviderRule } from '../rule.ts';
 import { VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';
@@ -33,5 +34,14 @@ export const speedFromFirstDisk: ProviderRule = {
         report.impact('change');
       }
     }
+  },
+  checkConfig(resource, report) {
+    const disks = blocksIn(resource.values.disk);
+    if (resource.isUnknown('disk', 0, 'speed')) return;
+    const sent = limitsOf(disks[0]);
+    disks.forEach((disk, index) => {
+      if (limitsOf(disk) === sent || resource.isUnknown('disk', index, 'speed')) return;
+      report.noise({ path: ['disk', index, 'speed'], message: messageFor(slotOfDisk(disk, index), sent), help: HELP });
+    });
   },
 };

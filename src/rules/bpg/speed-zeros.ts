@@ -1,4 +1,5 @@
 import { limitsOf, pairDisks } from '../../proxmox/bpg/disk-update.ts';
+import { blockIn, blocksIn } from '../../proxmox/bpg/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { isExact, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';
@@ -21,5 +22,12 @@ export const speedZeros: ProviderRule = {
       if (limitsOf(before.values) || limitsOf(after.values)) continue;
       report.noise({ lines, path: ['disk', after.index, 'speed'], message: MESSAGE, help: HELP });
     }
+  },
+  checkConfig(resource, report) {
+    blocksIn(resource.values.disk).forEach((disk, index) => {
+      const path = ['disk', index, 'speed', 0];
+      if (!blockIn(disk.speed) || limitsOf(disk) || resource.isUnknown(...path) || resource.isIgnored(...path)) return;
+      report.noise({ path, message: MESSAGE, help: HELP, fixes: [{ remove: path }] });
+    });
   },
 };

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { stringsIn } from '../../proxmox/bpg/values.ts';
 import { canonicalSetting } from '../../proxmox/pve/settings.ts';
 import type { ProviderRule } from '../rule.ts';
@@ -19,5 +20,21 @@ export const tagsSpelling: ProviderRule = {
     if (!lines.every(isExact) || before !== before.toLowerCase()) return;
     if (canonicalSetting('vm', 'tags', before) !== canonicalSetting('vm', 'tags', after)) return;
     report.noise({ lines, path: ['tags'], message: MESSAGE, help: HELP });
+  },
+  checkConfig(resource, report) {
+    const { tags } = resource.values;
+    const written = stringsIn(tags);
+    const stored = [...new Set(written.flatMap((tag) => tag.toLowerCase().split(/[\s,;]+/)).filter(Boolean))];
+    if (resource.isIgnored('tags') || isDeepStrictEqual(written, stored)) return;
+    // A datacenter can be set to keep capitals. Only state shows that this guest's tags have none.
+    const isFolded =
+      !resource.isUnknown('tags') &&
+      isDeepStrictEqual(stringsIn(resource.state?.attributes.tags).sort(), stored.toSorted());
+    report.noise({
+      path: ['tags'],
+      message: MESSAGE,
+      help: HELP,
+      fixes: isFolded ? [{ set: ['tags'], to: stored }] : undefined,
+    });
   },
 };

@@ -1,11 +1,16 @@
 import { has } from '../../proxmox/bpg/behaviour.ts';
-import { fateOfDisk, undeclaredDisks } from '../../proxmox/bpg/disk-update.ts';
+import { fateOfDisk, mayHoldDisk, undeclaredDisks } from '../../proxmox/bpg/disk-update.ts';
+import { declaredDevices } from '../../proxmox/bpg/refusal.ts';
+import { stringsIn } from '../../proxmox/bpg/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { lossIn, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';
 
 const CAVEAT =
   'Any change under disk detaches the disks that have no block, and the plan does not show them. With a JSON plan, --guest-configs or --from-api would.';
+
+const helpFor = (slot: string): string =>
+  `Add a disk block for ${slot} at the end of the list, or add disk to ignore_changes.`;
 
 export const undeclaredDisk: ProviderRule = {
   id: 'bpg/undeclared-disk',
@@ -30,11 +35,26 @@ export const undeclaredDisk: ProviderRule = {
           (isDetached
             ? 'It is detached, and the plan does not show it.'
             : 'It is in the boot order, so the apply fails.'),
-        help: `Add a disk block for ${slot} at the end of the list, or add disk to ignore_changes.`,
+        help: helpFor(slot),
       });
       report.impact(isDetached ? lossIn(change) : 'fail');
     }
     if (slots.length === 0 && has(change.release, 'detachesDisks') && (!edit.facts || edit.hidesDisks))
       report.caveat(CAVEAT);
+  },
+  checkConfig(resource, report) {
+    const { values } = resource;
+    if (resource.isUnset('clone') || resource.isUnset('disk') || resource.isIgnored('disk')) return;
+    const declared = declaredDevices(values);
+    if (resource.isUnknown('disk', 0, 'interface') || declared.includes(undefined)) return;
+    for (const slot of stringsIn(values.boot_order).filter(
+      (device) => !declared.includes(device) && mayHoldDisk(device),
+    )) {
+      report.hazard({
+        path: ['boot_order'],
+        message: `The clone boots from ${slot}, which no disk block declares. Every change to its other disks fails.`,
+        help: helpFor(slot),
+      });
+    }
   },
 };

@@ -1,8 +1,9 @@
 import type { KeptDisk } from '../../../proxmox/bpg/disk-update.ts';
 import { isRefusedWhole } from '../../../proxmox/bpg/refusal.ts';
-import { BPG_CONTAINER, BPG_VM } from '../../../proxmox/bpg/values.ts';
-import { formatPath, type AttributePath } from '../../../util/attribute-path.ts';
+import { blockIn, BPG_CONTAINER, BPG_VM } from '../../../proxmox/bpg/values.ts';
+import type { JsonObject } from '../../../util/json.ts';
 import type { Change, Line, ProviderChange } from '../../change.ts';
+import type { ConfiguredResource } from '../../config-contract.ts';
 import type { Impact } from '../../verdict.ts';
 import { editOf } from './edit.ts';
 
@@ -12,8 +13,6 @@ export const GUESTS = [BPG_VM, BPG_CONTAINER];
 
 /** Whether the plan shows both values of the line in full. */
 export const isExact = (line: Line): boolean => !line.unknown && !line.inexact;
-
-export const spell = (change: Change, path: AttributePath): string => (change.plan.spellPath ?? formatPath)(path);
 
 /** A slot for a message. Where plan text hid it, the model holds a position that would mislead. */
 export const nameOfDisk = (slot: string): string => (slot.startsWith('disk[') ? 'A disk' : `Disk ${slot}`);
@@ -27,4 +26,9 @@ export function diskLines(change: Change, { after }: KeptDisk, name: string): re
 /** The impact of losing a volume, unless another fault stops the update first. */
 export function lossIn(change: ProviderChange): Impact {
   return isRefusedWhole(editOf(change)) ? 'fail' : 'loss';
+}
+
+/** The `cdrom` block in the HCL, if there is one and all of it is known. */
+export function configuredCdrom(resource: ConfiguredResource): JsonObject | undefined {
+  return resource.isUnknown('cdrom') ? undefined : blockIn(resource.values.cdrom);
 }
