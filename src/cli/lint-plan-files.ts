@@ -3,9 +3,8 @@ import { dirname } from 'node:path';
 import { changedVmids } from '../lint/plan/guest-ids.ts';
 import { joinReports, lintPlan } from '../lint/plan/lint-plan.ts';
 import { allowAddresses } from '../lint/policy/allow-flag.ts';
+import { parseProvider } from '../lint/releases.ts';
 import type { ClusterFacts } from '../proxmox/pve/facts.ts';
-import { releaseOf } from '../proxmox/releases.ts';
-import type { ProviderVersion } from '../terraform/plan.ts';
 import { InputError } from '../util/errors.ts';
 import { loadGuestFacts } from './guest-facts-options.ts';
 import { loadPlanContext, type Variables } from './plan-context.ts';
@@ -19,15 +18,6 @@ export interface LintPlanOptions extends Variables {
   allow?: string[];
   guestConfigs?: string;
   fromApi?: boolean;
-}
-
-function parseProvider(text: string): ProviderVersion {
-  const [source = '', version = ''] = text.split('@');
-  if (releaseOf(source, version)) return { source, version };
-  throw new InputError(
-    '--provider takes a release that tfpx knows, such as telmate/proxmox@3.0.2-rc07, bpg/proxmox@0.111.1 ' +
-      'or muhlba91/proxmoxve@8.3.0.',
-  );
 }
 
 /** A mistyped path must not pass for a module that has no HCL. */

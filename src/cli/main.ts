@@ -3,12 +3,14 @@ import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../util/errors.ts';
 import { completionCommand } from './completion.ts';
 import { explainCommand } from './explain.ts';
+import { lintConfigCommand } from './lint-config.ts';
 import { lintPlanCommand } from './lint-plan.ts';
 import { rulesCommand } from './rules.ts';
 
 const parser = yargs(process.argv.slice(2))
   .scriptName('tfpx')
   .command(lintPlanCommand)
+  .command(lintConfigCommand)
   .command(rulesCommand)
   .command(explainCommand)
   .command(completionCommand)

@@ -55,7 +55,7 @@ export async function loadPlanContext(plan: Plan, folder: string, variables: Var
   const configuration = plan.files || holdsHcl(folder) ? await tryConfiguration(plan, folder, variables) : undefined;
   if (!configuration) return { locked };
 
-  const { constraintsOf, providerSettingsIn, resourceConfigIn } = await import('../lint/plan/configured.ts');
+  const { constraintsOf, providerSettingsIn, resourceConfigIn } = await import('../lint/configured.ts');
   return {
     locked,
     constraints: constraintsOf(configuration),

@@ -5,7 +5,7 @@ import { type Declaration, fileOf } from './declaration.ts';
 import { evaluate } from './evaluate.ts';
 import { locate } from './locate.ts';
 import { bind, type Scope } from './scope.ts';
-import type { Attribute, Block, Item } from './syntax.ts';
+import type { Attribute, Block } from './syntax.ts';
 import { UNKNOWN, type Value, type ValueObject } from './value.ts';
 import { attributeOf, blocksOf } from './walk.ts';
 
@@ -71,20 +71,33 @@ export function blockValue({ attributes, blocks }: ExpandedBlock): ValueObject {
   return Object.fromEntries(entries);
 }
 
-/** The argument or block that sets `path`, or else the nearest block around it. */
-export function itemAt(block: ExpandedBlock, path: AttributePath): Item {
-  const [name, index] = path;
-  if (typeof name !== 'string') return block.source;
-  const attribute = block.attributes.get(name);
-  if (attribute) return attribute.node;
-  const siblings = block.blocks.get(name) ?? [];
-  // A block that cannot be repeated is written without an index.
-  const [position, rest] = typeof index === 'number' ? [index, path.slice(2)] : [0, path.slice(1)];
-  const nested = siblings.slice(0, position + 1).find((sibling) => sibling.unknownCount) ?? siblings[position];
-  return nested ? itemAt(nested, rest) : block.source;
+/** How far a path leads into a block. */
+export interface PathParts {
+  /** The block itself, and those that the path enters. One with an unknown count stands for all that follow it. */
+  blocks: ExpandedBlock[];
+  /** The argument of the last block that the path names. */
+  attribute?: Attribute;
+  /** The steps that are left: into the argument's value, or to something that is not written. */
+  rest: AttributePath;
 }
 
+export function partsAlong(block: ExpandedBlock, path: AttributePath): PathParts {
+  const [name, index] = path;
+  if (typeof name !== 'string') return { blocks: [block], rest: path };
+  const attribute = block.attributes.get(name)?.node;
+  if (attribute) return { blocks: [block], attribute, rest: path.slice(1) };
+  const siblings = block.blocks.get(name) ?? [];
+  // With no index, the first block is meant.
+  const [position, rest] = typeof index === 'number' ? [index, path.slice(2)] : [0, path.slice(1)];
+  const nested = siblings.slice(0, position + 1).find((sibling) => sibling.unknownCount) ?? siblings[position];
+  if (!nested) return { blocks: [block], rest: path };
+  const inner = partsAlong(nested, rest);
+  return { ...inner, blocks: [block, ...inner.blocks] };
+}
+
+/** The place of the argument or block at `path`, or else of the nearest block around it. */
 export function locatePath(declaration: Declaration, block: ExpandedBlock, path: AttributePath): Location {
-  const item = itemAt(block, path);
+  const { blocks, attribute } = partsAlong(block, path);
+  const item = attribute ?? (blocks.at(-1) ?? block).source;
   return locate(fileOf(declaration, item), item.start);
 }

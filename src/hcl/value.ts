@@ -48,6 +48,24 @@ export function toJson(value: Value): Json | undefined {
   return isKnown(value) ? (value as Json) : undefined;
 }
 
+const isOpaque = (value: Value): boolean => value === UNKNOWN || isPartial(value);
+
+/** As a plan's `after`: what is unknown or null is left out of an object, and is null in a list. */
+export function knownPart(value: Value): Json {
+  if (value === UNKNOWN || isPartial(value)) return null;
+  if (Array.isArray(value)) return value.map(knownPart);
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value).filter(([, inner]) => inner !== null && !isOpaque(inner));
+  return Object.fromEntries(entries.map(([name, inner]) => [name, knownPart(inner)]));
+}
+
+/** As a plan's `after_unknown`: the value's shape, with `true` where it is unknown. */
+export function unknownMarks(value: Value): Json {
+  if (isKnown(value) || isOpaque(value)) return isOpaque(value);
+  if (Array.isArray(value)) return value.map(unknownMarks);
+  return Object.fromEntries(Object.entries(value as ValueObject).map(([name, inner]) => [name, unknownMarks(inner)]));
+}
+
 /** Terraform walks an object in the order of its keys, and JavaScript would put integer keys first. */
 export function sortedEntries(object: ValueObject): [string, Value][] {
   return Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1));

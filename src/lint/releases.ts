@@ -1,6 +1,17 @@
 import { isBetween, isUpTo, releaseOf, type ProviderName, type Release } from '../proxmox/releases.ts';
 import type { ProviderVersion } from '../terraform/plan.ts';
 import { exactVersionIn, satisfies, versionsIn } from '../terraform/version-constraint.ts';
+import { InputError } from '../util/errors.ts';
+
+/** Reads a value of `--provider`. */
+export function parseProvider(text: string): ProviderVersion {
+  const [source = '', version = ''] = text.split('@');
+  if (releaseOf(source, version)) return { source, version };
+  throw new InputError(
+    '--provider takes a release that tfpx knows, such as telmate/proxmox@3.0.2-rc07, bpg/proxmox@0.111.1 ' +
+      'or muhlba91/proxmoxve@8.3.0.',
+  );
+}
 
 /** What says which release is in use, strongest first. */
 export interface ReleaseEvidence {

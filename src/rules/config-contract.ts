@@ -16,8 +16,8 @@ export interface ConfiguredResource {
    * where the schema wants a number. No default is filled in. What is unknown or null is left out, or null in a list.
    */
   readonly values: JsonObject;
-  /** That of the latest release up to `release` whose schema was recorded, or else of the first. */
-  readonly schema: BlockSchema | undefined;
+  /** Recorded schemas such that what none of them takes, `release` does not take either. There may be none. */
+  readonly schemas: readonly BlockSchema[];
   /** The entries of `ignore_changes`. `all` is the empty path. */
   readonly ignoreChanges: readonly AttributePath[];
   /** This instance in the local state beside the root module, in whatever schema wrote it. */

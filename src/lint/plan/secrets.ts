@@ -7,7 +7,7 @@ import { isSecretName, MASK, mayHoldSecret, SecretSet } from '../../util/secrets
 
 const LONGEST_SHOWN = 120;
 
-function addAll(secrets: SecretSet, value: Json | undefined): void {
+export function addAll(secrets: SecretSet, value: Json | undefined): void {
   if (typeof value === 'string') secrets.add(exactDigits(value) ?? value);
   else if (typeof value === 'object' && value) for (const inner of Object.values(value)) addAll(secrets, inner);
 }

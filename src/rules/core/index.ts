@@ -15,9 +15,11 @@ import { jsonRespelled } from './json-respelled.ts';
 import { moved } from './moved.ts';
 import { protectedGuest } from './protected-guest.ts';
 import { recomputed } from './recomputed.ts';
+import { rejectedArgument } from './rejected-argument.ts';
 import { replaceRequested } from './replace-requested.ts';
 import { replaceTriggered } from './replace-triggered.ts';
 import { sensitivityOnly } from './sensitivity-only.ts';
+import { stateLeftBehind } from './state-left-behind.ts';
 import { tainted } from './tainted.ts';
 import { unknownForcesReplacement } from './unknown-forces-replacement.ts';
 import { unusedAllow } from './unused-allow.ts';
@@ -43,6 +45,8 @@ export const coreRules: Rule[] = [
   unknownForcesReplacement,
   moved,
   imported,
+  rejectedArgument,
+  stateLeftBehind,
   unusedAllow,
   expiredAllow,
 ];

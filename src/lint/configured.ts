@@ -1,33 +1,16 @@
-import type { Configuration, ResourceInstance } from '../../hcl/configuration.ts';
-import { blockValue, expandBlock, locatePath } from '../../hcl/expand.ts';
-import { blocksIn } from '../../hcl/module.ts';
-import { ignoredPaths, requiredProviders } from '../../hcl/settings.ts';
-import type { Block } from '../../hcl/syntax.ts';
-import { isObject, UNKNOWN, type Value } from '../../hcl/value.ts';
-import type { ResourceConfig } from '../../rules/change.ts';
-import { parseAddress } from '../../terraform/address.ts';
-import type { ProviderVersion } from '../../terraform/plan.ts';
-import type { AttributePath } from '../../util/attribute-path.ts';
-import type { Json, JsonObject } from '../../util/json.ts';
-import type { Location } from '../../util/location.ts';
-import { oncePer } from '../../util/memo.ts';
-
-function mapEntries(object: Record<string, Value>, map: (value: Value) => Json): JsonObject {
-  const set = Object.entries(object).filter(([, value]) => value !== null);
-  return Object.fromEntries(set.map(([name, value]) => [name, map(value)]));
-}
-
-function knownPart(value: Value): Json {
-  if (Array.isArray(value)) return value.map(knownPart);
-  if (isObject(value))
-    return mapEntries(Object.fromEntries(Object.entries(value).filter(([, inner]) => inner !== UNKNOWN)), knownPart);
-  return value === UNKNOWN ? null : value;
-}
-
-function unknownMarks(value: Value): Json {
-  if (Array.isArray(value)) return value.map(unknownMarks);
-  return isObject(value) ? mapEntries(value, unknownMarks) : value === UNKNOWN;
-}
+import type { Configuration, ResourceInstance } from '../hcl/configuration.ts';
+import { blockValue, expandBlock, locatePath } from '../hcl/expand.ts';
+import { blocksIn } from '../hcl/module.ts';
+import { ignoredPaths, requiredProviders } from '../hcl/settings.ts';
+import type { Block } from '../hcl/syntax.ts';
+import { knownPart, unknownMarks } from '../hcl/value.ts';
+import type { ResourceConfig } from '../rules/change.ts';
+import { parseAddress } from '../terraform/address.ts';
+import type { ProviderVersion } from '../terraform/plan.ts';
+import type { AttributePath } from '../util/attribute-path.ts';
+import type { Json, JsonObject } from '../util/json.ts';
+import type { Location } from '../util/location.ts';
+import { oncePer } from '../util/memo.ts';
 
 const ignoredIn = oncePer((block: Block) => ignoredPaths(block).map(({ path }) => path));
 

@@ -1,0 +1,20 @@
+import { type ConfigLint, lintConfig } from '../lint/config/lint-config.ts';
+import { parseProvider } from '../lint/releases.ts';
+import { printable } from '../report/printable.ts';
+import type { Variables } from './plan-context.ts';
+import type { Linted } from './run-linter.ts';
+
+interface LintConfigArguments extends Variables {
+  paths?: string[];
+  provider?: string[];
+  fix?: boolean;
+}
+
+export async function lintConfigFiles(options: LintConfigArguments): Promise<Linted> {
+  const paths = options.paths?.length ? options.paths : ['.'];
+  const named = options.provider?.map(parseProvider);
+  const lint = (): Promise<ConfigLint> => lintConfig(paths, { named, vars: options.var, varFiles: options.varFile });
+  const result = await lint();
+  for (const notice of result.notices) console.error(`tfpx: ${printable(notice)}`);
+  return { report: result.report, sources: result.sources, anchor: result.sources[0]?.path ?? 'main.tf' };
+}

@@ -1,0 +1,117 @@
+import type { Configuration, ResourceInstance } from '../../hcl/configuration.ts';
+import { locatePath } from '../../hcl/expand.ts';
+import { constantOf, providerNameOf, requiredProviders } from '../../hcl/settings.ts';
+import { isObject, knownPart } from '../../hcl/value.ts';
+import { formatRelease, type ProviderName } from '../../proxmox/releases.ts';
+import { providerOfType } from '../../proxmox/resource-types.ts';
+import type { ConfigClaim, ConfiguredResource } from '../../rules/config-contract.ts';
+import { RULES } from '../../rules/index.ts';
+import { formatAddress, type ResourceAddress } from '../../terraform/address.ts';
+import type { ProviderVersion } from '../../terraform/plan.ts';
+import { formatPath } from '../../util/attribute-path.ts';
+import { groupBy } from '../../util/group.ts';
+import { isSecretName, type SecretSet } from '../../util/secrets.ts';
+import { constraintsOf } from '../configured.ts';
+import { holdsFor } from '../plan/rule-index.ts';
+import { addAll } from '../plan/secrets.ts';
+import type { Finding } from '../report.ts';
+import type { FixBallot } from './fixes.ts';
+import type { LocalState } from './local-state.ts';
+import { releasesFor, type ReleaseSchemas } from './releases.ts';
+import { type Evaluated, evaluateInstance, subjectOf } from './subject.ts';
+
+export interface CheckContext {
+  named?: readonly ProviderVersion[];
+  state?: LocalState;
+  secrets: SecretSet;
+  ballot: FixBallot;
+}
+
+export interface InstanceFinding extends Finding {
+  instance: ResourceAddress;
+}
+
+interface Ruling extends ConfigClaim {
+  rule: string;
+  verdict: 'noise' | 'hazard';
+}
+
+const CONFIG_RULES = RULES.filter((rule) => 'checkConfig' in rule);
+
+export function providerOf(instance: ResourceInstance): ProviderName | undefined {
+  if (instance.mode !== 'managed' || !instance.type.startsWith('proxmox_')) return undefined;
+  const name = providerNameOf(instance);
+  return providerOfType(
+    instance.type,
+    requiredProviders(instance.module).findLast((entry) => entry.name === name)?.source,
+  );
+}
+
+function addSecretVariables({ root, scope }: Configuration, secrets: SecretSet): void {
+  const values = scope.module.resolveName('var');
+  for (const [name, { block }] of root.variables) {
+    const isSecret = isSecretName(name) || constantOf(block, 'sensitive') === true;
+    if (isSecret && isObject(values)) addAll(secrets, knownPart(values[name] ?? null));
+  }
+}
+
+function runRules(resource: ConfiguredResource): Ruling[] {
+  const rulings: Ruling[] = [];
+  for (const rule of CONFIG_RULES) {
+    if (!holdsFor(rule, resource.type, resource.release)) continue;
+    rule.checkConfig?.(resource, {
+      noise: (claim) => rulings.push({ ...claim, rule: rule.id, verdict: 'noise' }),
+      hazard: (claim) => rulings.push({ ...claim, rule: rule.id, verdict: 'hazard' }),
+    });
+  }
+  return rulings;
+}
+
+function checkInstance(evaluated: Evaluated, releases: ReleaseSchemas[], context: CheckContext): InstanceFinding[] {
+  const { instance, expanded } = evaluated;
+  const findings = new Map<string, InstanceFinding>();
+  // Newest first, so that a finding is worded for the newest release in which it is at its worst.
+  for (const schemas of releases.toReversed()) {
+    const rulings = runRules(subjectOf(evaluated, schemas, context));
+    context.ballot.vote(evaluated, rulings);
+    const { release } = schemas;
+    const doubt = ` The release is not pinned, and this holds for ${formatRelease(release)}: name yours with --provider ${release.provider}/proxmox@VERSION.`;
+    for (const { rule, verdict, path = [], message, help } of rulings) {
+      const key = `${rule} ${path.join()} ${releases.length > 1 ? '' : message}`;
+      if (findings.has(key) && (verdict === 'noise' || findings.get(key)?.verdict === 'hazard')) continue;
+      findings.set(key, {
+        rule,
+        verdict,
+        address: formatAddress(instance.address),
+        path: formatPath(path) || null,
+        message: context.secrets.mask(message),
+        help: context.secrets.mask(help) + (releases.length > 1 ? doubt : ''),
+        location: locatePath(instance, expanded, path),
+        instance: instance.address,
+      });
+    }
+  }
+  return [...findings.values()];
+}
+
+/** Runs the rules on some instances of one root module. */
+export async function checkInstances(
+  configuration: Configuration,
+  instances: readonly ResourceInstance[],
+  context: CheckContext,
+): Promise<InstanceFinding[]> {
+  addSecretVariables(configuration, context.secrets);
+  const evidence = {
+    named: context.named,
+    locked: configuration.lockedProviders,
+    constraints: constraintsOf(configuration),
+  };
+  const findings: InstanceFinding[][] = [];
+  for (const [provider, own] of groupBy(instances, providerOf)) {
+    if (!provider) continue;
+    const resources = own.map(evaluateInstance);
+    const releases = await releasesFor(provider, resources, evidence);
+    for (const resource of resources) findings.push(checkInstance(resource, releases, context));
+  }
+  return findings.flat();
+}

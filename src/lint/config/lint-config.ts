@@ -1,0 +1,101 @@
+import { resolve } from 'node:path';
+import { type Configuration, loadConfiguration, type LoadOptions } from '../../hcl/configuration.ts';
+import { ModuleReader } from '../../hcl/module-tree.ts';
+import { Sources } from '../../hcl/sources.ts';
+import type { SourceFile } from '../../hcl/syntax.ts';
+import { formatAddress, formatModuleAddress } from '../../terraform/address.ts';
+import type { ProviderVersion } from '../../terraform/plan.ts';
+import { InputError } from '../../util/errors.ts';
+import { groupBy } from '../../util/group.ts';
+import { SecretSet } from '../../util/secrets.ts';
+import { countVerdicts, type Finding, type Report } from '../report.ts';
+import { checkInstances, type InstanceFinding, providerOf } from './check.ts';
+import { FixBallot, type FixedFile } from './fixes.ts';
+import { type LocalState, readLocalState } from './local-state.ts';
+import { findRoots, fromWorkingFolder } from './roots.ts';
+
+export interface LintConfigOptions extends Pick<LoadOptions, 'vars' | 'varFiles' | 'env'> {
+  named?: readonly ProviderVersion[];
+}
+
+export interface ConfigLint {
+  report: Report;
+  /** The user's own files that were linted. */
+  sources: SourceFile[];
+  /** What could not be checked. */
+  notices: string[];
+  /** The files as `--fix` would leave them. */
+  fixedFiles: FixedFile[];
+}
+
+function gapsIn({ modules, unresolvedCalls, encryptedVarFiles }: Configuration): string[] {
+  return [
+    ...modules
+      .flatMap(({ jsonFiles }) => jsonFiles)
+      .map(({ path }) => `${path} is not checked: tfpx does not read JSON syntax.`),
+    ...unresolvedCalls.map(
+      ({ file, names }) => `module.${names.at(-1)} in ${file.path} is not checked: its files are not on disk.`,
+    ),
+    ...encryptedVarFiles.map((path) => `${path} is encrypted, so the variables that it may set are taken as unknown.`),
+  ];
+}
+
+async function stateBeside(configuration: Configuration, notices: Set<string>): Promise<LocalState | undefined> {
+  try {
+    return await readLocalState(configuration);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    notices.add(`The state of ${configuration.root.dir} is not checked. ${error.message}`);
+    return undefined;
+  }
+}
+
+/** Instances that have the same finding on the same line share one, under as much of their address as they share. */
+function merge(findings: InstanceFinding[]): Finding[] {
+  const groups = groupBy(findings, ({ rule, verdict, location, path, message }) =>
+    JSON.stringify([rule, verdict, location, path, message]),
+  );
+  return [...groups.values()].flatMap((group) =>
+    group.slice(0, 1).map(({ instance, ...finding }) => {
+      if (group.every(({ address }) => address === finding.address)) return finding;
+      const calls = new Set(group.map((each) => formatModuleAddress(each.instance.modules)));
+      const unkeyed = instance.modules.map(({ name }) => ({ name }));
+      const isOneCall = new Set(group.map((each) => each.instance.modules.map(({ name }) => name).join())).size === 1;
+      const modules = calls.size === 1 ? instance.modules : isOneCall ? unkeyed : [];
+      return { ...finding, address: formatAddress({ ...instance, modules, key: undefined }) };
+    }),
+  );
+}
+
+function byPlace({ location: one }: Finding, { location: other }: Finding): number {
+  if (!one || !other) return 0;
+  return one.file === other.file ? one.line - other.line : one.file < other.file ? -1 : 1;
+}
+
+/** Lints the modules of files, and all modules in and below folders. It writes nothing. */
+export async function lintConfig(paths: readonly string[], options: LintConfigOptions = {}): Promise<ConfigLint> {
+  const reader = new ModuleReader(new Sources());
+  const { roots, wanted } = await findRoots(paths, reader);
+  const shared = { named: options.named, secrets: new SecretSet(), ballot: new FixBallot() };
+  const findings: InstanceFinding[][] = [];
+  const sources = new Set<SourceFile>();
+  const notices = new Set<string>();
+  for (const root of roots) {
+    const configuration = await loadConfiguration(fromWorkingFolder(root), { ...options, reader });
+    const linted = configuration.modules.filter(({ dir, remote }) => wanted.has(remote ? root : resolve(dir)));
+    for (const { files } of linted.filter(({ remote }) => !remote)) for (const file of files) sources.add(file);
+    if (wanted.has(root)) for (const gap of gapsIn(configuration)) notices.add(gap);
+
+    const dirs = new Set(linted.map(({ dir }) => dir));
+    const instances = configuration.instances().filter((instance) => dirs.has(instance.module.dir));
+    const state = instances.some(providerOf) ? await stateBeside(configuration, notices) : undefined;
+    findings.push(await checkInstances(configuration, instances, { ...shared, state }));
+  }
+  const merged = merge(findings.flat()).sort(byPlace);
+  return {
+    report: { formatVersion: 1, findings: merged, summary: countVerdicts(merged) },
+    sources: [...sources],
+    notices: [...notices],
+    fixedFiles: shared.ballot.fixedFiles(),
+  };
+}

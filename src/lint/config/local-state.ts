@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { readText } from '../../files/read.ts';
+import type { Configuration } from '../../hcl/configuration.ts';
+import { blocksIn } from '../../hcl/module.ts';
+import { constantOf } from '../../hcl/settings.ts';
+import { attributeOf, blocksOf } from '../../hcl/walk.ts';
+import { guestKindOf } from '../../proxmox/resource-types.ts';
+import { formatAddress, formatModuleAddress } from '../../terraform/address.ts';
+import type { StateInstance } from '../../terraform/state/state.ts';
+import { groupBy } from '../../util/group.ts';
+
+export interface LocalState {
+  byAddress: ReadonlyMap<string, StateInstance>;
+  /** Guests that no block declares, moves or removes, by the address of their module. */
+  orphans: ReadonlyMap<string, StateInstance[]>;
+}
+
+/** Nothing for another backend: a state file beside it is then a leftover. */
+function statePathOf({ root, workspace }: Configuration): string | undefined {
+  const backend = blocksIn(root, 'terraform')
+    .flatMap(({ block }) => blocksOf(block))
+    .findLast(({ type }) => type === 'backend' || type === 'cloud');
+  if (backend && backend.labels[0] !== 'local') return undefined;
+  const setting = (name: string, fallback: string): string => {
+    const value = backend && constantOf(backend, name);
+    return typeof value === 'string' ? value : fallback;
+  };
+  if (workspace === 'default') return resolve(root.dir, setting('path', 'terraform.tfstate'));
+  return resolve(root.dir, join(setting('workspace_dir', 'terraform.tfstate.d'), workspace, 'terraform.tfstate'));
+}
+
+/** The text of every `from` in a `moved` or `removed` block. */
+function departures({ modules }: Configuration): string[] {
+  return modules
+    .flatMap((module) => [...blocksIn(module, 'moved'), ...blocksIn(module, 'removed')])
+    .flatMap(({ file, block }) => {
+      const from = attributeOf(block, 'from')?.expression;
+      return from ? file.text.slice(from.start, from.end) : [];
+    });
+}
+
+/** The selected workspace's state, if the local backend keeps it. Throws an `InputError` if it cannot be read. */
+export async function readLocalState(configuration: Configuration): Promise<LocalState | undefined> {
+  const path = statePathOf(configuration);
+  const text = path && existsSync(path) ? readText(path) : '';
+  if (!path || text.trim() === '') return undefined;
+  const { parseState } = await import('../../terraform/state/parse.ts');
+  const current = parseState(text, path)
+    .resources.flatMap(({ instances }) => instances)
+    .filter(({ deposed, address }) => !deposed && address.mode === 'managed');
+  const departed = new Set(
+    departures(configuration).map((from) =>
+      from
+        .replace(/\[.*?\]/g, '')
+        .split('.')
+        .slice(-2)
+        .join(),
+    ),
+  );
+  const isComplete = configuration.modules.every(({ jsonFiles }) => jsonFiles.length === 0);
+  const orphans = current.filter(
+    ({ address }) =>
+      isComplete &&
+      guestKindOf(address.type) &&
+      !configuration.find(address) &&
+      !departed.has(`${address.type},${address.name}`),
+  );
+  return {
+    byAddress: new Map(current.map((instance) => [formatAddress(instance.address), instance])),
+    orphans: groupBy(orphans, ({ address }) => formatModuleAddress(address.modules)),
+  };
+}

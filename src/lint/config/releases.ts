@@ -1,0 +1,87 @@
+import { TELMATE_VERSIONS, type ProviderName, type Release } from '../../proxmox/releases.ts';
+import { isModelledGuest } from '../../proxmox/resource-types.ts';
+import { type BlockSchema, loadSchema, type ProviderSchema } from '../../proxmox/schema.ts';
+import { misfitsOf, nearestRecorded, recordedAround } from '../../proxmox/schema-fit.ts';
+import { PROVIDERS } from '../../rules/index.ts';
+import type { ResourceChange } from '../../terraform/plan.ts';
+import type { JsonObject } from '../../util/json.ts';
+import { pinnedRelease, type ReleaseEvidence, withinConstraints } from '../releases.ts';
+
+export interface ReleaseSchemas {
+  release: Release;
+  /** The schema most like the release's own. */
+  nearest: (type: string) => BlockSchema | undefined;
+  /** See `ConfiguredResource.schemas`. */
+  around: (type: string) => BlockSchema[];
+}
+
+interface Written {
+  type: string;
+  values: JsonObject;
+}
+
+const loaded = new Map<string, Promise<ProviderSchema>>();
+
+function schemaOf(release: Release): Promise<ProviderSchema> {
+  const schema = loaded.get(release.version) ?? loadSchema(release);
+  loaded.set(release.version, schema);
+  return schema;
+}
+
+async function withSchemas(release: Release): Promise<ReleaseSchemas> {
+  const nearest = await schemaOf(nearestRecorded(release));
+  const around = await Promise.all(recordedAround(release).map(schemaOf));
+  return {
+    release,
+    nearest: (type) => nearest.resources.get(type),
+    around: (type) => (isModelledGuest(type) ? around.flatMap(({ resources }) => resources.get(type) ?? []) : []),
+  };
+}
+
+/** HCL, like plan text, shows only some of a resource's attributes. */
+function asPlanned({ type, values }: Written): ResourceChange {
+  return {
+    address: type,
+    type,
+    action: 'create',
+    before: null,
+    after: values,
+    afterUnknown: false,
+    beforeSensitive: false,
+    afterSensitive: false,
+    replacePaths: [],
+    hidden: { attributesOf: [[]], blocksOf: [], elementsOf: [], inexact: [] },
+  };
+}
+
+function releasesWithNames(provider: ProviderName, resources: readonly Written[]): Release[] {
+  // Terraform converts the types in HCL, so Telmate's fingerprint, which goes by them, would rule out too much.
+  if (provider === 'telmate') return TELMATE_VERSIONS.map((version) => ({ provider, version }));
+  return PROVIDERS[provider]?.fingerprint(resources.map(asPlanned)) ?? [];
+}
+
+/** The one release that the evidence names. Failing that, those within the constraints that the HCL fits best. */
+export async function releasesFor(
+  provider: ProviderName,
+  resources: readonly Written[],
+  evidence: ReleaseEvidence,
+): Promise<ReleaseSchemas[]> {
+  const pinned = pinnedRelease(provider, evidence);
+  if (pinned) return [await withSchemas(pinned)];
+  const admitted = withinConstraints(releasesWithNames(provider, resources), evidence.constraints ?? []);
+  const candidates = await Promise.all(admitted.map(withSchemas));
+  const counts = new Map<string, number>();
+  const misfitCount = ({ release, nearest }: ReleaseSchemas): number => {
+    const { version } = nearestRecorded(release);
+    const count =
+      counts.get(version) ??
+      resources.flatMap(({ type, values }) => misfitsOf(values, [nearest(type) ?? []].flat())).length;
+    counts.set(version, count);
+    return count;
+  };
+  const fewest = Math.min(...candidates.map(misfitCount));
+  const fitting = candidates.filter((candidate) => misfitCount(candidate) === fewest);
+  // Terraform installs a release candidate only for a constraint that names it.
+  const stable = fitting.filter(({ release }) => !release.version.includes('-'));
+  return stable.length > 0 ? stable : fitting;
+}

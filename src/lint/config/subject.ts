@@ -1,0 +1,87 @@
+import type { ResourceInstance } from '../../hcl/configuration.ts';
+import { blockValue, type ExpandedBlock, expandBlock, partsAlong } from '../../hcl/expand.ts';
+import { isSensitive } from '../../hcl/sensitivity.ts';
+import { ignoredPaths } from '../../hcl/settings.ts';
+import { knownPart, unknownMarks } from '../../hcl/value.ts';
+import type { Guest } from '../../proxmox/guest.ts';
+import { guestKindOf, isModelledGuest } from '../../proxmox/resource-types.ts';
+import { convertToSchema } from '../../proxmox/schema-fit.ts';
+import type { ConfiguredResource } from '../../rules/config-contract.ts';
+import { PROVIDERS } from '../../rules/index.ts';
+import { formatAddress, formatModuleAddress } from '../../terraform/address.ts';
+import { hasMark, marksAt } from '../../terraform/marks.ts';
+import { type AttributePath, valueAt } from '../../util/attribute-path.ts';
+import type { Json, JsonObject } from '../../util/json.ts';
+import { MASK, type SecretSet } from '../../util/secrets.ts';
+import { isSecretAt, showValue } from '../plan/secrets.ts';
+import type { LocalState } from './local-state.ts';
+import type { ReleaseSchemas } from './releases.ts';
+
+/** What an instance's HCL comes to, under any release. */
+export interface Evaluated {
+  instance: ResourceInstance;
+  type: string;
+  expanded: ExpandedBlock;
+  values: JsonObject;
+  unknown: Json;
+}
+
+export function evaluateInstance(instance: ResourceInstance): Evaluated {
+  const expanded = expandBlock(instance.block, instance.scope);
+  const value = blockValue(expanded);
+  return {
+    instance,
+    type: instance.type,
+    expanded,
+    values: knownPart(value) as JsonObject,
+    unknown: unknownMarks(value),
+  };
+}
+
+function covers(entry: AttributePath, path: AttributePath): boolean {
+  let matched = 0;
+  for (const step of path) {
+    if (step === entry[matched]) matched++;
+    else if (typeof step === 'string' || typeof entry[matched] === 'number') break;
+  }
+  return matched === entry.length;
+}
+
+function isSensitiveAt(expanded: ExpandedBlock, path: AttributePath): boolean {
+  const { blocks, attribute } = partsAlong(expanded, path);
+  return attribute !== undefined && isSensitive(attribute.expression, blocks.at(-1)?.scope ?? expanded.scope);
+}
+
+/** The engine's side of `ConfiguredResource`. */
+export function subjectOf(
+  { instance, type, expanded, values: written, unknown }: Evaluated,
+  { release, nearest, around }: ReleaseSchemas,
+  { state, secrets }: { state?: LocalState; secrets: SecretSet },
+): ConfiguredResource {
+  const schema = nearest(type);
+  const values = schema ? convertToSchema(written, schema) : written;
+  const ignoreChanges = ignoredPaths(instance.block).map(({ path }) => path);
+  const isUnknown = (...path: AttributePath): boolean => hasMark(marksAt(unknown, path));
+  let guest: Guest | undefined;
+  return {
+    type,
+    release,
+    guestKind: guestKindOf(type),
+    values,
+    schemas: around(type),
+    ignoreChanges,
+    state: state?.byAddress.get(formatAddress(instance.address)),
+    orphans: state?.orphans.get(formatModuleAddress(instance.address.modules)) ?? [],
+    isUnknown,
+    isUnset(...path) {
+      const value = valueAt(values, path) ?? null;
+      const isNoBlock = Array.isArray(value) && value.length === 0 && !partsAlong(expanded, path).attribute;
+      return (value === null || isNoBlock) && !isUnknown(...path);
+    },
+    isIgnored: (...path) => ignoreChanges.some((entry) => covers(entry, path)),
+    guest: () =>
+      (guest ??= isModelledGuest(type) ? PROVIDERS[release.provider]?.readGuest(values, type, release) : undefined),
+    show: (...path) =>
+      isSecretAt(path) || isSensitiveAt(expanded, path) ? MASK : showValue(valueAt(values, path), secrets),
+  };
+}

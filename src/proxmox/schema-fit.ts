@@ -1,0 +1,92 @@
+import type { AttributePath } from '../util/attribute-path.ts';
+import { isJsonObject, type Json, type JsonObject, objectsIn } from '../util/json.ts';
+import { isBetween, isFrom, isUpTo, type Release } from './releases.ts';
+import { type BlockSchema, SCHEMA_VERSIONS } from './schema.ts';
+
+/** Something that a schema does not take. `wanted` is set for a value of the wrong type. */
+export interface Misfit {
+  path: AttributePath;
+  problem: 'unsupported' | 'missing' | 'type';
+  wanted?: 'bool' | 'number' | 'string' | 'collection' | 'block';
+}
+
+/** The recorded release whose schema is most like that of `release`: the next one, since attributes are mostly added. */
+export function nearestRecorded({ provider, version }: Release): Release {
+  const recorded = SCHEMA_VERSIONS[provider].map((each) => ({ provider, version: each }));
+  return recorded.find((each) => isFrom(each, version)) ?? recorded.at(-1) ?? { provider, version };
+}
+
+/** Recorded releases such that what none of them takes, `release` does not take either. There may be none. */
+export function recordedAround(release: Release): Release[] {
+  const next = nearestRecorded(release);
+  if (next.version === release.version) return [next];
+  const before = SCHEMA_VERSIONS[release.provider].findLast((version) => isFrom(release, version));
+  const both = before && isUpTo(release, next.version) ? [{ ...release, version: before }, next] : [];
+  if (release.provider === 'bpg') return both;
+  // Types changed between these Telmate releases and the next recorded one.
+  if (isUpTo(release, '2.9.5')) return [];
+  return release.version === '2.9.12' || isBetween(release, '3.0.1-rc2', '3.0.1-rc3') ? both : [next];
+}
+
+/** The value as Terraform would convert it, or nothing if it cannot. */
+function convertPrimitive(value: Json, type: Json): Json | undefined {
+  if (typeof value === 'object') return undefined;
+  if (type === 'string') return String(value);
+  if (typeof value !== 'string') return (typeof value === 'boolean') === (type === 'bool') ? value : undefined;
+  if (type === 'number') return /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(value) ? Number(value) : undefined;
+  return /^(true|false|1|0)$/.test(value) ? value === 'true' || value === '1' : undefined;
+}
+
+function isPrimitive(type: Json | undefined): type is 'bool' | 'number' | 'string' {
+  return type === 'bool' || type === 'number' || type === 'string';
+}
+
+function convertValue(value: Json, type: Json | undefined): Json {
+  if (isPrimitive(type)) return convertPrimitive(value, type) ?? value;
+  return Array.isArray(value) && Array.isArray(type) ? value.map((element) => convertValue(element, type[1])) : value;
+}
+
+/** Arguments as the provider gets them: `"1"` becomes `1` where it wants a number. What does not fit stays as it is. */
+export function convertToSchema(values: JsonObject, schema: BlockSchema): JsonObject {
+  const entries = Object.entries(values).map(([name, value = null]): [string, Json] => {
+    const nested = schema.blocks.get(name);
+    if (!nested || !Array.isArray(value)) return [name, convertValue(value, schema.attributes.get(name)?.type)];
+    return [name, value.map((block) => (isJsonObject(block) ? convertToSchema(block, nested) : block))];
+  });
+  return Object.fromEntries(entries);
+}
+
+function wantedInstead(value: Json, name: string, schema: BlockSchema): Misfit['wanted'] {
+  const type = schema.attributes.get(name)?.type;
+  if (isPrimitive(type)) return convertPrimitive(value, type) === undefined ? type : undefined;
+  if (typeof value === 'object' || type === 'dynamic') return undefined;
+  return schema.blocks.has(name) ? 'block' : 'collection';
+}
+
+function misfitsUnder(values: JsonObject, schema: BlockSchema, above: AttributePath): Misfit[] {
+  const misfits: Misfit[] = [];
+  for (const [name, value = null] of Object.entries(values)) {
+    if (value === null) continue;
+    const path = [...above, name];
+    const nested = schema.blocks.get(name);
+    if (!nested && !schema.attributes.has(name)) {
+      misfits.push({ path, problem: 'unsupported' });
+      continue;
+    }
+    const wanted = wantedInstead(value, name, schema);
+    if (wanted) misfits.push({ path, problem: 'type', wanted });
+    else if (nested) misfits.push(...objectsIn(value).flatMap((block, i) => misfitsUnder(block, nested, [...path, i])));
+  }
+  for (const [name, { required }] of schema.attributes) {
+    if (required && (values[name] ?? null) === null) misfits.push({ path: [...above, name], problem: 'missing' });
+  }
+  return misfits;
+}
+
+/** What none of `schemas` takes, in the arguments of a block or the attributes of a state. */
+export function misfitsOf(values: JsonObject, schemas: readonly BlockSchema[]): Misfit[] {
+  const [first = [], ...others] = schemas.map((schema) => misfitsUnder(values, schema, []));
+  const keyOf = ({ path, problem }: Misfit): string => `${problem} ${path.join()}`;
+  const refusals = others.map((misfits) => new Set(misfits.map(keyOf)));
+  return first.filter((misfit) => refusals.every((keys) => keys.has(keyOf(misfit))));
+}

@@ -1,0 +1,34 @@
+import { formatRelease, type Release } from '../../proxmox/releases.ts';
+import { type Misfit, misfitsOf } from '../../proxmox/schema-fit.ts';
+import { formatPath } from '../../util/attribute-path.ts';
+import type { CoreRule } from '../rule.ts';
+
+/** The TheGameProfi fork counts as Telmate 2.9.14, and has these too. */
+const FORK_ARGUMENTS = new Set(['vm_state', 'smbios', 'target_nodes', 'efidisk']);
+
+function mayBeFork({ version }: Release, { path }: Misfit): boolean {
+  return version === '2.9.14' && FORK_ARGUMENTS.has(String(path[0]));
+}
+
+function complaint({ path, problem, wanted }: Misfit): string {
+  if (problem === 'type') return `wants a ${wanted} for ${formatPath(path)}`;
+  return `${problem === 'missing' ? 'requires' : 'has no'} ${formatPath(path)}`;
+}
+
+export const rejectedArgument: CoreRule = {
+  id: 'core/rejected-argument',
+  summary: 'The HCL is written for another release of the provider, so no plan can be made.',
+  checkConfig(resource, report) {
+    const { release } = resource;
+    for (const misfit of misfitsOf(resource.values, resource.schemas)) {
+      if (mayBeFork(release, misfit) || (misfit.problem === 'missing' && resource.isUnknown(...misfit.path))) continue;
+      report.hazard({
+        path: misfit.path,
+        message: `${formatRelease(release)} ${complaint(misfit)}, so no plan can be made.`,
+        help:
+          `If this was written for an older release, pin that one again and run tfpx upgrade --to ${formatRelease(release)}. ` +
+          'Otherwise correct the argument.',
+      });
+    }
+  },
+};
