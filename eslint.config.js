@@ -38,5 +38,10 @@ export default defineConfig(
       eqeqeq: 'error',
     },
   },
+  {
+    files: ['bin/**'],
+    languageOptions: { sourceType: 'commonjs', globals: { __dirname: 'readonly' } },
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
   importDirection,
 );

@@ -12,11 +12,21 @@ export interface Command<Options> {
   run: (options: ArgumentsCamelCase<Options>) => Promise<ExitCode>;
 }
 
+interface YargsInternals {
+  getInternalMethods(): { getUsageInstance(): { cacheHelpMessage: () => void } };
+}
+
+/** yargs lays out the help on every run, to show it if the command fails. tfpx never does, and has no option to say so. */
+function withoutEagerHelp(parser: Argv): Argv {
+  (parser as unknown as YargsInternals).getInternalMethods().getUsageInstance().cacheHelpMessage = () => undefined;
+  return parser;
+}
+
 export function defineCommand<Options>(command: Command<Options>): CommandModule<object, Options> {
   return {
     command: command.usage,
     describe: command.summary,
-    builder: command.options,
+    builder: (parser) => command.options(withoutEagerHelp(parser)),
     async handler(options) {
       process.exitCode = await command.run(options);
     },

@@ -25,10 +25,14 @@ const parser = yargs(process.argv.slice(2))
     throw !message && error ? error : new InputError(`${message}\nRun tfpx --help for usage.`);
   });
 
-try {
-  await parser.parseAsync();
-} catch (error) {
-  // Node would exit with 1, which means "findings". A bug keeps its stack.
-  console.error(error instanceof InputError ? `tfpx: ${error.message}` : error);
-  process.exitCode = 2;
+async function main(): Promise<void> {
+  try {
+    await parser.parseAsync();
+  } catch (error) {
+    // Node would exit with 1, which means "findings". A bug keeps its stack.
+    console.error(error instanceof InputError ? `tfpx: ${error.message}` : error);
+    process.exitCode = 2;
+  }
 }
+
+void main();

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { FailLevel, Finding, Report } from '../lint/report.ts';
 
@@ -65,17 +64,4 @@ export function describe({ finding, subject }: Entry): string {
 
 export function folderOf(run: Run): string {
   return posix.dirname(run.repositoryPath(run.anchor));
-}
-
-/** Gives each entry an identity that outlasts edits, so it holds neither a line nor a value. */
-export function fingerprinter(run: Run): (entry: Entry) => string {
-  const folder = folderOf(run);
-  const seen = new Map<string, number>();
-  return ({ finding, subject, file }) => {
-    const identity = JSON.stringify([folder, file, finding.rule, subject]);
-    // Equal fingerprints would be merged into one finding.
-    const occurrence = seen.get(identity) ?? 0;
-    seen.set(identity, occurrence + 1);
-    return createHash('sha256').update(`${identity}${occurrence}`).digest('hex').slice(0, 32);
-  };
 }

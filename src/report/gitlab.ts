@@ -1,5 +1,6 @@
 import type { Report } from '../lint/report.ts';
-import { describe, entriesOf, fingerprinter, labelOf, type Run } from './entries.ts';
+import { describe, entriesOf, labelOf, type Run } from './entries.ts';
+import { fingerprinter } from './fingerprint.ts';
 import { jsonForLog, printable } from './printable.ts';
 
 const SEVERITIES = { error: 'critical', warning: 'minor', note: 'info' };

@@ -3,7 +3,8 @@ import type { Log, ReportingDescriptor, Result } from 'sarif';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Report } from '../lint/report.ts';
 import { RULES } from '../rules/index.ts';
-import { describe, entriesOf, type Entry, fingerprinter, folderOf, labelOf, type Run } from './entries.ts';
+import { describe, entriesOf, type Entry, folderOf, labelOf, type Run } from './entries.ts';
+import { fingerprinter } from './fingerprint.ts';
 import { jsonForLog, printable } from './printable.ts';
 
 /** GitHub rejects a run with more. */

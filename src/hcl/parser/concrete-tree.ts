@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { Language, Parser, type TreeCursor } from 'web-tree-sitter';
 import { packageFile } from '../../package-files.ts';
 import type { Span } from '../syntax.ts';
@@ -41,6 +42,8 @@ let parser: Parser | undefined;
 let loading: Promise<void> | undefined;
 
 async function load(): Promise<void> {
+  // Optimising the grammar's lexer takes longer than most runs do, and Node waits for it before it exits.
+  setFlagsFromString('--wasm-tiering-budget=2000000000');
   await Parser.init({ wasmBinary: readFileSync(packageFile('dist/web-tree-sitter.wasm')) });
   const language = await Language.load(readFileSync(packageFile('dist/tree-sitter-hcl.wasm')));
   parser = new Parser().setLanguage(language);

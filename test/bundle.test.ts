@@ -1,0 +1,20 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+
+test('the Node that made the build accepts its code cache', () => {
+  const check =
+    "process.argv.push('tfpx', '--version'); console.log(require('./bin/load-bundle.js').runBundle().cachedDataRejected)";
+  expect(execFileSync(process.execPath, ['-e', check], { encoding: 'utf8' })).toMatch(/^false$/m);
+});
+
+test('tfpx runs under other V8 flags, which reject the cache', () => {
+  const args = [
+    '--no-lazy-feedback-allocation',
+    'bin/tfpx.js',
+    'lint-plan',
+    'samples/plan/plan.json',
+    '--fail-on',
+    'never',
+  ];
+  expect(execFileSync(process.execPath, args, { encoding: 'utf8' })).toMatch(/^resources: /m);
+});
