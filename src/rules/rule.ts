@@ -15,6 +15,8 @@ export interface Claim {
   message: string;
   /** What to do about it. */
   help: string;
+  /** Earlier rules whose claims on the same lines this one takes the place of, because it knows the cause better. */
+  supersedes?: readonly string[];
 }
 
 /** A line that no rule claims is real. The worst claim on a line wins, and so does the worst impact. */

@@ -36,7 +36,7 @@ function textRecord(line: string): LogRecord | undefined {
 
 /**
  * Splits a log into each Terragrunt unit's output: units run at once, and their lines interleave.
- * The first output holds the lines with no prefix, which are all of them if Terragrunt was not used.
+ * The last output holds the lines with no prefix, which are all of them if Terragrunt was not used.
  */
 export function splitByUnit(text: string, name: string): Output[] {
   const plain: Output & { numbers: number[] } = { name, lines: [], numbers: [] };
@@ -60,5 +60,5 @@ export function splitByUnit(text: string, name: string): Output[] {
       }
     }
   });
-  return [plain, ...units.values()];
+  return [...units.values(), plain];
 }

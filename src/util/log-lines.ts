@@ -4,7 +4,8 @@
 const CI_MARKUP = /\x1b\[8mha:[\w/+=]*|section_(?:start|end):\d+:[\w.-]+(?:\[[\w=,]*\])?\r/g;
 /** The escape character is also met as `^[`, as a picture of itself, and as the replacement character. */
 const ESCAPE_SEQUENCE = /(?:\x1b|\^\[|[␛←\ufffd])\[[\d;?]*[A-Za-z]/g;
-const COLOUR_WITHOUT_ESCAPE = /\[\d{1,3}(?:;\d{1,3}){0,4}m/g;
+/** An escape character that is itself escaped belongs to a JSON string, and stays with its sequence. */
+const COLOUR_WITHOUT_ESCAPE = /(?<!\\u001b)\[\d{1,3}(?:;\d{1,3}){0,4}m/g;
 
 const DATE_TIME = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?`;
 const TIME = String.raw`\d\d:\d\d:\d\d(?:\.\d+)?`;
@@ -20,6 +21,10 @@ const PREFIXES = [
   String.raw`\w[\w.-]{0,80} {1,40}\|(?: |$)`,
 ];
 const PREFIX = new RegExp(`^(?:${PREFIXES.join('|')}){1,8}`);
+/** A web page keeps indentation with no-break spaces. */
+const NO_BREAK_INDENT = /^ *\u00a0[ \u00a0]*/;
+
+const plainSpaces = (indent: string): string => ' '.repeat(indent.length);
 
 export function withoutColour(text: string): string {
   const plain = text.replace(CI_MARKUP, '').replace(ESCAPE_SEQUENCE, '');
@@ -36,5 +41,5 @@ function withoutCarriageReturns(line: string): string {
 export function logLines(text: string): string[] {
   return withoutColour(text)
     .split(text.includes('\n') ? '\n' : '\r')
-    .map((line) => withoutCarriageReturns(line).replace(PREFIX, ''));
+    .map((line) => withoutCarriageReturns(line).replace(PREFIX, '').replace(NO_BREAK_INDENT, plainSpaces));
 }

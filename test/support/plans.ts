@@ -4,6 +4,7 @@ import { loadPlanContext } from '../../src/cli/plan-context.ts';
 import { readPlans } from '../../src/cli/read-plans.ts';
 import { lintPlan } from '../../src/lint/plan/lint-plan.ts';
 import { parseGuestConfig } from '../../src/proxmox/pve/config-text.ts';
+import { readGuestFolder } from '../../src/proxmox/pve/folder.ts';
 import { VERDICTS } from '../../src/rules/verdict.ts';
 import { recording } from './folders.ts';
 
@@ -14,6 +15,7 @@ export const caseFolder = (name: string) => (name.includes('/') ? recording(name
 
 /** The guests of a case's cluster, by way of what `qm config` would print. */
 export function factsOf(name: string) {
+  if (name.startsWith('pulumi/') && existsSync(recording(name, 'pve'))) return readGuestFolder(recording(name, 'pve'));
   const file = join(caseFolder(name), 'world.json');
   const guests = existsSync(file) ? Object.entries<object>(readJson(file).guests) : [];
   const print = ({ config, pending }) =>

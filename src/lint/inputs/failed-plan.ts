@@ -51,6 +51,9 @@ export function reportsError({ lines }: Output): boolean {
 
 /** The error for a log that shows a failure which tfpx can mend. */
 export function diagnose({ name, lines }: Output): InputError | undefined {
+  const isOtherProviders =
+    lines.some((line) => /^\W*with \S+,|Error decoding/.test(line)) && !lines.some((line) => line.includes('proxmox'));
+  if (isOtherProviders) return undefined;
   const known = DIAGNOSES.find(({ symptoms }) => symptoms.every((symptom) => lines.some((line) => symptom.test(line))));
   return known && new InputError(`${name} is the log of a plan that failed. ${known.diagnosis}`);
 }

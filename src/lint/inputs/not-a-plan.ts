@@ -44,7 +44,7 @@ export function explainText(lines: readonly string[], name: string): InputError 
 
 /** Before 3.0.0, the wrapper of hashicorp/setup-terraform wrote its own lines around the JSON. */
 export function refuseWrapperOutput(lines: readonly string[], name: string): void {
-  if (!/^\[command\].* show .*-json/.test(lines[0] ?? '')) return;
+  if (!/^\[command\].{0,1000} show .{0,1000}-json/.test(lines[0] ?? '')) return;
   throw new InputError(
     `${name} holds lines from the setup-terraform wrapper around the JSON. Set "terraform_wrapper: false" ` +
       '("tofu_wrapper: false" for setup-opentofu), and run again: terraform show -json PLANFILE > plan.json',

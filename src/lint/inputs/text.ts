@@ -44,7 +44,7 @@ function plansInOutput(output: Output): Plan[] {
 
 function plansInLog(text: string, name: string): Plan[] {
   const outputs = splitByUnit(text, name);
-  refuseWrapperOutput(outputs[0]?.lines ?? [], name);
+  refuseWrapperOutput(outputs.at(-1)?.lines ?? [], name);
   const plans = outputs.flatMap((output) => plansInOutput(output).map((plan) => ({ ...plan, unit: output.unit })));
   if (plans.length === 0)
     throw explainText(

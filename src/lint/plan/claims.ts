@@ -13,7 +13,7 @@ export class Claims implements PlanReporter {
   /** The rule that is running. */
   rule = '';
   worstImpact: Impact = 'none';
-  readonly rulings: Ruling[] = [];
+  rulings: Ruling[] = [];
   readonly caveats: string[] = [];
   private readonly worst = new Map<Line, Ruling>();
 
@@ -42,8 +42,16 @@ export class Claims implements PlanReporter {
     return this.worst.get(line);
   }
 
+  private withdraw(rules: readonly string[], lines: ReadonlySet<Line>): void {
+    const isCovered = ({ rule, claim }: Ruling): boolean =>
+      rules.includes(rule) && (claim.lines ?? []).every((line) => lines.has(line));
+    for (const [line, ruling] of this.worst) if (isCovered(ruling)) this.worst.delete(line);
+    this.rulings = this.rulings.filter((ruling) => !isCovered(ruling));
+  }
+
   private record(verdict: Verdict, claim: Claim): void {
     if (claim.lines?.length === 0) return;
+    if (claim.supersedes) this.withdraw(claim.supersedes, new Set(claim.lines));
     const ruling = { rule: this.rule, verdict, claim };
     this.rulings.push(ruling);
     for (const line of claim.lines ?? []) {

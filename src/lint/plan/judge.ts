@@ -2,6 +2,7 @@ import { PULUMI_SOURCE } from '../../proxmox/pulumi/releases.ts';
 import { formatRelease, type Release } from '../../proxmox/releases.ts';
 import type { Line, ProviderChange } from '../../rules/change.ts';
 import { sensitivityOnly } from '../../rules/core/sensitivity-only.ts';
+import { claimForPulumi, inPulumiTerms } from '../../rules/pulumi/wording.ts';
 import type { Claim } from '../../rules/rule.ts';
 import { worseImpact, worseVerdict, type Impact } from '../../rules/verdict.ts';
 import type { Plan, ResourceChange } from '../../terraform/plan.ts';
@@ -96,6 +97,7 @@ function rangeCaveat(releases: readonly Release[], { form }: Plan): string[] {
 export function judge(resource: ResourceChange, releases: readonly Release[], scope: Scope): Judgement | undefined {
   const { address, action } = resource;
   const { spellPath = formatPath } = resource;
+  const isPulumi = scope.plan.form === 'pulumi';
   const lines = changedLines(resource, releases.length === 0);
   const config = scope.configOf?.(address);
   const runs = (releases.length > 0 ? releases : [undefined]).map((release) =>
@@ -109,6 +111,7 @@ export function judge(resource: ResourceChange, releases: readonly Release[], sc
     return { path: spellPath(line.path), verdict: ruling?.verdict ?? 'real', rule: ruling?.rule ?? null };
   });
   const findings = rulings.map(({ rule, verdict, claim }): Finding => {
+    const { message, help } = isPulumi ? claimForPulumi(rule, claim, resource) : claim;
     const path = pathOf(claim);
     const place = path.length > 0 ? path : (claim.lines?.[0]?.path ?? path);
     return {
@@ -116,8 +119,8 @@ export function judge(resource: ResourceChange, releases: readonly Release[], sc
       verdict,
       address,
       path: path.length > 0 ? spellPath(path) : null,
-      message: scope.secrets.mask(claim.message),
-      help: scope.secrets.mask(claim.help),
+      message: scope.secrets.mask(message),
+      help: scope.secrets.mask(help),
       location: config?.locate(place) ?? resource.location ?? null,
     };
   });
@@ -125,7 +128,9 @@ export function judge(resource: ResourceChange, releases: readonly Release[], sc
   const judged = [...changes, ...findings].map(({ verdict }) => verdict);
   // An update that shows no difference has a cause that the plan leaves out.
   const mayBeNoise = action === 'update' ? lines.length > 0 || onlyMarksDiffer(rulings) : action === 'no-op';
-  const caveats = [...new Set(runs.flatMap((run) => run.caveats))].map((text) => scope.secrets.mask(text));
+  const caveats = [...new Set(runs.flatMap((run) => run.caveats))].map((text) =>
+    scope.secrets.mask(isPulumi ? inPulumiTerms(text, resource) : text),
+  );
   return {
     resource: {
       address,

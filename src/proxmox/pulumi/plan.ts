@@ -2,15 +2,12 @@ import { isWhole, NEW_SECRET, SECRET, UNKNOWN, type Preview, type Step } from '.
 import { mirrorOf } from '../../terraform/mirror.ts';
 import type { Action, HiddenParts, Plan, ProviderVersion, ResourceChange } from '../../terraform/plan.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
-import { isJsonObject, stringIn, type Json, type JsonObject } from '../../util/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
 import { guestKindOf, isModelledGuest } from '../resource-types.ts';
 import { bpgName, bpgPath, bpgValues, spellPulumiPath } from './names.ts';
-import { compareVersions, providerVersion, PULUMI_SOURCE, PULUMI_VERSIONS, RENAMING_VERSION } from './releases.ts';
-import { AMBIGUOUS_TOKEN, bpgTypeOf, isProxmoxToken, RENAMINGS } from './tokens.ts';
-
-const PROVIDER_TYPE = 'pulumi:providers:proxmoxve';
-/** Where a preview names no release, those before this one are not considered. */
-const OLDEST_ASSUMED = '6.0.0';
+import { namedVersions, possibleVersions } from './preview-versions.ts';
+import { PULUMI_SOURCE } from './releases.ts';
+import { bpgTypeOf, isProxmoxToken } from './tokens.ts';
 
 const ACTIONS = new Map<string, Action>([
   ['create', 'create'],
@@ -64,11 +61,12 @@ function extractUnknown(values: JsonObject | null): Json {
 /** A guest's properties under bpg's names, with the id that Terraform would hold. */
 function guestSides(step: Step, action: Action): Pick<Step, 'before' | 'after'> {
   const id = step.id === undefined ? {} : { id: step.id };
-  const before = step.before && { ...bpgValues(step.before), ...id };
+  const before: JsonObject | null = step.before && { ...bpgValues(step.before), ...id };
   const after: JsonObject | null = step.after && { ...bpgValues(step.after), ...id };
-  if (after && action === 'replace') {
+  if (before && after && action === 'replace') {
     after.id = UNKNOWN;
-    if (step.inputs && !step.inputs.written.includes('vmId')) after.vm_id = UNKNOWN;
+    // The new guest keeps the number only if the program fixes it.
+    if (step.inputs && !step.inputs.written.includes('vmId')) before.vm_id = after.vm_id = null;
   }
   return { before, after };
 }
@@ -110,26 +108,6 @@ function changeOf(step: Step): ResourceChange {
     location: step.location,
     spellPath: isGuest ? (path) => spellPulumiPath(path, guestKindOf(type)) : undefined,
   };
-}
-
-/** The releases that the preview names. While a stack moves from one to another, the newest does the work. */
-function namedVersions(steps: readonly Step[]): string[] {
-  const versions = steps
-    .filter(({ op }) => op !== 'refresh')
-    .flatMap(({ type, provider = '', after }) => {
-      return providerVersion(provider, type === PROVIDER_TYPE ? stringIn(after?.version) : undefined) ?? [];
-    });
-  return [...new Set(versions)].sort(compareVersions).slice(-1);
-}
-
-/** The tokens tell on which side of the renaming a release is. */
-function possibleVersions(steps: readonly Step[]): string[] {
-  const isRenamed = steps.some(({ type }) => isProxmoxToken(type) && type !== AMBIGUOUS_TOKEN && !RENAMINGS.has(type));
-  return PULUMI_VERSIONS.filter((version) => {
-    return (
-      compareVersions(version, OLDEST_ASSUMED) >= 0 && compareVersions(version, RENAMING_VERSION) >= 0 === isRenamed
-    );
-  });
 }
 
 /** Gives a preview as a plan of bpg's, so that bpg's rules judge it. */

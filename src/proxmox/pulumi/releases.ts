@@ -41,3 +41,8 @@ export function providerVersion(reference: string, input?: string): string | und
   const [, ...parts] = /^v?(\d+)\.(\d+)\.(\d+)/.exec(input ?? '') ?? DEFAULT_PROVIDER.exec(reference) ?? [];
   return parts.join('.') || undefined;
 }
+
+/** The first release of pulumi-proxmoxve that has a bpg release or a later one inside. */
+export function firstWrapping(bpgVersion: string): string | undefined {
+  return WRAPPED.find(([, bpg]) => compareVersions(bpg, bpgVersion) >= 0)?.[0];
+}

@@ -1,3 +1,5 @@
+import { formatUrn, parseUrn } from '../../pulumi/urn.ts';
+
 const PACKAGE = 'proxmoxve:';
 const LONG_PREFIX = 'proxmox_virtual_environment_';
 
@@ -92,6 +94,12 @@ function legacyToken(type: string): string {
 export const RENAMINGS: ReadonlyMap<string, Renaming> = new Map(
   Object.entries(OLD_TOKENS).map(([token, { type, id }]) => [PACKAGE + token, { token: legacyToken(type), id }]),
 );
+
+/** A parent's type is part of its children's URNs. A name is left alone, even if it looks like a token. */
+export function renameUrn(text: string, renamings: ReadonlyMap<string, Renaming> = RENAMINGS): string {
+  const urn = parseUrn(text);
+  return urn ? formatUrn({ ...urn, types: urn.types.map((type) => renamings.get(type)?.token ?? type) }) : text;
+}
 
 export function isProxmoxToken(token: string): boolean {
   return token.startsWith(PACKAGE);

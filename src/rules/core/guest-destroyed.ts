@@ -28,7 +28,6 @@ const createdByName = oncePer((plan: Plan) => {
 
 /** A guest of the same name that is created in the same plan is nearly always this one under a new address. */
 function adviceFor({ plan, resource, type }: Change): string {
-  if (plan.form === 'pulumi') return 'To keep it, declare it again, or give its new name an alias to the old one.';
   const name = nameOf(resource.before);
   const twin = name ? createdByName(plan).get(name) : undefined;
   if (!twin) return 'To keep it, declare it again. To stop managing it, use a removed block with destroy = false.';

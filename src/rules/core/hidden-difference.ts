@@ -13,10 +13,7 @@ export const hiddenDifference: CoreRule = {
     report.real({
       lines,
       message: `The text does not show ${hidden}, so it counts as a real change.`,
-      help:
-        change.plan.form === 'pulumi'
-          ? 'For an exact verdict, lint the output of: pulumi preview --json'
-          : 'For an exact verdict, lint the output of: terraform show -json PLANFILE',
+      help: 'For an exact verdict, lint the output of: terraform show -json PLANFILE',
     });
   },
 };

@@ -9,10 +9,7 @@ export const idCollision: CoreRule = {
     if (!collides(change)) return;
     report.hazard({
       message: `The new guest is created first, while the old one still holds id ${change.vmid('before')}. The apply fails.`,
-      help:
-        change.plan.form === 'pulumi'
-          ? 'Leave the id unset. To destroy the old guest first, set deleteBeforeReplace.'
-          : 'Leave the id unset. To destroy the old guest first, remove create_before_destroy here and from what depends on it.',
+      help: 'Leave the id unset. To destroy the old guest first, remove create_before_destroy here and from what depends on it.',
     });
     report.impact('fail');
   },

@@ -31,7 +31,7 @@ const PHRASES: [RegExp, Header['action'], string?][] = [
 ];
 
 const REASONS: [RegExp, string][] = [
-  [/ was moved to .*, which is not in configuration/, 'delete_because_no_move_target'],
+  [/, which is not in configuration\)$/, 'delete_because_no_move_target'],
   [/^\(because (?:resource uses count or for_each|resource does not use )/, 'delete_because_wrong_repetition'],
   [/^\(because index \[/, 'delete_because_count_index'],
   [/^\(because key \[/, 'delete_because_each_key'],
@@ -56,7 +56,7 @@ export function parseHeader(line: string): Header | undefined {
   const [, first = '', deposed, phrase = ''] = HEADER.exec(line) ?? [];
   const known = phrase ? PHRASES.find(([pattern]) => pattern.test(phrase)) : undefined;
   if (!known) return undefined;
-  const moved = /^has moved to (.*\S)/.exec(phrase)?.[1];
+  const moved = /^has moved to (.{0,4000}\S)/.exec(phrase)?.[1];
   const address = moved ?? first;
   const type = parseAddress(address)?.type;
   if (!type) return undefined;
@@ -72,7 +72,7 @@ export function addRemark(header: Header, line: string): boolean {
   if (!/^[#(]/.test(text) || parseHeader(line)) return false;
   const remark = text.replace(/^#\s*/, '');
   const moved = /^\(moved from (.+)\)$/.exec(remark)?.[1];
-  const absent = /^\(because (.+) is not in configuration\)$/.exec(remark)?.[1];
+  const absent = /^\(because (.{1,4000}) is not in configuration\)$/.exec(remark)?.[1];
   const reason = REASONS.find(([pattern]) => pattern.test(remark))?.[1];
   if (moved) header.previousAddress = moved;
   else if (/^\(?(?:imported |will be imported first)/.test(remark)) header.importing = true;

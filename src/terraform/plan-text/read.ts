@@ -61,7 +61,7 @@ class PlanFinder {
       this.close(false);
       if (actions[1]) this.current().incomplete = 'errored';
       else this.current();
-    } else if (NO_ACTIONS.test(line)) this.readNoActions();
+    } else if (NO_ACTIONS.test(line)) this.readNoActions(line);
     else if (DRIFT.test(line)) {
       this.close(false);
       this.current();
@@ -102,9 +102,9 @@ class PlanFinder {
     this.close(agrees(summary, this.current().changes));
   }
 
-  private readNoActions(): void {
+  private readNoActions(line: string): void {
     // The sentence about outputs also follows a `Plan:` line that counts nothing.
-    if (!this.open && this.plans.length > 0) return;
+    if (!this.open && this.plans.length > 0 && !line.includes('No changes.')) return;
     this.close(this.current().changes.length === 0);
   }
 
