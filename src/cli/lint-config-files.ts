@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { isFolder } from '../files/read.ts';
 import { type ConfigLint, lintConfig } from '../lint/config/lint-config.ts';
 import { parseProvider } from '../lint/releases.ts';
 import { printable } from '../report/printable.ts';
@@ -16,5 +18,6 @@ export async function lintConfigFiles(options: LintConfigArguments): Promise<Lin
   const lint = (): Promise<ConfigLint> => lintConfig(paths, { named, vars: options.var, varFiles: options.varFile });
   const result = await lint();
   for (const notice of result.notices) console.error(`tfpx: ${printable(notice)}`);
-  return { report: result.report, sources: result.sources, anchor: result.sources[0]?.path ?? 'main.tf' };
+  const folder = paths.length === 1 ? paths.find(isFolder) : undefined;
+  return { report: result.report, sources: result.sources, anchor: join(folder ?? '.', 'main.tf') };
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { isFolder } from '../files/read.ts';
 import { changedVmids } from '../lint/plan/guest-ids.ts';
 import { joinReports, lintPlan } from '../lint/plan/lint-plan.ts';
 import { allowAddresses } from '../lint/policy/allow-flag.ts';
@@ -8,7 +9,7 @@ import type { ClusterFacts } from '../proxmox/pve/facts.ts';
 import { InputError } from '../util/errors.ts';
 import { loadGuestFacts } from './guest-facts-options.ts';
 import { loadPlanContext, type Variables } from './plan-context.ts';
-import { isFolder, readPlans, rootModuleOf, STDIN } from './read-plans.ts';
+import { readPlans, rootModuleOf, STDIN } from './read-plans.ts';
 import type { Linted } from './run-linter.ts';
 
 export interface LintPlanOptions extends Variables {
@@ -48,9 +49,10 @@ export async function lintPlanFiles(options: LintPlanOptions): Promise<Linted> {
     }
   }
   const report = joinReports(reports);
+  const name = (reports.length === 1 ? reports[0]?.name : undefined) ?? 'plans';
   return {
     report: options.allow ? allowAddresses(report, options.allow) : report,
     sources: sources.flat(),
-    anchor: reports[0]?.name ?? STDIN,
+    anchor: options.configDir ? join(options.configDir, basename(name)) : name,
   };
 }

@@ -1,6 +1,5 @@
-import { statSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { MAX_DOCUMENT_BYTES, MEBIBYTE, readBytes } from '../files/read.ts';
+import { isFolder, MAX_DOCUMENT_BYTES, MEBIBYTE, readBytes } from '../files/read.ts';
 import { parsePlans } from '../lint/inputs/parse-plans.ts';
 import type { Plan } from '../terraform/plan.ts';
 import { InputError } from '../util/errors.ts';
@@ -9,14 +8,6 @@ export const STDIN = '-';
 
 /** What Terragrunt's `--json-out-dir` and `--out-dir` hold for each unit. */
 const UNIT_PLAN_FILES = ['tfplan.json', 'tfplan.tfplan'];
-
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
 
 async function readStdin(): Promise<Buffer> {
   if (process.stdin.isTTY)

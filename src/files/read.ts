@@ -23,3 +23,11 @@ export function readBytes(path: string, maxBytes: number = MAX_DOCUMENT_BYTES): 
 export function readText(path: string, maxBytes?: number): string {
   return decodeText(readBytes(path, maxBytes));
 }
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}

@@ -7,7 +7,10 @@ export interface Run {
   failOn: FailLevel;
   /** A file as CI systems name it: from the repository's root, with forward slashes. */
   repositoryPath: (file: string) => string;
-  /** The file that takes the findings with no place of their own, since those systems drop them. */
+  /**
+   * The file that takes the findings with no place of their own, since those systems drop them. Its folder tells
+   * this run from others in fingerprints, so it must not depend on which modules were found.
+   */
   anchor: string;
 }
 

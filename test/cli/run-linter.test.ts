@@ -73,6 +73,15 @@ describe('--format', () => {
   });
 });
 
+test('a new module changes no fingerprint of the others', () => {
+  const cwd = scratchFolder();
+  const lint = () => JSON.parse(tfpx(['lint-config', '--format', 'gitlab'], { cwd }).stdout);
+  cpSync(recording('plans', 'bpg-cdrom-enabled'), join(cwd, 'prod'), { recursive: true });
+  const [before] = lint();
+  cpSync(join(cwd, 'prod'), join(cwd, 'dev'), { recursive: true });
+  expect(lint()).toEqual([expect.objectContaining({ check_name: before.check_name }), before]);
+});
+
 test('paths are from the repository root, with links resolved and outside files brought in', () => {
   const root = scratchFolder({ '.git': 'gitdir: elsewhere', 'shared/vm.tf': '', 'prod/main.tf': '' });
   symlinkSync('../shared/vm.tf', join(root, 'prod/link.tf'));
