@@ -5,12 +5,14 @@ import { completionCommand } from './completion.ts';
 import { explainCommand } from './explain.ts';
 import { lintConfigCommand } from './lint-config.ts';
 import { lintPlanCommand } from './lint-plan.ts';
+import { restoreCommand } from './restore.ts';
 import { rulesCommand } from './rules.ts';
 
 const parser = yargs(process.argv.slice(2))
   .scriptName('tfpx')
   .command(lintPlanCommand)
   .command(lintConfigCommand)
+  .command(restoreCommand)
   .command(rulesCommand)
   .command(explainCommand)
   .command(completionCommand)
@@ -24,6 +26,13 @@ const parser = yargs(process.argv.slice(2))
   .fail((message: string | null, error: Error | undefined) => {
     throw !message && error ? error : new InputError(`${message}\nRun tfpx --help for usage.`);
   });
+
+// A reader that has left, as `head` does, is no failure. The command still ends by itself, and so cleans up.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') process.exitCode = 2;
+  });
+}
 
 async function main(): Promise<void> {
   try {

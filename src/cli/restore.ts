@@ -1,0 +1,36 @@
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { printable } from '../report/printable.ts';
+import { defineCommand } from './command.ts';
+
+function listed(names: readonly string[]): string {
+  return names.map((name) => `  ${printable(name)}\n`).join('');
+}
+
+export const restoreCommand = defineCommand({
+  usage: 'restore [dir]',
+  summary: 'Undo the last write, unless something was applied or edited since',
+  options: (parser) =>
+    parser
+      .positional('dir', {
+        type: 'string',
+        default: '.',
+        describe: 'The root module, or the state file or stack export, that was written',
+      })
+      .example('$0 restore', 'Put back the state and HCL of this folder'),
+  async run({ dir }) {
+    const { restore } = await import('../files/restore.ts');
+    const result = await restore(statSync(dir, { throwIfNoEntry: false })?.isFile() ? dirname(dir) : dir);
+    if (result.outcome === 'refused') {
+      console.log(`Nothing was restored, because these changed after the write:\n${listed(result.names)}`);
+      console.log(`Restoring would lose that work. The old content is in ${printable(result.backups)}, as *.before.`);
+      return 1;
+    }
+    if (result.outcome === 'recovered') console.log(`Undid the unfinished write of ${result.time}.`);
+    else {
+      process.stdout.write(`Undid the write of ${result.time}.\n${listed(result.names)}`);
+      if (result.needsInit) console.log('Next: run init, to install the old provider again.');
+    }
+    return 0;
+  },
+});

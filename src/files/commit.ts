@@ -1,0 +1,80 @@
+import { join } from 'node:path';
+import { LOCK_FILE } from '../terraform/lock-file.ts';
+import { InputError } from '../util/errors.ts';
+import { asOnlyWriter, readJournals, realPathOf } from './journal.ts';
+import { decodeText } from './read.ts';
+import { fileStore, type Store } from './store.ts';
+import { transact, whileAllLocked, type Change } from './transaction.ts';
+import { encodeLike } from './write.ts';
+
+export interface FileEdit {
+  path: string;
+  /** As `readText` gave it. `undefined` makes a new file. */
+  before: string | undefined;
+  after: string;
+}
+
+export interface StateEdit {
+  store: Store;
+  before: string;
+  after: string;
+}
+
+export interface Commit {
+  /** Where the backups go, and what `restore` is given. */
+  dir: string;
+  files?: readonly FileEdit[];
+  /** Name the unchanged workspaces too: an apply in one of them stops this write, and a later restore. */
+  states?: readonly StateEdit[];
+}
+
+/** Modules may share one file through links. */
+function distinctFiles(files: readonly FileEdit[]): FileEdit[] {
+  const byRealPath = new Map<string, FileEdit>();
+  for (const file of files) {
+    const twin = byRealPath.get(realPathOf(file.path));
+    if (twin && twin.after !== file.after) {
+      throw new InputError(`${twin.path} and ${file.path} are one file, but need different edits. Make one a copy.`);
+    }
+    byRealPath.set(realPathOf(file.path), twin ?? file);
+  }
+  return [...byRealPath.values()].filter(({ before, after }) => before !== after);
+}
+
+function changedMeanwhile(store: Store): InputError {
+  return new InputError(`${store.name} changed while tfpx ran, so nothing was written. Run the command again.`);
+}
+
+async function fileChange({ path, before, after }: FileEdit): Promise<Change> {
+  const store = fileStore(path);
+  const current = await store.read();
+  if ((current && decodeText(current)) !== before) throw changedMeanwhile(store);
+  return { store, before: current, after: encodeLike(current, after, path) };
+}
+
+async function stateChange({ store, before, after }: StateEdit): Promise<Change> {
+  const current = await store.read();
+  if (!current || !store.same(Buffer.from(decodeText(current)), Buffer.from(before))) throw changedMeanwhile(store);
+  // Terraform reads no byte order mark in a state.
+  return { store, before: current, after: before === after ? current : Buffer.from(after) };
+}
+
+/** Writes everything or nothing. Returns the folder of the backups, or `undefined` if there was nothing to write. */
+export async function commit({ dir, files = [], states = [] }: Commit): Promise<string | undefined> {
+  const edited = distinctFiles(files);
+  if (edited.length === 0 && states.every(({ before, after }) => before === after)) return undefined;
+
+  async function write(): Promise<string> {
+    if (readJournals(dir).some(({ status }) => status === 'writing')) {
+      throw new InputError(`An earlier write in ${dir} did not finish. Run \`tfpx restore\` there first.`);
+    }
+    // States go first, since a backend is the likeliest to refuse.
+    const changes: Change[] = [];
+    for (const state of states) changes.push(await stateChange(state));
+    for (const file of edited) changes.push(await fileChange(file));
+    const lockFile = edited.length > 0 ? await fileStore(join(dir, LOCK_FILE)).read() : undefined;
+    return (await transact(dir, changes, { lockFile })).folder;
+  }
+  const stores = states.map(({ store }) => store);
+  return asOnlyWriter(dir, () => whileAllLocked(stores, write));
+}

@@ -1,0 +1,71 @@
+import { isUtf8 } from 'node:buffer';
+import * as fs from 'node:fs';
+import { dirname } from 'node:path';
+import { InputError, messageOf } from '../util/errors.ts';
+import { decodeText, readBytes } from './read.ts';
+
+export const OWNER_ONLY = 0o600;
+const UTF8_BOM = Buffer.from('\ufeff');
+
+export function writing<Result>(path: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof InputError ? error : new InputError(`Cannot write ${path}: ${messageOf(error)}.`);
+  }
+}
+
+/**
+ * Writes into the file that is there. Its mode, owner and links stay, and so does a lock that Terraform holds on it.
+ * It is cut to length last: Terraform takes an empty file for "no state".
+ */
+export function overwrite(path: string, bytes: Uint8Array, newFileMode: number = 0o666): void {
+  writing(path, () => {
+    const file = fs.openSync(path, fs.constants.O_WRONLY | fs.constants.O_CREAT, newFileMode);
+    try {
+      fs.writeFileSync(file, bytes);
+      fs.ftruncateSync(file, bytes.length);
+      fs.fsyncSync(file);
+    } finally {
+      fs.closeSync(file);
+    }
+  });
+}
+
+/** The bytes for `text` in place of `original`, whose UTF-8 byte order mark stays. Terraform reads no UTF-16. */
+export function encodeLike(original: Buffer | undefined, text: string, path: string): Buffer {
+  if (original && !isUtf8(original) && decodeText(original).includes('\ufffd')) {
+    throw new InputError(`${path} is not UTF-8, so rewriting it would damage some characters. Save it as UTF-8.`);
+  }
+  const hasBom = original?.subarray(0, UTF8_BOM.length).equals(UTF8_BOM);
+  return Buffer.from(hasBom ? `\ufeff${text}` : text);
+}
+
+/** Replaces the text of one source file, with no backup, unless it changed since it was read. */
+export function rewriteFile(path: string, before: string, after: string): void {
+  const original = readBytes(path);
+  if (decodeText(original) !== before) throw new InputError(`${path} changed while tfpx ran. Run the command again.`);
+  const bytes = encodeLike(original, after, path);
+  try {
+    overwrite(path, bytes);
+  } catch (error) {
+    // The old bytes fit where they were, even on a full disk.
+    if (!readBytes(path).equals(original)) overwrite(path, original);
+    throw error;
+  }
+}
+
+/** Writes a migrated state for `--out`: for the user's eyes only, and never over one of `inputs`, by any of its names. */
+export function writePrivateCopy(path: string, text: string, inputs: readonly string[]): void {
+  writing(path, () => {
+    const [existing, ...others] = [path, ...inputs].map((it) =>
+      fs.statSync(it, { bigint: true, throwIfNoEntry: false }),
+    );
+    if (existing && others.some((input) => input?.dev === existing.dev && input.ino === existing.ino)) {
+      throw new InputError(`${path} is the input. Name another file, or use --write, which makes a backup.`);
+    }
+    if (existing?.isFile()) fs.chmodSync(path, OWNER_ONLY);
+    fs.mkdirSync(dirname(path), { recursive: true });
+    fs.writeFileSync(path, text, { mode: OWNER_ONLY });
+  });
+}

@@ -1,0 +1,80 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { decodeText, readText } from '../../files/read.ts';
+import type { Store } from '../../files/store.ts';
+import { InputError } from '../../util/errors.ts';
+import type { Program } from '../process.ts';
+import { localStore } from './local-store.ts';
+import type { LocalPaths } from './settings.ts';
+
+export interface OpenedState {
+  workspace: string;
+  /** `store.name` is a path or a phrase, for messages. Give the store to `commit`. */
+  store: Store;
+  text: string;
+}
+
+export interface OpenedStates {
+  /** The root module, or the folder of a lone file: where `commit` should keep its backups. */
+  dir: string;
+  /** The default workspace first. Those with no state are left out. */
+  states: OpenedState[];
+  /** The program that read them. Plain local files need none. */
+  program?: Program;
+}
+
+const ENCRYPTED = /^\s*\{\s*"serial":[^]*"encrypted_data"\s*:/;
+
+function openLocal(dir: string, { path, workspaceDir }: LocalPaths): OpenedState[] {
+  const names = statSync(workspaceDir, { throwIfNoEntry: false })?.isDirectory()
+    ? readdirSync(workspaceDir).sort()
+    : [];
+  const named = names
+    .filter((name) => name !== 'default')
+    .map((name) => [name, join(workspaceDir, name, 'terraform.tfstate')] as const);
+  return [['default', path] as const, ...named]
+    .filter(([, file]) => existsSync(file) && statSync(file).size > 0)
+    .map(([workspace, file]) => ({ workspace, store: localStore(file, dir), text: readText(file) }));
+}
+
+async function openRemote(dir: string, workspaces?: string[]): Promise<OpenedStates> {
+  const { RemoteBackend } = await import('./remote-backend.ts');
+  const backend = new RemoteBackend(dir);
+  const states: OpenedState[] = [];
+  for (const workspace of workspaces ?? (await backend.workspaces())) {
+    const store = backend.storeOf(workspace);
+    const content = await store.read();
+    if (content) states.push({ workspace, store, text: decodeText(content) });
+  }
+  return { dir, states, program: backend.program };
+}
+
+async function openModule(dir: string): Promise<OpenedStates> {
+  const [{ readModule }, { Sources }, { localPathsOf }] = await Promise.all([
+    import('../../hcl/module.ts'),
+    import('../../hcl/sources.ts'),
+    import('./settings.ts'),
+  ]);
+  const module = await readModule(dir, new Sources());
+  if (module.files.length === 0 && existsSync(join(dir, 'terragrunt.hcl'))) {
+    throw new InputError(
+      `${dir} is a Terragrunt unit. Name its working folder under .terragrunt-cache, or a pulled state.`,
+    );
+  }
+  const paths = localPathsOf(module);
+  if (!paths) return openRemote(dir);
+  const states = openLocal(dir, paths);
+  if (!states.some(({ text }) => ENCRYPTED.test(text))) return { dir, states };
+  return openRemote(
+    dir,
+    states.map(({ workspace }) => workspace),
+  );
+}
+
+/** Reads a state file, or the state of every workspace of a root module. It changes nothing and takes no lock. */
+export async function openStates(path: string): Promise<OpenedStates> {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return openModule(path);
+  const [dir, folder] = [dirname(path), dirname(resolve(path))];
+  const workspace = basename(dirname(folder)) === 'terraform.tfstate.d' ? basename(folder) : 'default';
+  return { dir, states: [{ workspace, store: localStore(path, dir), text: readText(path) }] };
+}

@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { readText } from '../../files/read.ts';
+import { blocksIn, type Module } from '../../hcl/module.ts';
+import { constantOf } from '../../hcl/settings.ts';
+import type { Block } from '../../hcl/syntax.ts';
+import { attributesOf, blocksOf } from '../../hcl/walk.ts';
+import { InputError } from '../../util/errors.ts';
+import { isJsonObject, objectsIn, stringIn, type Json, type JsonObject } from '../../util/json.ts';
+
+interface Backend {
+  type: string;
+  /** An argument that is written but not constant is `undefined`. */
+  config: JsonObject;
+}
+
+export interface LocalPaths {
+  /** The state of the default workspace. */
+  path: string;
+  workspaceDir: string;
+}
+
+export function dataDirOf(dir: string): string {
+  return resolve(dir, process.env.TF_DATA_DIR || '.terraform');
+}
+
+/** Where `init` records the backend, with the `-backend-config` values that the HCL lacks. */
+export function pointerPathOf(dataDir: string): string {
+  return join(dataDir, 'terraform.tfstate');
+}
+
+export function parseJsonFile(path: string, text: string): JsonObject {
+  try {
+    const value = JSON.parse(text) as Json;
+    if (isJsonObject(value)) return value;
+  } catch {
+    // The parser's message quotes the text, which may hold credentials.
+  }
+  throw new InputError(`${path} is not a JSON object, so the backend is not known. Mend it, or run init again.`);
+}
+
+/** Terraform's JSON syntax takes an object or a list of objects for blocks. */
+export function jsonBlocks(value: Json | undefined): JsonObject[] {
+  return isJsonObject(value) ? [value] : objectsIn(value);
+}
+
+export function initialisedBackend(dataDir: string): Backend | undefined {
+  const path = pointerPathOf(dataDir);
+  const { backend } = existsSync(path) ? parseJsonFile(path, readText(path) || '{}') : {};
+  if (!isJsonObject(backend) || typeof backend.type !== 'string' || backend.type === '') return undefined;
+  return { type: backend.type, config: isJsonObject(backend.config) ? backend.config : {} };
+}
+
+function backendOf(block: Block): Backend {
+  const values = attributesOf(block).map(({ name }) => [name, constantOf(block, name)] as const);
+  const config = Object.fromEntries(
+    values.map(([name, value]) => [name, typeof value === 'string' ? value : undefined]),
+  );
+  return { type: block.labels[0] ?? block.type, config };
+}
+
+function declaredBackend(module: Module): Backend | undefined {
+  const declared = blocksIn(module, 'terraform').flatMap(({ file, block }) =>
+    [...blocksOf(block, 'backend'), ...blocksOf(block, 'cloud')].map((it) => ({ path: file.path, ...backendOf(it) })),
+  );
+  for (const { path, text } of module.jsonFiles) {
+    for (const { backend, cloud } of jsonBlocks(parseJsonFile(path, text).terraform)) {
+      if (cloud) declared.push({ path, type: 'cloud', config: {} });
+      for (const [type, body] of jsonBlocks(backend).flatMap((it) => Object.entries(it))) {
+        declared.push({ path, type, config: jsonBlocks(body)[0] ?? {} });
+      }
+    }
+  }
+  const overrides = declared.filter(({ path }) => /(^|[/\\_])override\.(tf|tofu)(\.json)?$/.test(path));
+  return overrides.sort((left, right) => (left.path < right.path ? -1 : 1)).at(-1) ?? declared[0];
+}
+
+/** Where a local backend keeps its files, or `undefined` for any other backend. */
+export function localPathsOf(module: Module): LocalPaths | undefined {
+  const [declared, initialised] = [declaredBackend(module), initialisedBackend(dataDirOf(module.dir))];
+  const unsettled = new InputError(`The backend of ${module.dir} is not initialised as it is written. Run init first.`);
+  if (initialised ? initialised.type !== (declared?.type ?? 'local') : declared && declared.type !== 'local') {
+    throw unsettled;
+  }
+  if (declared && declared.type !== 'local') return undefined;
+
+  function setting(name: string, fallback: string): string {
+    const [written, recorded] = [stringIn(declared?.config[name]), stringIn(initialised?.config[name])];
+    const isExpression = written === undefined && name in (declared?.config ?? {});
+    if (initialised ? (written ?? recorded) !== recorded || (!declared && recorded) : isExpression) throw unsettled;
+    const path = written || recorded || fallback;
+    return resolve(path) === path ? path : join(module.dir, path);
+  }
+  return { path: setting('path', 'terraform.tfstate'), workspaceDir: setting('workspace_dir', 'terraform.tfstate.d') };
+}

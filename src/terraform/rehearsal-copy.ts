@@ -1,0 +1,84 @@
+import { readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { JOURNAL_FOLDER, realPathOf } from '../files/journal.ts';
+import type { Scratch } from '../files/scratch.ts';
+import type { Configuration } from '../hcl/configuration.ts';
+import { isConfigurationFile } from '../hcl/module.ts';
+import { Sources } from '../hcl/sources.ts';
+import type { Body, Expression, SourceFile } from '../hcl/syntax.ts';
+import { childrenOf } from '../hcl/walk.ts';
+import { dataDirOf } from './backend/settings.ts';
+import { LOCK_FILE } from './lock-file.ts';
+
+const NEVER_COPIED = new Set(['.git', '.terraform', '.terragrunt-cache', 'node_modules', JOURNAL_FOLDER]);
+const STATE_FILE = /\.tfstate(\.|$)/;
+/** A `provider` block of the lock file, in Terraform's fixed layout, for any publisher's Proxmox provider. */
+const LOCKED_PROXMOX = /^provider "[^"]*\/proxmox" \{[^}]*\}/gim;
+const LOCAL_BACKEND = `terraform {
+  backend "local" {
+    path          = ".terraform/default.tfstate"
+    workspace_dir = ".terraform/workspaces"
+  }
+}
+`;
+
+function abspathCalls(expression: Expression): Expression[] {
+  const inner = childrenOf(expression).flatMap(abspathCalls);
+  return expression.kind === 'call' && expression.name === 'abspath' ? [expression, ...inner] : inner;
+}
+
+function expressionsOf(body: Body): Expression[] {
+  return body.items.flatMap((item) => (item.kind === 'block' ? expressionsOf(item) : [item.expression]));
+}
+
+/** `abspath` would name the scratch folder, and plan a change wherever its result is stored. */
+function withRealPaths({ text, body }: SourceFile, tree: string): string {
+  const prefix = JSON.stringify(tree.replaceAll('\\', '/')).replace(/[$%]\{/g, (opening) => opening[0] + opening);
+  const insertions = (text.includes('abspath') ? expressionsOf(body) : [])
+    .flatMap(abspathCalls)
+    .flatMap(({ start, end }) => [[start, 'trimprefix('] as const, [end, `, ${prefix})`] as const])
+    .sort(([left], [right]) => right - left);
+  return insertions.reduce((result, [at, added]) => result.slice(0, at) + added + result.slice(at), text);
+}
+
+/** Only the Proxmox provider is chosen anew. The others stay pinned, and are not downloaded again. */
+function copyInstalled(scratch: Scratch, dir: string, root: string): void {
+  const lockFile = new Sources().read(join(dir, LOCK_FILE));
+  if (lockFile !== undefined) scratch.write(join(root, LOCK_FILE), lockFile.replace(LOCKED_PROXMOX, ''));
+  const [realData, data] = [dataDirOf(dir), join(root, '.terraform')];
+  scratch.copy(join(realData, 'modules'), join(data, 'modules'), (path) => basename(path) !== '.git');
+  scratch.copy(join(realData, 'providers'), join(data, 'providers'), (path) => basename(path) !== 'proxmox');
+}
+
+/** The last override wins, and a `.tofu` file hides a `.tf` file. A name that extends the last one escapes both. */
+function overrideBackend(scratch: Scratch, root: string): void {
+  const names = readdirSync(root).filter(isConfigurationFile);
+  const last = names.sort((left, right) => Buffer.compare(Buffer.from(left), Buffer.from(right))).at(-1);
+  scratch.write(join(root, `${last ?? 'tfpx'}_override.tf`), LOCAL_BACKEND);
+}
+
+/**
+ * Makes a stand-in for the root module, with `edits` (by path) made and a local backend, and returns its folder.
+ * `configuration` is the edited one.
+ */
+export function copyForRehearsal(scratch: Scratch, configuration: Configuration, edits: Map<string, string>): string {
+  const { dir } = configuration.root;
+  const modules = configuration.modules.filter(({ remote }) => !remote);
+  const root = scratch.enter(realPathOf(dir));
+  // Terraform follows a link to a module, and would go on from the real folder.
+  const folders = modules.map((module) => module.dir);
+  for (const folder of folders) scratch.enter(folder);
+  scratch.copyNearby(folders, (name) => NEVER_COPIED.has(name) || STATE_FILE.test(name));
+  for (const name of readdirSync(root)) {
+    const isState = name.startsWith('terraform.tfstate') || name === '.terraform';
+    if (isState) scratch.remove(join(root, name));
+  }
+
+  const write = (path: string, text: string): void =>
+    scratch.write(join(scratch.enter(dirname(path)), basename(path)), text);
+  for (const [path, text] of edits) write(path, text);
+  for (const file of modules.flatMap((module) => module.files)) write(file.path, withRealPaths(file, scratch.tree));
+  copyInstalled(scratch, dir, root);
+  overrideBackend(scratch, root);
+  return root;
+}

@@ -1,0 +1,134 @@
+import { join, resolve } from 'node:path';
+import { realPathOf } from '../files/journal.ts';
+import { withScratch } from '../files/scratch.ts';
+import { loadConfiguration, type Configuration } from '../hcl/configuration.ts';
+import { evaluate } from '../hcl/evaluate.ts';
+import { blocksIn } from '../hcl/module.ts';
+import { Sources } from '../hcl/sources.ts';
+import { toJson } from '../hcl/value.ts';
+import { attributesOf } from '../hcl/walk.ts';
+import { valueAt } from '../util/attribute-path.ts';
+import { InputError } from '../util/errors.ts';
+import type { Json } from '../util/json.ts';
+import { isSecretName, type SecretSet } from '../util/secrets.ts';
+import { initialisedBackend } from './backend/settings.ts';
+import { errorsOf, secretsInEnvironment } from './diagnostics.ts';
+import { LOCK_FILE, lockedProviders } from './lock-file.ts';
+import type { ProviderVersion } from './plan.ts';
+import { run, type Program, type RunOptions, type RunResult } from './process.ts';
+import { requireProgram } from './program.ts';
+import { copyForRehearsal } from './rehearsal-copy.ts';
+import { parseState } from './state/parse.ts';
+
+export interface RehearsalRequest {
+  dir: string;
+  /** The edited files. */
+  files: readonly { path: string; after: string }[];
+  /** The edited state of each workspace. */
+  states: readonly { workspace: string; text: string }[];
+  /** Each is `NAME=VALUE`. */
+  vars?: readonly string[];
+  /** Relative to the working folder. */
+  varFiles?: readonly string[];
+  onProgress?: (step: string) => void;
+}
+
+export interface RehearsalFailure {
+  step: 'init' | 'state push' | 'plan' | 'show';
+  workspace?: string;
+  /** The program's errors, as indented lines, with secrets masked. */
+  errors: string;
+}
+
+export interface Rehearsal {
+  program: Program['name'];
+  /** What `init` installed. */
+  providers: ProviderVersion[];
+  /** The output of `show -json`, which holds secrets in clear. */
+  plans: { workspace: string; json: string }[];
+  /** The rehearsal stops at the first. */
+  failure?: RehearsalFailure;
+}
+
+function addSecrets(secrets: SecretSet, value: Json | undefined, isSecret: boolean): void {
+  if (typeof value === 'string' && isSecret) secrets.add(value);
+  if (typeof value !== 'object' || value === null) return;
+  for (const [name, inner] of Object.entries(value)) addSecrets(secrets, inner, isSecret || isSecretName(name));
+}
+
+/** Terraform hides what is marked sensitive, but a provider's own errors may quote anything that it was given. */
+function secretsOf({ states, vars = [] }: RehearsalRequest, { root, scope }: Configuration): SecretSet {
+  const secrets = secretsInEnvironment();
+  for (const { name, expression } of blocksIn(root, 'provider').flatMap(({ block }) => attributesOf(block))) {
+    if (isSecretName(name)) addSecrets(secrets, toJson(evaluate(expression, scope)), true);
+  }
+  for (const [name = '', ...value] of vars.map((it) => it.split('=')))
+    addSecrets(secrets, { [name]: value.join('=') }, false);
+  const resources = states.flatMap(({ workspace, text }) => parseState(text, workspace).resources);
+  for (const { attributes, sensitivePaths } of resources.flatMap((resource) => resource.instances)) {
+    addSecrets(secrets, attributes, false);
+    for (const path of sensitivePaths) addSecrets(secrets, valueAt(attributes, path), true);
+  }
+  return secrets;
+}
+
+/** An edit reaches every module that links to the edited file. */
+async function editedConfiguration(request: RehearsalRequest): Promise<[Configuration, Map<string, string>]> {
+  const { vars, varFiles } = request;
+  const dir = realPathOf(request.dir);
+  const byRealPath = new Map(request.files.map(({ path, after }) => [realPathOf(path), after]));
+  const { modules } = await loadConfiguration(dir, { overlay: byRealPath, vars, varFiles });
+  const edits = new Map(byRealPath);
+  for (const { path } of modules.flatMap((module) => module.files)) {
+    const text = byRealPath.get(realPathOf(path));
+    if (text !== undefined) edits.set(path, text);
+  }
+  return [await loadConfiguration(dir, { overlay: edits, vars, varFiles }), edits];
+}
+
+/** Plans the edited HCL and states in a scratch folder. Providers refresh, so the cluster is read but not changed. */
+export async function rehearse(request: RehearsalRequest): Promise<Rehearsal> {
+  const { states, vars = [], varFiles = [], onProgress } = request;
+  const program = requireProgram(request.dir, 'rehearse the upgrade (--no-verify skips that)');
+  const [configuration, edits] = await editedConfiguration(request);
+  const variables = [...varFiles.map((path) => `-var-file=${resolve(path)}`), ...vars.map((it) => `-var=${it}`)];
+  // OpenTofu evaluates variables whenever it loads a configuration.
+  const early = program.name === 'tofu' ? variables : [];
+  const rehearsal: Rehearsal = { program: program.name, providers: [], plans: [] };
+
+  return withScratch(async (scratch) => {
+    const dir = copyForRehearsal(scratch, configuration, edits);
+    async function attempt(
+      step: RehearsalFailure['step'],
+      args: string[],
+      { workspace, input }: Pick<RunOptions, 'input'> & { workspace?: string } = {},
+    ): Promise<RunResult | undefined> {
+      const options = { dir, input, env: { TF_WORKSPACE: workspace } };
+      const result = await run(program, [...step.split(' '), '-no-color', ...args], options);
+      if (result.ok) return result;
+      const errors = errorsOf(result, secretsOf(request, configuration)).replaceAll(scratch.tree, '');
+      rehearsal.failure = { step, workspace, errors };
+      return undefined;
+    }
+
+    onProgress?.(`Rehearsing: ${program.name} init`);
+    if (!(await attempt('init', ['-input=false', ...early]))) return rehearsal;
+    if (initialisedBackend(join(dir, '.terraform'))?.config.path !== '.terraform/default.tfstate') {
+      throw new InputError(`The rehearsal could not replace the backend of ${request.dir}. Use --no-verify.`);
+    }
+    rehearsal.providers = lockedProviders(new Sources().read(join(dir, LOCK_FILE)) ?? '');
+
+    const planFile = join(scratch.path, 'plan');
+    for (const { workspace, text } of states) {
+      onProgress?.(`Rehearsing: ${program.name} plan${states.length > 1 ? ` in workspace ${workspace}` : ''}`);
+      // A push finds the workspace's own place, and encrypts the state where the configuration asks for it.
+      const shown =
+        (await attempt('state push', [...early, '-'], { workspace, input: Buffer.from(text) })) &&
+        (await attempt('plan', ['-input=false', '-lock=false', `-out=${planFile}`, ...variables], { workspace })) &&
+        (await attempt('show', ['-json', ...early, planFile], { workspace }));
+      if (!shown) break;
+      rehearsal.plans.push({ workspace, json: shown.stdout.toString() });
+    }
+    return rehearsal;
+  });
+}

@@ -1,0 +1,46 @@
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** One Ctrl-C arrives twice under `npx`, which passes it on. Only a later one means "now". */
+const REPEAT_MILLISECONDS = 1000;
+
+const controller = new AbortController();
+let depth = 0;
+let received: { signal: NodeJS.Signals; time: number } | undefined;
+
+/** Aborted once the user has asked to stop. */
+export const interruption: AbortSignal = controller.signal;
+
+function stopListening(): void {
+  for (const signal of SIGNALS) process.off(signal, onSignal);
+}
+
+/** Dying of the signal itself tells a calling shell script to stop too. */
+function die(signal: NodeJS.Signals): void {
+  stopListening();
+  process.kill(process.pid, signal);
+}
+
+function onSignal(signal: NodeJS.Signals): void {
+  if (received && Date.now() - received.time > REPEAT_MILLISECONDS) return die(signal);
+  received ??= { signal, time: Date.now() };
+  controller.abort();
+}
+
+/**
+ * For work that holds a lock, a child process or a scratch folder. A signal then aborts `interruption`, lets the
+ * `finally` blocks run, and ends the process afterwards. At any other time it ends the process at once.
+ */
+export async function deferringSignals<Result>(work: () => Promise<Result>): Promise<Result> {
+  if (depth++ === 0) for (const signal of SIGNALS) process.on(signal, onSignal);
+  try {
+    return await work();
+  } finally {
+    if (--depth === 0) {
+      if (received) {
+        die(received.signal);
+        // A progress spinner listens too, restores the cursor and raises the signal again.
+        await new Promise((resolve) => setTimeout(resolve, REPEAT_MILLISECONDS));
+      }
+      stopListening();
+    }
+  }
+}
