@@ -1,3 +1,4 @@
+import type { ScalarTag } from 'yaml';
 import { asKnown, asString, INVALID, UNKNOWABLE } from '../convert.ts';
 import { isObject, sortedEntries, UNKNOWN, type Value } from '../value.ts';
 import { libraries } from './libraries.ts';
@@ -5,8 +6,9 @@ import type { FunctionTable } from './table.ts';
 
 /** As Go writes it: keys in order, and the characters that HTML cares about escaped. */
 export function encodeJson(value: Value): string {
+  asKnown(value);
   if (Array.isArray(value)) return `[${value.map(encodeJson).join()}]`;
-  if (isObject(asKnown(value)) && isObject(value)) {
+  if (isObject(value)) {
     const members = sortedEntries(value).map(([key, member]) => `${encodeJson(key)}:${encodeJson(member)}`);
     return `{${members.join()}}`;
   }
@@ -24,15 +26,17 @@ function jsondecode(text: Value): Value {
   }
 }
 
+/** Terraform reads YAML 1.2, but with the bools of 1.1. It respells dates. */
+const YAML_TAGS: ScalarTag[] = [
+  { tag: 'true', default: true, test: /^(y|Y|yes|Yes|YES|on|On|ON)$/, resolve: () => true },
+  { tag: 'false', default: true, test: /^(n|N|no|No|NO|off|Off|OFF)$/, resolve: () => false },
+  { tag: 'date', default: true, test: /^\d{4}-\d\d?-\d\d?($|[Tt ])/, resolve: () => UNKNOWN },
+];
+
 function yamldecode(text: Value): Value {
   const yaml = asString(text);
   try {
-    // Terraform reads `yes` and `off` as bools, as YAML 1.1 does, but not `10:20` as a number. It respells dates.
-    const parsed: unknown = libraries.yaml?.parse(yaml, (_, value) => (value instanceof Date ? UNKNOWN : value), {
-      version: '1.1',
-      logLevel: 'error',
-      customTags: (tags) => tags.filter((tag) => typeof tag === 'string' || !/^(TIME|BIN)$/.test(tag.format ?? '')),
-    });
+    const parsed: unknown = libraries.yaml?.parse(yaml, { merge: true, logLevel: 'error', customTags: YAML_TAGS });
     return parsed === undefined ? UNKNOWN : (parsed as Value);
   } catch {
     throw UNKNOWABLE;
