@@ -1,0 +1,89 @@
+import { readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import glob from 'fast-glob';
+import { describe, expect, it } from 'vitest';
+import { openStates } from '../../src/terraform/backend/open-states.ts';
+import { rehearse } from '../../src/terraform/rehearsal.ts';
+import { scratchFolder } from '../support/folders.ts';
+import { installed, PROGRAMS, setEnv, terraform, wrapProgram } from '../support/programs.ts';
+
+const ROOT = `variable "size" {}
+variable "colour" {}
+module "outer" { source = "./modules/outer" }
+resource "terraform_data" "places" {
+  input = [file("../keys/id.pub"), abspath(path.root), path.cwd, terraform.workspace, var.size, var.colour]
+}
+`;
+const inner = (input: string) => `resource "terraform_data" "guest" { input = ["${input}", path.module] }\n`;
+
+const snapshot = (dir: string) =>
+  glob
+    .sync('**', { cwd: dir, dot: true, absolute: true })
+    .map((path) => [path, statSync(path).mtimeMs, readFileSync(path, 'utf8')]);
+const changesIn = ({ json }) =>
+  JSON.parse(json).resource_changes.flatMap(({ address, change }) => (change.actions[0] === 'no-op' ? [] : address));
+
+describe.each(PROGRAMS)('a rehearsal with %s', (program) => {
+  const test = it.skipIf(!installed(program));
+
+  async function estate() {
+    setEnv('TFPX_TERRAFORM', program);
+    const top = scratchFolder({
+      'my site/main.tf': ROOT,
+      'keys/id.pub': 'key',
+      'vars/size.tfvars': 'size = "3"',
+      'shared/outer/main.tf': 'module "inner" { source = "../inner" }\n',
+      'shared/inner/main.tf': inner('old'),
+    });
+    const dir = join(top, 'my site');
+    symlinkSync('../shared', join(dir, 'modules'));
+    await terraform(program, dir, ['init']);
+    for (const TF_WORKSPACE of ['default', 'staging']) {
+      await terraform(program, dir, ['apply', '-auto-approve', '-var=size=3', '-var=colour=a b'], { TF_WORKSPACE });
+    }
+    const { states } = await openStates(dir);
+    const varFiles = [relative('', join(top, 'vars/size.tfvars'))];
+    return { top, request: { dir, states, files: [], vars: ['colour=a b'], varFiles } };
+  }
+
+  test('plans no change of its own in any workspace, whatever overrides the backend', async () => {
+    const { top, request } = await estate();
+    const elsewhere = `terraform {\n backend "local" { path = "${join(top, 'never.tfstate')}" }\n}\n`;
+    for (const name of ['zzzz_override.tf', 'zzzz_override.tofu']) writeFileSync(join(request.dir, name), elsewhere);
+    const [before, temporary] = [snapshot(top), scratchFolder()];
+    setEnv('TMPDIR', temporary);
+    setEnv('TF_DATA_DIR', join(request.dir, '.terraform'));
+    setEnv('TF_CLI_ARGS_plan', '-destroy');
+
+    const { plans, failure } = await rehearse(request);
+    expect(failure).toBeUndefined();
+    expect(plans.map((plan) => [plan.workspace, changesIn(plan)])).toEqual([
+      ['default', []],
+      ['staging', []],
+    ]);
+    expect(snapshot(top)).toEqual(before);
+    expect(readdirSync(temporary)).toEqual([]);
+  });
+
+  test('plans an edit in a module behind a link, and keeps what the run writes to itself', async () => {
+    const { top, request } = await estate();
+    writeFileSync(join(request.dir, 'provider.log'), 'real');
+    wrapProgram(program, 'echo scratch >> "${1#-chdir=}/provider.log"');
+    const before = snapshot(top);
+    const files = [{ path: join(request.dir, 'modules/inner/main.tf'), after: inner('new') }];
+    const { plans } = await rehearse({ ...request, files });
+    expect(changesIn(plans[0])).toEqual(['module.outer.module.inner.terraform_data.guest']);
+    expect(snapshot(top)).toEqual(before);
+  });
+
+  test('reports a failed plan without secrets or source lines', async () => {
+    const { request } = await estate();
+    const failing = `variable "api_token" {}\noutput "o" { value = [file(var.api_token), "on-the-same-line"] }\n`;
+    const files = [{ path: join(request.dir, 'new.tf'), after: failing }];
+    const { plans, failure } = await rehearse({ ...request, files, vars: [...request.vars, 'api_token=hunter2-x'] });
+    expect(plans).toEqual([]);
+    expect(failure).toMatchObject({ step: 'plan', workspace: 'default' });
+    expect(failure.errors).toMatch(/Invalid function argument.*new\.tf line 2/s);
+    expect(failure.errors).not.toMatch(/hunter2|on-the-same-line/);
+  });
+});
