@@ -14,5 +14,5 @@ export function printable(text: string): string {
 /** JSON that is as safe in a log, and parses to the same value. */
 export function jsonForLog(value: unknown): string {
   const json = JSON.stringify(value, null, 2);
-  return `${json.replace(/[\u007F-\u009F\u2028\u2029\u202A-\u202E\u2066-\u2069]|(?<=##)\[/g, spellOut)}\n`;
+  return `${json.replace(/[\u007F-\u009F\u2028\u2029\u202A-\u202E\u2066-\u2069]/g, spellOut).replaceAll('##[', '##\\u005b')}\n`;
 }

@@ -2,8 +2,9 @@ import { decodeText } from '../files/read.ts';
 import { valueAt, type AttributePath } from '../util/attribute-path.ts';
 import { InputError } from '../util/errors.ts';
 import { parseExactJson } from '../util/exact-json.ts';
-import { outlineJson } from '../util/json-outline.ts';
+import { outlineJson, type Member } from '../util/json-outline.ts';
 import { isJsonObject, objectsIn, stringIn, type Json, type JsonObject } from '../util/json.ts';
+import { withLazyChanges } from './lazy-changes.ts';
 import type { Action, Plan, ResourceChange } from './plan.ts';
 
 const ACTIONS = new Map<string, Action>([
@@ -23,15 +24,19 @@ const ACTIONS = new Map<string, Action>([
  * Half of a plan or more repeats its resources, in parts such as `planned_values`. Those are checked but never built.
  */
 export function readPlanJson(bytes: Uint8Array, name: string): Plan | undefined {
-  const members = outlineJson(bytes);
-  if (!members) return undefined;
+  const members = new Map(outlineJson(bytes)?.map((member) => [JSON.parse(decodeText(member.name)) as string, member]));
   const document: JsonObject = {};
-  for (const member of members) {
-    const parse: (text: string) => unknown = member.mayRound ? parseExactJson : JSON.parse;
-    const key = JSON.parse(decodeText(member.name)) as string;
-    Object.defineProperty(document, key, { configurable: true, get: () => parse(decodeText(member.value)) });
-  }
-  return planFromJson(document, name);
+  for (const [key, member] of members) Object.defineProperty(document, key, { get: () => parseMember(member) });
+  const entries = members.get('resource_changes')?.elements;
+  return planOf(document, name, entries && (() => parseEach(entries)));
+}
+
+function parseMember({ value, mayRound }: Member): Json {
+  return mayRound ? parseExactJson(decodeText(value)) : (JSON.parse(decodeText(value)) as Json);
+}
+
+function* parseEach(members: Member[]): Generator<Json> {
+  for (const member of members) yield parseMember(member);
 }
 
 /** The same for text that was not UTF-8, or was cut out of a log. */
@@ -45,29 +50,41 @@ export function parsePlanJson(text: string, name: string): Plan | undefined {
   return isJsonObject(document) ? planFromJson(document, name) : undefined;
 }
 
-/** Gives nothing for a document that is no plan, and refuses a plan that is damaged. */
+/** Gives nothing for a document that is no plan. A damaged change is refused when it is read. */
 export function planFromJson(document: JsonObject, name: string): Plan | undefined {
-  const { format_version: format, resource_changes: entries, configuration, variables } = document;
-  // `show -json` of a state has a format version too. An empty plan has no `resource_changes`.
-  if (typeof format !== 'string' || !('planned_values' in document || entries !== undefined)) return undefined;
-  if (!/^[01]\./.test(format)) throw new InputError(`${name} is in a newer plan format than 1.x. Upgrade tfpx.`);
-  if (!Array.isArray(entries ?? [])) throw damaged(name, 'resource_changes');
+  const entries = document.resource_changes;
+  return planOf(document, name, Array.isArray(entries) ? () => entries : undefined);
+}
 
-  const changes = ((entries ?? []) as Json[]).map((entry, index) => {
-    const change = readChange(entry);
-    if (!change) throw damaged(name, `resource_changes[${index}]`);
-    return change;
-  });
-  if (format === '0.1' && changes.some(({ action }) => action === 'replace'))
-    markTainted(changes, document.prior_state);
-  return {
-    name,
-    form: 'json',
-    changes,
-    incomplete: document.errored === true ? 'errored' : document.complete === false ? 'targeted' : undefined,
-    configuration: isJsonObject(configuration) ? configuration : undefined,
-    variables: isJsonObject(variables) ? readVariables(variables) : undefined,
-  };
+function planOf(document: JsonObject, name: string, readEntries?: () => Iterable<Json>): Plan | undefined {
+  const { format_version: format, configuration, variables } = document;
+  // `show -json` of a state has a format version too. An empty plan has no `resource_changes`.
+  if (typeof format !== 'string' || !('planned_values' in document || readEntries)) return undefined;
+  if (!/^[01]\./.test(format)) throw new InputError(`${name} is in a newer plan format than 1.x. Upgrade tfpx.`);
+  if (!readEntries && (document.resource_changes ?? null) !== null) throw damaged(name, 'resource_changes');
+  // The oldest format gives no reasons, but its copy of the state tells a taint.
+  const tainted = new Set(format === '0.1' ? taintedIn(valueAt(document.prior_state, ['values', 'root_module'])) : []);
+
+  function* readChanges(): Generator<ResourceChange> {
+    let index = 0;
+    for (const entry of readEntries?.() ?? []) {
+      const change = readChange(entry);
+      if (!change) throw damaged(name, `resource_changes[${index}]`);
+      if (change.action === 'replace' && tainted.has(change.address)) change.reason ??= 'replace_because_tainted';
+      yield change;
+      index += 1;
+    }
+  }
+  return withLazyChanges(
+    {
+      name,
+      form: 'json',
+      incomplete: document.errored === true ? 'errored' : document.complete === false ? 'targeted' : undefined,
+      configuration: isJsonObject(configuration) ? configuration : undefined,
+      variables: isJsonObject(variables) ? readVariables(variables) : undefined,
+    },
+    readChanges,
+  );
 }
 
 function taintedIn(module: Json | undefined): Json[] {
@@ -76,14 +93,6 @@ function taintedIn(module: Json | undefined): Json[] {
     ...resources.map(({ address }) => address ?? null),
     ...objectsIn(valueAt(module, ['child_modules'])).flatMap(taintedIn),
   ];
-}
-
-/** The oldest format gives no reasons, but its copy of the state tells a taint. */
-function markTainted(changes: ResourceChange[], priorState: Json | undefined): void {
-  const tainted = new Set(taintedIn(valueAt(priorState, ['values', 'root_module'])));
-  for (const change of changes) {
-    if (change.action === 'replace' && tainted.has(change.address)) change.reason ??= 'replace_because_tainted';
-  }
 }
 
 function damaged(name: string, part: string): InputError {

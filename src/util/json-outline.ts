@@ -3,12 +3,14 @@ import { InputError } from './errors.ts';
 /** Real plans nest about 20 deep. The limit keeps every recursive walk far from the end of the stack. */
 export const MAX_JSON_DEPTH = 200;
 
-/** A member of the top-level object. Its name is still in JSON's spelling. */
+/** A member of the top-level object, or an element of one. A name is still in JSON's spelling. */
 export interface Member {
   name: Uint8Array;
   value: Uint8Array;
   /** Whether the value holds a number that a double may not hold exactly. */
   mayRound: boolean;
+  /** Set for a member that is an array. */
+  elements?: Member[];
 }
 
 const INVALID = -1;
@@ -93,7 +95,7 @@ class Scanner {
     return first === TRUE[0] ? skipWord(TRUE, bytes, at) : this.skipNumber(at);
   }
 
-  /** With `members`, it records each member of an object there. */
+  /** With `members`, it records each member or element there. */
   skipCollection(start: number, closer: number, depth: number, members?: Member[]): number {
     if (depth > MAX_JSON_DEPTH) throw nestedTooDeeply();
     const { bytes } = this;
@@ -108,12 +110,14 @@ class Scanner {
         if (bytes[at] !== COLON) return INVALID;
         at = skipAll(SPACE, bytes, at + 1);
       }
-      const end = this.skipValue(at, depth);
+      const elements: Member[] | undefined = depth === 1 && bytes[at] === OPEN_ARRAY ? [] : undefined;
+      const end = elements ? this.skipCollection(at, CLOSE_ARRAY, depth + 1, elements) : this.skipValue(at, depth);
       if (members) {
         members.push({
           name: bytes.subarray(nameStart, nameEnd),
           value: bytes.subarray(at, end),
-          mayRound: this.mayRound,
+          mayRound: this.mayRound || (elements?.some(({ mayRound }) => mayRound) ?? false),
+          elements,
         });
         this.mayRound = false;
       }

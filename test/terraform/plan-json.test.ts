@@ -37,7 +37,7 @@ test.each([
   [planJson([], { resource_changes: {} }), 'damaged at resource_changes'],
   [planJson([], { format_version: '2.0' }), 'newer plan format'],
 ])('refuses %s', (json, words) => {
-  expect(() => readPlan(json)).toThrow(words);
+  expect(() => readPlan(json).changes).toThrow(words);
 });
 
 test.each([

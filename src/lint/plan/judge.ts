@@ -119,8 +119,8 @@ export function judge(resource: ResourceChange, releases: readonly Release[], sc
       verdict,
       address,
       path: path.length > 0 ? spellPath(path) : null,
-      message: scope.secrets.mask(message),
-      help: scope.secrets.mask(help),
+      message: message,
+      help: help,
       location: config?.locate(place) ?? resource.location ?? null,
     };
   });
@@ -129,7 +129,7 @@ export function judge(resource: ResourceChange, releases: readonly Release[], sc
   // An update that shows no difference has a cause that the plan leaves out.
   const mayBeNoise = action === 'update' ? lines.length > 0 || onlyMarksDiffer(rulings) : action === 'no-op';
   const caveats = [...new Set(runs.flatMap((run) => run.caveats))].map((text) =>
-    scope.secrets.mask(isPulumi ? inPulumiTerms(text, resource) : text),
+    isPulumi ? inPulumiTerms(text, resource) : text,
   );
   return {
     resource: {

@@ -1,13 +1,15 @@
 import type { ProviderName, Release } from '../../proxmox/releases.ts';
 import { providerOfType } from '../../proxmox/resource-types.ts';
 import { RULES } from '../../rules/index.ts';
+import { eachChange } from '../../terraform/lazy-changes.ts';
 import type { Plan } from '../../terraform/plan.ts';
 import { planReport, type Finding, type JudgedResource, type PlanReport } from '../report.ts';
 import { Claims } from './claims.ts';
 import type { PlanContext } from './context.ts';
 import { judge } from './judge.ts';
 import { candidateReleases } from './releases.ts';
-import { secretsOf } from './secrets.ts';
+import { PlanSecrets } from './secrets.ts';
+import type { Scope } from './subject.ts';
 
 function wholePlanFindings(plan: Plan): Finding[] {
   const claims = new Claims();
@@ -20,23 +22,39 @@ function wholePlanFindings(plan: Plan): Finding[] {
   });
 }
 
-/** Gives each change of a plan its verdict and impact. It reads no file and starts no process. */
-export function lintPlan(plan: Plan, context: PlanContext = {}): PlanReport {
-  const scope = { ...context, plan, secrets: secretsOf(plan) };
+function judgeAll(scope: Scope): PlanReport {
+  const { plan, secrets } = scope;
   const candidates: Partial<Record<ProviderName, Release[]>> = {};
   const resources: JudgedResource[] = [];
   const findings = wholePlanFindings(plan);
 
-  for (const change of plan.changes) {
+  for (const change of eachChange(plan)) {
+    secrets.learn(change);
     if (change.action === 'read') continue;
     const provider = providerOfType(change.type, change.provider);
-    const releases = provider ? (candidates[provider] ??= candidateReleases(provider, plan, context)) : [];
+    const releases = provider ? (candidates[provider] ??= candidateReleases(provider, plan, scope)) : [];
     const judgement = judge(change, releases, scope);
     if (!judgement) continue;
     resources.push(judgement.resource);
     for (const finding of judgement.findings) findings.push(finding);
   }
   return planReport(resources, findings);
+}
+
+/** Gives each change of a plan its verdict and impact. It reads no file and starts no process. */
+export function lintPlan(plan: Plan, context: PlanContext = {}): PlanReport {
+  const secrets = new PlanSecrets(plan);
+  const scope = { ...context, plan, secrets };
+  let report = judgeAll(scope);
+  if (secrets.clearedTooSoon()) report = judgeAll(scope);
+
+  // Messages also name things, such as a storage or a slot, that did not pass through `show`.
+  for (const resource of report.resources) resource.caveats = resource.caveats.map((text) => secrets.mask(text));
+  for (const finding of report.findings) {
+    finding.message = secrets.mask(finding.message);
+    finding.help = secrets.mask(finding.help);
+  }
+  return report;
 }
 
 /** One report for several plans, which may share addresses. */

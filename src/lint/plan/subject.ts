@@ -11,15 +11,15 @@ import { marksAt } from '../../terraform/marks.ts';
 import type { Action, Plan, ResourceChange } from '../../terraform/plan.ts';
 import { isWithin, valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import type { JsonObject } from '../../util/json.ts';
-import { MASK, type SecretSet } from '../../util/secrets.ts';
+import { MASK } from '../../util/secrets.ts';
 import type { Claims } from './claims.ts';
 import type { PlanContext } from './context.ts';
-import { isSecretAt, showValue } from './secrets.ts';
+import { isSecretAt, showValue, type PlanSecrets } from './secrets.ts';
 
 /** What all the changes of one plan share. */
 export interface Scope extends PlanContext {
   plan: Plan;
-  secrets: SecretSet;
+  secrets: PlanSecrets;
 }
 
 /** What is known of one change under any release. */

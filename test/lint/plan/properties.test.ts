@@ -75,6 +75,13 @@ test.each([
   expect(outputsOf(report)).not.toContain('hunt');
 });
 
+test('a copy is masked even if the plan marks the secret only further down', () => {
+  const copy = entry('x_y.a', 'delete,create', { after: { note: 'hunt"2' }, replace_paths: [['note']] });
+  const marked = entry('x_y.b', 'create', { after: { value: 'hunt"2' }, after_sensitive: { value: true } });
+  expect(outputsOf(lintEntries(copy).report)).toContain('hunt');
+  expect(outputsOf(lintEntries(copy, marked).report)).not.toContain('hunt');
+});
+
 async function expectReportOrRefusal(bytes: Buffer) {
   try {
     for (const plan of await parsePlans(bytes, 'plan.json')) {
