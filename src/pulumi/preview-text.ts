@@ -10,11 +10,11 @@ const IDENTITY = /^\s*(?:~ )?\[(id|urn|provider)(?:=|: )(.*)\]\s*$/;
 /** Where a resource's properties end: its outputs, a diagnostic, the summary, or the end of a pasted block. */
 const END_OF_PROPERTIES =
   /^\s*(?:--outputs:--|(?:Resources|Diagnostics|Outputs|Policies):\s*$|```|~~~)|^(?:warning|error|info|debug|@) ?:? /;
-const CHANGED_PROPERTY = /^\s*[+~-] (?:\w+|\[\d+\]) *:(?: |$)|^\s*[\]}]\s*$/;
+const PART_OF_DIFF = /^(?:\s+\S|[+~-] |[\]}]$)/;
 const COUNT = /^\W{0,40}(\d+) (?:to ([a-z-]+)|(create|update|delete|replace)d)\b/;
 const FAILURE = /^\s*(?:error: |\d+ errored\s*$)/;
 const BANNER =
-  /^\W{0,8}(?:Previewing (?:update|destroy|refresh)|Updating|Destroying) \(|\bpulumi:pulumi:Stack\b|\[diff: [+~-]/;
+  /^\W{0,8}(?:Previewing (?:update|destroy|refresh)|Updating|Destroying) \(|\bpulumi:pulumi:Stack |\[diff: [+~-]/;
 
 const MARKER_OF_OPERATION: Record<string, string> = { create: '+', delete: '-', 'delete-replaced': '-' };
 
@@ -36,7 +36,7 @@ function readStep(lines: readonly string[], start: number, end: number, name: st
   const type = typeOfUrn(subject) ?? subject;
   // The program's own output may follow a resource. More of a diff may not, unless the text was cut in that line.
   const unread = properties.slice(body.index, end === lines.length && length < 0 ? -1 : undefined);
-  if (unread.some((line) => CHANGED_PROPERTY.test(line))) {
+  if (unread.some((line) => PART_OF_DIFF.test(line))) {
     if (!type.startsWith('proxmoxve:')) body.inexact.push([]);
     else {
       throw new InputError(

@@ -41,7 +41,7 @@ function textRecord(line: string): LogRecord | undefined {
 export function splitByUnit(text: string, name: string): Output[] {
   const plain: Output & { numbers: number[] } = { name, lines: [], numbers: [] };
   const units = new Map<string, Output & { numbers: number[] }>();
-  logLines(text).forEach((line, index) => {
+  logLines(text, name).forEach((line, index) => {
     const record = textRecord(line) ?? jsonRecord(line);
     if (!record) {
       plain.lines.push(line);

@@ -1,4 +1,8 @@
 /* eslint-disable no-control-regex -- Terminal escapes are the subject. */
+import { InputError } from './errors.ts';
+
+const MAX_CHARACTERS = 128 * 2 ** 20;
+const MAX_LINES = 4_000_000;
 
 /** Jenkins hides annotations between "conceal" and "reset". GitLab wipes its section markers with a carriage return. */
 const CI_MARKUP = /\x1b\[8mha:[\w/+=]*|section_(?:start|end):\d+:[\w.-]+(?:\[[\w=,]*\])?\r/g;
@@ -38,8 +42,15 @@ function withoutCarriageReturns(line: string): string {
 }
 
 /** The lines that a program printed, without what a terminal, a CI system or a Markdown quote put around them. */
-export function logLines(text: string): string[] {
-  return withoutColour(text)
-    .split(text.includes('\n') ? '\n' : '\r')
-    .map((line) => withoutCarriageReturns(line).replace(PREFIX, '').replace(NO_BREAK_INDENT, plainSpaces));
+export function logLines(text: string, name: string): string[] {
+  const lines =
+    text.length > MAX_CHARACTERS
+      ? undefined
+      : withoutColour(text).split(text.includes('\n') ? '\n' : '\r', MAX_LINES + 1);
+  if (!lines || lines.length > MAX_LINES) {
+    throw new InputError(
+      `${name} is longer than the limit for text, 128 MiB or 4 million lines. If it is a plan, lint its JSON.`,
+    );
+  }
+  return lines.map((line) => withoutCarriageReturns(line).replace(PREFIX, '').replace(NO_BREAK_INDENT, plainSpaces));
 }

@@ -129,5 +129,6 @@ describe('text', () => {
   it("passes over the program's output after a resource, but refuses it inside one", async () => {
     expect((await changeOf('      ~ name: "a" => "b"\nhello')).after.name).toBe('b');
     await expect(changeOf('      ~ name: "a" => "b"\nhello\n      - protection: true')).rejects.toThrow(/^Line 6 /);
+    await expect(changeOf('      ~ name = "b"')).rejects.toThrow(/^Line 5 /);
   });
 });

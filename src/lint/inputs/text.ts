@@ -5,28 +5,15 @@ import { readPlanText } from '../../terraform/plan-text/read.ts';
 import type { Plan } from '../../terraform/plan.ts';
 import { splitByUnit } from '../../terraform/terragrunt.ts';
 import { InputError } from '../../util/errors.ts';
-import { parseDocument, plansInDocuments } from './documents.ts';
+import { documentsInLines, parseDocument, plansInDocuments } from './documents.ts';
 import { diagnose, reportsError } from './failed-plan.ts';
 import { explainText, MAKE_A_PLAN, refuseOldText, refuseWrapperOutput } from './not-a-plan.ts';
-
-const STARTS_DOCUMENT = /^\{"(?:format_version|@level|sequence)"/;
-
-function plansInLines({ name, lines }: Output): Plan[] {
-  const documents = lines
-    .filter((line) => STARTS_DOCUMENT.test(line))
-    .map((line) => {
-      const document = parseDocument(line);
-      if (!document) throw new InputError(`${name} holds JSON that is cut off or damaged. ${MAKE_A_PLAN}`);
-      return document;
-    });
-  return plansInDocuments(documents, name);
-}
 
 function plansInOutput(output: Output): Plan[] {
   const { name, lines } = output;
   const printed = readPlanText(output);
   if (printed.every(({ changes }) => changes.length === 0)) refuseOldText(lines, name);
-  const plans = [...printed, ...plansInLines(output)];
+  const plans = [...printed, ...plansInDocuments(documentsInLines(output), name)];
   const preview = plans.length === 0 ? readPreviewText(lines, name) : undefined;
   if (preview) return [planOfPreview(preview, name)];
   const failed = reportsError(output);

@@ -1,8 +1,9 @@
 import type { Line } from '../../rules/change.ts';
 import { childOf, hasMark, marksAt } from '../../terraform/marks.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
-import { isWithin, valueAt, type AttributePath } from '../../util/attribute-path.ts';
+import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
+import { PathSet } from '../../util/path-set.ts';
 
 type Value = Json | undefined;
 
@@ -11,6 +12,7 @@ const isNothing = (value: Value): value is null | undefined => value === null ||
 /** Finds the values that differ. It is the hot loop of a large plan: equal values cost no allocation. */
 class LineFinder {
   readonly lines: Line[] = [];
+  private forcing?: PathSet;
   private readonly path: (string | number)[] = [];
 
   constructor(
@@ -34,13 +36,14 @@ class LineFinder {
 
   add(path: AttributePath, before: Value, after: Value, unknown: boolean): Line {
     const { beforeSensitive, afterSensitive, replacePaths } = this.resource;
+    const forcing = replacePaths.length > 0 ? (this.forcing ??= new PathSet(replacePaths)) : undefined;
     const line = {
       path,
       before: before ?? null,
       after: after ?? null,
       unknown,
       sensitive: hasMark(marksAt(beforeSensitive, path)) || hasMark(marksAt(afterSensitive, path)),
-      forcesReplacement: replacePaths.some((forcing) => isWithin(path, forcing) || isWithin(forcing, path)),
+      forcesReplacement: forcing !== undefined && (forcing.covers(path) || forcing.reaches(path)),
       inexact: false,
     };
     this.lines.push(line);
@@ -95,11 +98,13 @@ export function changedLines(resource: ResourceChange, foreign: boolean): Line[]
   if (action !== 'update' && action !== 'replace') return [];
   const finder = new LineFinder(resource, foreign);
   finder.compareObjects(before ?? {}, after ?? {}, afterUnknown);
+  if (!hidden?.inexact.length) return finder.lines;
 
-  for (const path of hidden?.inexact ?? []) {
-    const shown = finder.lines.filter((line) => isWithin(line.path, path));
-    if (shown.length === 0) shown.push(finder.add(path, valueAt(before, path), valueAt(after, path), false));
-    for (const line of shown) line.inexact = true;
+  const shown = new PathSet(finder.lines.map(({ path }) => path));
+  for (const path of hidden.inexact) {
+    if (!shown.reaches(path)) shown.add(finder.add(path, valueAt(before, path), valueAt(after, path), false).path);
   }
+  const inexact = new PathSet(hidden.inexact);
+  for (const line of finder.lines) line.inexact = inexact.covers(line.path);
   return finder.lines;
 }

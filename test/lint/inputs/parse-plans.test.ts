@@ -30,6 +30,7 @@ describe('what is not a plan', () => {
     ['a stack export', file('pulumi/stack-7/stack.json'), /stack export.*pulumi preview --json/],
     ["Pulumi's table", file('pulumi/seed-memory/preview-table.txt'), /table view.*pulumi preview --json/],
     ['other JSON', '{"name":"tfpx"}', /JSON, but not a plan/],
+    ['too long a text', '\n'.repeat(4_000_001), /limit for text/],
     ['HCL', file('plans/bpg-create/main.tf'), /holds no plan/],
     ['a diff without its resource', '      ~ memory = 1 -> 2\n', /names no resource/],
     ['UTF-16 without a mark', Buffer.from(PLAN_TEXT, 'utf16le'), /byte order mark/],
@@ -96,6 +97,14 @@ describe('encodings', () => {
     const clean = await parse(text);
     expect(await parse(`\ufeff${text}`)).toEqual(clean);
     expect(await parse(Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'))).toEqual(clean);
+  });
+
+  it("finds a preview's JSON among warnings, and refuses it if it is cut off", async () => {
+    const preview = file('pulumi/seed-memory/preview.json');
+    expect(await parse(`warning: A new version of Pulumi is available.\n${preview}`)).toMatchObject([
+      { form: 'pulumi' },
+    ]);
+    expect(await refusalOf(preview.slice(0, 2000))).toMatch(/cut off/);
   });
 
   it('finds plan JSON on one line of a CI log', async () => {

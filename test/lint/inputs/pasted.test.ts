@@ -39,8 +39,8 @@ async function falseNoise({ json, named }, text) {
 describe.each(Object.entries(FAITHFUL_PASTES))('with %s', (_, paste) => {
   it('every recorded plan reads as it does clean', async () => {
     for (const { name, text } of cases) {
-      const plain = async (source) => JSON.parse(JSON.stringify(await read(source)));
-      expect(await plain(paste(text)), name).toEqual(await plain(text));
+      const plain = async (source) => JSON.stringify(await read(source));
+      expect(await plain(paste(text)), name).toBe(await plain(text));
     }
   });
 });
