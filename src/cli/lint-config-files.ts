@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { isFolder } from '../files/read.ts';
 import { rewriteFile } from '../files/write.ts';
 import { assertValidHcl } from '../hcl/parse.ts';
 import type { FixedFile } from '../lint/config/fixes.ts';
@@ -32,5 +34,6 @@ export async function lintConfigFiles(options: LintConfigArguments): Promise<Lin
     result = await lint();
   }
   for (const notice of result.notices) console.error(`tfpx: ${printable(notice)}`);
-  return { report: result.report, sources: result.sources, anchor: result.sources[0]?.path ?? 'main.tf' };
+  const folder = paths.length === 1 ? paths.find(isFolder) : undefined;
+  return { report: result.report, sources: result.sources, anchor: join(folder ?? '.', 'main.tf') };
 }
