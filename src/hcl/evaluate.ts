@@ -1,4 +1,3 @@
-import { oncePer } from '../util/memo.ts';
 import { asBoolean, asList, asNumber, asString, elementOf, entriesOf, exact, orUnknown } from './convert.ts';
 import { areEqual, INVALID, UNKNOWABLE } from './convert.ts';
 import { callFunction } from './functions/index.ts';
@@ -30,9 +29,14 @@ function compute(expression: Expression, scope: Scope): Value {
   return value;
 }
 
-const namesIn: (expression: Expression) => string[] = oncePer((expression: Expression) =>
-  expression.kind === 'variable' ? [expression.name] : [...new Set(childrenOf(expression).flatMap(namesIn))],
-);
+const namesByExpression = new WeakMap<Expression, string[]>();
+
+function namesIn(expression: Expression): string[] {
+  if (expression.kind === 'variable') return [expression.name];
+  let names = namesByExpression.get(expression);
+  if (!names) namesByExpression.set(expression, (names = [...new Set(childrenOf(expression).flatMap(namesIn))]));
+  return names;
+}
 
 /** `keys(var.vms)` in a block with many instances is worked out once, not once for each. */
 function isSharedByInstances(expression: Expression, scope: Scope): boolean {

@@ -1,5 +1,5 @@
 import type { Guest } from '../proxmox/guest.ts';
-import type { GuestFacts } from '../proxmox/pve/facts.ts';
+import type { ClusterFacts, GuestFacts } from '../proxmox/pve/facts.ts';
 import type { Release } from '../proxmox/releases.ts';
 import type { Action, Plan, ResourceChange } from '../terraform/plan.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
@@ -59,6 +59,8 @@ export interface Change {
   readonly config: ResourceConfig | undefined;
   /** The guest as Proxmox VE has it now, if the user supplied guest facts. */
   readonly facts: GuestFacts | undefined;
+  /** All the guest facts, for a rule that needs another guest, such as a clone's template. */
+  readonly cluster: ClusterFacts | undefined;
 
   /** The lines at or under a path. */
   linesAt(...path: AttributePath): readonly Line[];

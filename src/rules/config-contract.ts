@@ -16,6 +16,8 @@ export interface ConfiguredResource {
    * where the schema wants a number. No default is filled in. What is unknown or null is left out, or null in a list.
    */
   readonly values: JsonObject;
+  /** Mirrors `values`, with `true` where something is unknown. */
+  readonly unknown: Json;
   /** Recorded schemas such that what none of them takes, `release` does not take either. There may be none. */
   readonly schemas: readonly BlockSchema[];
   /** The entries of `ignore_changes`. `all` is the empty path. */

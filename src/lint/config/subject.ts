@@ -68,6 +68,7 @@ export function subjectOf(
     release,
     guestKind: guestKindOf(type),
     values,
+    unknown,
     schemas: around(type),
     ignoreChanges,
     state: state?.byAddress.get(formatAddress(instance.address)),

@@ -1,5 +1,5 @@
 import type { Guest } from '../../proxmox/guest.ts';
-import type { GuestFacts } from '../../proxmox/pve/facts.ts';
+import type { ClusterFacts, GuestFacts } from '../../proxmox/pve/facts.ts';
 import type { Release } from '../../proxmox/releases.ts';
 import { guestKindOf, isModelledGuest } from '../../proxmox/resource-types.ts';
 import type { Change, Line, ResourceConfig, Side } from '../../rules/change.ts';
@@ -68,6 +68,10 @@ export class Subject implements Change {
   get facts(): GuestFacts | undefined {
     const vmid = this.scope.facts && this.vmid('before');
     return vmid === undefined ? undefined : this.scope.facts?.get(vmid);
+  }
+
+  get cluster(): ClusterFacts | undefined {
+    return this.scope.facts;
   }
 
   linesAt(...path: AttributePath): readonly Line[] {

@@ -37,11 +37,13 @@ const NIC_OPTIONS = ['bridge', 'firewall', 'gw', 'gw6', 'ip', 'ip6', 'mtu', 'nam
 
 export const MOUNTS: Part = { attributes: ['rootfs', 'mountpoint'], read: readMounts };
 
+export const CONTAINER_NICS: Part = { attributes: ['network'], read: readNics };
+
 export const CONTAINER_PARTS: readonly Part[] = [
   ...PLACEMENT,
   ...SAME_NAME.map((name) => plainSetting(name)),
   MOUNTS,
-  { attributes: ['network'], read: readNics },
+  CONTAINER_NICS,
   {
     attributes: ['features'],
     read: (container, guest) => setSetting(guest, 'features', sentOptions(blockIn(container.features) ?? {}, FEATURES)),

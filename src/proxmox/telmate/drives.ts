@@ -71,7 +71,9 @@ function mediumOf(cdrom: JsonObject): string {
 }
 
 function optionsOf(disk: JsonObject, slot: string): RawOptions {
-  const options: Record<string, Scalar> = {};
+  // Unlike PVE, 3.x does not replicate a disk unless it is told to. A 2.x entry has no slot name.
+  const isNewSyntax = busOf(textIn(disk.slot) ?? '') !== undefined || !('type' in disk);
+  const options: Record<string, Scalar> = isNewSyntax && typeof disk.replicate !== 'number' ? { replicate: false } : {};
   for (const { v2, v3, pve, buses } of DRIVE_OPTIONS) {
     const value = (v3 && scalarIn(disk[v3])) ?? (v2 && scalarIn(disk[v2]));
     // 2.x never sends the number 0, so `backup = 0` leaves backups on. False is sent.

@@ -14,9 +14,19 @@ export function plainSetting(attribute: string, key = attribute): Part {
   return { attributes: [attribute], read: (values, guest) => setSetting(guest, key, scalarIn(values[attribute])) };
 }
 
-/** From the resource's id, `pve1/qemu/100`, because older releases leave `vmid` unset. */
+/** Older releases leave `vmid` unset, and have the number only in the resource's id: `pve1/qemu/100`. */
 export function vmidOf(values: JsonObject): number | undefined {
-  return Number(/\/(\d+)$/.exec(textIn(values.id) ?? '')?.[1] ?? values.vmid) || undefined;
+  return Number(values.vmid || /\/(\d+)$/.exec(textIn(values.id) ?? '')?.[1]) || undefined;
+}
+
+/** A guest stays on its node if `target_nodes` allows that one. */
+function nodeOf(values: JsonObject): string | undefined {
+  const current = textIn(values.current_node) ?? textIn(values.id)?.split('/')[0];
+  const allowed = Array.isArray(values.target_nodes) ? values.target_nodes : [];
+  return (
+    textIn(values.target_node) ??
+    (allowed.length === 0 || allowed.includes(current ?? '') ? current : textIn(allowed[0]))
+  );
 }
 
 /** What PVE keeps outside a guest's configuration. VMs and containers spell it alike. */
@@ -30,7 +40,7 @@ export const PLACEMENT: readonly Part[] = [
   {
     attributes: ['target_node', 'target_nodes', 'current_node'],
     read(values, guest) {
-      guest.node = textIn(values.target_node) ?? textIn(values.current_node) ?? textIn(values.id)?.split('/')[0];
+      guest.node = nodeOf(values);
     },
   },
   {

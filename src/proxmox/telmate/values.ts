@@ -3,6 +3,7 @@ import type { RawOptions, Scalar } from '../pve/options.ts';
 
 export const VM_TYPE = 'proxmox_vm_qemu';
 export const CONTAINER_TYPE = 'proxmox_lxc';
+export const GUEST_TYPES: readonly string[] = [VM_TYPE, CONTAINER_TYPE];
 
 /** The plugin SDK stores a zero for what is not set, so the provider cannot tell these from null. */
 export function isZero(value: Json | undefined): boolean {

@@ -33,6 +33,8 @@ export const NICS: Part = { attributes: ['network', 'nic', 'bridge', 'vlan', 'ma
 
 export const CPU: Part = { attributes: ['cpu', 'cpu_type', 'cores', 'sockets', 'vcpus', 'numa'], read: readCpu };
 
+export const FIRMWARE: Part = { attributes: ['efidisk', 'tpm_state'], read: readFirmwareDrives };
+
 export const VM_PARTS: readonly Part[] = [
   ...PLACEMENT,
   ...[...SAME_NAME, ...CLOUD_INIT_ATTRIBUTES].map((name) => plainSetting(name)),
@@ -40,7 +42,7 @@ export const VM_PARTS: readonly Part[] = [
   DRIVES,
   NICS,
   CPU,
-  { attributes: ['efidisk', 'tpm_state'], read: readFirmwareDrives },
+  FIRMWARE,
   { attributes: ['usb', 'usbs'], read: readUsb },
   { attributes: ['hostpci', 'pci', 'pcis'], read: readPci },
   { attributes: ['serial'], read: readSerialPorts },

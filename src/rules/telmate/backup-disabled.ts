@@ -1,0 +1,33 @@
+import type { Drive } from '../../proxmox/guest.ts';
+import { GUEST_TYPES, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { linesOfDevice } from './model/devices.ts';
+import { describeDrive } from './model/drive-loss.ts';
+import { updateOf } from './model/update.ts';
+import { linesIfAny } from './model/wording.ts';
+
+export const backupDisabled: ProviderRule = {
+  id: 'telmate/backup-disabled',
+  summary: 'A disk or a mount point is dropped from backups.',
+  provider: 'telmate',
+  types: GUEST_TYPES,
+  attributes: ['disk', 'disks', 'mountpoint'],
+  checkPlan(change, report) {
+    const isVm = change.type === VM_TYPE;
+    const isBackedUp = ({ options }: Drive): boolean => (isVm ? options.backup !== '0' : options.backup === '1');
+    for (const drive of updateOf(change).drives) {
+      const { before, after, fields } = drive;
+      if (!before || !after || !fields.includes('backup') || fields.includes('kind')) continue;
+      if (!isBackedUp(before) || isBackedUp(after)) continue;
+      const lines = linesOfDevice(change, drive, ['backup']);
+      report.hazard({
+        lines: linesIfAny(lines),
+        path: lines.length > 0 ? undefined : after.path,
+        message: `Backups will leave out ${isVm ? describeDrive(before) : 'this mount point'}.`,
+        help: isVm
+          ? 'Set backup = true. Up to 2.9.12, backup = 0 was never sent, so such a disk has always been backed up.'
+          : 'From 2.9.13 the provider cannot send backup = true. Turn it on again in Proxmox VE after the apply.',
+      });
+    }
+  },
+};

@@ -1,0 +1,21 @@
+import { textIn, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { requestOf } from './model/request.ts';
+
+export const bootOrderReplaced: ProviderRule = {
+  id: 'telmate/boot-order-replaced',
+  summary: "The default of boot replaces a VM's boot order with one that names no disk.",
+  provider: 'telmate',
+  types: [VM_TYPE],
+  attributes: ['boot'],
+  checkPlan(change, report) {
+    const request = requestOf(change);
+    const hadOrder = textIn(change.before.boot)?.includes('order=');
+    if (!hadOrder || !/^[acdn]+$/.test(request.text('boot') ?? '') || request.sets('bootdisk')) return;
+    report.hazard({
+      lines: change.linesAt('boot'),
+      message: `The boot order gives way to ${change.show('after', ['boot'])}, which needs a bootdisk, and none is set. The VM may not boot.`,
+      help: `Set boot = ${change.show('before', ['boot'])}.`,
+    });
+  },
+};

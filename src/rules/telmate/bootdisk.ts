@@ -1,0 +1,28 @@
+import { V3 } from '../../proxmox/telmate/behaviour.ts';
+import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { Request, requestOfBlock } from './model/request.ts';
+import { idleLines } from './model/update.ts';
+
+const hasBootOrder = (request: Request): boolean => request.text('boot')?.includes('order=') ?? false;
+
+const MESSAGE =
+  'bootdisk has no effect: 3.x never sends it, and Proxmox VE deletes it beside a boot order. The diff returns after every apply.';
+const HELP = 'Remove bootdisk, and name the disk in boot: "order=scsi0".';
+
+export const bootdisk: ProviderRule = {
+  id: 'telmate/bootdisk',
+  summary: 'bootdisk is never sent, so it differs in every plan.',
+  provider: 'telmate',
+  types: [VM_TYPE],
+  releases: V3,
+  attributes: ['bootdisk'],
+  checkPlan(change, report) {
+    report.noise({ lines: idleLines(change, ['bootdisk']), message: MESSAGE, help: HELP });
+  },
+  checkConfig(resource, report) {
+    const request = requestOfBlock(resource);
+    if (!request.sets('bootdisk') || !hasBootOrder(request)) return;
+    report.noise({ path: ['bootdisk'], message: MESSAGE, help: HELP, fixes: [{ remove: ['bootdisk'] }] });
+  },
+};

@@ -1,0 +1,34 @@
+import { canonicalSetting } from '../../proxmox/pve/settings.ts';
+import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { requestOfBlock } from './model/request.ts';
+import { idleLines } from './model/update.ts';
+
+export const cicustomOrder: ProviderRule = {
+  id: 'telmate/cicustom-order',
+  summary: 'cicustom is not in the order that the provider reads back, which replaces the VM on every apply.',
+  provider: 'telmate',
+  types: [VM_TYPE],
+  releases: { from: '3.0.1-rc4', upTo: '3.0.1-rc9' },
+  attributes: ['cicustom'],
+  checkPlan(change, report) {
+    report.noise({
+      lines: idleLines(change, ['cicustom']),
+      message:
+        'cicustom names the same snippets. The provider reads them back as meta, network, user, vendor, so this recurs on every apply.',
+      help: 'Write the keys of cicustom in that order.',
+    });
+  },
+  checkConfig(resource, report) {
+    const written = requestOfBlock(resource).text('cicustom');
+    const sorted = canonicalSetting('vm', 'cicustom', written);
+    if (written === undefined || written === sorted || resource.isIgnored('cicustom')) return;
+    report.hazard({
+      path: ['cicustom'],
+      message:
+        'The provider reads cicustom back as meta, network, user, vendor. Any other order replaces the VM on every apply.',
+      help: 'Write its keys in that order, with no spaces.',
+      fixes: [{ set: ['cicustom'], to: sorted }],
+    });
+  },
+};

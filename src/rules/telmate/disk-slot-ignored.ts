@@ -1,0 +1,33 @@
+import { V2 } from '../../proxmox/telmate/behaviour.ts';
+import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { objectsIn } from '../../util/json.ts';
+import type { ProviderRule } from '../rule.ts';
+import { requestOfBlock } from './model/request.ts';
+import { isInWholeBlock } from './model/settings.ts';
+import { idleLines } from './model/update.ts';
+
+const MESSAGE =
+  "2.x takes a disk's number from the position of its block, and ignores slot. The diff returns after every apply.";
+const HELP = 'Remove slot, or set it to the position of the block, counted from 0.';
+
+export const diskSlotIgnored: ProviderRule = {
+  id: 'telmate/disk-slot-ignored',
+  summary: "A 2.x disk's slot is not its position, which is all that the provider goes by.",
+  provider: 'telmate',
+  types: [VM_TYPE],
+  releases: V2,
+  attributes: ['disk'],
+  checkPlan(change, report) {
+    const lines = idleLines(change, ['disk']).filter(
+      (line) => line.path[2] === 'slot' && !isInWholeBlock(change, line),
+    );
+    report.noise({ lines, message: MESSAGE, help: HELP });
+  },
+  checkConfig(resource, report) {
+    for (const [position, { slot }] of objectsIn(requestOfBlock(resource).value('disk')).entries()) {
+      const path = ['disk', position, 'slot'];
+      if (typeof slot === 'number' && slot !== position)
+        report.noise({ path, message: MESSAGE, help: HELP, fixes: [{ remove: path }] });
+    }
+  },
+};

@@ -1,0 +1,44 @@
+import type { Drive } from '../../proxmox/guest.ts';
+import { V3 } from '../../proxmox/telmate/behaviour.ts';
+import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { ProviderChange } from '../change.ts';
+import type { ProviderRule } from '../rule.ts';
+import { linesOfDevice, type DeviceChange } from './model/devices.ts';
+import { describeDrive, isDisplaced, isProtected } from './model/drive-loss.ts';
+import { updateOf } from './model/update.ts';
+
+const FATES: Partial<Record<Drive['kind'], string>> = {
+  cloudinit: 'deletes it, and the guest boots without its cloud-init data',
+  host: 'takes it off the VM',
+};
+
+function lostDrives(change: ProviderChange): DeviceChange<Drive>[] {
+  const { drives } = updateOf(change);
+  const isMoved = drives.some(({ after }) => after?.kind === 'cloudinit');
+  return drives.filter(({ before, after, fields }) => {
+    if (!before || (before.kind === 'cloudinit' && isMoved)) return false;
+    return isDisplaced(before, after) || (before.kind === 'host' && fields.includes('volume'));
+  });
+}
+
+export const driveRemoved: ProviderRule = {
+  id: 'telmate/drive-removed',
+  summary: 'An in-place update takes a disk or a cloud-init drive off a VM.',
+  provider: 'telmate',
+  types: [VM_TYPE],
+  releases: V3,
+  attributes: ['disk', 'disks', 'cloudinit_cdrom_storage', 'efidisk'],
+  checkPlan(change, report) {
+    for (const device of lostDrives(change)) {
+      const before = device.before as Drive;
+      const fate = FATES[before.kind] ?? 'detaches it, and it stays behind as an unused disk';
+      report.hazard({
+        lines: linesOfDevice(change, device),
+        message: `The configuration does not declare ${describeDrive(before)}. Applying ${fate}.`,
+        help: 'Declare the drive in its slot, as it is. To part with it, back it up and pass --allow with this address.',
+      });
+      const isRefused = isProtected(change) && !device.after;
+      if (before.kind !== 'host' && !isRefused) report.impact('loss');
+    }
+  },
+};

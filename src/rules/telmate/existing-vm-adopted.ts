@@ -1,0 +1,45 @@
+import type { GuestFacts } from '../../proxmox/pve/facts.ts';
+import { isIn, type Span } from '../../proxmox/telmate/behaviour.ts';
+import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { ProviderChange } from '../change.ts';
+import type { ProviderRule } from '../rule.ts';
+import { Request, requestOf } from './model/request.ts';
+import { vmsNamed } from './model/template.ts';
+
+const MATCHES_BY_NAME: Span = { upTo: '3.0.2-rc04' };
+
+function existingVm(change: ProviderChange, request: Request): GuestFacts | undefined {
+  const isForced = request.value('force_create') === true;
+  if (isIn(change.release, MATCHES_BY_NAME)) return isForced ? undefined : vmsNamed(change, request.text('name'))[0];
+  const vmid = request.value('vmid');
+  return isForced && typeof vmid === 'number' ? change.cluster?.get(vmid) : undefined;
+}
+
+export const existingVmAdopted: ProviderRule = {
+  id: 'telmate/existing-vm-adopted',
+  summary: 'A create takes over a VM that already exists.',
+  provider: 'telmate',
+  types: [VM_TYPE],
+  actions: ['create', 'replace'],
+  checkPlan(change, report) {
+    const request = requestOf(change);
+    if (change.action === 'create') {
+      const vm = existingVm(change, request);
+      if (!vm) return;
+      report.hazard({
+        path: ['name'],
+        message: `The provider takes over VM ${vm.vmid}, which has this ${isIn(change.release, MATCHES_BY_NAME) ? 'name' : 'id'}: it stops that VM and rewrites it. Nothing new is created.`,
+        help: 'If it is the same VM, import it or add a moved block, and check that the provider may see it. If not, choose another name and id.',
+      });
+      return report.impact(vm.running === false ? 'change' : 'restart');
+    }
+    const keepsName = change.linesAt('name').length === 0 && request.value('force_create') !== true;
+    if (!change.resource.createBeforeDestroy || !keepsName || !isIn(change.release, MATCHES_BY_NAME)) return;
+    report.hazard({
+      path: ['name'],
+      message:
+        'The new VM is created first, so the provider takes over the old one, which has its name. Terraform then destroys that VM, and none is left.',
+      help: 'Remove create_before_destroy, here and from what depends on this VM.',
+    });
+  },
+};

@@ -1,0 +1,47 @@
+import { isIn, RC08, V3 } from '../../proxmox/telmate/behaviour.ts';
+import { isZero, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { requestOfBlock } from './model/request.ts';
+
+const RC08_HELP = 'Use 3.0.2-rc07 or 3.0.2-rc09, which leave an undeclared EFI disk alone.';
+
+export const firmwareDriveReplaces: ProviderRule = {
+  id: 'telmate/firmware-drive-replaces',
+  summary: 'A VM is replaced only because its EFI disk or TPM is in state or in the configuration, and not in both.',
+  provider: 'telmate',
+  types: [VM_TYPE],
+  releases: V3,
+  actions: ['replace'],
+  attributes: ['efidisk', 'tpm_state'],
+  checkPlan(change, report) {
+    for (const name of ['efidisk', 'tpm_state']) {
+      const lines = change.linesAt(name);
+      if (!lines.some((line) => line.forcesReplacement)) continue;
+      if (isZero(change.before[name])) {
+        report.hazard({
+          lines,
+          message: `The provider does not read ${name} from Proxmox VE, so a new block replaces the VM even if it has that drive already.`,
+          help: 'Remove the block: the provider leaves such a drive alone. To add the drive, do so in Proxmox VE.',
+        });
+      } else if (isZero(change.after[name]) && name === 'efidisk' && isIn(change.release, RC08)) {
+        report.hazard({
+          lines,
+          message:
+            'This release reads an EFI disk that is not declared into state, and then replaces the VM to be rid of it.',
+          help: RC08_HELP,
+        });
+      }
+    }
+  },
+  checkConfig(resource, report) {
+    const request = requestOfBlock(resource);
+    if (!isIn(resource.release, RC08) || !request.isClone || request.text('bios') !== 'ovmf' || request.sets('efidisk'))
+      return;
+    report.hazard({
+      path: ['bios'],
+      message:
+        'This UEFI clone declares no efidisk. This release detaches the EFI disk of a new clone, and replaces a VM that has one.',
+      help: RC08_HELP,
+    });
+  },
+};

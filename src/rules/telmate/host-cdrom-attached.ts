@@ -1,0 +1,39 @@
+import type { Drive } from '../../proxmox/guest.ts';
+import { V3 } from '../../proxmox/telmate/behaviour.ts';
+import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { Claim, ProviderRule } from '../rule.ts';
+import { linesOfDevice } from './model/devices.ts';
+import { Request, requestOf, requestOfBlock } from './model/request.ts';
+import { updateOf } from './model/update.ts';
+
+const isHostDrive = (drive: Drive | undefined): boolean => drive?.kind === 'cdrom' && drive.volume === 'cdrom';
+
+const CLAIM: Claim = {
+  message:
+    "passthrough = true attaches the node's own CD drive. The VM cannot migrate, and does not start on a node that has none.",
+  help: 'For an empty drive, write passthrough = false.',
+};
+
+function hostDrivesOf(request: Request): Drive[] {
+  return [...(request.guest('disks')?.drives.values() ?? [])].filter(isHostDrive);
+}
+
+export const hostCdromAttached: ProviderRule = {
+  id: 'telmate/host-cdrom-attached',
+  summary: 'A VM is given the CD drive of its node.',
+  provider: 'telmate',
+  types: [VM_TYPE],
+  releases: V3,
+  actions: ['create', 'update', 'replace'],
+  attributes: ['disk', 'disks'],
+  checkPlan(change, report) {
+    if (change.action === 'create') {
+      for (const { path } of hostDrivesOf(requestOf(change))) report.hazard({ ...CLAIM, path });
+    }
+    const attached = updateOf(change).drives.filter(({ after }) => isHostDrive(after));
+    report.hazard({ ...CLAIM, lines: attached.flatMap((drive) => linesOfDevice(change, drive)) });
+  },
+  checkConfig(resource, report) {
+    for (const { path } of hostDrivesOf(requestOfBlock(resource))) report.hazard({ ...CLAIM, path });
+  },
+};

@@ -1,0 +1,26 @@
+import { SLOT_LIST } from '../../proxmox/telmate/behaviour.ts';
+import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { objectsIn } from '../../util/json.ts';
+import type { ProviderRule } from '../rule.ts';
+import { requestOfBlock } from './model/request.ts';
+
+export const hostDiskInList: ProviderRule = {
+  id: 'telmate/host-disk-in-list',
+  summary: 'The provider cannot read back a host disk that is declared in the disk list.',
+  provider: 'telmate',
+  types: [VM_TYPE],
+  releases: SLOT_LIST,
+  checkConfig(resource, report) {
+    for (const [position, { type = 'disk', passthrough }] of objectsIn(
+      requestOfBlock(resource).value('disk'),
+    ).entries()) {
+      if (type !== 'disk' || passthrough !== true) continue;
+      report.hazard({
+        path: ['disk', position, 'passthrough'],
+        message:
+          'The provider cannot read a host disk back into the disk list. A refresh crashes, or leaves the drives in state out of date.',
+        help: 'Declare the drives in the disks block, and this one with passthrough { file = … }.',
+      });
+    }
+  },
+};

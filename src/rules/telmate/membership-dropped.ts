@@ -1,0 +1,24 @@
+import { GUEST_TYPES } from '../../proxmox/telmate/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { attributesIn } from './model/wording.ts';
+
+const ATTRIBUTES = ['pool', 'hastate', 'hagroup', 'protection'];
+
+export const membershipDropped: ProviderRule = {
+  id: 'telmate/membership-dropped',
+  summary: 'An update takes a guest out of its pool or out of HA, or ends its protection.',
+  provider: 'telmate',
+  types: GUEST_TYPES,
+  actions: ['update'],
+  attributes: ATTRIBUTES,
+  checkPlan(change, report) {
+    const lines = ATTRIBUTES.flatMap((name) => change.linesAt(name)).filter(
+      (line) => line.before && !line.after && !line.unknown,
+    );
+    report.real({
+      lines,
+      message: `Applying clears ${attributesIn(lines)}, even if it was set outside Terraform.`,
+      help: 'To keep a value, write it in the configuration.',
+    });
+  },
+};

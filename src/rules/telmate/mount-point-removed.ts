@@ -1,0 +1,35 @@
+import { CONTAINER_TYPE } from '../../proxmox/telmate/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { linesOfDevice } from './model/devices.ts';
+import { isProtected } from './model/drive-loss.ts';
+import { updateOf } from './model/update.ts';
+
+export const mountPointRemoved: ProviderRule = {
+  id: 'telmate/mount-point-removed',
+  summary: 'An in-place update takes a volume off a container.',
+  provider: 'telmate',
+  types: [CONTAINER_TYPE],
+  attributes: ['mountpoint'],
+  checkPlan(change, report) {
+    const { drives } = updateOf(change);
+    const attached = new Set(drives.map(({ after }) => after?.volume));
+    for (const mount of drives) {
+      const { before, after, fields } = mount;
+      if (!before || before.slot === 'rootfs' || (after && !fields.includes('volume'))) continue;
+      // A volume that only moves to another slot is not lost.
+      if (before.volume !== undefined && attached.has(before.volume)) continue;
+      const isFolder = before.kind === 'host';
+      report[isFolder ? 'real' : 'hazard']({
+        lines: linesOfDevice(
+          change,
+          after && after.path?.[1] !== before.path?.[1] ? { ...mount, after: undefined } : mount,
+        ),
+        message: isFolder
+          ? 'The container loses its view of a folder of the node. The files stay there.'
+          : 'Applying detaches the volume of this mount point. A running container keeps it until its next restart.',
+        help: 'To keep it, keep its block in its place, with the same key and slot.',
+      });
+      if (!isFolder && !isProtected(change)) report.impact('loss');
+    }
+  },
+};

@@ -1,0 +1,29 @@
+import type { Nic } from '../../proxmox/guest.ts';
+import { GUEST_TYPES } from '../../proxmox/telmate/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { linesOfDevice } from './model/devices.ts';
+import { requestOf } from './model/request.ts';
+import { updateOf } from './model/update.ts';
+
+const isConnected = (nic: Nic): boolean => nic.options.link_down !== '1';
+
+export const networkLost: ProviderRule = {
+  id: 'telmate/network-lost',
+  summary: 'An update leaves a guest with no connected NIC.',
+  provider: 'telmate',
+  types: GUEST_TYPES,
+  actions: ['update'],
+  attributes: ['network'],
+  checkPlan(change, report) {
+    const lost = updateOf(change).nics.filter(
+      ({ before, after }) => before && isConnected(before) && !(after && isConnected(after)),
+    );
+    const guest = lost.length > 0 ? requestOf(change).guest('network') : undefined;
+    if (!guest || [...guest.nics.values()].some(isConnected)) return;
+    report.hazard({
+      lines: lost.flatMap((nic) => linesOfDevice(change, nic, ['link_down'])),
+      message: 'Applying removes or unplugs the last NIC, which cuts the guest off.',
+      help: 'Declare the NIC. From 3.0.1-rc5 the provider deletes one that a VM has from its template.',
+    });
+  },
+};

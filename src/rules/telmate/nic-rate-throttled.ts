@@ -1,0 +1,36 @@
+import { WRONG_RATE_UNIT } from '../../proxmox/telmate/behaviour.ts';
+import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { objectsIn, type Json } from '../../util/json.ts';
+import type { Claim, ProviderRule } from '../rule.ts';
+import { linesIfAny } from './model/wording.ts';
+
+function claimFor(position: number): Claim {
+  return {
+    path: ['network', position, 'rate'],
+    message:
+      'This release sends rate as kB/s, not MB/s, so the NIC gets a thousandth of it. It then reads the rate back a thousand times too high.',
+    help: 'Remove rate and set the limit with 3.0.2-rc09 or later.',
+  };
+}
+
+function limitedNics(network: Json | undefined): number[] {
+  return objectsIn(network).flatMap(({ rate }, position) => (typeof rate === 'number' && rate > 0 ? position : []));
+}
+
+export const nicRateThrottled: ProviderRule = {
+  id: 'telmate/nic-rate-throttled',
+  summary: "A NIC's rate is sent in the wrong unit, which throttles it a thousandfold.",
+  provider: 'telmate',
+  types: [VM_TYPE],
+  releases: WRONG_RATE_UNIT,
+  actions: ['create', 'update', 'replace'],
+  checkPlan(change, report) {
+    for (const position of limitedNics(change.after.network)) {
+      const lines = change.linesAt('network', position, 'rate');
+      report.hazard({ ...claimFor(position), lines: linesIfAny(lines) });
+    }
+  },
+  checkConfig(resource, report) {
+    for (const position of limitedNics(resource.values.network)) report.hazard(claimFor(position));
+  },
+};

@@ -1,0 +1,19 @@
+import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { ProviderRule } from '../rule.ts';
+
+export const pendingChanges: ProviderRule = {
+  id: 'telmate/pending-changes',
+  summary: 'Proxmox VE holds pending changes for a VM, and the update restarts it to apply them.',
+  provider: 'telmate',
+  types: [VM_TYPE],
+  releases: { from: '3.0.2-rc05' },
+  actions: ['update'],
+  attributes: ['reboot_required'],
+  checkPlan(change, report) {
+    report.real({
+      lines: change.linesAt('reboot_required').filter((line) => line.before === true),
+      message: 'The VM has pending changes, which this plan does not show. They take effect with its next restart.',
+      help: 'See them with qm pending. Restart the VM at a time of your choice, or revert them.',
+    });
+  },
+};

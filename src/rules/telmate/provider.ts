@@ -1,0 +1,36 @@
+import { TELMATE_VERSIONS, type Release } from '../../proxmox/releases.ts';
+import { versionsThatFit } from '../../proxmox/telmate/fingerprint.ts';
+import { readTelmateGuest } from '../../proxmox/telmate/guest.ts';
+import { vmidOf } from '../../proxmox/telmate/part.ts';
+import { GUEST_TYPES } from '../../proxmox/telmate/values.ts';
+import type { ResourceChange } from '../../terraform/plan.ts';
+import { isJsonObject } from '../../util/json.ts';
+import type { Provider } from '../provider.ts';
+import { updateOf } from './model/update.ts';
+
+/** Plan JSON has every attribute of the schema in each resource, so one of each type is enough. Text shows only some. */
+function fingerprint(resources: readonly ResourceChange[]): Release[] {
+  let versions = TELMATE_VERSIONS;
+  const seen = new Set<string>();
+  for (const { type, before, after, afterUnknown, hidden } of resources) {
+    if (!GUEST_TYPES.includes(type) || seen.has(type) || versions.length === 1) continue;
+    // An attribute that is unknown is missing from `after`.
+    const unknown = Object.keys(isJsonObject(afterUnknown) ? afterUnknown : {}).map((name) => [name, null] as const);
+    const attributes = { ...Object.fromEntries(unknown), ...before, ...after };
+    const isWhole = !hidden && 'timeouts' in attributes;
+    const fitting = versionsThatFit(type, attributes, isWhole).filter((version) => versions.includes(version));
+    if (fitting.length > 0) versions = fitting;
+    if (isWhole) seen.add(type);
+  }
+  return versions.map((version) => ({ provider: 'telmate', version }));
+}
+
+export const telmateProvider: Provider = {
+  readGuest: (values, type) => readTelmateGuest(type, values),
+  vmidOf,
+  fingerprint,
+  impactOfUpdate(change) {
+    const { idle } = updateOf(change);
+    return change.lines.every((line) => idle.has(line) || change.verdictOf(line) === 'noise') ? 'none' : 'change';
+  },
+};

@@ -1,0 +1,25 @@
+import { V3 } from '../../proxmox/telmate/behaviour.ts';
+import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { linesOfDevice } from './model/devices.ts';
+import { updateOf } from './model/update.ts';
+
+export const replicationDropped: ProviderRule = {
+  id: 'telmate/replication-dropped',
+  summary: 'A disk is dropped from storage replication, because 3.x defaults replicate to false.',
+  provider: 'telmate',
+  types: [VM_TYPE],
+  releases: V3,
+  attributes: ['disk', 'disks'],
+  checkPlan(change, report) {
+    const dropped = updateOf(change).drives.filter(({ after, fields }) => {
+      return fields.includes('replicate') && !fields.includes('kind') && after?.options.replicate === '0';
+    });
+    report.real({
+      lines: dropped.flatMap((drive) => linesOfDevice(change, drive, ['replicate'])),
+      message:
+        'Replication jobs will leave this disk out. Proxmox VE replicates a disk by default, and the provider does not.',
+      help: 'To keep it replicated, set replicate = true.',
+    });
+  },
+};

@@ -1,0 +1,36 @@
+import { busOf } from '../../proxmox/pve/volumes.ts';
+import { isIn, V3 } from '../../proxmox/telmate/behaviour.ts';
+import { textIn, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { Request, requestOf } from './model/request.ts';
+import { templateOf } from './model/template.ts';
+
+const MAY_NOT_BOOT = 'Many guests have no driver for it, and then do not find their disks.';
+
+function mayHaveScsiDisk(request: Request): boolean {
+  // 2.x leaves disks in place that are not declared.
+  const guest = isIn(request.release, V3) ? request.guest('disks') : undefined;
+  return !guest || [...guest.drives.values()].some(({ slot, kind }) => busOf(slot) === 'scsi' && kind !== 'cdrom');
+}
+
+export const scsiControllerReset: ProviderRule = {
+  id: 'telmate/scsi-controller-reset',
+  summary: "An omitted scsihw puts a VM's disks on the LSI controller.",
+  provider: 'telmate',
+  types: [VM_TYPE],
+  releases: { from: '2.9.13' },
+  actions: ['create', 'update', 'replace'],
+  attributes: ['scsihw'],
+  checkPlan(change, report) {
+    const request = requestOf(change);
+    const isNew = change.action === 'create';
+    const old = isNew ? templateOf(change)?.settings.get('scsihw') : textIn(change.before.scsihw);
+    if (!old || old === 'lsi' || request.text('scsihw') !== 'lsi' || !mayHaveScsiDisk(request)) return;
+    report.hazard({
+      lines: isNew ? undefined : change.linesAt('scsihw'),
+      path: ['scsihw'],
+      message: `The SCSI controller goes from ${old} to lsi, the provider's default. ${MAY_NOT_BOOT}`,
+      help: `Set scsihw = "${old}".`,
+    });
+  },
+};

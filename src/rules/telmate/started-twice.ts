@@ -1,0 +1,42 @@
+import { isIn, RC08, type Span } from '../../proxmox/telmate/behaviour.ts';
+import { CONTAINER_TYPE, GUEST_TYPES } from '../../proxmox/telmate/values.ts';
+import type { Claim, ProviderRule } from '../rule.ts';
+import { Request, requestOf, requestOfBlock } from './model/request.ts';
+
+const CONTAINER_SPAN: Span = { from: '3.0.1-rc5', upTo: '3.0.1-rc7' };
+
+function claimFor(request: Request): Claim | undefined {
+  if (request.isClone) return undefined;
+  const fault =
+    'This release creates the guest running and then starts it again, so the apply fails with "already running".';
+  if (request.type === CONTAINER_TYPE) {
+    if (!isIn(request.release, CONTAINER_SPAN) || request.value('start') !== true) return undefined;
+    return { path: ['start'], message: fault, help: 'Use 3.0.1-rc8 or later.' };
+  }
+  const state = request.value('power_state') || request.value('vm_state') || 'running';
+  if (!isIn(request.release, RC08) || state !== 'running') return undefined;
+  return {
+    message: `${fault} The VM is left outside the state.`,
+    help: 'Use 3.0.2-rc07, or create the VM with power_state = "stopped".',
+  };
+}
+
+export const startedTwice: ProviderRule = {
+  id: 'telmate/started-twice',
+  summary: 'A new guest that is no clone is started twice, so the apply fails.',
+  provider: 'telmate',
+  types: GUEST_TYPES,
+  releases: { from: '3.0.1-rc5', upTo: '3.0.2-rc08' },
+  actions: ['create', 'replace'],
+  checkPlan(change, report) {
+    const claim = claimFor(requestOf(change));
+    if (!claim) return;
+    report.hazard(claim);
+    report.impact('fail');
+  },
+  checkConfig(resource, report) {
+    // A guest that exists is not created again by a routine apply.
+    const claim = resource.state ? undefined : claimFor(requestOfBlock(resource));
+    if (claim) report.hazard(claim);
+  },
+};

@@ -1,0 +1,26 @@
+import { isZero, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { requestOfBlock } from './model/request.ts';
+import { idleLines } from './model/update.ts';
+
+const MESSAGE =
+  'The provider reads back a startup_shutdown block of defaults where none is declared. The diff returns after every apply.';
+const HELP = 'Add an empty block: startup_shutdown {}';
+
+export const startupShutdownBlock: ProviderRule = {
+  id: 'telmate/startup-shutdown-block',
+  summary: 'The provider reads back a startup_shutdown block that nobody declared.',
+  provider: 'telmate',
+  types: [VM_TYPE],
+  releases: { from: '3.0.2-rc06' },
+  attributes: ['startup_shutdown'],
+  checkPlan(change, report) {
+    if (!isZero(change.after.startup_shutdown) || !isZero(change.after.startup)) return;
+    report.noise({ lines: idleLines(change, ['startup_shutdown']), message: MESSAGE, help: HELP });
+  },
+  checkConfig(resource, report) {
+    const request = requestOfBlock(resource);
+    if (request.sets('startup_shutdown') || request.sets('startup') || resource.isIgnored('startup_shutdown')) return;
+    report.noise({ path: ['startup_shutdown'], message: MESSAGE, help: HELP });
+  },
+};

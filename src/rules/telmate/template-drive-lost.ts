@@ -1,0 +1,86 @@
+import type { Drive, Guest } from '../../proxmox/guest.ts';
+import { formatSize } from '../../proxmox/pve/size.ts';
+import { isUpTo } from '../../proxmox/releases.ts';
+import { isIn, RC08, V3 } from '../../proxmox/telmate/behaviour.ts';
+import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { Claim, PlanReporter, ProviderRule } from '../rule.ts';
+import { cloudInitDriveOf, describeDrive, isDisplaced, isSwappedForBlank } from './model/drive-loss.ts';
+import { Request, requestOf, requestOfBlock } from './model/request.ts';
+import { templateOf } from './model/template.ts';
+import { ASK_FOR_FACTS } from './model/wording.ts';
+
+const DECLARE = 'Declare each disk of the template in its slot, with at least its size.';
+
+/** Every bootable template has a disk, so a clone that declares none loses it. */
+function declaresNoDisk(request: Request): boolean {
+  const guest = request.isClone ? request.guest('disks') : undefined;
+  return !!guest && ![...guest.drives.values()].some(({ kind }) => kind === 'disk' || kind === 'ignored');
+}
+
+const NO_DISK: Claim = {
+  path: ['clone'],
+  message: 'The clone declares no disk, and this release detaches every disk of the template that is not declared.',
+  help: DECLARE,
+};
+
+function lossOf(request: Request, before: Drive, after: Drive | undefined): string | undefined {
+  if (before.kind === 'efi') {
+    const isDeclared = request.sets('efidisk');
+    if (isDeclared && isUpTo(request.release, '3.0.2-rc07'))
+      return 'swaps for a blank one, because efidisk is declared';
+    return !isDeclared && isIn(request.release, RC08) ? 'detaches, because efidisk is not declared' : undefined;
+  }
+  if (before.kind !== 'disk') return undefined;
+  if (isSwappedForBlank(before, after))
+    return `swaps for a blank one, because size is below ${formatSize(before.bytes ?? 0)}`;
+  return isDisplaced(before, after) ? 'detaches, because its slot declares no disk' : undefined;
+}
+
+function compareWith(template: Guest, request: Request, report: PlanReporter): void {
+  const wanted = request.guest('disks');
+  if (!wanted) return;
+  for (const drive of template.drives.values()) {
+    const loss = lossOf(request, drive, wanted.drives.get(drive.slot));
+    if (!loss) continue;
+    report.hazard({
+      path: wanted.drives.get(drive.slot)?.path ?? ['clone'],
+      message: `The clone inherits ${describeDrive(drive)} from its template, which this release ${loss}.`,
+      help:
+        drive.kind === 'efi' ? 'Declare no efidisk for a clone whose template has one, and avoid 3.0.2-rc08.' : DECLARE,
+    });
+    report.impact('loss');
+  }
+  const [old, next] = [cloudInitDriveOf(template), cloudInitDriveOf(wanted)];
+  if (!old || !next || old.slot === next.slot || wanted.drives.get(old.slot)?.kind === 'ignored') return;
+  report.real({
+    path: next.path,
+    message: `The cloud-init drive that the clone inherits on ${old.slot} is deleted, and a new one is made on ${next.slot}.`,
+    help: 'Nothing is lost for good: Proxmox VE writes the new drive from the cloud-init settings.',
+  });
+  report.impact('loss');
+}
+
+export const templateDriveLost: ProviderRule = {
+  id: 'telmate/template-drive-lost',
+  summary: 'A new clone loses a disk that it inherits from its template.',
+  provider: 'telmate',
+  types: [VM_TYPE],
+  releases: V3,
+  actions: ['create', 'replace'],
+  checkPlan(change, report) {
+    const request = requestOf(change);
+    const template = templateOf(change);
+    if (template) compareWith(template, request, report);
+    else if (declaresNoDisk(request)) {
+      report.hazard(NO_DISK);
+      report.impact('loss');
+    } else if (request.isClone) {
+      report.caveat(
+        `The clone loses each disk of its template that is not declared in its slot, with at least its size. ${ASK_FOR_FACTS}`,
+      );
+    }
+  },
+  checkConfig(resource, report) {
+    if (declaresNoDisk(requestOfBlock(resource))) report.hazard(NO_DISK);
+  },
+};

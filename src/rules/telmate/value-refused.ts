@@ -1,0 +1,65 @@
+import { isFrom } from '../../proxmox/releases.ts';
+import { isIn, RC1 } from '../../proxmox/telmate/behaviour.ts';
+import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { Claim, ProviderRule } from '../rule.ts';
+import { Request, requestOf, requestOfBlock } from './model/request.ts';
+import { linesIfAny } from './model/wording.ts';
+
+const OS_TYPES = [
+  'other',
+  'wxp',
+  'w2k',
+  'w2k3',
+  'w2k8',
+  'wvista',
+  'win7',
+  'win8',
+  'win10',
+  'win11',
+  'l24',
+  'l26',
+  'solaris',
+];
+
+function refusals(request: Request): Claim[] {
+  const claims: Claim[] = [];
+  const os = request.text('qemu_os');
+  // Earlier releases send it only for a VM that they create from nothing.
+  if (os !== undefined && !OS_TYPES.includes(os) && isFrom(request.release, '2.9.13')) {
+    claims.push({
+      path: ['qemu_os'],
+      message: 'Proxmox VE knows no such qemu_os, so the apply fails.',
+      help: `Use one of: ${OS_TYPES.join(', ')}. Linux is l26.`,
+    });
+  }
+  const [balloon, memory] = [request.value('balloon'), request.value('memory')];
+  if (typeof balloon === 'number' && typeof memory === 'number' && balloon > memory) {
+    claims.push({
+      path: ['balloon'],
+      message: 'balloon is the least memory that the VM keeps, and here it is above memory. The apply fails.',
+      help: 'Set balloon to no more than memory.',
+    });
+  }
+  return claims;
+}
+
+export const valueRefused: ProviderRule = {
+  id: 'telmate/value-refused',
+  summary: 'An attribute has a value that Proxmox VE refuses, so the apply fails.',
+  provider: 'telmate',
+  types: [VM_TYPE],
+  actions: ['create', 'update', 'replace'],
+  checkPlan(change, report) {
+    if (isIn(change.release, RC1) && change.after.pool) {
+      report.caveat('This release sends pool among the keys of the VM, which Proxmox VE is likely to refuse.');
+    }
+    for (const claim of refusals(requestOf(change))) {
+      const lines = change.linesAt(...(claim.path ?? []));
+      report.hazard({ ...claim, lines: linesIfAny(lines) });
+      report.impact('fail');
+    }
+  },
+  checkConfig(resource, report) {
+    for (const claim of refusals(requestOfBlock(resource))) report.hazard(claim);
+  },
+};

@@ -1,0 +1,35 @@
+import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { objectsIn, type Json } from '../../util/json.ts';
+import type { Claim, ProviderRule } from '../rule.ts';
+import { requestOfBlock } from './model/request.ts';
+
+function claimsFor(network: Json | undefined): Claim[] {
+  return objectsIn(network).flatMap(({ tag }, position) => {
+    if (typeof tag !== 'number' || tag <= 0) return [];
+    return {
+      path: ['network', position, 'tag'],
+      message: 'This release never sends tag, so the NIC does not join the VLAN, and the diff returns.',
+      help: 'Use 3.0.1-rc6 or later.',
+    };
+  });
+}
+
+export const vlanTagNotSent: ProviderRule = {
+  id: 'telmate/vlan-tag-not-sent',
+  summary: "3.0.1-rc5 never sends a NIC's VLAN tag.",
+  provider: 'telmate',
+  types: [VM_TYPE],
+  releases: { from: '3.0.1-rc5', upTo: '3.0.1-rc5' },
+  actions: ['create', 'update', 'replace'],
+  checkPlan(change, report) {
+    for (const claim of claimsFor(change.after.network)) {
+      report.hazard({
+        ...claim,
+        lines: change.action === 'update' ? change.linesAt(...(claim.path ?? [])) : undefined,
+      });
+    }
+  },
+  checkConfig(resource, report) {
+    for (const claim of claimsFor(requestOfBlock(resource).value('network'))) report.hazard(claim);
+  },
+};
