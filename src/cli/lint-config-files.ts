@@ -1,5 +1,8 @@
 import { join } from 'node:path';
 import { isFolder } from '../files/read.ts';
+import { rewriteFile } from '../files/write.ts';
+import { assertValidHcl } from '../hcl/parse.ts';
+import type { FixedFile } from '../lint/config/fixes.ts';
 import { type ConfigLint, lintConfig } from '../lint/config/lint-config.ts';
 import { parseProvider } from '../lint/releases.ts';
 import { printable } from '../report/printable.ts';
@@ -12,11 +15,24 @@ interface LintConfigArguments extends Variables {
   fix?: boolean;
 }
 
+/** HashiCorp's parser judges every file before any is written. */
+async function writeFixes(files: readonly FixedFile[]): Promise<void> {
+  for (const { path, after } of files) await assertValidHcl(path, after);
+  for (const { path, before, after } of files) {
+    rewriteFile(path, before, after);
+    console.error(`tfpx: fixed ${printable(path)}`);
+  }
+}
+
 export async function lintConfigFiles(options: LintConfigArguments): Promise<Linted> {
   const paths = options.paths?.length ? options.paths : ['.'];
   const named = options.provider?.map(parseProvider);
   const lint = (): Promise<ConfigLint> => lintConfig(paths, { named, vars: options.var, varFiles: options.varFile });
-  const result = await lint();
+  let result = await lint();
+  if (options.fix && result.fixedFiles.length > 0) {
+    await writeFixes(result.fixedFiles);
+    result = await lint();
+  }
   for (const notice of result.notices) console.error(`tfpx: ${printable(notice)}`);
   const folder = paths.length === 1 ? paths.find(isFolder) : undefined;
   return { report: result.report, sources: result.sources, anchor: join(folder ?? '.', 'main.tf') };

@@ -20,7 +20,9 @@ export const lintConfigCommand = defineCommand({
         describe: 'The release to check against, as SOURCE@VERSION',
       })
       .options(variableOptions)
+      .option('fix', { type: 'boolean', describe: 'Make the edits that cannot change a guest' })
       .example('$0 lint-config', 'Lint every module in and below the working folder')
+      .example('$0 lint-config vms.tf --fix', "Mend what is safe to mend in that file's module")
       .example('$0 lint-config --provider bpg/proxmox@0.111.1', 'See what a newer release makes of the HCL'),
   async run(options) {
     const { lintConfigFiles } = await import('./lint-config-files.ts');

@@ -5,13 +5,19 @@ import { completionCommand } from './completion.ts';
 import { explainCommand } from './explain.ts';
 import { lintConfigCommand } from './lint-config.ts';
 import { lintPlanCommand } from './lint-plan.ts';
+import { migrateConfigCommand } from './migrate-config.ts';
+import { migrateStateCommand } from './migrate-state.ts';
 import { restoreCommand } from './restore.ts';
 import { rulesCommand } from './rules.ts';
+import { upgradeCommand } from './upgrade.ts';
 
 const parser = yargs(process.argv.slice(2))
   .scriptName('tfpx')
   .command(lintPlanCommand)
   .command(lintConfigCommand)
+  .command(migrateStateCommand)
+  .command(migrateConfigCommand)
+  .command(upgradeCommand)
   .command(restoreCommand)
   .command(rulesCommand)
   .command(explainCommand)

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { writeReport } from '../files/write-report.ts';
+import { writeReport } from '../files/write.ts';
 import type { Report } from '../lint/report.ts';
 import { wantsColour } from '../report/colour.ts';
 import type { Run } from '../report/entries.ts';

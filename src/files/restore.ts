@@ -75,13 +75,14 @@ async function lockFileChanges(dir: string, journal: Journal): Promise<Change[]>
 
 async function reverse(dir: string, journal: Journal, changes: Change[]): Promise<Restoration> {
   const reversals: Change[] = [];
-  const blocking = await newWorkspaces(dir, changes);
+  const blocking: string[] = [];
   for (const change of changes) {
     const current = await change.store.read();
     const position = positionOf(change, current);
     if (position === 'new') reversals.push({ store: change.store, before: current, after: change.before });
     else if (position !== 'old') blocking.push(change.store.name);
   }
+  if (blocking.length === 0) blocking.push(...(await newWorkspaces(dir, changes)));
   if (blocking.length > 0) return { outcome: 'refused', names: blocking, backups: journal.folder };
 
   reversals.push(...(await lockFileChanges(dir, journal)));

@@ -70,15 +70,16 @@ export class Scratch {
 
   /** Turns links into copies, nearest first, so that what a data source writes in `folders` stays in the scratch. */
   copyNearby(folders: readonly string[], isSkipped: (name: string) => boolean): void {
-    const queue = folders.map((folder) => fs.realpathSync(folder));
+    const nearest = new Set(folders.map((folder) => fs.realpathSync(folder)));
+    const queue = new Set(nearest);
     for (const folder of queue) {
       const names = namesIn(folder);
-      if (!folders.includes(folder) && (this.#budget.entries -= names.length) < 0) return;
+      if (!nearest.has(folder) && (this.#budget.entries -= names.length) < 0) return;
       const standIn = this.enter(folder);
       for (const path of names.filter((name) => !isSkipped(name)).map((name) => join(folder, name))) {
-        const stats = fs.lstatSync(path);
-        if (stats.isDirectory() && path !== this.path) queue.push(path);
-        else if (stats.isFile() && stats.size <= this.#budget.bytes && isReadable(path)) {
+        const stats = isReadable(path) ? fs.lstatSync(path) : undefined;
+        if (stats?.isDirectory() && path !== this.path) queue.add(path);
+        else if (stats?.isFile() && stats.size <= this.#budget.bytes) {
           this.#budget.bytes -= stats.size;
           this.copy(path, join(standIn, basename(path)));
         }

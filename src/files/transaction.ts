@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '../util/errors.ts';
-import { interruption } from '../util/interruption.ts';
+import { stopIfInterrupted } from '../util/interruption.ts';
 import { beginJournal, saveJournal, type Journal, type JournalDraft } from './journal.ts';
 import type { Content, Store } from './store.ts';
 
@@ -43,8 +43,17 @@ class ReadBackError extends InputError {}
 
 const POSITION_WORDS = { old: 'old', new: 'new', torn: 'half written', other: 'changed by someone else' };
 
-/** Puts the old content back, unless someone has built on any part of the write: then it touches nothing. */
+/** A torn file is of use to nobody, and a backend cannot be reached while the HCL around it does not parse. */
+async function mendTornFiles(changes: readonly Change[]): Promise<void> {
+  for (const change of changes.filter(({ store }) => 'path' in store.id)) {
+    const current = await change.store.read();
+    if (positionOf(change, current) === 'torn') await replace({ ...change, before: current, after: change.before });
+  }
+}
+
+/** Puts the old content back, unless someone has built on any part of the write. */
 export async function undo(journal: Journal, changes: readonly Change[]): Promise<void> {
+  await mendTornFiles(changes);
   const found: { change: Change; current: Content; position: Position }[] = [];
   for (const change of changes.filter(({ store, before, after }) => !store.same(before, after))) {
     const current = await change.store.read();
@@ -92,10 +101,10 @@ export async function transact(
   let unsure: Change | undefined;
   try {
     for (const change of changes) {
-      interruption.throwIfAborted();
       await replace(change, () => (unsure = change));
       written.push(change);
       unsure = undefined;
+      await stopIfInterrupted();
     }
     saveJournal({ ...journal, status: 'written' });
   } catch (error) {

@@ -69,3 +69,11 @@ export function writePrivateCopy(path: string, text: string, inputs: readonly st
     fs.writeFileSync(path, text, { mode: OWNER_ONLY });
   });
 }
+
+/** A report can be made again, so it needs no backup. Unlike `overwrite`, this also works on a pipe. */
+export function writeReport(path: string, text: string, how: 'replace' | 'append' = 'replace'): void {
+  writing(path, () => {
+    fs.mkdirSync(dirname(path), { recursive: true });
+    fs.writeFileSync(path, text, { flag: how === 'append' ? 'a' : 'w' });
+  });
+}

@@ -1,3 +1,4 @@
+import { oncePer } from '../util/memo.ts';
 import { asBoolean, asList, asNumber, asString, elementOf, entriesOf, exact, orUnknown } from './convert.ts';
 import { areEqual, INVALID, UNKNOWABLE } from './convert.ts';
 import { callFunction } from './functions/index.ts';
@@ -29,14 +30,9 @@ function compute(expression: Expression, scope: Scope): Value {
   return value;
 }
 
-const namesByExpression = new WeakMap<Expression, string[]>();
-
-function namesIn(expression: Expression): string[] {
-  if (expression.kind === 'variable') return [expression.name];
-  let names = namesByExpression.get(expression);
-  if (!names) namesByExpression.set(expression, (names = [...new Set(childrenOf(expression).flatMap(namesIn))]));
-  return names;
-}
+const namesIn: (expression: Expression) => string[] = oncePer((expression: Expression) =>
+  expression.kind === 'variable' ? [expression.name] : [...new Set(childrenOf(expression).flatMap(namesIn))],
+);
 
 /** `keys(var.vms)` in a block with many instances is worked out once, not once for each. */
 function isSharedByInstances(expression: Expression, scope: Scope): boolean {

@@ -1,18 +1,10 @@
 import type { Location } from '../util/location.ts';
+import { oncePer } from '../util/memo.ts';
 import type { SourceFile } from './syntax.ts';
 
 type Source = Pick<SourceFile, 'path' | 'text'>;
 
-const lineStarts = new WeakMap<Source, number[]>();
-
-function lineStartsOf(file: Source): number[] {
-  let starts = lineStarts.get(file);
-  if (!starts) {
-    starts = [0, ...Array.from(file.text.matchAll(/\n/g), (match) => match.index + 1)];
-    lineStarts.set(file, starts);
-  }
-  return starts;
-}
+const lineStartsOf = oncePer(({ text }: Source) => [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)]);
 
 export function locate(file: Source, offset: number): Location {
   const starts = lineStartsOf(file);

@@ -1,6 +1,7 @@
 import { relative, resolve } from 'node:path';
 import type { InstanceKey, ModuleStep, ResourceAddress } from '../terraform/address.ts';
 import type { JsonObject } from '../util/json.ts';
+import { oncePer } from '../util/memo.ts';
 import type { Declaration } from './declaration.ts';
 import { evaluate } from './evaluate.ts';
 import type { Module, Resource } from './module.ts';
@@ -151,13 +152,7 @@ export function stepOf(name: string, key: InstanceKey | undefined): ModuleStep {
   return key === undefined ? { name } : { name, key };
 }
 
-const defaults = new WeakMap<Block, Value>();
-
-function defaultOf(variable: Block): Value {
-  let value = defaults.get(variable);
-  if (value === undefined) {
-    value = constantOf(variable, 'default');
-    defaults.set(variable, (value = value === undefined ? UNKNOWN : value));
-  }
-  return value;
-}
+const defaultOf = oncePer((variable: Block): Value => {
+  const value = constantOf(variable, 'default');
+  return value === undefined ? UNKNOWN : value;
+});

@@ -1,3 +1,4 @@
+import { oncePer } from '../util/memo.ts';
 import { evaluate } from './evaluate.ts';
 import { resourceKey } from './module.ts';
 import { type ModuleInstance, stepOf } from './module-instance.ts';
@@ -51,31 +52,24 @@ function keyOf(step: TraversalStep, scope: Scope): Value {
   return step.kind === 'index' ? evaluate(step.key, scope) : UNKNOWN;
 }
 
-const members = new WeakMap<Expression, Map<string, Expression>>();
-
-function membersOf(collection: Extract<Expression, { kind: 'object' | 'tuple' }>): Map<string, Expression> {
-  let byKey = members.get(collection);
-  if (!byKey) {
-    const entries: [string, Expression][] =
-      collection.kind === 'tuple'
-        ? collection.elements.map((element, index) => [String(index), element])
-        : collection.entries.flatMap(({ key, value }) => (key.kind === 'literal' ? [[String(key.value), value]] : []));
-    members.set(collection, (byKey = new Map(entries)));
-  }
-  return byKey;
-}
+const membersOf = oncePer((collection: Extract<Expression, { kind: 'object' | 'tuple' }>): Map<string, Expression> => {
+  if (collection.kind === 'tuple')
+    return new Map(collection.elements.map((element, index) => [String(index), element]));
+  return new Map(
+    collection.entries.flatMap(({ key, value }) => (key.kind === 'literal' ? [[String(key.value), value]] : [])),
+  );
+});
 
 function reachesThroughIterator({ origin, value }: Binding, [field, ...rest]: Part): boolean {
   if (!origin || !isObject(value) || field === 'key') return false;
   return reaches(origin.collection, origin.scope, [value.key ?? UNKNOWN, ...rest]);
 }
 
-const answers = new WeakMap<ModuleInstance, Map<string, boolean>>();
+const answersOf = oncePer<ModuleInstance, Map<string, boolean>>(() => new Map());
 
 /** Remembered, which also ends a cycle of references. */
 function reachesThroughName(owner: ModuleInstance, reference: Part): boolean {
-  const known = answers.get(owner) ?? new Map<string, boolean>();
-  answers.set(owner, known);
+  const known = answersOf(owner);
   // Cutting a long path short only widens the question.
   const asked = reference.slice(0, 16);
   const id = JSON.stringify(asked);

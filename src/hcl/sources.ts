@@ -6,7 +6,8 @@ import { loadLibrariesFor } from './functions/libraries.ts';
 import { assertValidHcl, initParser, parseFile, SyntaxMismatch } from './parse.ts';
 import type { SourceFile } from './syntax.ts';
 
-const MAX_SOURCE_BYTES = 16 * MEBIBYTE;
+/** The parser needs a few hundred bytes of memory for each byte of text. */
+const MAX_SOURCE_BYTES = 4 * MEBIBYTE;
 
 /** The files of a configuration: the disk, under an overlay of texts that win over it. */
 export class Sources {

@@ -1,7 +1,8 @@
+import { oncePer } from '../util/memo.ts';
 import { asBoolean, asList, asNumber, asObject, asString, INVALID, orUnknown, unify, unifyObject } from './convert.ts';
 import { evaluate } from './evaluate.ts';
 import type { Expression } from './syntax.ts';
-import { isPartial, setOf, UNKNOWN, type Value } from './value.ts';
+import { isPartial, setOf, UNKNOWN, type Value, type ValueObject } from './value.ts';
 import { childrenOf } from './walk.ts';
 
 /** `list` for `list(string)`, and also for the bare and quoted spellings of Terraform 0.11. */
@@ -17,7 +18,7 @@ function mentionsAny(type: Expression | undefined): boolean {
 
 function convertObject(value: Value, shape: Expression | undefined): Value {
   if (shape?.kind !== 'object') return UNKNOWN;
-  const object = isPartial(value) ? (value as Record<string, Value>) : asObject(value);
+  const object = isPartial(value) ? (value as ValueObject) : asObject(value);
   const entries = shape.entries.map(({ key, value: declared }): [string, Value] => {
     const name = asString(evaluate(key, {}));
     const given = Object.hasOwn(object, name) ? object[name] : isPartial(value) ? UNKNOWN : undefined;
@@ -68,14 +69,10 @@ function convertTo(type: Expression | undefined, value: Value): Value {
   return !type || value === null || value === UNKNOWN ? value : orUnknown(() => convert(type, value));
 }
 
-const conversions = new WeakMap<Expression, WeakMap<object, Value>>();
+/** Every instance of a module may be handed the same large map. */
+const converterFor = oncePer((type: Expression) => oncePer((value: Value[] | ValueObject) => convertTo(type, value)));
 
 /** A variable's value as its `type` makes it, with `optional()` defaults filled in. What does not fit is unknown. */
 export function applyType(type: Expression | undefined, value: Value): Value {
-  if (!type || typeof value !== 'object' || value === null) return convertTo(type, value);
-  // Every instance of a module may be handed the same large map.
-  const done = conversions.get(type) ?? new WeakMap<object, Value>();
-  const converted = done.get(value) ?? convertTo(type, value);
-  conversions.set(type, done.set(value, converted));
-  return converted;
+  return type && typeof value === 'object' && value !== null ? converterFor(type)(value) : convertTo(type, value);
 }

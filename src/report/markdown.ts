@@ -37,8 +37,12 @@ function findingItem({ finding, subject, file, line }: Entry): string {
   return `- **${labelOf(finding)}**${subject && ` ${code(subject)}`}${place}: ${text} (${code(finding.rule)})\n`;
 }
 
-function impactItem(resource: JudgedResource): string {
-  return `- **${resource.impact}** ${code(subjectOf(resource))}: ${resource.action}, ${resource.verdict}\n`;
+/** A real line needs no rule, so it may have no finding. */
+function resourceItem(resource: JudgedResource): string {
+  const paths = resource.changes.filter((line) => line.verdict === 'real' && line.path).map(({ path }) => code(path));
+  const label = isDisruptive(resource) ? resource.impact : resource.verdict;
+  const lines = paths.length > 0 ? `, with real changes to ${listOf(paths)}` : '';
+  return `- **${label}** ${code(subjectOf(resource))}: ${resource.action}${lines}\n`;
 }
 
 /** Many resources share a caveat, such as an unknown release. */
@@ -56,9 +60,11 @@ function itemsBySection(report: Report, run: Run): Map<Section, string[]> {
   const { resources = [] } = report;
   const severity = ({ impact }: JudgedResource): number => IMPACTS.indexOf(impact);
   const disruptive = resources.filter(isDisruptive).sort((one, other) => severity(other) - severity(one));
+  const calm = resources.filter((resource) => resource.verdict === 'real' && !isDisruptive(resource));
 
   const items = new Map(SECTIONS.map((section): [Section, string[]] => [section, []]));
-  items.set('Restarts, failures and losses', disruptive.map(impactItem));
+  items.set('Restarts, failures and losses', disruptive.map(resourceItem));
+  items.set('Real changes', calm.map(resourceItem));
   items.set('Caveats', caveatItems(resources));
   for (const entry of entriesOf(report, run)) items.get(sectionOf(entry))?.push(findingItem(entry));
   return items;

@@ -16,3 +16,6 @@ export function jsonForLog(value: unknown): string {
   const json = JSON.stringify(value, null, 2);
   return `${json.replace(/[\u007F-\u009F\u2028\u2029\u202A-\u202E\u2066-\u2069]/g, spellOut).replaceAll('##[', '##\\u005b')}\n`;
 }
+
+/** Text that may start a line. GitHub's runner trims a line before it looks for `::`. */
+export const leading = (text: string): string => printable(text).replace(/^(\s*):(?=:)/, '$1: ');

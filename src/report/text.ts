@@ -6,7 +6,7 @@ import { listOf } from '../rules/wording.ts';
 import { groupBy } from '../util/group.ts';
 import { painter, type Paint, type Style } from './colour.ts';
 import { adviceOf, labelOf, subjectOf } from './entries.ts';
-import { printable } from './printable.ts';
+import { leading, printable } from './printable.ts';
 import { summaryLine } from './summary-line.ts';
 
 const STYLES: Record<Verdict, Style> = { hazard: 'red', real: 'cyan', noise: 'yellow' };
@@ -19,9 +19,6 @@ const IMPACT_WORDS: Record<Impact, string> = {
 };
 const MOST_PATHS = 12;
 const MOST_FOLDED = 3;
-
-/** Text that may start a line. GitHub's runner trims a line before it looks for `::`. */
-const leading = (text: string): string => printable(text).replace(/^(\s*):(?=:)/, '$1: ');
 
 const worstFirst = (one: { verdict: Verdict }, other: { verdict: Verdict }): number =>
   VERDICTS.indexOf(other.verdict) - VERDICTS.indexOf(one.verdict);

@@ -1,9 +1,8 @@
+// The only module that starts processes. No shell is involved.
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { InputError, messageOf } from '../util/errors.ts';
 import { deferringSignals, interruption } from '../util/interruption.ts';
-
-/** The only module that starts processes. No shell is involved. */
 
 export interface Program {
   /** What messages and next steps call it. */
@@ -66,7 +65,9 @@ export function run(program: Program, args: readonly string[], options: RunOptio
     signal?.addEventListener('abort', stop);
     child.stdin.end(options.input);
     try {
-      return await resultOf(program, child);
+      const result = await resultOf(program, child);
+      signal?.throwIfAborted();
+      return result;
     } finally {
       signal?.removeEventListener('abort', stop);
     }

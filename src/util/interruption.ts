@@ -1,3 +1,6 @@
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { InputError } from './errors.ts';
+
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** One Ctrl-C arrives twice under `npx`, which passes it on. Only a later one means "now". */
 const REPEAT_MILLISECONDS = 1000;
@@ -8,6 +11,13 @@ let received: { signal: NodeJS.Signals; time: number } | undefined;
 
 /** Aborted once the user has asked to stop. */
 export const interruption: AbortSignal = controller.signal;
+
+/** A signal is delivered only when the event loop polls, which it does between two turns. */
+export async function stopIfInterrupted(): Promise<void> {
+  await setImmediate();
+  await setImmediate();
+  interruption.throwIfAborted();
+}
 
 function stopListening(): void {
   for (const signal of SIGNALS) process.off(signal, onSignal);
@@ -31,14 +41,19 @@ function onSignal(signal: NodeJS.Signals): void {
  */
 export async function deferringSignals<Result>(work: () => Promise<Result>): Promise<Result> {
   if (depth++ === 0) for (const signal of SIGNALS) process.on(signal, onSignal);
+  let hasMessage = false;
   try {
     return await work();
+  } catch (error) {
+    // Such as an undo that failed. The command ends with that message instead.
+    hasMessage = error instanceof InputError;
+    throw error;
   } finally {
     if (--depth === 0) {
-      if (received) {
+      if (received && !hasMessage) {
         die(received.signal);
         // A progress spinner listens too, restores the cursor and raises the signal again.
-        await new Promise((resolve) => setTimeout(resolve, REPEAT_MILLISECONDS));
+        await setTimeout(REPEAT_MILLISECONDS);
       }
       stopListening();
     }

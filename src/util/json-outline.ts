@@ -14,20 +14,28 @@ export interface Member {
 }
 
 const INVALID = -1;
-const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
-const COMMA = 0x2c;
-const COLON = 0x3a;
-const OPEN_OBJECT = 0x7b;
-const CLOSE_OBJECT = 0x7d;
-const OPEN_ARRAY = 0x5b;
-const CLOSE_ARRAY = 0x5d;
-const MINUS = 0x2d;
-const PLUS = 0x2b;
-const POINT = 0x2e;
-const ZERO = 0x30;
-const LETTER_U = 0x75;
 const LONGEST_EXACT_NUMBER = 15;
+
+/** An enum, since the bundler inlines its values into the loops below. */
+const enum Byte {
+  LastSpace = 0x20,
+  Quote = 0x22,
+  Backslash = 0x5c,
+  Comma = 0x2c,
+  Colon = 0x3a,
+  OpenObject = 0x7b,
+  CloseObject = 0x7d,
+  OpenArray = 0x5b,
+  CloseArray = 0x5d,
+  Minus = 0x2d,
+  Plus = 0x2b,
+  Point = 0x2e,
+  Zero = 0x30,
+  LetterF = 0x66,
+  LetterN = 0x6e,
+  LetterT = 0x74,
+  LetterU = 0x75,
+}
 
 const bytesOf = (text: string): Uint8Array => Uint8Array.from(text, (character) => character.charCodeAt(0));
 
@@ -43,7 +51,7 @@ const HEX = tableOf('0123456789abcdefABCDEF');
 const EXPONENT = tableOf('eE');
 const ESCAPED = tableOf('"\\/bfnrt');
 const PLAIN = new Uint8Array(256).fill(1, 0x20);
-PLAIN[QUOTE] = PLAIN[BACKSLASH] = 0;
+PLAIN[Byte.Quote] = PLAIN[Byte.Backslash] = 0;
 
 const [NULL, TRUE, FALSE, BYTE_ORDER_MARK] = [
   bytesOf('null'),
@@ -59,18 +67,24 @@ function skipAll(table: Uint8Array, bytes: Uint8Array, start: number): number {
   return at;
 }
 
+/** Terraform writes no space at all, so that case costs one comparison. */
+function skipSpace(bytes: Uint8Array, at: number): number {
+  const byte: Byte = bytes[at] ?? Byte.LastSpace;
+  return byte > Byte.LastSpace ? at : skipAll(SPACE, bytes, at);
+}
+
 function skipWord(word: Uint8Array, bytes: Uint8Array, at: number): number {
   for (let index = 0; index < word.length; index++) if (bytes[at + index] !== word[index]) return INVALID;
   return at + word.length;
 }
 
 function skipString(bytes: Uint8Array, start: number): number {
-  if (bytes[start] !== QUOTE) return INVALID;
+  if (bytes[start] !== Byte.Quote) return INVALID;
   for (let at = start + 1; ; at += 2) {
     at = skipAll(PLAIN, bytes, at);
-    if (bytes[at] !== BACKSLASH) return bytes[at] === QUOTE ? at + 1 : INVALID;
-    const escape = bytes[at + 1] ?? 0;
-    if (escape === LETTER_U ? skipAll(HEX, bytes, at + 2) < at + 6 : ESCAPED[escape] === 0) return INVALID;
+    if (bytes[at] !== Byte.Backslash) return bytes[at] === Byte.Quote ? at + 1 : INVALID;
+    const escape: Byte = bytes[at + 1] ?? Byte.LastSpace;
+    if (escape === Byte.LetterU ? skipAll(HEX, bytes, at + 2) < at + 6 : ESCAPED[escape] === 0) return INVALID;
   }
 }
 
@@ -79,61 +93,69 @@ function skipDigits(bytes: Uint8Array, at: number): number {
   return end > at ? end : INVALID;
 }
 
+/** Skips from the end of a member's name to the start of its value. */
+function skipColon(bytes: Uint8Array, start: number): number {
+  const at = skipSpace(bytes, start);
+  return bytes[at] === Byte.Colon ? skipSpace(bytes, at + 1) : INVALID;
+}
+
 class Scanner {
-  mayRound = false;
+  private mayRound = false;
 
   constructor(private readonly bytes: Uint8Array) {}
 
-  skipValue(at: number, depth: number): number {
+  /** Like `skipCollection`, and adds each member or element to `parts`. Kept apart, since it is not hot. */
+  listCollection(start: number, closer: Byte, parts: Member[]): number {
     const { bytes } = this;
-    const first = bytes[at];
-    if (first === QUOTE) return skipString(bytes, at);
-    if (first === OPEN_OBJECT) return this.skipCollection(at, CLOSE_OBJECT, depth + 1);
-    if (first === OPEN_ARRAY) return this.skipCollection(at, CLOSE_ARRAY, depth + 1);
-    if (first === FALSE[0]) return skipWord(FALSE, bytes, at);
-    if (first === NULL[0]) return skipWord(NULL, bytes, at);
-    return first === TRUE[0] ? skipWord(TRUE, bytes, at) : this.skipNumber(at);
-  }
-
-  /** With `members`, it records each member or element there. */
-  skipCollection(start: number, closer: number, depth: number, members?: Member[]): number {
-    if (depth > MAX_JSON_DEPTH) throw nestedTooDeeply();
-    const { bytes } = this;
-    let at = skipAll(SPACE, bytes, start + 1);
+    const isTop = closer === Byte.CloseObject;
+    let at = skipSpace(bytes, start + 1);
     if (bytes[at] === closer) return at + 1;
     for (;;) {
-      const nameStart = at;
-      let nameEnd = at;
-      if (closer === CLOSE_OBJECT) {
-        nameEnd = skipString(bytes, at);
-        at = skipAll(SPACE, bytes, nameEnd);
-        if (bytes[at] !== COLON) return INVALID;
-        at = skipAll(SPACE, bytes, at + 1);
-      }
-      const elements: Member[] | undefined = depth === 1 && bytes[at] === OPEN_ARRAY ? [] : undefined;
-      const end = elements ? this.skipCollection(at, CLOSE_ARRAY, depth + 1, elements) : this.skipValue(at, depth);
-      if (members) {
-        members.push({
-          name: bytes.subarray(nameStart, nameEnd),
-          value: bytes.subarray(at, end),
-          mayRound: this.mayRound || (elements?.some(({ mayRound }) => mayRound) ?? false),
-          elements,
-        });
-        this.mayRound = false;
-      }
-      at = skipAll(SPACE, bytes, end);
-      if (bytes[at] !== COMMA) return bytes[at] === closer ? at + 1 : INVALID;
-      at = skipAll(SPACE, bytes, at + 1);
+      const nameEnd = isTop ? skipString(bytes, at) : at;
+      const name = bytes.subarray(at, nameEnd);
+      if (isTop) at = skipColon(bytes, nameEnd);
+      const elements: Member[] | undefined = isTop && bytes[at] === Byte.OpenArray ? [] : undefined;
+      this.mayRound = false;
+      const end = elements ? this.listCollection(at, Byte.CloseArray, elements) : this.skipValue(at, isTop ? 1 : 2);
+      const mayRound = elements?.some((element) => element.mayRound) ?? this.mayRound;
+      parts.push({ name, value: bytes.subarray(at, end), mayRound, elements });
+      at = skipSpace(bytes, end);
+      if (bytes[at] !== Byte.Comma) return bytes[at] === closer ? at + 1 : INVALID;
+      at = skipSpace(bytes, at + 1);
     }
+  }
+
+  private skipCollection(start: number, closer: Byte, depth: number): number {
+    if (depth > MAX_JSON_DEPTH) throw nestedTooDeeply();
+    const { bytes } = this;
+    let at = skipSpace(bytes, start + 1);
+    if (bytes[at] === closer) return at + 1;
+    for (;;) {
+      if (closer === Byte.CloseObject) at = skipColon(bytes, skipString(bytes, at));
+      at = skipSpace(bytes, this.skipValue(at, depth));
+      if (bytes[at] !== Byte.Comma) return bytes[at] === closer ? at + 1 : INVALID;
+      at = skipSpace(bytes, at + 1);
+    }
+  }
+
+  private skipValue(at: number, depth: number): number {
+    const { bytes } = this;
+    const first = bytes[at];
+    if (first === Byte.Quote) return skipString(bytes, at);
+    if (first === Byte.OpenObject) return this.skipCollection(at, Byte.CloseObject, depth + 1);
+    if (first === Byte.OpenArray) return this.skipCollection(at, Byte.CloseArray, depth + 1);
+    if (first === Byte.LetterF) return skipWord(FALSE, bytes, at);
+    if (first === Byte.LetterN) return skipWord(NULL, bytes, at);
+    return first === Byte.LetterT ? skipWord(TRUE, bytes, at) : this.skipNumber(at);
   }
 
   private skipNumber(start: number): number {
     const { bytes } = this;
-    let at = bytes[start] === MINUS ? start + 1 : start;
-    at = bytes[at] === ZERO ? at + 1 : skipDigits(bytes, at);
-    if (bytes[at] === POINT) at = skipDigits(bytes, at + 1);
+    let at = bytes[start] === Byte.Minus ? start + 1 : start;
+    at = bytes[at] === Byte.Zero ? at + 1 : skipDigits(bytes, at);
+    if (bytes[at] === Byte.Point) at = skipDigits(bytes, at + 1);
     if (EXPONENT[bytes[at] ?? 0] === 1) {
-      at = skipDigits(bytes, bytes[at + 1] === PLUS || bytes[at + 1] === MINUS ? at + 2 : at + 1);
+      at = skipDigits(bytes, bytes[at + 1] === Byte.Plus || bytes[at + 1] === Byte.Minus ? at + 2 : at + 1);
       this.mayRound = true;
     }
     if (at - start > LONGEST_EXACT_NUMBER) this.mayRound = true;
@@ -150,9 +172,9 @@ export function nestedTooDeeply(): InputError {
  * It gives nothing unless the document is one whole object.
  */
 export function outlineJson(bytes: Uint8Array): Member[] | undefined {
-  const start = skipAll(SPACE, bytes, Math.max(0, skipWord(BYTE_ORDER_MARK, bytes, 0)));
-  if (bytes[start] !== OPEN_OBJECT) return undefined;
+  const start = skipSpace(bytes, Math.max(0, skipWord(BYTE_ORDER_MARK, bytes, 0)));
+  if (bytes[start] !== Byte.OpenObject) return undefined;
   const members: Member[] = [];
-  const end = new Scanner(bytes).skipCollection(start, CLOSE_OBJECT, 1, members);
-  return skipAll(SPACE, bytes, end) === bytes.length ? members : undefined;
+  const end = new Scanner(bytes).listCollection(start, Byte.CloseObject, members);
+  return skipSpace(bytes, end) === bytes.length ? members : undefined;
 }

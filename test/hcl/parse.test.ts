@@ -68,7 +68,8 @@ describe('parseFile', () => {
     ['a = 1\na = 2', /^main.tf:2:1: this argument is set twice/],
     ['{ "a": 1 }', /^main.tf:1:1: /],
     [`a = ${'['.repeat(5000)}${']'.repeat(5000)}`, /deeper than the limit of 200/],
-  ])('refuses what HCL refuses, and nesting past the limit (%#)', (text, message) => {
+    [`a =${' '.repeat(1001)}1`, /^main.tf:1:4: .* the limit of 1000/],
+  ])('refuses what HCL refuses, and what is past a limit (%#)', (text, message) => {
     expect(() => parseFile('main.tf', text)).toThrow(message);
   });
 

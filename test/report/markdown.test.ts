@@ -22,9 +22,9 @@ test('puts hazards first and folds noise', () => {
 
     ### Restarts, failures and losses
 
-    - **loss** \`proxmox_vm_qemu.old\`: replace, hazard
-    - **loss** \`proxmox_vm_qemu.web\`: replace, hazard
-    - **restart** \`proxmox_vm_qemu.dns\`: update, noise
+    - **loss** \`proxmox_vm_qemu.old\`: replace
+    - **loss** \`proxmox_vm_qemu.web\`: replace
+    - **restart** \`proxmox_vm_qemu.dns\`: update
 
     ### Allowed
 
@@ -41,6 +41,14 @@ test('puts hazards first and folds noise', () => {
     </details>
     "
   `);
+});
+
+test('lists a real change that has no finding', () => {
+  const changes = ['real', 'noise'].map((verdict) => ({ path: `${verdict}_line`, verdict, rule: null }));
+  const report = planReport([resource({ action: 'update', verdict: 'real', impact: 'change', changes })], []);
+  expect(formatMarkdown(report, RUN)).toContain(
+    '### Real changes\n\n- **real** `proxmox_vm_qemu.web`: update, with real changes to `real_line`\n',
+  );
 });
 
 test('a long report keeps its hazards, fits in a comment, and counts what it left out', () => {

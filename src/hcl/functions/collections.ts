@@ -1,6 +1,7 @@
+import { oncePer } from '../../util/memo.ts';
 import { asBoolean, asInteger, asKnown, asList, asNumber, asObject, asString, elementOf, exact } from '../convert.ts';
 import { INVALID, unify, unifyObject, UNKNOWABLE } from '../convert.ts';
-import { fingerprint, isObject, isPartial, isSet, setOf, sortedEntries, UNKNOWN, type Value } from '../value.ts';
+import { fingerprint, isObject, isPartial, isSet, setOf, UNKNOWN, type Value, type ValueObject } from '../value.ts';
 import { charactersOf } from './strings.ts';
 import type { FunctionTable } from './table.ts';
 
@@ -8,17 +9,15 @@ import type { FunctionTable } from './table.ts';
 const MAX_RANGE = 1024;
 const MAX_PRODUCT = 1_000_000;
 
-const positions = new WeakMap<Value[], Map<string, number>>();
+// Every instance of a block or module may ask these of the same large collection.
+const keysOf = oncePer((object: ValueObject) => Object.keys(object).sort());
+const valuesOf = oncePer((object: ValueObject) => keysOf(object).map((key): Value => object[key] ?? null));
+const positionsIn = oncePer(
+  (list: Value[]) => new Map(list.map((element, position) => [fingerprint(element), position] as const).reverse()),
+);
 
-/** Indexed once, since every instance of a block may search the same list. */
 function positionOf(list: Value, element: Value): number | undefined {
-  const elements = asList(asKnown(list));
-  let index = positions.get(elements);
-  if (!index) {
-    index = new Map(elements.map((candidate, position) => [fingerprint(candidate), position] as const).reverse());
-    positions.set(elements, index);
-  }
-  return index.get(fingerprint(asKnown(element)));
+  return positionsIn(asList(asKnown(list))).get(fingerprint(asKnown(element)));
 }
 
 function flatten(value: Value): Value[] {
@@ -65,10 +64,10 @@ export const COLLECTION_FUNCTIONS: FunctionTable = {
   element: (list, index) => required(asList(list).at(asInteger(index) % asList(list).length)),
   flatten: (list) => flatten(asList(list)),
   index: (list, element) => required(positionOf(list, element)),
-  keys: (object) => Object.keys(asObject(object)).sort(),
+  keys: (object) => keysOf(asObject(object)),
   length(value) {
     if (typeof value === 'string') return charactersOf(value).length;
-    return (isObject(value) ? Object.keys(asObject(value)) : asList(value)).length;
+    return (isObject(value) ? keysOf(asObject(value)) : asList(value)).length;
   },
   lookup(object, key, ...fallback) {
     const isAbsent = !isPartial(object) && !Object.hasOwn(asObject(object), asString(key));
@@ -90,7 +89,7 @@ export const COLLECTION_FUNCTIONS: FunctionTable = {
     return elements.slice(start, end);
   },
   sort: (list) => asList(list).map(asString).sort(),
-  values: (object) => sortedEntries(asObject(object)).map(([, value]) => value),
+  values: (object) => valuesOf(asObject(object)),
   zipmap(keys, values) {
     if (asList(keys).length !== asList(values).length) throw INVALID;
     return Object.fromEntries(asList(keys).map((key, index) => [asString(key), asList(values)[index] ?? null]));

@@ -22,9 +22,13 @@ export class Unreadable extends Error {
   }
 }
 
-export const MAX_NESTING = 200;
+const MAX_NESTING = 200;
 /** The grammar spends up to five nodes on one level of brackets. */
 const MAX_DEPTH = MAX_NESTING * 5;
+
+/** The grammar reads a run of spaces again from each one of them. */
+const MAX_BLANKS = 1000;
+const TOO_MANY_BLANKS = new RegExp(`(?<!\\s)\\s{${MAX_BLANKS + 1}}`);
 
 /** Nodes that are read from the text, so that their children need not be fetched. */
 const LEAVES = new Set([
@@ -91,6 +95,8 @@ function withinGrammar(text: string): string {
 }
 
 export function concreteTree(text: string): ConcreteNode {
+  const blanks = text.search(TOO_MANY_BLANKS);
+  if (blanks >= 0) throw new Unreadable(blanks, `there are more blanks in a row than the limit of ${MAX_BLANKS}`);
   const tree = parser?.parse(withinGrammar(text));
   if (!tree) throw new Error('Call initParser() before parsing.');
   const cursor = tree.walk();

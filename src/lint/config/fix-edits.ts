@@ -1,7 +1,9 @@
 import { type ExpandedBlock, partsAlong } from '../../hcl/expand.ts';
-import type { Block, Expression, Item, Span } from '../../hcl/syntax.ts';
+import type { Attribute, Block, Expression, Item, Span } from '../../hcl/syntax.ts';
 import { attributesOf, childrenOf } from '../../hcl/walk.ts';
 import type { Fix } from '../../rules/config-contract.ts';
+import type { AttributePath } from '../../util/attribute-path.ts';
+import type { Json } from '../../util/json.ts';
 
 /** Puts `text` in place of a span. */
 export interface TextEdit extends Span {
@@ -23,6 +25,10 @@ const lineStart = (text: string, offset: number): number => text.lastIndexOf('\n
 function lineEnd(text: string, offset: number): number {
   const end = text.indexOf('\n', offset);
   return end < 0 ? text.length : end + 1;
+}
+
+function indentAt(text: string, offset: number): string {
+  return /^[ \t]*/.exec(text.slice(lineStart(text, offset), offset))?.[0] ?? '';
 }
 
 /** Comments are the user's own words. Inside a string, their marks only cost a fix. */
@@ -47,45 +53,49 @@ function addition(block: Block, name: string, value: string, text: string): Text
   const last = attributesOf(block).at(-1);
   const at = last && lineEnd(text, last.end);
   if (!last || !at || at >= block.end || text.slice(last.end, at).includes('/*')) return undefined;
-  const indent = /^[ \t]*/.exec(text.slice(lineStart(text, last.start), last.start))?.[0] ?? '';
+  const indent = indentAt(text, last.start);
   const head = `${name} `.padEnd(text.indexOf('=', last.start) - last.start);
   return { start: at, end: at, text: `${indent}${head}= ${value}${text[at - 2] === '\r' ? '\r\n' : '\n'}` };
 }
 
-function wrapping(expression: Expression, call: string, text: string): TextEdit {
-  const { start, end } = expression;
+function wrapping({ start, end }: Expression, call: string, text: string): TextEdit {
   const source = text.slice(start, end);
   // A heredoc's closing marker must end its line.
-  const closing = source.includes('<<')
-    ? `${source.includes('\r\n') ? '\r\n' : '\n'}${/^[ \t]*/.exec(text.slice(lineStart(text, start), start))?.[0]})`
-    : ')';
-  return { start, end, text: `${call}(${source}${closing}` };
+  const lineBreak = source.includes('<<') ? (/\r?\n/.exec(source)?.[0] ?? '') : '';
+  return { start, end, text: `${call}(${source}${lineBreak && lineBreak + indentAt(text, start)})` };
+}
+
+function replacement(expression: Expression, value: Json, text: string): TextEdit | undefined {
+  const { start, end } = expression;
+  if (hasReference(expression) || mayHoldComment(text.slice(start, end))) return undefined;
+  return { start, end, text: literalText(value) };
+}
+
+/** An argument's expression, or one element of a list that is written out. */
+function expressionAt({ expression }: Attribute, [index, ...deeper]: AttributePath): Expression | undefined {
+  if (index === undefined) return expression;
+  const isElement = expression.kind === 'tuple' && typeof index === 'number' && deeper.length === 0;
+  return isElement ? expression.elements[index] : undefined;
+}
+
+function pathOf(fix: Fix): AttributePath {
+  if ('remove' in fix) return fix.remove;
+  return 'set' in fix ? fix.set : fix.wrap;
 }
 
 /** The edit of `text` that makes a fix, or nothing if the HCL there is not plain enough. */
 export function editFor(fix: Fix, resource: ExpandedBlock, text: string): TextEdit | undefined {
-  const path = 'remove' in fix ? fix.remove : 'set' in fix ? fix.set : fix.wrap;
+  const path = pathOf(fix);
   const { blocks, attribute, rest } = partsAlong(resource, path);
   const block = blocks.at(-1);
   // The text of a `dynamic` block serves other elements too.
-  if (!block || blocks.some(({ iterator }) => iterator)) return undefined;
-  const [step, ...deeper] = rest;
-  if ('remove' in fix)
-    return step === undefined && block !== (attribute ? undefined : resource)
-      ? removal(attribute ?? block.source, text)
-      : undefined;
-  if (deeper.length > 0) return undefined;
+  if (!block || path.length === 0 || blocks.some(({ iterator }) => iterator)) return undefined;
+  if ('remove' in fix) return rest.length === 0 ? removal(attribute ?? block.source, text) : undefined;
   if (!attribute) {
-    const isNew = 'set' in fix && typeof step === 'string' && !block.blocks.has(step);
-    return isNew ? addition(block.source, step, literalText(fix.to), text) : undefined;
+    const [name] = rest;
+    const isNew = 'set' in fix && rest.length === 1 && typeof name === 'string' && !block.blocks.has(name);
+    return isNew ? addition(block.source, name, literalText(fix.to), text) : undefined;
   }
-  const list = attribute.expression;
-  const target =
-    step === undefined ? list : list.kind === 'tuple' && typeof step === 'number' ? list.elements[step] : undefined;
-  if (!target) return undefined;
-  if ('wrap' in fix) return wrapping(target, fix.in, text);
-  const { start, end } = target;
-  return hasReference(target) || mayHoldComment(text.slice(start, end))
-    ? undefined
-    : { start, end, text: literalText(fix.to) };
+  const target = expressionAt(attribute, rest);
+  return target && ('wrap' in fix ? wrapping(target, fix.in, text) : replacement(target, fix.to, text));
 }

@@ -45,7 +45,8 @@ async function whileLocked<Result>(path: string, dir: string, work: () => Promis
   }
   return withScratch((scratch) => {
     scratch.write(join(scratch.path, 'hold.tf'), 'variable "tfpx_holds_the_lock" {}\n');
-    const args = ['plan', '-input=true', '-no-color', `-state=${resolve(path)}`];
+    // The wait is for the holder of a tfpx that has just been killed.
+    const args = ['plan', '-input=true', '-no-color', '-lock-timeout=2s', `-state=${resolve(path)}`];
     return whilePrompting(program, args, { dir: scratch.path, env: { TF_ENCRYPTION: undefined } }, { work, otherwise });
   });
 }

@@ -37,6 +37,8 @@ export interface StateEdits {
   instances?: ReadonlyMap<StateInstance, InstanceEdit>;
   added?: readonly NewResource[];
   removed?: ReadonlySet<StateResource>;
+  /** By name, each with `value`, `type` and perhaps `sensitive`. */
+  outputs?: ReadonlyMap<string, JsonObject>;
 }
 
 /** How many lists and objects are around each. */
@@ -100,6 +102,14 @@ function renameInCheckResults(splicer: Splicer, parent: Span, renames: Renames):
   }
 }
 
+function setOutputs(splicer: Splicer, { span, outputs }: State, changed: ReadonlyMap<string, JsonObject>): void {
+  if (changed.size === 0) return;
+  const stored = memberOf(span, 'outputs');
+  const names = Object.keys(outputs);
+  if (!stored || names.length === 0) return splicer.set(span, 0, 'outputs', Object.fromEntries(changed), ['lineage']);
+  for (const [name, output] of changed) splicer.set(stored, 1, name, output, names);
+}
+
 function storedResource(resource: NewResource, renames: Renames): JsonObject {
   return {
     module: formatModuleAddress(resource.modules) || undefined,
@@ -153,6 +163,7 @@ export function editState(state: State, edits: StateEdits): string {
   if (list) splicer.rearrange(list, DEPTH.resources, (span) => !keptSpans.has(span), added);
   else if (added.length > 0) splicer.set(state.span, 0, 'resources', added, ['lineage', 'outputs']);
 
+  setOutputs(splicer, state, edits.outputs ?? new Map());
   const checkResults = memberOf(state.span, 'check_results');
   if (checkResults) renameInCheckResults(splicer, checkResults, renames);
 

@@ -3,13 +3,15 @@ import { isJsonObject } from '../../util/json.ts';
 const USE_STATE = "Name the root module's folder, or save the output of `terraform state pull`.";
 
 /** Says what text that is no JSON might be. It never quotes the text, which may hold secrets. */
-export function describeNonJson(text: string): string {
+export function describeNonJson(text: string, parserMessage: string): string {
   const start = text.trimStart();
   if (!start) return `is empty, so there is no state in it. ${USE_STATE}`;
   if (start.startsWith('PK\x03\x04')) return `is a saved plan or another archive, not a state. ${USE_STATE}`;
   if (!start.startsWith('{')) return `is not JSON, so it is not a state. ${USE_STATE}`;
   if (/^<{7} /m.test(start)) return 'holds the markers of a merge conflict. Use the side with the higher serial.';
-  return 'is not valid JSON: it is cut off, damaged by an edit, or followed by other output. Pull it again, or use its backup.';
+  const offset = /at position (\d+)/.exec(parserMessage)?.[1];
+  const place = offset ? ` at line ${text.slice(0, Number(offset)).split('\n').length}` : '';
+  return `is not valid JSON${place}: it is cut off, damaged by an edit, or followed by other output. Pull it again, or use its backup.`;
 }
 
 /** Says what `document` is, unless it claims to be a state of version 4. */

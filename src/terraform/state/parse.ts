@@ -1,4 +1,4 @@
-import { InputError } from '../../util/errors.ts';
+import { InputError, messageOf } from '../../util/errors.ts';
 import { isJsonObject, stringIn, type Json, type JsonObject } from '../../util/json.ts';
 import { formatAddress, parseModuleAddress, type ResourceAddress } from '../address.ts';
 import { describeLookAlike, describeNonJson } from './look-alikes.ts';
@@ -83,8 +83,8 @@ function parseDocument(text: string, name: string): JsonObject {
   let document: unknown;
   try {
     document = JSON.parse(text);
-  } catch {
-    throw new InputError(`${name} ${describeNonJson(text)}`);
+  } catch (error) {
+    throw new InputError(`${name} ${describeNonJson(text, messageOf(error))}`);
   }
   const lookAlike = describeLookAlike(document);
   if (lookAlike) throw new InputError(`${name} ${lookAlike}`);

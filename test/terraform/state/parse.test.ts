@@ -47,6 +47,7 @@ describe('parseState', () => {
     ['plan text', read('no-changes-tf1.11/plan.txt'), /not JSON/],
     ['a stack export', '{"version":3,"deployment":{}}', /Pulumi/],
     ['half a state', current.slice(0, 900), /cut off/],
+    ['a doubled comma', current.replace(',', ',,'), /not valid JSON at line 2/],
     ['a merge conflict', current.replace('  "serial"', '<<<<<<< HEAD\n  "serial"'), /merge conflict/],
     ['a blank file', ' \n', /is empty/],
     ['an empty object', '{}', /not a state/],

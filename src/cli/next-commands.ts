@@ -1,0 +1,64 @@
+import { resolve } from 'node:path';
+import type { MigrationReport } from '../migrate/report.ts';
+import type { Request } from '../migrate/survey.ts';
+import { formatRelease } from '../proxmox/releases.ts';
+import { programNameFor } from '../terraform/program.ts';
+import { shellWord } from '../util/shell.ts';
+import type { Estate } from './load-estate.ts';
+import type { MigrationOptions } from './migration-options.ts';
+
+const COMMANDS = { state: 'migrate-state', config: 'migrate-config', both: 'upgrade' };
+
+const shellWords = (words: string[]): string => words.map(shellWord).join(' ');
+
+/** A value given with `--var` may be a secret. */
+const withoutValue = (assignment: string): string => `${assignment.split('=')[0]}=VALUE`;
+
+function tfpxCommand(keeps: Request['keeps'], path: string, target: string, options: MigrationOptions): string {
+  const repeated = (flag: string, values: (string | undefined)[] = []): string[] =>
+    values.flatMap((value) => (value === undefined ? [] : [flag, value]));
+  return shellWords([
+    ...['tfpx', COMMANDS[keeps], path, '--to', target],
+    ...repeated('--config-dir', keeps === 'state' ? [options.configDir] : []),
+    ...repeated('--guest-configs', [options.guestConfigs]),
+    ...(options.fromApi ? ['--from-api'] : []),
+    ...repeated('--template', options.template),
+    ...repeated('--var-file', options.varFile),
+    ...repeated('--var', options.var?.map(withoutValue)),
+    ...(keeps === 'both' && options.verify === false ? ['--no-verify'] : []),
+    '--write',
+  ]);
+}
+
+/** The commands that finish the job, in order. `dir` is the root module. */
+export function nextCommands(
+  { request, migration }: Estate,
+  status: MigrationReport['status'],
+  path: string,
+  dir: string,
+  options: MigrationOptions,
+): string[] {
+  if (status === 'blocked') return [];
+  const { keeps, workspaces } = request;
+  const target = formatRelease(request.target);
+  const hasState = workspaces.some(({ state }) => state);
+  const program = [programNameFor(dir), ...(dir === '.' ? [] : [`-chdir=${dir}`])];
+  const isWhole = keeps === 'both' || (migration.changesProvider && hasState && !options.out);
+  const hclRemains =
+    keeps === 'state' &&
+    !isWhole &&
+    (migration.files.length > 0 || (!workspaces[0]?.configuration && status !== 'unchanged'));
+  const stateRemains = keeps === 'config' && !isWhole && migration.states.length > 0;
+  return [
+    ...(status === 'ready'
+      ? [isWhole ? tfpxCommand('both', dir, target, options) : tfpxCommand(keeps, path, target, options)]
+      : []),
+    ...(hclRemains ? [tfpxCommand('config', dir, target, options)] : []),
+    ...(stateRemains ? [tfpxCommand('state', dir, target, options)] : []),
+    shellWords([...program, 'init', '-upgrade']),
+    ...(options.out
+      ? [shellWords([...program, 'state', 'push', dir === '.' ? options.out : resolve(options.out)])]
+      : []),
+    shellWords([...program, hasState ? 'plan' : 'validate']),
+  ];
+}

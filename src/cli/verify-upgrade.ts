@@ -1,0 +1,79 @@
+import ora from 'ora';
+import { judgeRehearsal, REHEARSAL_RULE } from '../migrate/rehearsed-plan.ts';
+import { type Remark, remarkOf } from '../migrate/report.ts';
+import { formatRelease, providerOfSource } from '../proxmox/releases.ts';
+import { rehearse } from '../terraform/rehearsal.ts';
+import { editState, withSerial } from '../terraform/state/edit.ts';
+import { parseState } from '../terraform/state/parse.ts';
+import type { State } from '../terraform/state/state.ts';
+import type { JsonObject } from '../util/json.ts';
+import { type Estate, varFilesFor } from './load-estate.ts';
+import type { MigrationOptions } from './migration-options.ts';
+
+function takeOutputs({ migration }: Estate, workspace: string, before: State, outputs: Map<string, JsonObject>): void {
+  const change = migration.states.find((each) => each.workspace === workspace);
+  if (outputs.size === 0 || !change) return;
+  const edited = parseState(editState(parseState(change.after, before.name), { outputs }), before.name);
+  change.after = withSerial(edited, before.serial + 1);
+  const message = `The new provider reports other guest addresses, so the state has the new values of these outputs: ${[...outputs.keys()].join(', ')}.`;
+  migration.notes.push(remarkOf('core/outputs', { message, help: 'Check whatever reads them.' }));
+}
+
+function proofOf(program: string, target: string, guests: number, compared: number, workspace: string): Remark {
+  const drives =
+    compared === guests
+      ? 'Every drive in the guest facts is accounted for.'
+      : `The drives of ${guests - compared} guests were not compared, for lack of guest facts.`;
+  const message = `Rehearsed in a scratch copy${workspace}: ${program} plan with ${target} read ${guests} guests from the cluster and found no changes. ${drives}`;
+  return remarkOf(REHEARSAL_RULE, {
+    message,
+    help: 'Nothing was applied, so this does not show what a later update does.',
+  });
+}
+
+/** Plans the migrated estate with the user's own program, and adds what that shows to the migration's blockers or notes. */
+export async function verifyUpgrade(estate: Estate, dir: string, options: MigrationOptions): Promise<void> {
+  const { request, migration } = estate;
+  const { target, workspaces, cluster } = request;
+  const spinner = ora({ stream: process.stderr, isSilent: !process.stderr.isTTY, discardStdin: false }).start(
+    'Rehearsing',
+  );
+  try {
+    for (const { name, state } of workspaces) {
+      if (!state) continue;
+      const text = migration.states.find(({ workspace }) => workspace === name)?.after ?? state.text;
+      const { program, providers, plans, failure } = await rehearse({
+        dir,
+        files: migration.files,
+        states: [{ workspace: name, text }],
+        vars: options.var,
+        varFiles: varFilesFor(name, options),
+        onProgress: (step) => (spinner.text = step),
+      });
+      const where = workspaces.length > 1 ? ` of workspace ${name}` : '';
+      if (failure) {
+        const help =
+          'Mend that, and run the upgrade again. If the cluster cannot be reached from here, --no-verify skips the rehearsal.';
+        migration.blockers.push(
+          remarkOf(REHEARSAL_RULE, {
+            message: `In the rehearsal${where}, ${program} ${failure.step} failed:\n${failure.errors}`,
+            help,
+          }),
+        );
+        return;
+      }
+      const installed =
+        providers.find(({ source }) => providerOfSource(source) === target.provider)?.version ?? target.version;
+      const { blockers, guests, compared, outputs } = judgeRehearsal(plans[0]?.json ?? '{}', {
+        locked: providers,
+        facts: cluster,
+      });
+      migration.blockers.push(...blockers);
+      if (blockers.length > 0) continue;
+      takeOutputs(estate, name, state, outputs);
+      migration.notes.push(proofOf(program, formatRelease({ ...target, version: installed }), guests, compared, where));
+    }
+  } finally {
+    spinner.stop();
+  }
+}

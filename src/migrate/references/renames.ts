@@ -1,0 +1,34 @@
+/** Stands for the object that an attribute belongs to. No HCL expression holds it outside a string. */
+export const OWNER = '@';
+
+/** How one attribute is read after a migration, so that a reference to it keeps its value. */
+export interface Rename {
+  /** An expression of `@` that needs no parentheses: `@.cpu[0].cores`, `upper(@.macaddr)`. Default: the same name. */
+  read?: string;
+  /** Set if the value can no longer be read: what to do instead. */
+  refusal?: string;
+  /** Its entry in `ignore_changes`, or `null` for none. Default: the first path in `read`, or none after a refusal. */
+  ignore?: string | null;
+  /** For a list of blocks: what became of their attributes. */
+  elements?: Renames;
+  /** For a list of blocks: where the block at each index went. */
+  at?: ReadonlyMap<number, Rename>;
+}
+
+/** By old attribute name. `*` covers the names that have no entry; without it they stay as they are. */
+export type Renames = ReadonlyMap<string, Rename>;
+
+/** From a table in which a string is a `read`. */
+export function renamesOf(table: Record<string, string | Rename>): Renames {
+  return new Map(
+    Object.entries(table).map(([name, rename]) => [name, typeof rename === 'string' ? { read: rename } : rename]),
+  );
+}
+
+export function renameOf(renames: Renames | undefined, name: string): Rename | undefined {
+  return renames?.get(name) ?? renames?.get('*');
+}
+
+export function readFrom(owner: string, read: string): string {
+  return read.replaceAll(OWNER, () => owner);
+}

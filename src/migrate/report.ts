@@ -1,0 +1,51 @@
+import type { Finding } from '../lint/report.ts';
+
+/** A blocker or a note. */
+export type Remark = Omit<Finding, 'verdict' | 'plan'>;
+
+export interface MigratedResource {
+  address: string;
+  steps: string[];
+  firstUpdateRestarts: boolean;
+  /** Set only when several workspaces are migrated. */
+  workspace?: string;
+}
+
+/** What every migration command gives, and `--format json` prints. */
+export interface MigrationReport {
+  formatVersion: 1;
+  status: 'ready' | 'written' | 'unchanged' | 'blocked';
+  /** Null if nothing tells the release. */
+  from: string | null;
+  to: string;
+  files: string[];
+  resources: MigratedResource[];
+  blockers: Remark[];
+  notes: Remark[];
+  next: string[];
+}
+
+/** What a step has to say. The engine adds the rule, the address and the place. */
+export interface Message {
+  message: string;
+  help: string;
+  path?: string;
+}
+
+export interface Remarks {
+  blockers: Remark[];
+  notes: Remark[];
+}
+
+export function remarkOf(
+  rule: string,
+  { message, help, path }: Message,
+  where: Partial<Pick<Remark, 'address' | 'location'>> = {},
+): Remark {
+  return { rule, address: where.address ?? null, path: path ?? null, message, help, location: where.location ?? null };
+}
+
+/** Module instances and workspaces share their HCL, and so would repeat what is said of it. */
+export function withoutRepeats(remarks: Remark[]): Remark[] {
+  return [...new Map(remarks.map((remark) => [JSON.stringify(remark), remark])).values()];
+}

@@ -1,0 +1,212 @@
+import type { Options } from '../../../proxmox/guest.ts';
+import { optionsOf, settingOf } from '../../../proxmox/pve/settings.ts';
+import { isFrom, type Release } from '../../../proxmox/releases.ts';
+import { CPU_FLAGS, IPCONFIGS, STARTUP_OPTIONS } from '../../../proxmox/telmate/names.ts';
+import type { Json, JsonObject } from '../../../util/json.ts';
+import type { Instance, ReadBackContext } from '../../route.ts';
+import { readNics, readOtherDevices, readPci, readUsb } from './devices.ts';
+import { readDrives } from './drives.ts';
+import { followHcl, type Reading, readingOf, spelledAs, spellingOf } from './reading.ts';
+
+export const DEFAULT_DESCRIPTION = 'Managed by Terraform.';
+export const HIDDEN_PASSWORD = '**********';
+/** The order in which the provider reads these back. It compares `ipconfigN` as text. */
+export const IPCONFIG_ORDER = ['ip', 'gw', 'ip6', 'gw6'];
+export const CICUSTOM_ORDER = ['meta', 'network', 'user', 'vendor'];
+
+export function inOrder(options: Options, order: readonly string[]): string {
+  return order.flatMap((name) => (options[name] ? [`${name}=${options[name]}`] : [])).join(',');
+}
+
+/** The defaults of the attributes that only steer the provider. */
+export function providerDefaults(release: Release): JsonObject {
+  const since = (...steps: [string, number][]): number =>
+    steps.findLast(([version]) => isFrom(release, version))?.[1] ?? 0;
+  return {
+    additional_wait: since(['2.7.0', 15], ['2.9.0', 0], ['2.9.12', 10], ['2.9.14', 5]),
+    clone_wait: since(['2.7.0', 15], ['2.9.0', 0], ['2.9.12', 10]),
+    agent_timeout: since(['2.7.0', 60], ['3.0.1-rc7', 90]),
+    automatic_reboot: true,
+    automatic_reboot_severity: 'error',
+    define_connection_info: true,
+    force_create: false,
+    skip_ipv4: false,
+    skip_ipv6: false,
+    os_type: null,
+    ssh_forward_ip: null,
+    ssh_private_key: null,
+  };
+}
+
+function readProviderSettings(reading: Reading): JsonObject {
+  const { declared, old, instance, target } = reading;
+  const oldDefaults = providerDefaults(instance.source);
+  const settings = Object.entries(providerDefaults(target)).map(([name, fallback]): [string, Json] => {
+    const wasDefault = !declared && old[name] === oldDefaults[name];
+    return [name, wasDefault ? (fallback ?? null) : followHcl(reading, name, fallback ?? null)];
+  });
+  // The provider hides a change of `ci_wait` while the state has none.
+  return {
+    ...Object.fromEntries(settings),
+    ci_wait: typeof old.ci_wait === 'number' ? followHcl(reading, 'ci_wait', 30) : undefined,
+  };
+}
+
+function readCpu(reading: Reading): JsonObject {
+  const { guest, declared, schema, entries } = reading;
+  const number = (key: string): number => Math.trunc(Number(settingOf(guest, key)));
+  const { cputype, flags = '' } = optionsOf(guest, 'cpu');
+  const type = entries && !entries.cpu ? 'host' : cputype;
+  const [cores, sockets, vcpus, numa] = [number('cores'), number('sockets'), number('vcpus'), number('numa') === 1];
+  const isFlat =
+    !schema.blocks.has('cpu') ||
+    (declared &&
+      !declared.has('cpu') &&
+      ['cpu_type', 'cores', 'sockets', 'vcpus', 'numa'].some((name) => declared.has(name)));
+  if (isFlat) {
+    const usesOldName = !schema.blocks.has('cpu') && declared?.has('cpu');
+    return { cores, sockets, vcpus, numa, cpu_type: usesOldName ? 'host' : type, cpu: usesOldName ? type : null };
+  }
+  const signs = new Map(flags.split(';').map((flag) => [flag.slice(1), flag.startsWith('+') ? 'on' : 'off']));
+  const named = Object.entries(CPU_FLAGS).map(([name, flag]): [string, string] => [name, signs.get(flag) ?? '']);
+  const limits = { limit: number('cpulimit'), units: number('cpuunits'), affinity: settingOf(guest, 'affinity') };
+  const block = {
+    type,
+    cores,
+    sockets,
+    vcores: vcpus,
+    numa,
+    ...limits,
+    flags: named.some(([, sign]) => sign) ? [Object.fromEntries(named)] : [],
+  };
+  return { cpu: [block], cpu_type: '', cores: 0, sockets: 0, vcpus: 0, numa: false };
+}
+
+function readStartup(reading: Reading): JsonObject {
+  const options = optionsOf(reading.guest, 'startup');
+  if (spellingOf(reading, ['startup_shutdown', 'startup']) === 'startup') {
+    const asWritten = reading.schema.blocks.has('startup_shutdown') ? '' : spelledAs(reading, 'startup');
+    return { startup: asWritten || inOrder(options, Object.values(STARTUP_OPTIONS)) };
+  }
+  const values = Object.entries(STARTUP_OPTIONS).map(([name, key]): [string, number] => [
+    name,
+    /^\d+$/.test(options[key] ?? '') ? Number(options[key]) : -1,
+  ]);
+  return { startup: null, startup_shutdown: [Object.fromEntries(values)] };
+}
+
+/** 2.x does not record power. A VM that it was told not to start, and never reached, is taken to be stopped. */
+export function isRunning({ guest, stored: { attributes } }: Instance): boolean {
+  return guest?.running ?? (attributes.oncreate !== false || Boolean(attributes.ssh_host));
+}
+
+/** An update sends the password that the state holds, and deletes the guest's if that is none. */
+function readPassword({ old, declared }: Reading): Json | undefined {
+  const isKept = old.cipassword && old.cipassword !== HIDDEN_PASSWORD;
+  return isKept ? old.cipassword : (declared?.value('cipassword') ?? old.cipassword);
+}
+
+function readCloudInit(reading: Reading): JsonObject {
+  const { guest, entries } = reading;
+  const keys = settingOf(guest, 'sshkeys');
+  return {
+    ciuser: settingOf(guest, 'ciuser'),
+    cipassword: readPassword(reading),
+    // A refresh fills this, and `balloon`, only if PVE has the key.
+    ciupgrade: entries?.ciupgrade === undefined ? followHcl(reading, 'ciupgrade', false) : entries.ciupgrade === '1',
+    cicustom: inOrder(optionsOf(guest, 'cicustom'), CICUSTOM_ORDER),
+    ...Object.fromEntries(
+      IPCONFIGS.map((name) => [name, guest.settings.has(name) ? inOrder(optionsOf(guest, name), IPCONFIG_ORDER) : '']),
+    ),
+    nameserver: settingOf(guest, 'nameserver'),
+    searchdomain: settingOf(guest, 'searchdomain'),
+    sshkeys: keys && `${keys}\n`,
+  };
+}
+
+/** 3.x reports a fixed cloud-init address without asking the guest. Any other address is only known from the old state. */
+function readAddresses(reading: Reading): JsonObject {
+  const { guest, old, instance } = reading;
+  const { ip = '' } = optionsOf(guest, 'ipconfig0');
+  const hasDrive = [...guest.drives.values()].some(({ kind }) => kind === 'cloudinit');
+  const isFixed =
+    hasDrive && ip.includes('/') && isRunning(instance) && followHcl(reading, 'define_connection_info', true) === true;
+  const address = isFixed ? ip.split('/')[0] : undefined;
+  return {
+    default_ipv4_address: address ?? old.default_ipv4_address,
+    default_ipv6_address: old.default_ipv6_address ?? (isFixed ? '' : null),
+    ssh_host: address ?? old.ssh_host,
+    ssh_port: isFixed ? '22' : old.ssh_port,
+  };
+}
+
+export function readPlacement({ guest, old, declared }: Reading, kind: 'qemu' | 'lxc'): JsonObject {
+  const hasNodeList = declared ? declared.has('target_nodes') : !old.target_node;
+  return {
+    id: guest.node && guest.vmid ? `${guest.node}/${kind}/${guest.vmid}` : old.id,
+    vmid: guest.vmid,
+    target_node: hasNodeList ? null : guest.node,
+    current_node: guest.node,
+    pool: guest.pool ?? '',
+    hastate: guest.ha?.state ?? '',
+    hagroup: guest.ha?.group ?? '',
+  };
+}
+
+/** What the provider cannot read from PVE, and replaces the VM for. The old state is the only record of it. */
+export const CREATION_SETTINGS = [
+  'clone',
+  'clone_id',
+  'full_clone',
+  'pxe',
+  'ssh_user',
+  'os_network_config',
+  'force_recreate_on_change_of',
+];
+const CARRIED = [...CREATION_SETTINGS, 'unused_disk', 'timeouts'];
+
+export function readBackVm(instance: Instance, context: ReadBackContext): JsonObject {
+  const reading = readingOf(instance, context);
+  const { guest, old, entries, declared } = reading;
+  const flag = (key: string): boolean => settingOf(guest, key) === '1';
+  const hasBalloon = entries ? entries.balloon !== undefined : guest.settings.has('balloon');
+  const description = spellingOf(reading, ['description', 'desc']);
+  return {
+    name: settingOf(guest, 'name'),
+    // With `desc` in use, a refresh leaves `description` at its default.
+    description: DEFAULT_DESCRIPTION,
+    [description]: spelledAs(reading, 'description', old.desc ? 'desc' : 'description'),
+    ...readPlacement(reading, 'qemu'),
+    target_nodes: old.target_nodes,
+    ...Object.fromEntries(CARRIED.map((name) => [name, old[name] ?? null])),
+    agent: Number(optionsOf(guest, 'agent').enabled),
+    memory: Number(settingOf(guest, 'memory')),
+    balloon: hasBalloon ? Number(settingOf(guest, 'balloon')) : followHcl(reading, 'balloon', 0),
+    bios: settingOf(guest, 'bios'),
+    // 2.9.14 sends `machine` and never reads it.
+    machine: spelledAs(reading, 'machine') || (entries ? '' : (declared?.value('machine') ?? '')),
+    qemu_os: settingOf(guest, 'ostype'),
+    scsihw: settingOf(guest, 'scsihw'),
+    boot: spelledAs(reading, 'boot') || 'cdn',
+    bootdisk: settingOf(guest, 'bootdisk'),
+    hotplug: spelledAs(reading, 'hotplug') || 'network,disk,usb',
+    args: settingOf(guest, 'args'),
+    tags: spelledAs(reading, 'tags').trim().replace(/[ ,]+/g, ';'),
+    kvm: flag('kvm'),
+    tablet: flag('tablet'),
+    protection: flag('protection'),
+    [spellingOf(reading, ['start_at_node_boot', 'onboot'])]: flag('onboot'),
+    [spellingOf(reading, ['power_state', 'vm_state'])]: isRunning(instance) ? 'running' : 'stopped',
+    reboot_required: false,
+    ...readProviderSettings(reading),
+    ...readAddresses(reading),
+    ...readCloudInit(reading),
+    ...readStartup(reading),
+    ...readCpu(reading),
+    ...readDrives(reading),
+    ...readNics(reading),
+    ...readUsb(reading),
+    ...readPci(reading),
+    ...readOtherDevices(reading),
+  };
+}

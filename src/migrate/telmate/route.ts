@@ -1,0 +1,115 @@
+import { attributeOf } from '../../hcl/edit/body.ts';
+import { isFrom, isUpTo, type Release, TELMATE_VERSIONS } from '../../proxmox/releases.ts';
+import { versionsThatFit } from '../../proxmox/telmate/fingerprint.ts';
+import { readTelmateGuest } from '../../proxmox/telmate/guest.ts';
+import { CONTAINER_TYPE, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { JsonObject } from '../../util/json.ts';
+import type { ResourceRoute, Route } from '../route.ts';
+import { readBackContainer } from './read-back/container.ts';
+import { readBackVm } from './read-back/vm.ts';
+import { cpuBlock, cpuType } from './steps/cpu.ts';
+import { diskOrder } from './steps/disk-order.ts';
+import { diskToDisks } from './steps/disk-to-disks.ts';
+import { flatDevices } from './steps/flat-devices.ts';
+import { hiddenSettings } from './steps/hidden-settings.ts';
+import { ideAttributes } from './steps/ide-attributes.ts';
+import { matchContainer, matchPool } from './steps/match-container.ts';
+import { matchVm } from './steps/match-vm.ts';
+import { networkIds } from './steps/network-ids.ts';
+import { optionOrder } from './steps/option-order.ts';
+import { removedSettings } from './steps/removed-settings.ts';
+import { description, powerState, startAtNodeBoot } from './steps/renamed-attributes.ts';
+import { sizeUnits } from './steps/size-units.ts';
+import { startupShutdown } from './steps/startup-shutdown.ts';
+import { tagSpelling } from './steps/tag-spelling.ts';
+import { usbIds } from './steps/usb-ids.ts';
+import { explicitPowerState, vmState } from './steps/vm-state.ts';
+import { placeholders } from './steps/placeholders.ts';
+import { firstUpdateRestarts } from './first-update.ts';
+import { moveVmPath } from './moved-paths.ts';
+
+/** A state that the target wrote has nothing to follow but its HCL. */
+function unlessCurrent(readBack: ResourceRoute['readBack']): ResourceRoute['readBack'] {
+  return (instance, context) =>
+    !context.declared && instance.source.version === context.target.version
+      ? instance.stored.attributes
+      : readBack(instance, context);
+}
+
+const vm: ResourceRoute = {
+  targetType: VM_TYPE,
+  readGuest: (attributes) => readTelmateGuest(VM_TYPE, attributes),
+  steps: [
+    removedSettings,
+    flatDevices,
+    diskToDisks,
+    ideAttributes,
+    sizeUnits,
+    networkIds,
+    usbIds,
+    cpuType,
+    cpuBlock,
+    description,
+    startAtNodeBoot,
+    startupShutdown,
+    vmState,
+    powerState,
+    explicitPowerState,
+    placeholders,
+    tagSpelling,
+    optionOrder,
+    hiddenSettings,
+    matchVm,
+    diskOrder,
+  ],
+  readBack: unlessCurrent(readBackVm),
+  movePath: moveVmPath,
+  restartCauses: firstUpdateRestarts,
+};
+
+const container: ResourceRoute = {
+  targetType: CONTAINER_TYPE,
+  readGuest: (attributes) => readTelmateGuest(CONTAINER_TYPE, attributes),
+  steps: [placeholders, tagSpelling, matchContainer],
+  readBack: unlessCurrent(readBackContainer),
+  movePath: (path) => path,
+};
+
+const pool: ResourceRoute = {
+  targetType: 'proxmox_pool',
+  steps: [matchPool],
+  readBack: ({ stored }) => stored.attributes,
+  movePath: (path) => path,
+};
+
+/** No release fits a state that was edited by hand, or one from the fork. Its oldest attribute then tells where it came from. */
+export function telmateVersionsOf(type: string, attributes: JsonObject): readonly string[] {
+  const fitting = versionsThatFit(type, attributes);
+  if (fitting.length > 0) return fitting;
+  const last = 'disks' in attributes ? ('disk_gb' in attributes ? '3.0.1-rc1' : '3.0.1-rc4') : '2.9.14';
+  return TELMATE_VERSIONS.slice(0, TELMATE_VERSIONS.indexOf(last) + 1);
+}
+
+export function telmateRoute(target: Release): Route {
+  return {
+    from: 'telmate',
+    resources: new Map([
+      [VM_TYPE, vm],
+      [CONTAINER_TYPE, container],
+      ['proxmox_pool', pool],
+    ]),
+    versionsOf: telmateVersionsOf,
+    wayOutFor: (type, _, source) =>
+      type === 'proxmox_lxc_guest' && isUpTo(source, '3.0.2-rc07') && isFrom(target, '3.0.2-rc08')
+        ? 'This experimental type changed its network ids in 3.0.2-rc08. Use --to telmate@3.0.2-rc07.'
+        : undefined,
+    migrateProvider(block, source, report) {
+      if (attributeOf(block, 'pm_tls_insecure') || !isFrom(source, '2.9.0') || isFrom(source, '3.0.1-rc6')) return;
+      const message = "The old release did not check the cluster's certificate, and the new one does.";
+      report.note({
+        message,
+        help: 'If it is self-signed, trust it on this machine, or set pm_tls_insecure = true or PM_TLS_INSECURE.',
+      });
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import { attributeOf, blocksOf } from '../../../hcl/edit/body.ts';
+import { isFrom, isUpTo } from '../../../proxmox/releases.ts';
+import { objectsIn } from '../../../util/json.ts';
+import { missingFacts } from '../../missing-facts.ts';
+import type { ResourceDraft } from '../../resource-draft.ts';
+import type { Instance, Step } from '../../route.ts';
+import { HIDDEN_PASSWORD } from '../read-back/vm.ts';
+
+/** Until 3.0.1-rc4 the state lacks cloud-init and CD drives and serial ports. Later, the `disk` list hides drives. */
+function hidesDevices({ source, stored }: Instance, vm: ResourceDraft): boolean {
+  return (
+    isUpTo(source, '3.0.1-rc3') ||
+    isUpTo(vm.source, '3.0.1-rc3') ||
+    (objectsIn(stored.attributes.disk).length > 0 && source.version !== vm.target.version)
+  );
+}
+
+function listWhatTheTemplateTells(vm: ResourceDraft): void {
+  const { block } = vm;
+  const omitted = ['scsihw', 'qemu_os', 'ciuser', 'nameserver', 'searchdomain', 'tags', 'balloon'].filter(
+    (name) => !attributeOf(block, name),
+  );
+  const devices = [
+    'the cloud-init drive and its slot',
+    'CD drives',
+    'further disks',
+    "each disk's format",
+    ...['network', 'serial'].filter((type) => blocksOf(block, type).length === 0).map((type) => `${type} devices`),
+  ];
+  vm.note({
+    message: `Only the syntax was converted. A clone may have these from its template, and 3.x deletes or resets what is not declared: ${[...devices, ...omitted].join(', ')}.`,
+    help: 'Declare what `qm config` shows for the template. With state and --guest-configs, tfpx does that itself.',
+  });
+}
+
+/** What an update would lose although the plan is empty. */
+export const hiddenSettings: Step = {
+  id: 'telmate/hidden-settings',
+  migrate(vm) {
+    const sites = vm.sites.filter((site) => site.hasInstance());
+    if (sites.length === 0 && isUpTo(vm.source, '3.0.1-rc3') && attributeOf(vm.block, 'clone'))
+      listWhatTheTemplateTells(vm);
+    for (const site of sites) {
+      const { instance } = site;
+      if (!instance.facts && hidesDevices(instance, vm)) {
+        vm.refuse({
+          instance,
+          ...missingFacts(
+            instance,
+            'The state does not list all of its drives and ports, and 3.x deletes those that are not declared.',
+          ),
+        });
+      }
+      const password = vm.readBack(site).cipassword;
+      if (instance.facts?.entries.cipassword && (!password || password === HIDDEN_PASSWORD)) {
+        vm.refuse({
+          instance,
+          path: 'cipassword',
+          message:
+            'The guest has a cloud-init password that neither the state nor the HCL holds. The first update would delete it, with an empty plan.',
+          help: `Set cipassword (with --var if it comes from a variable), or run \`qm set ${instance.guest?.vmid} --delete cipassword\`.`,
+        });
+      }
+    }
+    if (
+      isUpTo(vm.source, '3.0.2-rc04') &&
+      isFrom(vm.target, '3.0.2-rc05') &&
+      sites.some((site) => site.value('force_create') === true)
+    ) {
+      const message =
+        'force_create = true used to allow a second VM of the same name. Now it makes a create take over the VM that has the same vmid.';
+      vm.note({ at: attributeOf(vm.block, 'force_create'), message, help: 'Delete it unless you want that.' });
+    }
+  },
+};

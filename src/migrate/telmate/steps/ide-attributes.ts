@@ -1,0 +1,89 @@
+import { attributeOf, blocksOf, dynamicBlock, insertAt, remove, take } from '../../../hcl/edit/body.ts';
+import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
+import { operand, quote } from '../../../hcl/edit/source-text.ts';
+import { isFrom } from '../../../proxmox/releases.ts';
+import type { ResourceDraft } from '../../resource-draft.ts';
+import type { Step } from '../../route.ts';
+import { knownValues } from '../../values/convert.ts';
+import { plantInTree, treePath } from './disk-tree.ts';
+
+interface IdeAttribute {
+  name: string;
+  kind: 'cdrom' | 'cloudinit';
+  /** Its name in the drive's block. */
+  setting: string;
+  slot: string;
+}
+
+/** Without a value the attribute made no drive, so the block depends on it. */
+function presenceOf(vm: ResourceDraft, { name, text, expression }: DraftAttribute): string | undefined {
+  const values = knownValues(vm, vm.block, name);
+  const isCertain = expression.kind === 'literal' || (values.length > 0 && values.every(Boolean));
+  return isCertain ? undefined : `${operand(text)} == null || ${operand(text)} == "" ? [] : [1]`;
+}
+
+function declareDrive(vm: ResourceDraft, attribute: DraftAttribute, { name, kind, setting, slot }: IdeAttribute): void {
+  const forEach = presenceOf(vm, attribute);
+  const [firstDisk] = blocksOf(vm.block, 'disk');
+  const above = take(vm.block, attribute).above.splice(0);
+  attribute.name = setting;
+  if (firstDisk) {
+    const items = [new DraftAttribute('slot', quote(slot)), new DraftAttribute('type', quote(kind)), attribute];
+    const entry = Object.assign(forEach ? dynamicBlock('disk', forEach, items) : new DraftBlock('disk', items), {
+      above,
+    });
+    vm.added.add(insertAt(vm.block, entry, vm.block.items.indexOf(firstDisk)));
+    vm.renames.set(name, {
+      read: `one([for drive in @.disk : drive.${setting} if drive.slot == "${slot}"])`,
+      ignore: `@.disk[0].${setting}`,
+    });
+    return;
+  }
+  plantInTree(vm.block, slot, Object.assign(new DraftBlock(kind, [attribute]), { above }));
+  const holder = ['disks', 'ide', slot].reduce((parent, type) => blocksOf(parent, type)[0] ?? parent, vm.block);
+  if (forEach)
+    Object.assign(holder, { type: 'dynamic', labels: [slot], items: dynamicBlock(slot, forEach, holder.items).items });
+  vm.renames.set(name, { read: `${treePath(slot)}.${kind}[0].${setting}` });
+}
+
+/** 3.0.1-rc2 removed `iso` and `cloudinit_cdrom_storage`. Each stood for a drive on a fixed IDE slot. */
+export const ideAttributes: Step = {
+  id: 'telmate/ide-attributes',
+  breaking: true,
+  converts: ['iso', 'cloudinit_cdrom_storage'],
+  migrate(vm) {
+    const attributes: IdeAttribute[] = [
+      { name: 'iso', kind: 'cdrom', setting: 'iso', slot: 'ide2' },
+      {
+        name: 'cloudinit_cdrom_storage',
+        kind: 'cloudinit',
+        setting: 'storage',
+        slot: isFrom(vm.source, '3.0.1-rc1') ? 'ide3' : 'ide2',
+      },
+    ];
+    for (const each of attributes) {
+      const attribute = attributeOf(vm.block, each.name);
+      vm.renames.set(each.name, { refusal: 'Refer to the drive in the disk or disks block instead.' });
+      if (!attribute) continue;
+      const guests = vm.sites
+        .filter((site) => site.value(each.name) !== null && site.value(each.name) !== '')
+        .flatMap(({ instance }) => instance?.facts ?? []);
+      const drives = guests.map((guest) =>
+        [...guest.drives.values()].find(
+          ({ kind, slot }) => kind === each.kind && (kind === 'cloudinit' || slot === each.slot),
+        ),
+      );
+      const slot = drives[0]?.slot ?? each.slot;
+      // The provider would make a declared cloud-init drive anew unless it is raw.
+      const isAsDeclared = drives.every(
+        (drive) => drive?.slot === slot && slot.startsWith('ide') && (drive.format ?? 'raw') === 'raw',
+      );
+      const isBlank = attribute.expression.kind === 'literal' && !attribute.expression.value;
+      if (isAsDeclared && !isBlank) declareDrive(vm, attribute, { ...each, slot });
+      else remove(vm.block, attribute);
+      if (isAsDeclared || isBlank) continue;
+      const message = `${each.name} was taken out: the drive is gone, elsewhere or not raw. The HCL keeps the drive that the guest has.`;
+      vm.note({ at: attribute, message, help: 'A new guest gets this drive only if its template has it.' });
+    }
+  },
+};

@@ -1,0 +1,104 @@
+import { attributeOf, blocksOf } from '../../../hcl/edit/body.ts';
+import type { Drive } from '../../../proxmox/guest.ts';
+import { bootOrderOf, settingOf } from '../../../proxmox/pve/settings.ts';
+import { busOf } from '../../../proxmox/pve/volumes.ts';
+import { isFrom, isUpTo } from '../../../proxmox/releases.ts';
+import { groupBy } from '../../../util/group.ts';
+import type { JsonObject } from '../../../util/json.ts';
+import type { ResourceDraft } from '../../resource-draft.ts';
+import type { Instance, Step } from '../../route.ts';
+import type { Site } from '../../site.ts';
+import { matchGuests } from '../../values/match-guest.ts';
+import { vmFields } from '../fields.ts';
+import { declaredDrives, readDrives } from '../read-back/drives.ts';
+import { readingOf } from '../read-back/reading.ts';
+
+type GuestSite = Site & { instance: Instance };
+
+/** A declared cloud-init drive is made anew unless it is raw, and the list cannot read a disk of the node. */
+function cannotBeDeclared({ kind, format = 'raw' }: Drive, isList: boolean): boolean {
+  return (kind === 'cloudinit' && format !== 'raw') || (kind === 'host' && isList);
+}
+
+/** The undeclared slots that are better ignored than described: also those that differ from guest to guest. */
+function slotsToIgnore(vm: ResourceDraft, sites: GuestSite[]): string[] {
+  const isList = blocksOf(vm.block, 'disk').length > 0;
+  const canIgnore = isFrom(vm.target, '3.0.1-rc9');
+  const drives = sites.flatMap((site) => {
+    const declared = declaredDrives({ declared: site });
+    return [...(site.instance.guest?.drives.values() ?? [])]
+      .filter(({ slot }) => busOf(slot))
+      .map((drive) => ({ site, drive, declared: declared.get(drive.slot) }));
+  });
+  for (const { site, drive, declared } of drives) {
+    const help = canIgnore
+      ? `Make ${drive.slot} an ignored slot.`
+      : 'Use --to telmate@3.0.2-rc07, which can ignore a slot.';
+    const isUnreadable = isList && !canIgnore && /^(ide3|sata[345])$/.test(drive.slot);
+    if (isUnreadable || (cannotBeDeclared(drive, isList) && declared?.kind !== 'ignored' && (declared || !canIgnore))) {
+      vm.refuse({
+        instance: site.instance,
+        message: `Declared for ${vm.target.version}, the drive on ${drive.slot} would be misread or made anew.`,
+        help,
+      });
+    }
+  }
+  // In the tree, an ignored slot is a standing diff for a guest with no drive on that bus.
+  const fitsAll = (slot: string): boolean =>
+    isList ||
+    sites.every(({ instance }) =>
+      [...(instance.guest?.drives.keys() ?? [])].some((other) => busOf(other) === busOf(slot)),
+    );
+  const bySlot = [...groupBy(drives, ({ drive }) => drive.slot)].filter(
+    ([, all]) => canIgnore && all.every(({ declared }) => !declared),
+  );
+  const ignored = bySlot.filter(([slot, all]) => {
+    const differs = all.length < sites.length || new Set(all.map(({ drive }) => drive.kind)).size > 1;
+    return all.some(({ drive }) => cannotBeDeclared(drive, isList)) || (differs && fitsAll(slot));
+  });
+  return ignored.map(([slot]) => slot);
+}
+
+/** An update sends the whole guest. These values make it send what PVE already takes an absent key to mean. */
+function harmlessFirstUpdate({ instance: { guest, facts, source } }: GuestSite): JsonObject {
+  if (!guest) return {};
+  const lacks = (key: string): boolean =>
+    facts ? facts.entries[key] === undefined : isUpTo(source, '3.0.1-rc3') && !guest.settings.has(key);
+  const hasCloudInit = [...guest.drives.values()].some(({ kind }) => kind === 'cloudinit');
+  return {
+    ...(lacks('balloon') && { balloon: Number(settingOf(guest, 'memory')) }),
+    ...(lacks('ciupgrade') && hasCloudInit && { ciupgrade: true }),
+    // PVE deletes it at the first update, and it would be a diff from then on.
+    ...(bootOrderOf(guest).length > 0 && { bootdisk: '' }),
+  };
+}
+
+/** 3.x deletes or resets whatever the HCL does not say, so the HCL must say all that the guest has. */
+export const matchVm: Step = {
+  id: 'telmate/match-guest',
+  converts: ['additional_wait', 'agent_timeout', 'automatic_reboot_severity', 'balloon', 'ciupgrade', 'clone_wait'],
+  migrate(vm) {
+    const sites = vm.sites.filter((site) => site.hasInstance());
+    const ignored = slotsToIgnore(vm, sites);
+    const hadUpgrade = attributeOf(vm.block, 'ciupgrade');
+    matchGuests(vm, vmFields(vm.target), (site) => {
+      const reading = readingOf(site.instance, { ...vm, declared: site });
+      const buses = new Set([...reading.guest.drives.keys()].map(busOf));
+      const slots = ignored.filter((slot) => site.has('disk') || buses.has(busOf(slot)));
+      return {
+        ...vm.readBack(site),
+        ...(slots.length > 0 && readDrives(reading, slots)),
+        ...harmlessFirstUpdate(site),
+      };
+    });
+    const upgrade = attributeOf(vm.block, 'ciupgrade');
+    if (upgrade && !hadUpgrade) {
+      const message =
+        "ciupgrade = true is Proxmox's default. Without it the first update would make cloud-init treat the guest as new.";
+      vm.note({
+        message,
+        help: 'The provider accepts it only from Proxmox VE 8. On an older cluster, delete the line.',
+      });
+    }
+  },
+};

@@ -1,0 +1,39 @@
+import { attributeOf } from '../../../hcl/edit/body.ts';
+import { optionPiecesOf, type Piece, templateText } from '../../../hcl/edit/source-text.ts';
+import { parseOptions } from '../../../proxmox/pve/options.ts';
+import { isFrom } from '../../../proxmox/releases.ts';
+import { IPCONFIGS } from '../../../proxmox/telmate/names.ts';
+import type { ResourceDraft } from '../../resource-draft.ts';
+import type { Step } from '../../route.ts';
+import { convertAttribute } from '../../values/convert.ts';
+import { CICUSTOM_ORDER, inOrder, IPCONFIG_ORDER } from '../read-back/vm.ts';
+
+function reorder(vm: ResourceDraft, name: string, order: string[]): void {
+  const attribute = attributeOf(vm.block, name);
+  const options = attribute && optionPiecesOf(attribute.text);
+  const sorted = order.filter((key) => options?.has(key));
+  if (attribute && options && sorted.length === options.size && sorted.join() !== [...options.keys()].join()) {
+    attribute.text = templateText(
+      sorted.flatMap((key, at): Piece[] => [`${at > 0 ? ',' : ''}${key}=`, ...(options.get(key) ?? [])]),
+    );
+  }
+  const keys = `[${order.map((key) => `"${key}"`).join(', ')}]`;
+  convertAttribute(vm, vm.block, name, {
+    value: (text) => (typeof text === 'string' && text ? inOrder(parseOptions(text), order) : text),
+    expressions: ({ argument }) => {
+      const joined = `join(",", flatten([for key in ${keys} : regexall("\\\\b\${key}=[^, ]+", ${argument})]))`;
+      return [joined, `try(${joined}, null)`];
+    },
+    onlyIfNeeded: true,
+  });
+}
+
+/** From 3.0.1-rc4 these come back from a refresh in a fixed order, and are compared as text. */
+export const optionOrder: Step = {
+  id: 'telmate/option-order',
+  converts: [...IPCONFIGS, 'cicustom'],
+  migrate(vm) {
+    for (const name of IPCONFIGS) reorder(vm, name, IPCONFIG_ORDER);
+    if (!isFrom(vm.target, '3.0.1-rc10')) reorder(vm, 'cicustom', CICUSTOM_ORDER);
+  },
+};

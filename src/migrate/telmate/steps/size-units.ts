@@ -1,0 +1,16 @@
+import { type Rename, type Renames, renamesOf } from '../../references/renames.ts';
+import type { Step } from '../../route.ts';
+
+const nested = (depth: number, leaf: Renames): Rename => ({
+  elements: depth > 0 ? new Map([['*', nested(depth - 1, leaf)]]) : leaf,
+});
+
+/** In 3.0.1-rc1 a disk's size was a number of GiB. A number still works in HCL, but it reads back as "40G". */
+export const sizeUnits: Step = {
+  id: 'telmate/size-units',
+  migrate({ source, renames }) {
+    if (source.version !== '3.0.1-rc1') return;
+    const size = 'tonumber(trim(@.size, "GT")) * (endswith(@.size, "T") ? 1024 : 1)';
+    renames.set('disks', nested(3, renamesOf({ size: `(${size})` })));
+  },
+};

@@ -1,0 +1,38 @@
+import { attributeOf, blocksOf, insert, take } from '../../../hcl/edit/body.ts';
+import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
+import { argument, optionPiecesOf, templateText } from '../../../hcl/edit/source-text.ts';
+import { STARTUP_OPTIONS } from '../../../proxmox/telmate/names.ts';
+import type { Step } from '../../route.ts';
+
+function settingsOf(text: string): DraftAttribute[] {
+  const options = optionPiecesOf(text);
+  return Object.entries(STARTUP_OPTIONS).flatMap(([name, key]) => {
+    if (!options) return [new DraftAttribute(name, `try(regex("${key}=(\\\\d+)", ${argument(text)})[0], -1)`)];
+    const value = options.has(key) ? templateText(options.get(key) ?? []) : '"any"';
+    return value === '"any"' ? [] : [new DraftAttribute(name, value.replace(/^"(\d+)"$/, '$1'))];
+  });
+}
+
+/** A refresh always writes this block, so HCL without it never has an empty plan. */
+export const startupShutdown: Step = {
+  id: 'telmate/startup-shutdown',
+  since: '3.0.2-rc06',
+  converts: ['startup', 'startup_shutdown'],
+  migrate({ block, renames }) {
+    if (blocksOf(block, 'startup_shutdown').length > 0) return;
+    const startup = attributeOf(block, 'startup');
+    const settings = new DraftBlock(
+      'startup_shutdown',
+      startup && startup.text !== 'null' ? settingsOf(startup.text) : [],
+    );
+    insert(block, settings, startup ?? blocksOf(block, 'cpu')[0]);
+    if (startup) {
+      settings.above.push(...take(block, startup).above);
+      settings.opening = startup.after;
+    }
+    renames.set('startup', {
+      refusal: 'Refer to startup_shutdown[0].order, .startup_delay or .shutdown_timeout.',
+      ignore: '@.startup_shutdown',
+    });
+  },
+};

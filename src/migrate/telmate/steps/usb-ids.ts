@@ -1,0 +1,32 @@
+import { attributeOf, remove, renameAttribute } from '../../../hcl/edit/body.ts';
+import { renamesOf } from '../../references/renames.ts';
+import type { Step } from '../../route.ts';
+import { usbSelectorOf } from '../read-back/devices.ts';
+import { addIds, lacksIds } from './device-ids.ts';
+
+/** 3.0.1-rc5 requires a USB device's `id`, and splits `host` by what it names. */
+export const usbIds: Step = {
+  id: 'telmate/usb-ids',
+  breaking: true,
+  converts: ['usb.id', 'usb.host'],
+  check({ facts }, report) {
+    for (const [key, value] of Object.entries(facts?.entries ?? {}).filter(([name]) => /^usb\d+$/.test(name))) {
+      const device = value.split(',').find((part) => /^(host|mapping)=/.test(part));
+      if (!device || value.startsWith(device)) continue;
+      const help = `Open ${key} in the Proxmox interface and save it again, then take the guest facts anew.`;
+      report.block({ message: `${key} does not name its device first, and 3.x cannot read it then.`, help });
+    }
+  },
+  migrate(vm) {
+    if (!lacksIds(vm, 'usb')) return;
+    for (const device of addIds(vm, 'usb')) {
+      const host = attributeOf(device, 'host')?.expression;
+      // For an expression the old name stays: it still works, and takes either kind.
+      if (host?.kind !== 'literal') continue;
+      const selector = usbSelectorOf(String(host.value));
+      if (selector) renameAttribute(device, 'host', selector);
+      else remove(device, attributeOf(device, 'host'));
+    }
+    vm.renames.set('usb', { elements: renamesOf({ host: 'coalesce(@.device_id, @.port_id, @.host, "spice")' }) });
+  },
+};

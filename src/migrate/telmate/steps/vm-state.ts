@@ -1,0 +1,47 @@
+import { attributeOf, remove, renameAttribute, setAttribute } from '../../../hcl/edit/body.ts';
+import { isFrom } from '../../../proxmox/releases.ts';
+import type { Step } from '../../route.ts';
+import { convertAttribute } from '../../values/convert.ts';
+import { isRunning } from '../read-back/vm.ts';
+
+/** `oncreate` acted once. Its successor is enforced at every apply, and by default starts a VM that is stopped. */
+export const vmState: Step = {
+  id: 'telmate/vm-state',
+  breaking: true,
+  converts: ['oncreate'],
+  check(instance, report) {
+    if (instance.guest?.running !== undefined || isRunning(instance)) return;
+    const message =
+      'The VM was made with oncreate = false and the state shows no address, so it is taken to be stopped.';
+    report.note({
+      message,
+      help: 'If it is running, the next apply would shut it down. Migrate with --from-api, which knows.',
+    });
+  },
+  migrate(vm) {
+    const oncreate = attributeOf(vm.block, 'oncreate');
+    const hasState = ['vm_state', 'power_state'].some((name) => attributeOf(vm.block, name));
+    vm.renames.set('oncreate', { refusal: 'Refer to the power state instead.' });
+    if (hasState || oncreate?.text === 'true' || isFrom(vm.source, '3.0.1-rc1')) remove(vm.block, oncreate);
+    else if (renameAttribute(vm.block, 'oncreate', 'vm_state')) {
+      convertAttribute(vm, vm.block, 'vm_state', {
+        value: (starts) => (starts === false || starts === 'false' ? 'stopped' : 'running'),
+        expressions: (starts) => [
+          `${starts.operand} ? "running" : "stopped"`,
+          `${starts.operand} == false ? "stopped" : "running"`,
+        ],
+      });
+    }
+  },
+};
+
+/** From 3.0.2-rc08 the power state has no default, and every plan would remove the one that a refresh finds. */
+export const explicitPowerState: Step = {
+  id: 'telmate/explicit-power-state',
+  since: '3.0.2-rc08',
+  migrate({ block }) {
+    const written = attributeOf(block, 'power_state');
+    if (!written || written.text === '"started"')
+      setAttribute(block, 'power_state', '"running"', attributeOf(block, 'start_at_node_boot'));
+  },
+};

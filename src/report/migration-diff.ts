@@ -1,0 +1,67 @@
+import { structuredPatch } from 'diff';
+import { diff } from 'json-diff';
+import type { FileChange } from '../migrate/config-half.ts';
+import { isUnset } from '../migrate/conform.ts';
+import type { InstanceChange } from '../migrate/state-half.ts';
+import { type AttributePath, formatPath, isWithin } from '../util/attribute-path.ts';
+import { isJsonObject, type Json, type JsonObject } from '../util/json.ts';
+import { isSecretName, MASK } from '../util/secrets.ts';
+
+/** Instances of one block look alike, and a preview is read by a person. */
+const MOST_INSTANCES = 20;
+
+async function fileLines({ path, before, after }: FileChange): Promise<string[]> {
+  const { maskSecrets } = await import('../hcl/edit/mask.ts');
+  const { hunks } = structuredPatch(path, path, maskSecrets(path, before), maskSecrets(path, after), '', '', {
+    context: 2,
+  });
+  const lines = hunks.flatMap((hunk) => [
+    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+    ...hunk.lines,
+  ]);
+  return [`--- ${path}`, `+++ ${path}`, ...lines, ''];
+}
+
+/** The values that are set, by path. A tree of mostly empty slots would bury them. */
+function leavesOf(
+  value: Json | undefined,
+  secrets: readonly AttributePath[],
+  path: AttributePath = [],
+  leaves: JsonObject = {},
+): JsonObject {
+  const isSecret = secrets.some((secret) => isWithin(path, secret)) || isSecretName(String(path.at(-1)));
+  if (isUnset(value)) return leaves;
+  if (isSecret) leaves[formatPath(path)] = MASK;
+  else if (Array.isArray(value)) value.forEach((item, index) => leavesOf(item, secrets, [...path, index], leaves));
+  else if (isJsonObject(value))
+    for (const [name, item] of Object.entries(value)) leavesOf(item, secrets, [...path, name], leaves);
+  else leaves[formatPath(path)] = value;
+  return leaves;
+}
+
+function instanceLines({ instance, attributes, sensitivePaths }: InstanceChange): string[] {
+  const { stored, address } = instance;
+  const [before, after] = [
+    leavesOf(stored.attributes, stored.sensitivePaths),
+    leavesOf(attributes, [...sensitivePaths, ...stored.sensitivePaths]),
+  ];
+  const changed = Object.keys((diff(before, after) as JsonObject | undefined) ?? {}).map((key) =>
+    key.replace(/__(added|deleted)$/, ''),
+  );
+  const line = (sign: string, side: JsonObject, path: string): string[] =>
+    path in side ? [`${sign} ${path} = ${side[path] === MASK ? MASK : JSON.stringify(side[path])}`] : [];
+  return [
+    `@@ state of ${address} @@`,
+    ...changed.sort().flatMap((path) => [...line('-', before, path), ...line('+', after, path)]),
+    '',
+  ];
+}
+
+/** A unified diff of the HCL, and the changed values of each object in state. Secrets are masked. */
+export async function previewOf(files: FileChange[], instances: InstanceChange[]): Promise<string[]> {
+  const changed = instances.filter((instance) => instance.changed);
+  const more =
+    changed.length > MOST_INSTANCES ? [`… and ${changed.length - MOST_INSTANCES} more objects in the state.`, ''] : [];
+  const hcl = await Promise.all(files.map(fileLines));
+  return [...hcl.flat(), ...changed.slice(0, MOST_INSTANCES).flatMap(instanceLines), ...more].slice(0, -1);
+}

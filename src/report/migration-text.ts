@@ -1,0 +1,52 @@
+import type { MigrationReport, Remark } from '../migrate/report.ts';
+import { listOf } from '../rules/wording.ts';
+import { groupBy } from '../util/group.ts';
+import type { Paint, Style } from './colour.ts';
+import { leading, printable } from './printable.ts';
+
+const DIFF_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
+
+function diffLine(line: string, paint: Paint): string {
+  const [style, text] = [DIFF_STYLES[line.charAt(0)], leading(line.replaceAll('\t', '    ').replace(/\r$/, ''))];
+  return style ? paint(style, text) : text;
+}
+
+/** What is said of many guests alike is said once. */
+function remarkSections(remarks: Remark[], label: string, paint: Paint): string[][] {
+  const alike = groupBy(remarks, ({ message, help, location }) => JSON.stringify([message, help, location]));
+  return [...alike.values()].map((group) => {
+    const [{ rule, message, help, location }] = group as [Remark];
+    const subject = listOf([...new Set(group.flatMap(({ address }) => address ?? []))], 3);
+    const place = [location && `${location.file}:${location.line}`, rule].filter(Boolean).join('  ');
+    const heading = [label, subject && paint('bold', printable(subject)), paint('dim', printable(place))];
+    return [heading.filter(Boolean).join('  '), ...[...message.split('\n'), help].map((line) => `  ${leading(line)}`)];
+  });
+}
+
+function outcome({ status, from, to, files, resources, blockers }: MigrationReport): string {
+  const route = from && from !== to ? `from ${from} to ${to}` : `to ${to}`;
+  const restarts = resources.filter(({ firstUpdateRestarts }) => firstUpdateRestarts).length;
+  const work = `${resources.length} ${resources.length === 1 ? 'resource' : 'resources'} ${route}, in ${listOf(files, 5)}`;
+  const warning = restarts > 0 ? ` The first update will restart ${restarts} of them.` : '';
+  return {
+    blocked: `Blocked by ${blockers.length} ${blockers.length === 1 ? 'problem' : 'problems'}. Nothing was written.`,
+    unchanged: `Nothing to change for ${to}.`,
+    ready: `Ready to migrate ${work}. Nothing was written.${warning}`,
+    written: `Migrated ${work}.${warning}`,
+  }[status];
+}
+
+/** The report for people: the diff of a preview, then notes and blockers, the outcome, and the next commands. */
+export function formatMigration(report: MigrationReport, diff: string[], paint: Paint): string {
+  const sections = [
+    diff.map((line) => diffLine(line, paint)),
+    ...(report.status === 'blocked' ? [] : remarkSections(report.notes, paint('yellow', 'NOTE'), paint)),
+    ...remarkSections(report.blockers, paint('red', 'BLOCKED'), paint),
+    [paint('bold', printable(outcome(report)))],
+    report.next.length > 0 ? ['Next:', ...report.next.map((command) => `  ${printable(command)}`)] : [],
+  ];
+  return `${sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;
+}
