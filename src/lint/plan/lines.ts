@@ -9,7 +9,13 @@ type Value = Json | undefined;
 
 const isNothing = (value: Value): value is null | undefined => value === null || value === undefined;
 
-/** Finds the values that differ. It is the hot loop of a large plan: equal values cost no allocation. */
+const isEmptyList = (value: Value): boolean => Array.isArray(value) && value.length === 0;
+
+/** Most attributes of a guest are equal scalars, or blocks that neither side has. */
+const isPlainlySame = (before: Value, after: Value): boolean =>
+  before === after || (isEmptyList(before) && isEmptyList(after));
+
+/** Finds the values that differ. It is the hot loop of a large plan. */
 class LineFinder {
   readonly lines: Line[] = [];
   private forcing?: PathSet;
@@ -22,15 +28,22 @@ class LineFinder {
 
   compareObjects(before: JsonObject, after: JsonObject, unknown: Value): void {
     const marks = isJsonObject(unknown) ? unknown : undefined;
+    let sharedKeys = 0;
     for (const key in before) {
       const value = before[key];
-      if (value !== after[key] || marks?.[key]) this.compareAt(key, value, childOf(after, key), childOf(marks, key));
+      const isSame = isPlainlySame(value, after[key]);
+      const next = isSame ? value : childOf(after, key);
+      if (next !== undefined) sharedKeys += 1;
+      if (!isSame || marks?.[key] === true) this.compareAt(key, value, next, childOf(marks, key));
     }
-    for (const key in after) {
+    const keys = Object.keys(after);
+    for (const key of keys.length > sharedKeys ? keys : []) {
       if (!Object.hasOwn(before, key)) this.compareAt(key, undefined, after[key], childOf(marks, key));
     }
     for (const key in marks) {
-      if (!Object.hasOwn(before, key) && !Object.hasOwn(after, key)) this.compareAt(key, null, null, marks[key]);
+      const mark = marks[key];
+      if (isEmptyList(mark) || Object.hasOwn(before, key) || Object.hasOwn(after, key)) continue;
+      this.compareAt(key, null, null, mark);
     }
   }
 
