@@ -37,11 +37,16 @@ const enum Byte {
   LetterU = 0x75,
 }
 
-const bytesOf = (text: string): Uint8Array => Uint8Array.from(text, (character) => character.charCodeAt(0));
+/** Four letters read as one little-endian number. */
+const enum Word {
+  Null = 0x6c6c756e,
+  True = 0x65757274,
+  Alse = 0x65736c61,
+}
 
 function tableOf(characters: string): Uint8Array {
   const table = new Uint8Array(256);
-  for (const byte of bytesOf(characters)) table[byte] = 1;
+  for (const character of characters) table[character.charCodeAt(0)] = 1;
   return table;
 }
 
@@ -50,15 +55,13 @@ const DIGIT = tableOf('0123456789');
 const HEX = tableOf('0123456789abcdefABCDEF');
 const EXPONENT = tableOf('eE');
 const ESCAPED = tableOf('"\\/bfnrt');
-const PLAIN = new Uint8Array(256).fill(1, 0x20);
-PLAIN[Byte.Quote] = PLAIN[Byte.Backslash] = 0;
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 
-const [NULL, TRUE, FALSE, BYTE_ORDER_MARK] = [
-  bytesOf('null'),
-  bytesOf('true'),
-  bytesOf('false'),
-  bytesOf('\xEF\xBB\xBF'),
-];
+/** Sets the top bit of the first byte of four that is a quote, a backslash or a control character. */
+function stopsIn(word: number): number {
+  const below = (word - 0x20202020) | ((word ^ 0x22222222) - 0x01010101) | ((word ^ 0x5c5c5c5c) - 0x01010101);
+  return below & ~word & 0x80808080;
+}
 
 /** Each function below takes an offset and gives the one after what it skipped, or `INVALID`. */
 function skipAll(table: Uint8Array, bytes: Uint8Array, start: number): number {
@@ -71,21 +74,6 @@ function skipAll(table: Uint8Array, bytes: Uint8Array, start: number): number {
 function skipSpace(bytes: Uint8Array, at: number): number {
   const byte: Byte = bytes[at] ?? Byte.LastSpace;
   return byte > Byte.LastSpace ? at : skipAll(SPACE, bytes, at);
-}
-
-function skipWord(word: Uint8Array, bytes: Uint8Array, at: number): number {
-  for (let index = 0; index < word.length; index++) if (bytes[at + index] !== word[index]) return INVALID;
-  return at + word.length;
-}
-
-function skipString(bytes: Uint8Array, start: number): number {
-  if (bytes[start] !== Byte.Quote) return INVALID;
-  for (let at = start + 1; ; at += 2) {
-    at = skipAll(PLAIN, bytes, at);
-    if (bytes[at] !== Byte.Backslash) return bytes[at] === Byte.Quote ? at + 1 : INVALID;
-    const escape: Byte = bytes[at + 1] ?? Byte.LastSpace;
-    if (escape === Byte.LetterU ? skipAll(HEX, bytes, at + 2) < at + 6 : ESCAPED[escape] === 0) return INVALID;
-  }
 }
 
 function skipDigits(bytes: Uint8Array, at: number): number {
@@ -101,8 +89,11 @@ function skipColon(bytes: Uint8Array, start: number): number {
 
 class Scanner {
   private mayRound = false;
+  private readonly view: DataView;
 
-  constructor(private readonly bytes: Uint8Array) {}
+  constructor(private readonly bytes: Uint8Array) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
 
   /** Like `skipCollection`, and adds each member or element to `parts`. Kept apart, since it is not hot. */
   listCollection(start: number, closer: Byte, parts: Member[]): number {
@@ -111,7 +102,7 @@ class Scanner {
     let at = skipSpace(bytes, start + 1);
     if (bytes[at] === closer) return at + 1;
     for (;;) {
-      const nameEnd = isTop ? skipString(bytes, at) : at;
+      const nameEnd = isTop ? this.skipString(at) : at;
       const name = bytes.subarray(at, nameEnd);
       if (isTop) at = skipColon(bytes, nameEnd);
       const elements: Member[] | undefined = isTop && bytes[at] === Byte.OpenArray ? [] : undefined;
@@ -131,7 +122,7 @@ class Scanner {
     let at = skipSpace(bytes, start + 1);
     if (bytes[at] === closer) return at + 1;
     for (;;) {
-      if (closer === Byte.CloseObject) at = skipColon(bytes, skipString(bytes, at));
+      if (closer === Byte.CloseObject) at = skipColon(bytes, this.skipString(at));
       at = skipSpace(bytes, this.skipValue(at, depth));
       if (bytes[at] !== Byte.Comma) return bytes[at] === closer ? at + 1 : INVALID;
       at = skipSpace(bytes, at + 1);
@@ -141,12 +132,37 @@ class Scanner {
   private skipValue(at: number, depth: number): number {
     const { bytes } = this;
     const first = bytes[at];
-    if (first === Byte.Quote) return skipString(bytes, at);
+    if (first === Byte.Quote) return this.skipString(at);
     if (first === Byte.OpenObject) return this.skipCollection(at, Byte.CloseObject, depth + 1);
     if (first === Byte.OpenArray) return this.skipCollection(at, Byte.CloseArray, depth + 1);
-    if (first === Byte.LetterF) return skipWord(FALSE, bytes, at);
-    if (first === Byte.LetterN) return skipWord(NULL, bytes, at);
-    return first === Byte.LetterT ? skipWord(TRUE, bytes, at) : this.skipNumber(at);
+    if (first === Byte.LetterF) return this.skipWord(Word.Alse, at + 1);
+    if (first === Byte.LetterN) return this.skipWord(Word.Null, at);
+    return first === Byte.LetterT ? this.skipWord(Word.True, at) : this.skipNumber(at);
+  }
+
+  /** The four bytes at an offset. Past the end they are zeros, which end a string and match no word. */
+  private wordAt(at: number): number {
+    const { bytes } = this;
+    if (at + 4 <= bytes.length) return this.view.getInt32(at, true);
+    return (bytes[at] ?? 0) | ((bytes[at + 1] ?? 0) << 8) | ((bytes[at + 2] ?? 0) << 16);
+  }
+
+  private skipWord(word: number, at: number): number {
+    return this.wordAt(at) === word ? at + 4 : INVALID;
+  }
+
+  /** Most of a plan is strings, so they are searched four bytes at a time. */
+  private skipString(start: number): number {
+    const { bytes } = this;
+    if (bytes[start] !== Byte.Quote) return INVALID;
+    for (let at = start + 1; ; at += 2) {
+      let stops;
+      while ((stops = stopsIn(this.wordAt(at))) === 0) at += 4;
+      at += (31 - Math.clz32(stops & -stops)) >> 3;
+      if (bytes[at] !== Byte.Backslash) return bytes[at] === Byte.Quote ? at + 1 : INVALID;
+      const isUnicode = bytes[at + 1] === Byte.LetterU;
+      if (isUnicode ? skipAll(HEX, bytes, at + 2) < at + 6 : ESCAPED[bytes[at + 1] ?? 0] === 0) return INVALID;
+    }
   }
 
   private skipNumber(start: number): number {
@@ -172,7 +188,7 @@ export function nestedTooDeeply(): InputError {
  * It gives nothing unless the document is one whole object.
  */
 export function outlineJson(bytes: Uint8Array): Member[] | undefined {
-  const start = skipSpace(bytes, Math.max(0, skipWord(BYTE_ORDER_MARK, bytes, 0)));
+  const start = skipSpace(bytes, BYTE_ORDER_MARK.every((byte, at) => bytes[at] === byte) ? BYTE_ORDER_MARK.length : 0);
   if (bytes[start] !== Byte.OpenObject) return undefined;
   const members: Member[] = [];
   const end = new Scanner(bytes).listCollection(start, Byte.CloseObject, members);
