@@ -14,11 +14,15 @@ export const migrateStateCommand = defineCommand({
       .option('config-dir', { ...singleString, describe: 'The HCL that the state must agree with' })
       .option('out', { ...singleString, conflicts: 'write', describe: 'Write the result to this file instead' })
       .example('$0 migrate-state terraform.tfstate --to telmate', 'Preview the change')
+      .example('$0 migrate-state stack.json --to proxmoxve@8.3.0', 'Preview the change of a Pulumi stack export')
       .example(
         '$0 migrate-state . --to telmate --from-api --write',
         'Make the state fit HCL that you migrated by hand',
       ),
   async run(options) {
+    const stackTarget = (await import('../migrate/pulumi/target.ts')).stackTargetOf(options.to);
+    if (stackTarget)
+      return (await import('./run-stack-migration.ts')).runStackMigration(options.state, stackTarget, options);
     const { runMigration } = await import('./run-migration.ts');
     return runMigration('state', options.state, options);
   },

@@ -49,7 +49,7 @@ export function parseTarget(text: string): Release {
   const release = provider && rest.length === 0 && releaseOf(provider, version ?? TARGETS[provider][0]);
   if (!release)
     throw new InputError(
-      `--to ${text} is not a target. Choose ${TARGET_NAMES.join(', ')}, or proxmoxve@8.3.0 for a Pulumi stack.`,
+      `--to ${text} is not a target. Choose ${TARGET_NAMES.join(', ')}, or give migrate-state a Pulumi stack and proxmoxve@8.3.0.`,
     );
   return release;
 }

@@ -95,7 +95,7 @@ export class BodyParser {
     const [, count, what] = HIDDEN.exec(this.rest) ?? [];
     const warning = REMARKED.exec(this.rest);
     if (warning) return { sensitive: !warning[1], valueUnchanged: false };
-    if (remarked && this.rest.includes('this change.')) {
+    if (remarked && this.rest.includes('this change')) {
       return { ...remarked, valueUnchanged: this.rest.endsWith('The value is unchanged.') };
     }
     if (what === 'block') container.hidesBlocks = true;

@@ -1,0 +1,62 @@
+import { dirname } from 'node:path';
+import { commit } from '../files/commit.ts';
+import { isFolder, readText } from '../files/read.ts';
+import { recover } from '../files/restore.ts';
+import { writePrivateCopy } from '../files/write.ts';
+import { migrateStack } from '../migrate/pulumi/migrate-stack.ts';
+import { remarkOf, type MigrationReport } from '../migrate/report.ts';
+import { printable } from '../report/printable.ts';
+import { InputError } from '../util/errors.ts';
+import { shellWord } from '../util/shell.ts';
+import type { ExitCode } from './command.ts';
+import type { MigrationOptions } from './migration-options.ts';
+import { printMigration } from './print-migration.ts';
+
+/** A stack may be large, and a preview is read by a person. */
+const MOST_RESOURCES = 50;
+
+/** `migrate-state` for the file that `pulumi stack export` wrote. */
+export async function runStackMigration(path: string, version: string, options: MigrationOptions): Promise<ExitCode> {
+  const { out, write } = options;
+  if (isFolder(path))
+    throw new InputError(`${path} is a folder. Name the file of: pulumi stack export --file stack.json`);
+  const undone = await recover(dirname(path));
+  if (undone) console.error(`tfpx: undid the unfinished write of ${printable(undone.time)}.`);
+  const before = readText(path);
+  const { text: after, from, resources, newUrns, blockers, notes } = migrateStack(before, path);
+  const isBlocked = blockers.length > 0;
+  const writes = !isBlocked && (write === true || out !== undefined);
+
+  if (writes && out !== undefined) writePrivateCopy(out, after, [path]);
+  else if (writes) {
+    const backups = await commit({ dir: dirname(path), files: [{ path, before, after }] });
+    const help = 'tfpx restore puts the old file back. After an import, import that file too.';
+    if (backups) notes.push(remarkOf('core/backup', { message: `The backup is in ${backups}.`, help }));
+  }
+
+  const status = isBlocked ? 'blocked' : after === before ? 'unchanged' : writes ? 'written' : 'ready';
+  const to = `proxmoxve@${version}`;
+  const importing = `pulumi stack import --file ${shellWord(out ?? path)}`;
+  const next = {
+    blocked: [],
+    unchanged: [],
+    written: [importing],
+    ready: [`tfpx migrate-state ${shellWord(path)} --to ${to} --write`, importing],
+  };
+  const report: MigrationReport = {
+    formatVersion: 1,
+    status,
+    from: from ? `proxmoxve@${from}` : null,
+    to,
+    files: status === 'ready' || status === 'written' ? [out ?? path] : [],
+    resources,
+    blockers,
+    notes,
+    next: next[status],
+  };
+  const shown = resources
+    .slice(0, MOST_RESOURCES)
+    .flatMap(({ address }) => [`- ${address}`, `+ ${newUrns.get(address)}`]);
+  const more = resources.length > MOST_RESOURCES ? [`… and ${resources.length - MOST_RESOURCES} more resources.`] : [];
+  return printMigration(report, options, () => Promise.resolve([...shown, ...more]));
+}
