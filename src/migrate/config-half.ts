@@ -6,6 +6,7 @@ import { type Declared, Drafts, type Edited, editResource, finishResource } from
 import { rewriteReferences } from './references/files.ts';
 import type { Remarks } from './report.ts';
 import { admitsVersion, moveRequirements } from './requirements.ts';
+import { schemaCheck } from './schema-check.ts';
 import type { Request, Survey } from './survey.ts';
 import { unreachableHcl, unreadHcl } from './unreachable-hcl.ts';
 
@@ -28,7 +29,7 @@ export function editBlocks(request: Request, { declared }: Survey, drafts: Draft
   const untouched = new Drafts();
   return declared.map((block) => {
     const hasMoved = block.resource.type === block.way.targetType && block.source.provider !== request.target.provider;
-    const edited = editResource(block, hasMoved ? [] : block.way.steps, drafts, request);
+    const edited = editResource(block, hasMoved ? [] : [...block.way.steps, schemaCheck], drafts, request);
     const suits =
       isPinned && block.resource.type === block.way.targetType && !edited.steps.some(({ breaking }) => breaking);
     return {
