@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { configured, entry, lintJson, planJson, VM } from '../../support/made-plans.ts';
+import { configured, entry, lintJson, planJson } from '../../support/made-plans.ts';
 import { lintCase } from '../../support/plans.ts';
 
 function unchanged(state, values, ignoreChanges) {
