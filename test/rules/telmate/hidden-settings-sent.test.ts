@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { lintUpdate, settled } from '../../support/telmate.ts';
+
+const update = (before, keys) => lintUpdate('rc6', before, { agent_timeout: 90 }, keys && { guests: { 100: keys } });
+
+test('the first update takes the balloon device away', () => {
+  expect(update({ balloon: 0 }, { agent: '1' })).toMatchObject({ verdict: 'real', impact: 'restart' });
+  expect(update({ balloon: 2048 }, { agent: '1' })).toMatchObject({ verdict: 'noise', impact: 'none' });
+});
+
+test('a default that is written out restarts the VM, and stays noise', () => {
+  expect(update({ qemu_os: 'other' }, settled())).toMatchObject({ verdict: 'noise', impact: 'restart' });
+  expect(update({ qemu_os: 'other' }, settled({ ostype: 'other' })).impact).toBe('none');
+  expect(update({ qemu_os: 'other' }).caveats.join()).toContain('ostype=other');
+});
+
+test('a bootdisk beside a boot order needs no guest facts', () => {
+  expect(['order=scsi0', 'c'].map((boot) => update({ boot, bootdisk: 'scsi0' }).impact)).toEqual(['restart', 'none']);
+});
