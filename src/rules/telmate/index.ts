@@ -38,6 +38,7 @@ import { neverSent } from './never-sent.ts';
 import { nicBlocksShifted } from './nic-blocks-shifted.ts';
 import { nicRateThrottled } from './nic-rate-throttled.ts';
 import { nodeChanged } from './node-changed.ts';
+import { oldSyntax } from './old-syntax.ts';
 import { pendingChanges } from './pending-changes.ts';
 import { powerState } from './power-state.ts';
 import { providerSetting } from './provider-setting.ts';
@@ -68,6 +69,7 @@ export const telmateRules: Rule[] = [
   cloudInitDriveRemade,
   templateDriveLost,
   diskBlocksIgnored,
+  oldSyntax,
   blankDiskSwappedIn,
   volumeAttachedTwice,
   diskBlocksShifted,
