@@ -38,7 +38,6 @@ export function nextCommands(
   dir: string,
   options: MigrationOptions,
 ): string[] {
-  if (status === 'blocked') return [];
   const { keeps, workspaces } = request;
   const target = formatRelease(request.target);
   const hasState = workspaces.some(({ state }) => state);

@@ -3,12 +3,14 @@ import { dirname } from 'node:path';
 import { commit } from '../files/commit.ts';
 import { recover } from '../files/restore.ts';
 import { writePrivateCopy } from '../files/write.ts';
-import { type MigrationReport, type Remark, remarkOf } from '../migrate/report.ts';
+import { keptOf, refuseOneHalf, remainingHalf, UNREAD_STATE } from '../migrate/halves.ts';
+import { backupNote, emptyReport, remarkOf } from '../migrate/report.ts';
 import type { Request } from '../migrate/survey.ts';
 import { parseTarget, refusalOf } from '../migrate/targets.ts';
 import { formatRelease } from '../proxmox/releases.ts';
 import { printable } from '../report/printable.ts';
 import { type OpenedStates, openStates } from '../terraform/backend/open-states.ts';
+import { UnsettledBackend } from '../terraform/backend/unsettled.ts';
 import { InputError } from '../util/errors.ts';
 import type { ExitCode } from './command.ts';
 import { type Estate, migrateEstate } from './load-estate.ts';
@@ -16,82 +18,26 @@ import type { MigrationOptions } from './migration-options.ts';
 import { nextCommands } from './next-commands.ts';
 import { printMigration } from './print-migration.ts';
 
-/** What a command keeps of the two halves. */
-function kept({ request: { keeps }, migration }: Estate): Pick<Estate['migration'], 'files' | 'states'> {
-  return { files: keeps === 'state' ? [] : migration.files, states: keeps === 'config' ? [] : migration.states };
+interface Opened extends OpenedStates {
+  isFolder: boolean;
+  /** There may be state behind a backend that was never initialised here. */
+  unread?: boolean;
 }
 
-/** New HCL over old state plans a destroy, and so does the reverse. */
-function partsStateFromHcl({ request, migration }: Estate, options: MigrationOptions): Remark[] {
-  const hasState = request.workspaces.some(({ state }) => state);
-  if (request.keeps === 'both' || !options.write || !migration.changesProvider || !hasState) return [];
-  const message =
-    'If state and HCL name different providers, the next plan destroys every guest. So only tfpx upgrade writes such a move in place.';
-  return [
-    remarkOf('core/halves-apart', {
-      message,
-      help: `Run tfpx upgrade${request.keeps === 'state' ? ', or write a copy with --out' : ''}.`,
-    }),
-  ];
-}
+const NOT_REHEARSED = remarkOf('core/rehearsal', {
+  message: 'No rehearsal was run.',
+  help: 'Read the next plan before you apply anything.',
+});
 
-function whatRemains({ request, migration }: Estate, options: MigrationOptions): Remark[] {
-  const note = (message: string, help: string): Remark[] => [remarkOf('core/halves-apart', { message, help })];
-  if (request.keeps === 'both')
-    return options.verify === false
-      ? [
-          remarkOf('core/rehearsal', {
-            message: 'No rehearsal was run.',
-            help: 'Read the next plan before you apply anything.',
-          }),
-        ]
-      : [];
-  if (request.keeps === 'config')
-    return migration.states.length > 0
-      ? note('The state still has to be migrated.', 'Do that before the next plan.')
-      : [];
-  if (!request.workspaces[0]?.configuration) {
-    const message =
-      "No HCL was given, so the state has the target's defaults and newest spellings. It lists only the drives that were known.";
-    return migration.states.length > 0
-      ? note(message, 'Pass --config-dir and the guest facts to make it agree with your HCL and your guests.')
-      : [];
-  }
-  const steps = new Set(migration.instances.flatMap(({ edit }) => edit?.edited.steps.map(({ id }) => id) ?? []));
-  const edits = `${migration.files.map(({ path }) => path).join(', ')} (${[...steps].join(', ') || 'the provider requirement'})`;
-  return migration.files.length > 0
-    ? note(`These HCL edits remain: ${edits}.`, 'tfpx migrate-config shows and makes them.')
-    : [];
-}
-
-async function write(estate: Estate, opened: OpenedStates, { out }: MigrationOptions): Promise<void> {
-  const { files, states } = kept(estate);
-  const edits = opened.states.map(({ workspace, store, text }) => {
-    return { store, before: text, after: states.find((change) => change.workspace === workspace)?.after ?? text };
-  });
-  if (out !== undefined)
-    return writePrivateCopy(
-      out,
-      edits[0]?.after ?? '',
-      edits.map(({ store }) => store.name),
-    );
-  const backups = await commit({ dir: opened.dir, files, states: estate.request.keeps === 'config' ? [] : edits });
-  if (backups)
-    estate.migration.notes.push(
-      remarkOf('core/backup', { message: `The backup is in ${backups}.`, help: 'tfpx restore undoes this write.' }),
-    );
-}
-
-async function open(
-  keeps: Request['keeps'],
-  path: string,
-  options: MigrationOptions,
-): Promise<OpenedStates & { isFolder: boolean }> {
+async function open(keeps: Request['keeps'], path: string, options: MigrationOptions): Promise<Opened> {
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   if (keeps !== 'state' && !isFolder) throw new InputError(`${path} is not a folder. Name a root module.`);
   const undone = await recover(isFolder ? path : dirname(path));
   if (undone) console.error(`tfpx: undid the unfinished write of ${printable(undone.time)}.`);
-  const opened = await openStates(path);
+  const opened = await openStates(path).catch((error: unknown) => {
+    if (keeps === 'config' && error instanceof UnsettledBackend) return { dir: path, states: [], unread: true };
+    throw error;
+  });
   if (keeps !== 'config' && opened.states.length === 0) {
     throw new InputError(`There is no state in ${path}. For a module without state, use tfpx migrate-config.`);
   }
@@ -103,6 +49,32 @@ async function open(
   return { ...opened, isFolder };
 }
 
+/** The checks that need more than the migration itself. Each runs only if those before it pass. */
+async function check(estate: Estate, opened: Opened, options: MigrationOptions): Promise<void> {
+  const { request, migration } = estate;
+  const { files, states } = keptOf(request, migration);
+  if (options.write)
+    migration.blockers.push(...refuseOneHalf(request, migration, opened.unread ?? opened.states.length > 0));
+  migration.notes.push(...remainingHalf(request, migration), ...(opened.unread ? UNREAD_STATE : []));
+  if (migration.blockers.length > 0 || files.length + states.length === 0) return;
+  for (const { path, after } of files)
+    await (await import('../hcl/parse.ts')).assertValidHcl(`${path} (as migrated)`, after);
+  if (request.keeps !== 'both') return;
+  if (options.verify === false) migration.notes.push(NOT_REHEARSED);
+  else await (await import('./verify-upgrade.ts')).verifyUpgrade(estate, opened.dir, options);
+}
+
+async function write({ request, migration }: Estate, opened: Opened, out: string | undefined): Promise<void> {
+  const { files, states } = keptOf(request, migration);
+  const edits = opened.states.map(({ workspace, store, text }) => {
+    return { store, before: text, after: states.find((change) => change.workspace === workspace)?.after ?? text };
+  });
+  const [only] = edits;
+  if (out !== undefined && only) return writePrivateCopy(out, only.after, [only.store.name]);
+  const backups = await commit({ dir: opened.dir, files, states: request.keeps === 'config' ? [] : edits });
+  if (backups) migration.notes.push(backupNote(backups));
+}
+
 /** `migrate-state`, `migrate-config` and `upgrade` differ only in which half they keep. */
 export async function runMigration(
   keeps: Request['keeps'],
@@ -110,58 +82,27 @@ export async function runMigration(
   options: MigrationOptions,
 ): Promise<ExitCode> {
   const target = parseTarget(options.to);
-  const report: MigrationReport = {
-    formatVersion: 1,
-    status: 'blocked',
-    from: null,
-    to: formatRelease(target),
-    files: [],
-    resources: [],
-    blockers: [],
-    notes: [],
-    next: [],
-  };
+  const report = emptyReport(formatRelease(target));
   const refusal = refusalOf(target);
-  if (refusal) return printMigration({ ...report, blockers: [remarkOf('core/target', refusal)] }, options);
+  if (refusal)
+    return printMigration({ ...report, status: 'blocked', blockers: [remarkOf('core/target', refusal)] }, options);
 
   const opened = await open(keeps, path, options);
   const dir = options.configDir ?? (opened.isFolder ? path : undefined);
   const estate = await migrateEstate(keeps, opened.states, dir, target, options);
-  const { migration } = estate;
-  const { files, states } = kept(estate);
-  const changes = files.length + states.length > 0;
-  migration.blockers.push(...partsStateFromHcl(estate, options));
+  await check(estate, opened, options);
+  const { from, resources, blockers, notes, instances } = estate.migration;
+  Object.assign(report, { from: from ? formatRelease(from) : null, resources, blockers, notes });
+  if (blockers.length > 0) return printMigration({ ...report, status: 'blocked' }, options);
 
-  if (files.length > 0 && migration.blockers.length === 0) {
-    const { assertValidHcl } = await import('../hcl/parse.ts');
-    for (const file of files) await assertValidHcl(`${file.path} (as migrated)`, file.after);
-  }
-  if (keeps === 'both' && changes && options.verify !== false && migration.blockers.length === 0) {
-    await (await import('./verify-upgrade.ts')).verifyUpgrade(estate, path, options);
-  }
-  const isBlocked = migration.blockers.length > 0;
-  const writes = !isBlocked && (options.write === true || options.out !== undefined);
-  if (!isBlocked && (changes || keeps !== 'both')) migration.notes.push(...whatRemains(estate, options));
-  if (writes) await write(estate, opened, options);
-
-  const status = isBlocked ? 'blocked' : !changes ? 'unchanged' : writes ? 'written' : 'ready';
-  const { from, resources, blockers, notes } = migration;
-  const paths = [...files.map((file) => file.path), ...states.map(({ before }) => options.out ?? before.name)];
-  const next = nextCommands(estate, status, path, dir ?? opened.dir, options);
-  const preview = async (): Promise<string[]> =>
-    (await import('../report/migration-diff.ts')).previewOf(files, states.length > 0 ? migration.instances : []);
-  return printMigration(
-    {
-      ...report,
-      status,
-      from: from ? formatRelease(from) : null,
-      files: isBlocked ? [] : paths,
-      resources,
-      blockers,
-      notes,
-      next,
-    },
-    options,
-    preview,
-  );
+  const writes = options.write === true || options.out !== undefined;
+  if (writes) await write(estate, opened, options.out);
+  const { files, states } = keptOf(estate.request, estate.migration);
+  report.files = [...files.map((file) => file.path), ...states.map(({ before }) => options.out ?? before.name)];
+  if (report.files.length > 0) report.status = writes ? 'written' : 'ready';
+  report.next = nextCommands(estate, report.status, path, dir ?? opened.dir, options);
+  return printMigration(report, options, async () => {
+    const { previewOf } = await import('../report/migration-diff.ts');
+    return previewOf(files, states.length > 0 ? instances : []);
+  });
 }

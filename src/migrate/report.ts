@@ -49,3 +49,21 @@ export function remarkOf(
 export function withoutRepeats(remarks: Remark[]): Remark[] {
   return [...new Map(remarks.map((remark) => [JSON.stringify(remark), remark])).values()];
 }
+
+export function emptyReport(to: string): MigrationReport {
+  return {
+    formatVersion: 1,
+    status: 'unchanged',
+    from: null,
+    to,
+    files: [],
+    resources: [],
+    blockers: [],
+    notes: [],
+    next: [],
+  };
+}
+
+export function backupNote(folder: string): Remark {
+  return remarkOf('core/backup', { message: `The backup is in ${folder}.`, help: 'tfpx restore undoes this write.' });
+}

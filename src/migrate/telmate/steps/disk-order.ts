@@ -15,11 +15,10 @@ import { indentRest } from '../../../hcl/edit/indentation.ts';
 import { printItems } from '../../../hcl/edit/print.ts';
 import { argument } from '../../../hcl/edit/source-text.ts';
 import { compareSlots } from '../../../proxmox/pve/volumes.ts';
-import type { Json } from '../../../util/json.ts';
-import type { Rename } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
-import { forEachOf, iteratesList } from './positions.ts';
+import { collectionKindOf } from '../../values/collection-kind.ts';
+import { forEachOf } from './positions.ts';
 
 const REASON = 'The provider lists disks by bus, then by number, as these keys sort.';
 
@@ -44,14 +43,14 @@ function withLoopVariables(text: string, iterator: string, key: string, value: s
 }
 
 /** Makes a dynamic block go over a map by slot, if its content needs no key but for the slot. */
-function keyBySlot(vm: ResourceDraft, block: DraftBlock): void {
+export function keyBySlot(vm: ResourceDraft, block: DraftBlock): void {
   const [content, iterator, forEach] = [contentOf(block), iteratorOf(block), attributeOf(block, 'for_each')];
   const slot = attributeOf(content, 'slot');
   const usesKey = attributesOf(content).some(
     (other) => other !== slot && withLoopVariables(other.text, iterator, '@', '').includes('@'),
   );
   if (!slot || !forEach || usesKey) return;
-  const key = iteratesList(vm, block) ? 'position' : 'name';
+  const key = collectionKindOf(vm, forEach.text) === 'list' ? 'position' : 'name';
   forEach.text = `{ for ${key}, entry in ${argument(forEach.text)} : ${withLoopVariables(slot.text, iterator, key, 'entry')} => entry }`;
   slot.text = `${iterator}.key`;
   commentAbove(forEach, REASON);
@@ -100,45 +99,40 @@ function mergeBlocks(vm: ResourceDraft): void {
   for (const block of blocks) take(vm.block, block);
 }
 
-/** Where the entries that the old list had now are. */
-function listRename(vm: ResourceDraft, oldSlots: ((Json | undefined)[] | undefined)[]): Rename | undefined {
-  const indexes = new Map<number, Set<number>>();
-  vm.sites.forEach((site, at) => {
-    const slots = site.children('disk')?.map((entry) => entry.value('slot')) ?? [];
-    oldSlots[at]?.forEach((slot, index) =>
-      indexes.set(index, (indexes.get(index) ?? new Set()).add(slots.indexOf(slot))),
-    );
-  });
+/** Tells references where the entries of the old list now are. */
+export function followEntries(vm: ResourceDraft): void {
   const { elements } = vm.renames.get('disk') ?? {};
-  if ([...indexes].every(([index, now]) => now.size === 1 && now.has(index)) && vm.added.size === 0) return undefined;
-  const at = new Map(
-    [...indexes].flatMap(([index, now]) =>
-      now.size === 1 ? [[index, { read: `@.disk[${[...now].join()}]`, elements }] as const] : [],
-    ),
-  );
+  const indexes = new Map<number, Set<number>>();
+  for (const entries of entriesOf(vm).map((unsorted) => unsorted.sort((a, b) => compareSlots(a.slot, b.slot)))) {
+    entries.forEach(({ slot, block }, now) => {
+      // A 2.x entry's index was the number of its slot. One of 3.x was in the provider's order already.
+      const old = elements
+        ? Number(/\d+$/.exec(slot))
+        : entries.slice(0, now).filter((entry) => !vm.added.has(entry.block)).length;
+      if (!vm.added.has(block)) indexes.set(old, (indexes.get(old) ?? new Set<number>()).add(now));
+    });
+  }
+  const moved = [...indexes].filter(([old, now]) => now.size === 1 && !now.has(old));
   const hasOthers = blocksOf(vm.block, 'disk').some((block) => vm.added.has(block));
-  return { read: hasOthers ? '[for drive in @.disk : drive if drive.type == "disk"]' : undefined, elements, at };
+  if (moved.length === 0 && !hasOthers) return;
+  const at = new Map(moved.map(([old, now]) => [old, { read: `@.disk[${[...now].join()}]`, elements }]));
+  const own = elements ? 'drive.type == "disk"' : 'drive.type != "ignore"';
+  vm.renames.set('disk', { read: hasOthers ? `[for drive in @.disk : drive if ${own}]` : '@.disk', elements, at });
 }
 
 /** Terraform pairs the entries by position, and a refresh sorts them. In any other order, no plan is empty. */
 export const diskOrder: Step = {
   id: 'telmate/disk-order',
   migrate(vm) {
-    if (blocksOf(vm.block, 'disk').length === 0) return;
-    const oldSlots = vm.sites.map((site) =>
-      site
-        .children('disk')
-        ?.filter(({ declaration }) => !vm.added.has(declaration))
-        .map((entry) => entry.value('slot')),
-    );
     const isDone = (): boolean => entriesOf(vm).every(isSorted);
     for (const block of blocksOf(vm.block, 'disk')) {
-      if (!entriesOf(vm).every((entries) => isSorted(entries.filter((entry) => entry.block === block))))
+      const isInOrder = entriesOf(vm).every((entries) => isSorted(entries.filter((entry) => entry.block === block)));
+      if (!isInOrder && attributeOf(contentOf(block), 'slot')?.text !== `${iteratorOf(block)}.key`)
         keyBySlot(vm, block);
     }
     if (!isDone()) sortBlocks(vm);
+    // Once merged, the entries no longer show which of them are new.
+    followEntries(vm);
     if (!isDone()) mergeBlocks(vm);
-    const rename = listRename(vm, oldSlots);
-    if (rename) vm.renames.set('disk', rename);
   },
 };

@@ -17,6 +17,7 @@ import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
 import { knownValues } from '../../values/convert.ts';
 import { CONVERTED_OPTIONS, convertDiskOptions, OPTION_RENAMES, TOTAL_LIMITS } from './disk-options.ts';
+import { followEntries, keyBySlot } from './disk-order.ts';
 import { plantInTree, treePath } from './disk-tree.ts';
 import { positionOf } from './positions.ts';
 
@@ -90,10 +91,13 @@ function toList(vm: ResourceDraft, disks: DraftBlock[]): void {
     convertDiskOptions(vm, disk);
     remove(disk, attributeOf(disk, 'slot'));
     const slot = attributeOf(disk, 'type') ?? insertAt(disk, new DraftAttribute('type', '"scsi"'), 0);
+    const variesInBus = isDynamic(block) && slot.expression.kind !== 'literal';
     slot.name = 'slot';
     slot.text = templateText([...piecesOf(slot.text), /^\d+$/.test(position) ? position : { expression: position }]);
+    if (variesInBus) keyBySlot(vm, block);
   });
   vm.renames.set('disk', { elements: OPTION_RENAMES });
+  followEntries(vm);
 }
 
 /**

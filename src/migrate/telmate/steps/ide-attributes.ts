@@ -1,6 +1,6 @@
 import { attributeOf, blocksOf, dynamicBlock, insertAt, remove, take } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
-import { operand, quote } from '../../../hcl/edit/source-text.ts';
+import { argument, quote } from '../../../hcl/edit/source-text.ts';
 import { isFrom } from '../../../proxmox/releases.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
@@ -19,7 +19,7 @@ interface IdeAttribute {
 function presenceOf(vm: ResourceDraft, { name, text, expression }: DraftAttribute): string | undefined {
   const values = knownValues(vm, vm.block, name);
   const isCertain = expression.kind === 'literal' || (values.length > 0 && values.every(Boolean));
-  return isCertain ? undefined : `${operand(text)} == null || ${operand(text)} == "" ? [] : [1]`;
+  return isCertain ? undefined : `compact([${argument(text)}])`;
 }
 
 function declareDrive(vm: ResourceDraft, attribute: DraftAttribute, { name, kind, setting, slot }: IdeAttribute): void {
@@ -27,6 +27,7 @@ function declareDrive(vm: ResourceDraft, attribute: DraftAttribute, { name, kind
   const [firstDisk] = blocksOf(vm.block, 'disk');
   const above = take(vm.block, attribute).above.splice(0);
   attribute.name = setting;
+  if (forEach) attribute.text = `${firstDisk ? 'disk' : slot}.value`;
   if (firstDisk) {
     const items = [new DraftAttribute('slot', quote(slot)), new DraftAttribute('type', quote(kind)), attribute];
     const entry = Object.assign(forEach ? dynamicBlock('disk', forEach, items) : new DraftBlock('disk', items), {

@@ -1,0 +1,40 @@
+import type { Migration } from './engine.ts';
+import { type Remark, remarkOf } from './report.ts';
+import type { Request } from './survey.ts';
+
+const remark = (message: string, help: string): Remark[] => [remarkOf('core/halves-apart', { message, help })];
+
+/** What a command keeps of a migration's two halves. */
+export function keptOf({ keeps }: Request, { files, states }: Migration): Pick<Migration, 'files' | 'states'> {
+  return { files: keeps === 'state' ? [] : files, states: keeps === 'config' ? [] : states };
+}
+
+/** Why one half cannot be written in place without the other. `mayHaveState` counts a backend that could not be read. */
+export function refuseOneHalf({ keeps }: Request, { changesProvider }: Migration, mayHaveState: boolean): Remark[] {
+  if (keeps === 'both' || !changesProvider || !mayHaveState) return [];
+  return remark(
+    'If state and HCL name different providers, the next plan destroys every guest. So only tfpx upgrade writes such a move in place.',
+    keeps === 'state' ? 'Run tfpx upgrade, or write a copy with --out.' : 'Run tfpx upgrade.',
+  );
+}
+
+/** What is left to do when only one half is kept. */
+export function remainingHalf({ keeps, workspaces }: Request, { files, states, instances }: Migration): Remark[] {
+  if (keeps === 'config' && states.length > 0)
+    return remark('The state still has to be migrated.', 'Do that before the next plan.');
+  if (keeps === 'state' && !workspaces[0]?.configuration && states.length > 0) {
+    return remark(
+      "No HCL was given, so the state has the target's defaults and newest spellings. It lists only the drives that were known.",
+      'Pass --config-dir and the guest facts to make it agree with your HCL and your guests.',
+    );
+  }
+  if (keeps !== 'state' || files.length === 0) return [];
+  const steps = new Set(instances.flatMap(({ edit }) => edit?.edited.steps.map(({ id }) => id) ?? []));
+  const edits = `${files.map(({ path }) => path).join(', ')} (${[...steps].join(', ') || 'the provider requirement'})`;
+  return remark(`These HCL edits remain: ${edits}.`, 'tfpx migrate-config shows and makes them.');
+}
+
+export const UNREAD_STATE = remark(
+  'The backend is not initialised, so the state was not read and only the syntax is converted.',
+  'For guests that exist, run init and then tfpx upgrade.',
+);

@@ -1,0 +1,4 @@
+import { InputError } from '../../util/errors.ts';
+
+/** Until `init` has run, nothing tells where the state is. */
+export class UnsettledBackend extends InputError {}
