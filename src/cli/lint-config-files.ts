@@ -15,6 +15,9 @@ interface LintConfigArguments extends Variables {
   fix?: boolean;
 }
 
+/** One fix can stand in the way of another, or bring it to light. */
+const MAX_FIX_PASSES = 5;
+
 /** HashiCorp's parser judges every file before any is written. */
 async function writeFixes(files: readonly FixedFile[]): Promise<void> {
   for (const { path, after } of files) await assertValidHcl(path, after);
@@ -29,7 +32,7 @@ export async function lintConfigFiles(options: LintConfigArguments): Promise<Lin
   const named = options.provider?.map(parseProvider);
   const lint = (): Promise<ConfigLint> => lintConfig(paths, { named, vars: options.var, varFiles: options.varFile });
   let result = await lint();
-  if (options.fix && result.fixedFiles.length > 0) {
+  for (let pass = 0; options.fix && pass < MAX_FIX_PASSES && result.fixedFiles.length > 0; pass++) {
     await writeFixes(result.fixedFiles);
     result = await lint();
   }

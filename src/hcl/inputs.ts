@@ -20,7 +20,7 @@ export interface InputOptions {
   vars?: readonly string[];
 }
 
-export interface Inputs {
+interface Inputs {
   values: Map<string, Value>;
   /** The folder's tfvars files that are encrypted. Any variable that they could set is unknown. */
   encryptedFiles: string[];

@@ -1,5 +1,4 @@
 import type { AttributePath } from '../util/attribute-path.ts';
-import type { Placed } from './declaration.ts';
 import { evaluate } from './evaluate.ts';
 import { blocksIn, type Module, type Resource } from './module.ts';
 import type { Attribute, Block, Body, Expression, SourceFile } from './syntax.ts';
@@ -18,12 +17,6 @@ export interface RequiredProvider {
 export interface IgnoredPath {
   path: AttributePath;
   expression: Expression;
-}
-
-export interface Move extends Placed {
-  /** Addresses as they are written, relative to the module. */
-  from: string;
-  to: string;
 }
 
 const stringIn = (value: Value | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
@@ -53,16 +46,6 @@ export function providerNameOf({ block, type }: Resource): string {
   return String((chosen && pathOf(chosen.expression)?.[0]) ?? type.split('_')[0]);
 }
 
-export function movesIn(module: Module): Move[] {
-  return blocksIn(module, 'moved').flatMap(({ file, block }) => {
-    const [from, to] = ['from', 'to'].map((name) => {
-      const span = attributeOf(block, name)?.expression;
-      return span && file.text.slice(span.start, span.end);
-    });
-    return from && to ? [{ file, block, from, to }] : [];
-  });
-}
-
 /** `disk[0].size` as a path, also in the quotes of Terraform 0.11. */
 function pathOf(expression: Expression): AttributePath | undefined {
   if (expression.kind === 'variable') return [expression.name];
@@ -79,22 +62,13 @@ function pathOf(expression: Expression): AttributePath | undefined {
   return isStatic ? [expression.source.name, ...steps] : undefined;
 }
 
-export function ignoreChangesAttribute(resource: Block): Attribute | undefined {
-  const [lifecycle] = blocksOf(resource, 'lifecycle');
-  return lifecycle && attributeOf(lifecycle, 'ignore_changes');
-}
-
 /** Each entry of `ignore_changes` with its syntax. `all` is the empty path. */
 export function ignoredPaths(resource: Block): IgnoredPath[] {
-  const list = ignoreChangesAttribute(resource)?.expression;
+  const [lifecycle] = blocksOf(resource, 'lifecycle');
+  const list = lifecycle && attributeOf(lifecycle, 'ignore_changes')?.expression;
   if (list?.kind !== 'tuple') return list && pathOf(list)?.[0] === 'all' ? [{ path: [], expression: list }] : [];
   return list.elements.flatMap((expression) => {
     const path = pathOf(expression);
     return path ? [{ path: path[0] === '*' ? [] : path, expression }] : [];
   });
-}
-
-export function ignoreChangesOf(resource: Block): AttributePath[] | 'all' {
-  const paths = ignoredPaths(resource).map(({ path }) => path);
-  return paths.some((path) => path.length === 0) ? 'all' : paths;
 }

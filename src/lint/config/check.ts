@@ -14,21 +14,23 @@ import { isSecretName, type SecretSet } from '../../util/secrets.ts';
 import { constraintsOf } from '../configured.ts';
 import { holdsFor } from '../plan/rule-index.ts';
 import { addAll } from '../plan/secrets.ts';
+import { pinnedRelease } from '../releases.ts';
 import type { Finding } from '../report.ts';
 import type { FixBallot } from './fixes.ts';
 import type { LocalState } from './local-state.ts';
 import { releasesFor, type ReleaseSchemas } from './releases.ts';
 import { type Evaluated, evaluateInstance, subjectOf } from './subject.ts';
 
-export interface CheckContext {
+interface CheckContext {
   named?: readonly ProviderVersion[];
   state?: LocalState;
   secrets: SecretSet;
   ballot: FixBallot;
 }
 
-export interface InstanceFinding extends Finding {
-  instance: ResourceAddress;
+export interface InstanceFinding {
+  address: ResourceAddress;
+  finding: Finding;
 }
 
 interface Ruling extends ConfigClaim {
@@ -67,13 +69,17 @@ function runRules(resource: ConfiguredResource): Ruling[] {
   return rulings;
 }
 
-function checkInstance(evaluated: Evaluated, releases: ReleaseSchemas[], context: CheckContext): InstanceFinding[] {
+function checkInstance(
+  evaluated: Evaluated,
+  releases: ReleaseSchemas[],
+  context: CheckContext & { isWhatIf: boolean },
+): InstanceFinding[] {
   const { instance, expanded } = evaluated;
-  const findings = new Map<string, InstanceFinding>();
+  const findings = new Map<string, Finding>();
   // Newest first, so that a finding is worded for the newest release in which it is at its worst.
   for (const schemas of releases.toReversed()) {
     const rulings = runRules(subjectOf(evaluated, schemas, context));
-    context.ballot.vote(evaluated, rulings);
+    context.ballot.vote(evaluated, context.isWhatIf ? [] : rulings);
     const { release } = schemas;
     const doubt = ` The release is not pinned, and this holds for ${formatRelease(release)}: name yours with --provider ${release.provider}/proxmox@VERSION.`;
     for (const { rule, verdict, path = [], message, help } of rulings) {
@@ -87,11 +93,10 @@ function checkInstance(evaluated: Evaluated, releases: ReleaseSchemas[], context
         message: context.secrets.mask(message),
         help: context.secrets.mask(help) + (releases.length > 1 ? doubt : ''),
         location: locatePath(instance, expanded, path),
-        instance: instance.address,
       });
     }
   }
-  return [...findings.values()];
+  return Array.from(findings.values(), (finding) => ({ address: instance.address, finding }));
 }
 
 /** Runs the rules on some instances of one root module. */
@@ -111,7 +116,10 @@ export async function checkInstances(
     if (!provider) continue;
     const resources = own.map(evaluateInstance);
     const releases = await releasesFor(provider, resources, evidence);
-    for (const resource of resources) findings.push(checkInstance(resource, releases, context));
+    // An edit that is harmless under the release that the user names may not be under the one that is in use.
+    const inUse = pinnedRelease(provider, { ...evidence, named: [] });
+    const isWhatIf = inUse !== undefined && inUse.version !== releases[0]?.release.version;
+    for (const resource of resources) findings.push(checkInstance(resource, releases, { ...context, isWhatIf }));
   }
   return findings.flat();
 }

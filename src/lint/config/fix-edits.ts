@@ -1,3 +1,4 @@
+import { literalText } from '../../hcl/edit/source-text.ts';
 import { type ExpandedBlock, partsAlong } from '../../hcl/expand.ts';
 import type { Attribute, Block, Expression, Item, Span } from '../../hcl/syntax.ts';
 import { attributesOf, childrenOf } from '../../hcl/walk.ts';
@@ -9,8 +10,6 @@ import type { Json } from '../../util/json.ts';
 export interface TextEdit extends Span {
   text: string;
 }
-
-const literalText = (value: unknown): string => JSON.stringify(value).replace(/([$%])\{/g, '$1$1{');
 
 function hasReference(expression: Expression): boolean {
   return expression.kind === 'variable' || expression.kind === 'call' || childrenOf(expression).some(hasReference);
@@ -31,6 +30,15 @@ function indentAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(lineStart(text, offset), offset))?.[0] ?? '';
 }
 
+function lineBreakAt(text: string, offset: number): string {
+  return text[lineEnd(text, offset) - 2] === '\r' ? '\r\n' : '\n';
+}
+
+/** A long list takes several lines, which follow the line at `offset`. */
+function literalAt(offset: number, value: Json, text: string): string {
+  return literalText(value).replaceAll('\n', lineBreakAt(text, offset) + indentAt(text, offset));
+}
+
 /** Comments are the user's own words. Inside a string, their marks only cost a fix. */
 const mayHoldComment = (text: string): boolean => /#|\/\/|\/\*/.test(text);
 
@@ -49,26 +57,30 @@ function removal(item: Item, text: string): TextEdit | undefined {
 }
 
 /** A new line under the block's last argument, with its `=` in the same column if there is room. */
-function addition(block: Block, name: string, value: string, text: string): TextEdit | undefined {
+function addition(block: Block, name: string, value: Json, text: string): TextEdit | undefined {
   const last = attributesOf(block).at(-1);
   const at = last && lineEnd(text, last.end);
   if (!last || !at || at >= block.end || text.slice(last.end, at).includes('/*')) return undefined;
   const indent = indentAt(text, last.start);
   const head = `${name} `.padEnd(text.indexOf('=', last.start) - last.start);
-  return { start: at, end: at, text: `${indent}${head}= ${value}${text[at - 2] === '\r' ? '\r\n' : '\n'}` };
+  return {
+    start: at,
+    end: at,
+    text: `${indent}${head}= ${literalAt(last.start, value, text)}${lineBreakAt(text, last.end)}`,
+  };
 }
 
 function wrapping({ start, end }: Expression, call: string, text: string): TextEdit {
   const source = text.slice(start, end);
   // A heredoc's closing marker must end its line.
-  const lineBreak = source.includes('<<') ? (/\r?\n/.exec(source)?.[0] ?? '') : '';
-  return { start, end, text: `${call}(${source}${lineBreak && lineBreak + indentAt(text, start)})` };
+  const gap = source.includes('<<') ? lineBreakAt(text, start) + indentAt(text, start) : '';
+  return { start, end, text: `${call}(${source}${gap})` };
 }
 
 function replacement(expression: Expression, value: Json, text: string): TextEdit | undefined {
   const { start, end } = expression;
   if (hasReference(expression) || mayHoldComment(text.slice(start, end))) return undefined;
-  return { start, end, text: literalText(value) };
+  return { start, end, text: literalAt(start, value, text) };
 }
 
 /** An argument's expression, or one element of a list that is written out. */
@@ -94,7 +106,7 @@ export function editFor(fix: Fix, resource: ExpandedBlock, text: string): TextEd
   if (!attribute) {
     const [name] = rest;
     const isNew = 'set' in fix && rest.length === 1 && typeof name === 'string' && !block.blocks.has(name);
-    return isNew ? addition(block.source, name, literalText(fix.to), text) : undefined;
+    return isNew ? addition(block.source, name, fix.to, text) : undefined;
   }
   const target = expressionAt(attribute, rest);
   return target && ('wrap' in fix ? wrapping(target, fix.in, text) : replacement(target, fix.to, text));

@@ -16,15 +16,26 @@ interface Poll {
   proposals: Map<string, { edits: TextEdit[]; votes: number }>;
 }
 
-function applyEdits(text: string, proposals: TextEdit[][]): string {
-  const accepted: TextEdit[] = [];
-  // Proposals are whole or nothing. One that touches another's text waits for the next run.
-  const clashes = (edit: TextEdit): boolean => accepted.some(({ start, end }) => edit.start < end && start < edit.end);
-  for (const edits of proposals) if (!edits.some(clashes)) accepted.push(...edits);
+/** Two removals may share a blank line. Two additions in one place may be the same argument. */
+function clash(one: TextEdit, other: TextEdit): boolean {
+  if (one.text === '' && other.text === '') return false;
+  return (one.start < other.end && other.start < one.end) || (one.start === other.start && one.end === other.end);
+}
+
+/** Proposals are made whole or not at all. One that clashes with an earlier one is left out. */
+function agreedEdits({ proposals, voters }: Poll): TextEdit[] {
+  const agreed: TextEdit[] = [];
+  for (const { edits, votes } of proposals.values()) {
+    if (votes === voters && !edits.some((edit) => agreed.some((other) => clash(edit, other)))) agreed.push(...edits);
+  }
+  return agreed;
+}
+
+function applyEdits(text: string, edits: TextEdit[]): string {
   let [result, copied] = ['', 0];
-  for (const edit of accepted.sort((a, b) => a.start - b.start || a.end - b.end)) {
+  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
     result += text.slice(copied, edit.start) + edit.text;
-    copied = edit.end;
+    copied = Math.max(copied, edit.end);
   }
   return result + text.slice(copied);
 }
@@ -50,13 +61,7 @@ export class FixBallot {
 
   fixedFiles(): FixedFile[] {
     return [...groupBy(this.#polls.values(), ({ file }) => file)].flatMap(([{ path, text }, polls]) => {
-      const agreed = polls.flatMap(({ proposals, voters }) =>
-        [...proposals.values()].filter(({ votes }) => votes === voters),
-      );
-      const after = applyEdits(
-        text,
-        agreed.map(({ edits }) => edits),
-      );
+      const after = applyEdits(text, polls.flatMap(agreedEdits));
       return after === text ? [] : [{ path, before: text, after }];
     });
   }

@@ -3,7 +3,7 @@ import { type Configuration, loadConfiguration, type LoadOptions } from '../../h
 import { ModuleReader } from '../../hcl/module-tree.ts';
 import { Sources } from '../../hcl/sources.ts';
 import type { SourceFile } from '../../hcl/syntax.ts';
-import { formatAddress, formatModuleAddress } from '../../terraform/address.ts';
+import { formatAddress, formatModuleAddress, type ResourceAddress } from '../../terraform/address.ts';
 import type { ProviderVersion } from '../../terraform/plan.ts';
 import { InputError } from '../../util/errors.ts';
 import { groupBy } from '../../util/group.ts';
@@ -50,20 +50,24 @@ async function stateBeside(configuration: Configuration, notices: Set<string>): 
   }
 }
 
-/** Instances that have the same finding on the same line share one, under as much of their address as they share. */
+/** As much of their address as instances of one block share: without keys that differ, or calls that differ. */
+function sharedAddress([first, ...others]: [ResourceAddress, ...ResourceAddress[]]): string {
+  const agree = (part: (address: ResourceAddress) => unknown): boolean =>
+    others.every((other) => part(other) === part(first));
+  if (agree(formatAddress)) return formatAddress(first);
+  const block = { ...first, key: undefined };
+  if (agree(({ modules }) => formatModuleAddress(modules))) return formatAddress(block);
+  const isOneCall = agree(({ modules }) => modules.map(({ name }) => name).join());
+  return formatAddress({ ...block, modules: isOneCall ? first.modules.map(({ name }) => ({ name })) : [] });
+}
+
+/** Instances that have the same finding on the same line share one. */
 function merge(findings: InstanceFinding[]): Finding[] {
-  const groups = groupBy(findings, ({ rule, verdict, location, path, message }) =>
+  const groups = groupBy(findings, ({ finding: { rule, verdict, location, path, message } }) =>
     JSON.stringify([rule, verdict, location, path, message]),
   );
-  return [...groups.values()].flatMap((group) =>
-    group.slice(0, 1).map(({ instance, ...finding }) => {
-      if (group.every(({ address }) => address === finding.address)) return finding;
-      const calls = new Set(group.map((each) => formatModuleAddress(each.instance.modules)));
-      const unkeyed = instance.modules.map(({ name }) => ({ name }));
-      const isOneCall = new Set(group.map((each) => each.instance.modules.map(({ name }) => name).join())).size === 1;
-      const modules = calls.size === 1 ? instance.modules : isOneCall ? unkeyed : [];
-      return { ...finding, address: formatAddress({ ...instance, modules, key: undefined }) };
-    }),
+  return [...groups.values()].flatMap(([first, ...others]) =>
+    first ? { ...first.finding, address: sharedAddress([first.address, ...others.map(({ address }) => address)]) } : [],
   );
 }
 
@@ -91,6 +95,7 @@ export async function lintConfig(paths: readonly string[], options: LintConfigOp
     const state = instances.some(providerOf) ? await stateBeside(configuration, notices) : undefined;
     findings.push(await checkInstances(configuration, instances, { ...shared, state }));
   }
+  if (sources.size === 0 && notices.size > 0) throw new InputError([...notices].join(' '));
   const merged = merge(findings.flat()).sort(byPlace);
   return {
     report: { formatVersion: 1, findings: merged, summary: countVerdicts(merged) },

@@ -7,7 +7,7 @@ import { localSourceOf, type ModuleReader } from '../../hcl/module-tree.ts';
 import { InputError } from '../../util/errors.ts';
 
 /** Folders are absolute. */
-export interface Roots {
+interface Roots {
   /** The modules to load: those that no other module calls. */
   roots: string[];
   /** The folders that the user asked about, and the local modules that they call. */

@@ -1,6 +1,7 @@
 import { formatRelease, type Release } from '../../proxmox/releases.ts';
 import { type Misfit, misfitsOf } from '../../proxmox/schema-fit.ts';
 import { formatPath } from '../../util/attribute-path.ts';
+import { isJsonObject } from '../../util/json.ts';
 import type { CoreRule } from '../rule.ts';
 
 /** The TheGameProfi fork counts as Telmate 2.9.14, and has these too. */
@@ -19,8 +20,12 @@ export const rejectedArgument: CoreRule = {
   id: 'core/rejected-argument',
   summary: 'The HCL is written for another release of the provider, so no plan can be made.',
   checkConfig(resource, report) {
-    const { release } = resource;
-    for (const misfit of misfitsOf(resource.values, resource.schemas)) {
+    const { release, values, unknown, schemas } = resource;
+    // A name can be wrong even where its value is not known.
+    const wrongNames = isJsonObject(unknown)
+      ? misfitsOf(unknown, schemas).filter(({ problem }) => problem === 'unsupported')
+      : [];
+    for (const misfit of [...misfitsOf(values, schemas), ...wrongNames]) {
       if (mayBeFork(release, misfit) || (misfit.problem === 'missing' && resource.isUnknown(...misfit.path))) continue;
       report.hazard({
         path: misfit.path,

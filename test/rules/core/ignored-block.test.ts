@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { lintHcl, stateWith } from '../../support/configs.ts';
 import { configured, entry, lintJson, planJson } from '../../support/made-plans.ts';
 import { lintCase } from '../../support/plans.ts';
 
@@ -32,4 +33,29 @@ test('an update tells what else ignore_changes keeps out of it', () => {
   ]);
   const { caveats } = lintJson(json, configured({ cores: 2, name: 'b' }, { ignoreChanges: [['cores']] }));
   expect(caveats).toEqual([expect.stringContaining('in cores')]);
+});
+
+describe('in lint-config', () => {
+  const TYPE = 'proxmox_virtual_environment_vm';
+  async function reported(body, ignored, attributes?) {
+    const hcl = `resource "${TYPE}" "vm" {\nnode_name = "pve"\n${body}\nlifecycle { ignore_changes = ${ignored} }\n}`;
+    const state = attributes && stateWith([TYPE, 'vm', attributes]);
+    const { findings } = await lintHcl(hcl, 'bpg@0.111.1', { state });
+    return findings.filter(({ rule }) => rule === 'core/ignored-block').map(({ path }) => path);
+  }
+  const IMAGE = 'cdrom { file_id = "local:iso/a.iso" }';
+
+  test.each([
+    [IMAGE, '[cdrom]', undefined, ['cdrom[0].file_id']],
+    [IMAGE, 'all', undefined, ['cdrom[0].file_id']],
+    [IMAGE, '[cdrom]', { cdrom: [] }, ['cdrom[0]']],
+    [IMAGE, '[tags]', undefined, []],
+    ['cdrom { file_id = "none" }', '[cdrom]', undefined, []],
+    ['vga { type = "std" }', '[vga]', { vga: [] }, ['vga[0]']],
+    ['vga { type = "std" }', '[vga]', { vga: [{ type: 'qxl' }] }, []],
+    ['vga { type = "std" }', '[vga]', undefined, []],
+    ['clone { vm_id = 1 }', '[clone]', { clone: [] }, []],
+  ])('%s under %s, with the state %j', async (body, ignored, attributes, paths) => {
+    expect(await reported(body, ignored, attributes)).toEqual(paths);
+  });
 });
