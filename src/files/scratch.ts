@@ -99,11 +99,12 @@ export class Scratch {
     });
   }
 
-  /** Copies a file or a folder, if it exists. */
-  copy(source: string, path: string, filter?: (source: string) => boolean): void {
+  /** Copies a file or a folder, if it exists. Links are followed, and broken ones left out. */
+  copy(source: string, path: string, isWanted: (source: string) => boolean = () => true): void {
     if (!fs.existsSync(source)) return;
     writing(path, () => {
       this.remove(path);
+      const filter = (entry: string): boolean => isWanted(entry) && fs.existsSync(entry);
       fs.cpSync(source, path, { recursive: true, dereference: true, filter, mode: fs.constants.COPYFILE_FICLONE });
     });
   }

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import glob from 'fast-glob';
+import { strToU8, zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { openStates } from '../../src/terraform/backend/open-states.ts';
 import { rehearse } from '../../src/terraform/rehearsal.ts';
@@ -74,6 +75,22 @@ describe.each(PROGRAMS)('a rehearsal with %s', (program) => {
     const { plans } = await rehearse({ ...request, files });
     expect(changesIn(plans[0])).toEqual(['module.outer.module.inner.terraform_data.guest']);
     expect(snapshot(top)).toEqual(before);
+  });
+
+  test('uses a downloaded module without fetching it again', async () => {
+    setEnv('TFPX_TERRAFORM', program);
+    const archive = join(
+      scratchFolder({ 'm.zip': Buffer.from(zipSync({ 'main.tf': strToU8(inner('old')) })) }),
+      'm.zip',
+    );
+    const dir = scratchFolder({ 'main.tf': `module "m" { source = "file://${archive}" }\n` });
+    await terraform(program, dir, ['init']);
+    await terraform(program, dir, ['apply', '-auto-approve']);
+    rmSync(archive);
+    symlinkSync('nowhere', join(dir, '.terraform/modules/m/broken'));
+    const { plans, failure } = await rehearse({ dir, files: [], states: (await openStates(dir)).states });
+    expect(failure).toBeUndefined();
+    expect(plans.map(changesIn)).toEqual([[]]);
   });
 
   test('reports a failed plan without secrets or source lines', async () => {
