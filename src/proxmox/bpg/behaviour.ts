@@ -27,6 +27,7 @@ export const SINCE = {
   guardsBootDisk: '0.83.2',
   defaultsToFewerCpuUnits: '0.85.0',
   sendsContainerNames: '0.85.1',
+  sendsOnlyChanges: '0.85.1',
   readsPool: '0.86.0',
   importsOnUpdateAgain: '0.88.0',
   importsOnlyOnCreateAgain: '0.89.0',
@@ -48,6 +49,8 @@ export const SINCE = {
   tracksPower: '0.100.0',
   movesFirmwareVolumes: '0.101.0',
   sendsUpgradeFlag: '0.102.0',
+  turnsFeaturesOff: '0.106.0',
+  skipsEmptyRequest: '0.107.0',
 } as const;
 
 export type Behaviour = keyof typeof SINCE;

@@ -1,11 +1,11 @@
-import { stringIn, type JsonObject } from '../../util/json.ts';
+import { isJsonObject, stringIn, type JsonObject } from '../../util/json.ts';
 import { busOf } from '../pve/volumes.ts';
 import type { Release } from '../releases.ts';
 import { has, hasOnly } from './behaviour.ts';
 import { slotOfCdrom } from './cdrom-update.ts';
 import { isClone, oncePerEdit, type Edit } from './edit.ts';
 import { DEFAULT_CLOUD_INIT_SLOT } from './initialization.ts';
-import { blockIn, blocksIn, stringsIn } from './values.ts';
+import { blockIn, stringsIn } from './values.ts';
 import { slotOfDisk, SPEED_LIMITS } from './vm-drives.ts';
 
 export interface DiskBlock {
@@ -30,8 +30,13 @@ export interface DiskPairs {
   removed: DiskBlock[];
 }
 
-function diskBlocks(values: JsonObject): DiskBlock[] {
-  return blocksIn(values.disk).map((disk, index) => ({ slot: slotOfDisk(disk, index), index, values: disk }));
+/** State keeps a blank entry in the place of a disk that has gone from the VM. */
+export const isBlankDisk = (disk: JsonObject): boolean => disk.interface === null || disk.interface === '';
+
+function diskBlocks({ disk: disks }: JsonObject): DiskBlock[] {
+  return (Array.isArray(disks) ? disks : []).flatMap((disk, index) =>
+    isJsonObject(disk) ? [{ slot: slotOfDisk(disk, index), index, values: disk }] : [],
+  );
 }
 
 function inheritsVolume({ values }: DiskBlock, displaced: DiskBlock): boolean {
@@ -42,14 +47,15 @@ function inheritsVolume({ values }: DiskBlock, displaced: DiskBlock): boolean {
 /** Pairs a VM's disks by slot, as the provider does. A plan pairs them by position. */
 export const pairDisks = oncePerEdit((edit): DiskPairs => {
   const pairs: DiskPairs = { kept: [], added: [], removed: [] };
-  const [old, next] = [diskBlocks(edit.before), diskBlocks(edit.after)];
+  const old = diskBlocks(edit.before).filter(({ values }) => !isBlankDisk(values));
+  const next = diskBlocks(edit.after);
   if (next.length === 0 && edit.isUncertain('disk')) return pairs;
   const unpaired = new Map(old.map((disk) => [disk.slot, disk]));
   const unnamed = next.filter(({ index }) => edit.isUncertain('disk', index, 'interface'));
   for (const after of next) {
     if (unnamed.includes(after)) continue;
     const before = unpaired.get(after.slot);
-    const displaced = old[after.index];
+    const displaced = old.find(({ index }) => index === after.index);
     unpaired.delete(after.slot);
     if (before) pairs.kept.push({ before, after });
     else
@@ -89,7 +95,7 @@ export const undeclaredDisks = oncePerEdit((edit): string[] => {
   if (!has(release, 'guardsBootDisk') || edit.hidesDisks || !edit.changes('disk')) return [];
   const { kept, added } = pairDisks(edit);
   if (kept.length + added.length === 0 && edit.isUncertain('disk')) return [];
-  if (kept.length + added.length < blocksIn(after.disk).length) return [];
+  if (kept.length + added.length < diskBlocks(after).length) return [];
   const declared = [...diskBlocks(before), ...added].map(({ slot }) => slot);
   const slots = (facts ? [...facts.drives.keys()] : stringsIn(before.boot_order)).filter(
     (slot) => !declared.includes(slot) && busOf(slot),

@@ -18,6 +18,8 @@ export interface Edit {
   hidesValues: boolean;
   /** The VM may have declared disks beside those in `before` and `after`. */
   hidesDisks: boolean;
+  /** The top-level attributes for which `changes` holds. */
+  attributes: string[];
   /** The SDK's `HasChange`, to which null equals 0, false and "". */
   changes(...path: AttributePath): boolean;
   /** Whether a new value at, under or around the path is unknown until apply, or is not shown. */

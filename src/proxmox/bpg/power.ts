@@ -63,7 +63,7 @@ const growsDisk = (edit: Edit): boolean =>
   edit.changes('disk') && pairDisks(edit).kept.some((disk) => growthOf(disk) > 0);
 
 function causesOfRestart(edit: Edit): string[] {
-  const causes = RESTARTS_VM.filter((name) => edit.changes(name));
+  const causes = edit.attributes.filter((name) => RESTARTS_VM.includes(name));
   if (edit.changes('cpu') && !hotplugsCpu(edit)) causes.push('cpu');
   if (edit.changes('memory') && !hotplugsMemory(edit)) causes.push('memory');
   if (edit.changes('network_device') && !has(edit.release, 'hotplugs')) causes.push('network_device');
@@ -110,7 +110,7 @@ function powerOfVm(edit: Edit): PowerEffect {
 function powerOfContainer(edit: Edit): PowerEffect {
   const { release, after } = edit;
   if (after.started === false && edit.changes('started')) return { outcome: 'stop', causes: ['started'] };
-  const causes = RESTARTS_CONTAINER.filter((name) => edit.changes(name));
+  const causes = edit.attributes.filter((name) => RESTARTS_CONTAINER.includes(name));
   if (edit.changes('cpu') && !has(release, 'hotplugsContainerCpu')) causes.push('cpu');
   if (has(release, 'growsContainerDisk') ? edit.changes('disk', 0, 'mount_options') : edit.changes('disk')) {
     causes.push('disk');

@@ -4,7 +4,9 @@ import { has } from './behaviour.ts';
 import { cdromRequest } from './cdrom-update.ts';
 import { fateOfDisk, opticalSlots, pairDisks, undeclaredDisks } from './disk-update.ts';
 import { isClone, isProtected, oncePerEdit, type Edit } from './edit.ts';
-import { blocksIn, stringsIn } from './values.ts';
+import { powerEffect } from './power.ts';
+import { isProviderSetting } from './read.ts';
+import { blockIn, blocksIn, stringsIn } from './values.ts';
 import { fateOfCloudInit, fateOfFirmware } from './volume-update.ts';
 
 /** The drives and NICs that a VM's attributes declare, by the names that a boot order uses. */
@@ -51,11 +53,26 @@ export function breaksProtection(edit: Edit): boolean {
 
 /** Whether a VM's update fails before PVE has changed a drive, so that what it would lose is kept. */
 export function isRefusedWhole(edit: Edit): boolean {
+  const { outcome, causes } = powerEffect(edit);
   return (
+    (outcome === 'blocked' &&
+      (edit.changes('tpm_state') || (causes.includes('initialization') && fateOfCloudInit(edit) !== 'untouched'))) ||
     cdromRequest(edit)?.isRefused === true ||
     missingBootDevices(edit).length > 0 ||
     breaksProtection(edit) ||
     (has(edit.release, 'guardsBootDisk') &&
       slotsWithoutBlock(edit).some((slot) => fateOfDisk(edit, slot) === 'refused-as-boot-disk'))
   );
+}
+
+/** Whether a container's update is a request with no options in it, which PVE refuses. */
+export function sendsEmptyRequest({ kind, release, after, attributes }: Edit): boolean {
+  if (kind !== 'container' || !has(release, 'sendsOnlyChanges')) return false;
+  const dropsAllDevices = attributes.includes('device_passthrough') && !blockIn(after.device_passthrough);
+  const isUnsent = (name: string): boolean =>
+    isProviderSetting([name]) ||
+    ['started', 'ipv4', 'ipv6'].includes(name) ||
+    (name === 'device_passthrough' && dropsAllDevices) ||
+    (name === 'start_on_boot' && !has(release, 'sendsStartOnBoot'));
+  return attributes.length > 0 && attributes.every(isUnsent) && (dropsAllDevices || !has(release, 'skipsEmptyRequest'));
 }

@@ -50,7 +50,15 @@ function keptVmKey(edit: Edit, path: AttributePath): string | undefined {
   return name === 'efi_disk' ? 'efidisk0' : name === 'rng' ? 'rng0' : undefined;
 }
 
-function keptContainerKey({ after }: Edit, [name = '', index]: AttributePath): string | undefined {
+function keptContainerKey(
+  { release, after, hidesValues }: Edit,
+  [name = '', index]: AttributePath,
+): string | undefined {
+  if (name === 'features') {
+    const block = blockIn(after.features);
+    const isAllOff = !block || (!hidesValues && Object.values(block).every(isEmpty));
+    return isAllOff && !has(release, 'turnsFeaturesOff') ? name : undefined;
+  }
   const prefix = name === 'mount_point' ? 'mp' : name === 'device_passthrough' ? 'dev' : undefined;
   return prefix && Number(index) >= blocksIn(after[name]).length ? `${prefix}${index}` : undefined;
 }

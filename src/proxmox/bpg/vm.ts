@@ -75,12 +75,13 @@ const serialPorts: Section = {
 };
 
 const vga: Section = {
-  fields: ['clipboard', 'memory', 'type'],
+  fields: ['clipboard', 'enabled', 'memory', 'type'],
   read(guest, value) {
     const block = blockIn(value) ?? {};
     // The provider reads an unset size as 16, which is what PVE gives a display.
     const size = block.memory === 16 ? undefined : scalarIn(block.memory);
-    setSetting(guest, 'vga', { ...renamed(block, sameNames('clipboard', 'type')), memory: size });
+    const type = block.enabled === false ? 'none' : scalarIn(block.type);
+    setSetting(guest, 'vga', { type, clipboard: scalarIn(block.clipboard), memory: size });
   },
 };
 

@@ -12,6 +12,7 @@ import { createOnlySetting } from './create-only-setting.ts';
 import { defaultOverrides } from './default-overrides.ts';
 import { destroyTakesMore } from './destroy-takes-more.ts';
 import { diskImportedAgain } from './disk-imported-again.ts';
+import { diskMissing } from './disk-missing.ts';
 import { diskNotOwned } from './disk-not-owned.ts';
 import { diskOrder } from './disk-order.ts';
 import { diskRemoved } from './disk-removed.ts';
@@ -21,6 +22,7 @@ import { firmwareVolumeReplaced } from './firmware-volume-replaced.ts';
 import { hostCdrom } from './host-cdrom.ts';
 import { keysWhitespace } from './keys-whitespace.ts';
 import { loginOverwritten } from './login-overwritten.ts';
+import { mountPointReplaced } from './mount-point-replaced.ts';
 import { mountPointSize } from './mount-point-size.ts';
 import { mountPointsShift } from './mount-points-shift.ts';
 import { networkCutOff } from './network-cut-off.ts';
@@ -56,6 +58,7 @@ export const bpgRules: Rule[] = [
   cdromOverwritesDrive,
   hostCdrom,
   diskRemoved,
+  diskMissing,
   undeclaredDisk,
   destroyTakesMore,
   volumeAttachedTwice,
@@ -70,6 +73,7 @@ export const bpgRules: Rule[] = [
   bootHardwareChanged,
   bootOrderMissingDevice,
   mountPointsShift,
+  mountPointReplaced,
   updateRefused,
   defaultOverrides,
   agentWait,

@@ -16,7 +16,11 @@ export const loginOverwritten: ProviderRule = {
   checkPlan(change, report) {
     const edit = editOf(change);
     const path = ['initialization', 0, 'user_account', 0, 'password'];
-    if (!edit.changes('initialization') || valueAt(edit.after, path) !== MASKED_PASSWORD) return;
+    // Plan text hides the password, but every refresh turns a configured one into asterisks.
+    const isMasked = edit.hidesValues
+      ? !!valueAt(change.config?.values, path)
+      : valueAt(edit.after, path) === MASKED_PASSWORD;
+    if (!isMasked || !edit.changes('initialization') || edit.changes(...path)) return;
     report.hazard({
       path,
       message:

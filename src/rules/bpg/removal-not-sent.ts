@@ -10,7 +10,17 @@ export const removalNotSent: ProviderRule = {
   summary: 'A setting leaves the configuration, and the provider never deletes it from the guest.',
   provider: 'bpg',
   types: GUESTS,
-  attributes: ['cpu', 'device_passthrough', 'efi_disk', 'initialization', 'memory', 'mount_point', 'rng', 'vga'],
+  attributes: [
+    'cpu',
+    'device_passthrough',
+    'efi_disk',
+    'features',
+    'initialization',
+    'memory',
+    'mount_point',
+    'rng',
+    'vga',
+  ],
   checkPlan(change, report) {
     const edit = editOf(change);
     const removals = change.lines.filter(

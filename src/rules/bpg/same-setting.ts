@@ -36,7 +36,7 @@ function sameLines(change: ProviderChange, name: string, open: Line[]): Line[] {
   const [before, after] = [read(edit.before), read(edit.after)];
 
   // State lacks a block if PVE has the defaults, but also if the guest inherits it or was made by hand.
-  const mayInherit = isClone(edit) || edit.importing || edit.hidesValues;
+  const mayInherit = isClone(edit) || edit.importing || (edit.hidesValues && !change.config);
   const isReadOnBothSides = !mayInherit || lines.every((line) => isHeldBy(edit.before, line));
   const isWhole = open.every((line) => lines.includes(line) || isProviderSetting(line.path));
   if (isWhole && isReadOnBothSides) {

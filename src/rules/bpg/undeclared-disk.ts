@@ -37,7 +37,8 @@ export const undeclaredDisk: ProviderRule = {
             : 'It is in the boot order, so the apply fails.'),
         help: helpFor(slot),
       });
-      report.impact(isDetached ? lossIn(change) : 'fail');
+      if (!isDetached) report.impact('fail');
+      else report.impact(edit.facts?.drives.get(slot)?.kind === 'host' ? 'change' : lossIn(change));
     }
     if (slots.length === 0 && has(change.release, 'detachesDisks') && (!edit.facts || edit.hidesDisks))
       report.caveat(CAVEAT);

@@ -1,5 +1,5 @@
 import { powerEffect } from '../../proxmox/bpg/power.ts';
-import { breaksProtection } from '../../proxmox/bpg/refusal.ts';
+import { breaksProtection, sendsEmptyRequest } from '../../proxmox/bpg/refusal.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { GUESTS } from './support/claims.ts';
@@ -29,6 +29,13 @@ export const updateRefused: ProviderRule = {
         path: ['started'],
         message: 'This release reboots the container after the change although it is stopped, so the apply fails.',
         help: 'Upgrade the provider to 0.60.1 or later, or apply a second time.',
+      });
+    }
+    if (sendsEmptyRequest(edit)) {
+      refuse({
+        path: edit.attributes.slice(0, 1),
+        message: `The provider has nothing to send for ${listOf(edit.attributes)}, and Proxmox VE refuses its empty request. The apply fails.`,
+        help: 'Make the change with pct, or apply it together with another, such as a new description.',
       });
     }
     if (breaksProtection(edit)) {

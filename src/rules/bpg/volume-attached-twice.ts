@@ -27,7 +27,6 @@ export const volumeAttachedTwice: ProviderRule = {
         message: `No volume is made for ${slot}: its block inherits the volume name of ${displaced.slot}, whose place in the list it takes. ${outcome}`,
         help: 'Put the new disk block after all the others. With dynamic over a map, give it a key that sorts last.',
       });
-      if (!isSameStorage) report.impact('fail');
     }
   },
 };

@@ -13,6 +13,7 @@ function isSeen({ before, after }: ProviderChange, line: Line): boolean {
 function newEdit(change: ProviderChange): Edit {
   const seen = change.lines.filter((line) => isSeen(change, line));
   const uncertain = seen.filter(({ unknown, inexact, path }) => (unknown || inexact) && path.length > 0);
+  const attributes = [...new Set(seen.map(({ path }) => String(path[0])))];
   const hidesValues = change.resource.hidden !== undefined;
   const { before, after, hidesDisks } = withHiddenValues(change);
   return {
@@ -25,7 +26,8 @@ function newEdit(change: ProviderChange): Edit {
     importing: change.resource.importing ?? false,
     hidesValues,
     hidesDisks,
-    changes: (...path) => seen.some((line) => isWithin(line.path, path)),
+    attributes,
+    changes: (...path) => attributes.includes(String(path[0])) && seen.some((line) => isWithin(line.path, path)),
     isUncertain: (...path) => uncertain.some((line) => isWithin(line.path, path) || isWithin(path, line.path)),
   };
 }

@@ -28,7 +28,7 @@ function fits(shown: JsonObject, configured: JsonObject): boolean {
 }
 
 /** Finds each shown disk in the HCL, and puts the other disks after them. Nothing if a shown disk fits several. */
-function allDisks(shown: Sides, configured: JsonObject[]): { before: JsonObject[]; after: JsonObject[] } | undefined {
+function allDisks(shown: Sides, configured: JsonObject[]): Record<keyof Sides, Json[]> | undefined {
   const [before, after] = [blocksIn(shown.before.disk), blocksIn(shown.after.disk)];
   const unseen = new Set(configured);
   for (const [index, disk] of after.entries()) {
@@ -38,7 +38,13 @@ function allDisks(shown: Sides, configured: JsonObject[]): { before: JsonObject[
     const old = before[index];
     if (old) ({ before: before[index], after: after[index] } = filled({ before: old, after: disk }, match));
   }
-  return { before: [...before, ...unseen], after: [...after, ...unseen] };
+  // Both sides are padded to one length, or an added disk would seem to displace a hidden one.
+  const length = Math.max(before.length, after.length);
+  const complete = (disks: JsonObject[]): Json[] => [
+    ...Array.from({ length }, (_, index) => disks[index] ?? null),
+    ...unseen,
+  ];
+  return { before: complete(before), after: complete(after) };
 }
 
 /** Both sides of a change, with what plan text hid as unchanged taken from the HCL, if there is any. */

@@ -1,0 +1,26 @@
+import { isBlankDisk } from '../../proxmox/bpg/disk-update.ts';
+import { blocksIn } from '../../proxmox/bpg/values.ts';
+import type { ProviderRule } from '../rule.ts';
+import { VMS } from './support/claims.ts';
+
+export const diskMissing: ProviderRule = {
+  id: 'bpg/disk-missing',
+  summary: 'A declared disk has gone from the VM, and an empty one takes its slot.',
+  provider: 'bpg',
+  types: VMS,
+  actions: ['update'],
+  attributes: ['disk'],
+  checkPlan(change, report) {
+    blocksIn(change.before.disk).forEach((disk, index) => {
+      if (!isBlankDisk(disk)) return;
+      report.hazard({
+        lines: change.linesAt('disk', index),
+        path: ['disk', index],
+        message:
+          'A disk in state is no longer attached. The provider puts a new, empty one into any free slot that is declared, and then fails on the blank entry.',
+        help: 'Attach the volume again in Proxmox VE, where it may be an unused disk, and plan again.',
+      });
+      report.impact('fail');
+    });
+  },
+};

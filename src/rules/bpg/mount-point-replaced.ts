@@ -1,0 +1,31 @@
+import { isProtected } from '../../proxmox/bpg/edit.ts';
+import { blocksIn } from '../../proxmox/bpg/values.ts';
+import { storageOf } from '../../proxmox/pve/volumes.ts';
+import { stringIn } from '../../util/json.ts';
+import type { ProviderRule } from '../rule.ts';
+import { CONTAINERS } from './support/claims.ts';
+import { editOf } from './support/edit.ts';
+
+export const mountPointReplaced: ProviderRule = {
+  id: 'bpg/mount-point-replaced',
+  summary: 'A mount point gets another volume in place of the one with its data.',
+  provider: 'bpg',
+  types: CONTAINERS,
+  actions: ['update'],
+  attributes: ['mount_point'],
+  checkPlan(change, report) {
+    const volumes = blocksIn(change.after.mount_point).map(({ volume }) => volume);
+    for (const line of change.linesAt('mount_point')) {
+      const [, index, name] = line.path;
+      // The provider never deletes a mount point, and a folder of the node is no volume.
+      if (name !== 'volume' || Number(index) >= volumes.length || !storageOf(stringIn(line.before) ?? '')) continue;
+      if (volumes.includes(line.before)) continue;
+      report.hazard({
+        lines: [line],
+        message: `${change.show('before', line.path)} is detached, not moved. The container starts with another volume in its place.`,
+        help: 'Move it with pct move-volume, then write the new storage here.',
+      });
+      report.impact(isProtected(editOf(change)) ? 'fail' : 'loss');
+    }
+  },
+};
