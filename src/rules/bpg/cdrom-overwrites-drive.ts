@@ -4,8 +4,7 @@ import { DEFAULT_CLOUD_INIT_SLOT } from '../../proxmox/bpg/initialization.ts';
 import { blockIn, blocksIn } from '../../proxmox/bpg/values.ts';
 import type { DriveKind } from '../../proxmox/guest.ts';
 import { isCloudInitVolume, numbersOf } from '../../proxmox/pve/volumes.ts';
-import { stringIn, type Json } from '../../util/json.ts';
-import type { ConfiguredResource } from '../config-contract.ts';
+import { stringIn, type Json, type JsonObject } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { lossIn, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';
@@ -15,22 +14,21 @@ const HELP =
 
 const NAMES: Partial<Record<DriveKind, string>> = { cloudinit: 'cloud-init drive', disk: 'disk', host: 'disk' };
 
+/** State names the slot. HCL may leave it to the default, or on a clone to the template. */
+function cloudInitSlotIn(values: JsonObject): Json | undefined {
+  const block = blockIn(values.initialization);
+  return block && block.interface === undefined && !blockIn(values.clone) ? DEFAULT_CLOUD_INIT_SLOT : block?.interface;
+}
+
 function occupantOf({ facts, before }: Edit, slot: string): string | undefined {
   if (facts) return NAMES[facts.drives.get(slot)?.kind ?? 'cdrom'];
-  if (blockIn(before.initialization)?.interface === slot) return NAMES.cloudinit;
+  if (cloudInitSlotIn(before) === slot) return NAMES.cloudinit;
   if (blocksIn(before.disk).some((disk) => disk.interface === slot)) return NAMES.disk;
   // The provider reads whatever is in the slot as the CD drive's file.
   const old = blockIn(before.cdrom);
   const volume = old && slotOfCdrom(old) === slot ? (stringIn(old.file_id) ?? '') : '';
   if (isCloudInitVolume(volume)) return NAMES.cloudinit;
   return numbersOf(volume).disk === undefined ? undefined : NAMES.disk;
-}
-
-/** A clone's drive stays where its template has it. */
-function cloudInitSlotOf(resource: ConfiguredResource): Json | undefined {
-  const block = blockIn(resource.values.initialization);
-  const isDefault = resource.isUnset('clone') && resource.isUnset('initialization', 0, 'interface');
-  return block && isDefault ? DEFAULT_CLOUD_INIT_SLOT : block?.interface;
 }
 
 export const cdromOverwritesDrive: ProviderRule = {
@@ -74,7 +72,7 @@ export const cdromOverwritesDrive: ProviderRule = {
       return;
     const slot = slotOfCdrom(block);
     const disk = blocksIn(values.disk).findIndex((candidate) => candidate.interface === slot);
-    const isCloudInit = cloudInitSlotOf(resource) === slot;
+    const isCloudInit = cloudInitSlotIn(values) === slot && !resource.isUnknown('initialization', 0, 'interface');
     if (!isCloudInit && disk < 0) return;
     report.hazard({
       path: isCloudInit ? ['initialization', 0, 'interface'] : ['disk', disk, 'interface'],

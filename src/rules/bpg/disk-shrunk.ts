@@ -1,17 +1,38 @@
 import { hasOnly } from '../../proxmox/bpg/behaviour.ts';
 import { growthOf, pairDisks } from '../../proxmox/bpg/disk-update.ts';
-import type { ProviderRule } from '../rule.ts';
+import { blockIn, blocksIn } from '../../proxmox/bpg/values.ts';
+import { slotOfDisk } from '../../proxmox/bpg/vm-drives.ts';
+import { formatSize, GIBIBYTE } from '../../proxmox/pve/size.ts';
+import type { Change } from '../change.ts';
+import type { PlanReporter, ProviderRule } from '../rule.ts';
 import { diskLines, GUESTS, nameOfDisk } from './support/claims.ts';
 import { editOf } from './support/edit.ts';
+
+/** Only the facts of the template show how large a clone's disks start out. */
+function checkClone(change: Change, report: PlanReporter): void {
+  const template = change.cluster?.get(Number(blockIn(change.after.clone)?.vm_id));
+  if (template?.kind !== 'vm') return;
+  blocksIn(change.after.disk).forEach((disk, index) => {
+    const bytes = template.drives.get(slotOfDisk(disk, index))?.bytes ?? 0;
+    if (typeof disk.size !== 'number' || disk.size * GIBIBYTE >= bytes) return;
+    report.hazard({
+      path: ['disk', index, 'size'],
+      message: `The template's ${slotOfDisk(disk, index)} has ${formatSize(bytes)} and cannot shrink, so the apply fails after making the clone.`,
+      help: `Set size to at least ${Math.ceil(bytes / GIBIBYTE)}.`,
+    });
+    report.impact('fail');
+  });
+}
 
 export const diskShrunk: ProviderRule = {
   id: 'bpg/disk-shrunk',
   summary: 'The planned size of a disk is below its real size.',
   provider: 'bpg',
   types: GUESTS,
-  actions: ['update'],
+  actions: ['create', 'update'],
   attributes: ['disk'],
   checkPlan(change, report) {
+    if (change.action === 'create') return checkClone(change, report);
     const edit = editOf(change);
     const { release } = change;
     const isIgnored = edit.kind === 'vm' && hasOnly(release, 'ignoresSmallerDisk', 'refusesSmallerDisk');

@@ -22,7 +22,9 @@ const SPELLING_MATTERS = /^(tags|\w+\.mac_address)$/;
 function isJudgeable(edit: Edit, line: Line): boolean {
   const { path } = line;
   if (!isExact(line) || !isModelled(edit.kind, path) || SPELLING_MATTERS.test(fieldOf(path))) return false;
-  return path[0] !== 'disk' || !edit.changes('disk', Number(path[1]), 'interface');
+  if (path[0] === 'disk') return !edit.changes('disk', Number(path[1]), 'interface');
+  // Where blocks swap their names, the settings that plan text hides stay behind.
+  return !(edit.hidesValues && path[2] === 'device');
 }
 
 /** The block that holds a line's value, or the list of which it is an element. */

@@ -1,6 +1,7 @@
 import { limitsOf, pairDisks } from '../../proxmox/bpg/disk-update.ts';
 import { blockIn, blocksIn } from '../../proxmox/bpg/values.ts';
 import { slotOfDisk } from '../../proxmox/bpg/vm-drives.ts';
+import { hasMark, marksAt } from '../../terraform/marks.ts';
 import type { ProviderRule } from '../rule.ts';
 import { VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';
@@ -20,14 +21,16 @@ export const speedFromFirstDisk: ProviderRule = {
   releases: { upTo: '0.91.0' },
   checkPlan(change, report) {
     const edit = editOf(change);
-    // Plan text does not say which disk comes first.
-    if (edit.hidesValues || !edit.changes('disk') || edit.isUncertain('disk', 0, 'speed')) return;
-    const sent = limitsOf(blockIn(edit.after.disk));
+    if (edit.hidesDisks || !edit.changes('disk') || edit.isUncertain('disk', 0, 'speed')) return;
+    // Plan text does not say which disk comes first, but the HCL does.
+    const config = edit.hidesValues ? change.config : undefined;
+    if (config && hasMark(marksAt(config.unknown, ['disk', 0, 'speed']))) return;
+    const sent = limitsOf(blockIn((config?.values ?? edit.after).disk));
     const { kept, added } = pairDisks(edit);
     for (const { before, after } of [...kept, ...added.map((disk) => ({ before: undefined, after: disk }))]) {
       if (limitsOf(after.values) === sent || edit.isUncertain('disk', after.index, 'speed')) continue;
       const claim = { path: ['disk', after.index, 'speed'], message: messageFor(after.slot, sent), help: HELP };
-      if (before && limitsOf(before.values) === sent) {
+      if (before && limitsOf(before.values) === sent && !(edit.hidesValues && sent)) {
         report.noise({ ...claim, lines: change.linesAt(...claim.path) });
       } else {
         report.real(claim);
