@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -7,6 +7,7 @@ import { loadConfiguration } from '../../src/hcl/configuration.ts';
 import { evaluate } from '../../src/hcl/evaluate.ts';
 import { parseExpression } from '../../src/hcl/parse.ts';
 import { scratchCopy } from '../support/folders.ts';
+import { installed } from '../support/programs.ts';
 
 const FOLDER = fileURLToPath(new URL('../fixtures/evaluator', import.meta.url));
 const ANSWERS = join(FOLDER, 'answers.txt');
@@ -23,19 +24,19 @@ beforeAll(async () => {
   ({ scope } = await loadConfiguration(FOLDER, { env: {}, overlay }));
 });
 
-const hasTerraform =
-  spawnSync('terraform', ['version'], { env: { ...process.env, CHECKPOINT_DISABLE: '1' } }).status === 0;
-
-test.skipIf(!hasTerraform)('terraform console gives the recorded answers (-u records them again)', async () => {
-  const cwd = scratchCopy(FOLDER);
-  writeFileSync(join(cwd, 'answers.tf'), locals);
-  const env = { PATH: process.env.PATH, CHECKPOINT_DISABLE: '1' };
-  const terraform = (args, input?) => execFileSync('terraform', args, { cwd, env, input, encoding: 'utf8' });
-  terraform(['get']);
-  const printed = terraform(['console', '-plan'], 'base64encode(jsonencode(local.answers))');
-  const answers = JSON.parse(Buffer.from(JSON.parse(printed.trim().split('\n').at(-1)), 'base64').toString());
-  await expect(answers.map((answer) => `${JSON.stringify(answer)}\n`).join('')).toMatchFileSnapshot(ANSWERS);
-});
+test.skipIf(!installed('terraform'))(
+  'terraform console gives the recorded answers (-u records them again)',
+  async () => {
+    const cwd = scratchCopy(FOLDER);
+    writeFileSync(join(cwd, 'answers.tf'), locals);
+    const env = { PATH: process.env.PATH, CHECKPOINT_DISABLE: '1' };
+    const terraform = (args, input?) => execFileSync('terraform', args, { cwd, env, input, encoding: 'utf8' });
+    terraform(['get']);
+    const printed = terraform(['console', '-plan'], 'base64encode(jsonencode(local.answers))');
+    const answers = JSON.parse(Buffer.from(JSON.parse(printed.trim().split('\n').at(-1)), 'base64').toString());
+    await expect(answers.map((answer) => `${JSON.stringify(answer)}\n`).join('')).toMatchFileSnapshot(ANSWERS);
+  },
+);
 
 test.each(written.map((line, index) => [line, index]))('%s', (_, index) => {
   expect(evaluate(parseExpression(expressions[index]), scope)).toEqual(JSON.parse(linesOf(ANSWERS)[index]));

@@ -1,7 +1,7 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { lintConfig } from '../../src/lint/config/lint-config.ts';
 import { recording, scratchCopy, scratchFolder } from './folders.ts';
-import { rmSync } from 'node:fs';
 
 /** A state of version 4 that holds one instance of each `[type, name, attributes]`. */
 export const stateWith = (...resources: [string, string, object][]) =>
