@@ -1,8 +1,12 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lintPlan } from '../../../src/lint/plan/lint-plan.ts';
 import { candidateReleases } from '../../../src/lint/plan/releases.ts';
 import { withinConstraints } from '../../../src/lint/releases.ts';
+import { IMPACTS, VERDICTS } from '../../../src/rules/verdict.ts';
 import { lockedProviders } from '../../../src/terraform/lock-file.ts';
+import { casesIn } from '../../support/folders.ts';
 import { readPlan } from '../../support/made-plans.ts';
 import { caseFolder, readJson } from '../../support/plans.ts';
 
@@ -42,7 +46,7 @@ test('a constraint narrows the candidates, and its bound stands for the run that
   expect(withinConstraints(candidates, bpg('>= 0.90'))).toEqual(candidates);
 });
 
-test('where only a range is known, the worst verdict holds and the report says how to name the release', () => {
+test('where only a range is known, the report says how to name the release', () => {
   const plan = recordedPlan('telmate-rc08-reboot-unasked', { configuration: {} });
   plan.changes[0].before = { name: 'a' };
   plan.changes[0].after = { name: 'b' };
@@ -50,4 +54,20 @@ test('where only a range is known, the worst verdict holds and the report says h
   expect(lintPlan(plan).resources[0].caveats).toContainEqual(
     expect.stringContaining('--provider telmate/proxmox@VERSION'),
   );
+});
+
+const labelled = casesIn('plans').filter((name) =>
+  ['labels.json', 'plan.json'].every((file) => existsSync(join(caseFolder(name), file))),
+);
+
+test.each(labelled)('with its release unknown, %s is judged no more mildly', (name) => {
+  const { provider: source, version } = readJson(caseFolder(name), 'labels.json');
+  const plan = recordedPlan(name);
+  delete plan.configuration.provider_config;
+  const guessed = lintPlan(plan).resources;
+  for (const { address, verdict, impact } of lintPlan(plan, { named: [{ source, version }] }).resources) {
+    const guess = guessed.find((resource) => resource.address === address);
+    expect(VERDICTS.slice(VERDICTS.indexOf(verdict))).toContain(guess.verdict);
+    expect(IMPACTS.slice(IMPACTS.indexOf(impact))).toContain(guess.impact);
+  }
 });
