@@ -14,6 +14,7 @@ const FIXES: Record<string, string> = {
   'bpg/undeclared-disk':
     'Add the disk at the end of disks. If only the phantom speed changes, set ignoreChanges for each disk, as in "disks[0].speed".',
   'bpg/cdrom-blocks-update': 'Write cdrom: { enabled: true, fileId: "none" }, or set ignoreChanges: ["cdrom"].',
+  'bpg/keys-whitespace': 'Trim each key, and give a text that holds several as one element for each.',
   'core/forgotten': 'retainOnDelete keeps it. Import it wherever it is to be managed next.',
   'core/guest-destroyed':
     'To keep it, declare it again, or give its new name an alias to the old one. If you mean it, pass --allow with its URN.',

@@ -23,7 +23,7 @@ export class Message {
   }
 
   has(field: number): boolean {
-    return this.chunks.has(field);
+    return this.chunks.has(field) || this.numbers.has(field);
   }
 
   number(field: number): number {

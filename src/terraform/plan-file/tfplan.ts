@@ -1,6 +1,6 @@
 import type { AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
-import { parseAddress } from '../address.ts';
+import { formatAddress, parseAddress } from '../address.ts';
 import { mirrorOf } from '../mirror.ts';
 import type { Action, Plan, ResourceChange } from '../plan.ts';
 import { Message } from './message.ts';
@@ -19,6 +19,8 @@ const RESOURCE = {
   address: 13,
   previousAddress: 14,
 };
+/** Older releases of Terraform wrote these parts in place of `address`. */
+const OLD_ADDRESS = { module: 1, isData: 2, type: 3, name: 4, stringKey: 5, numberKey: 6 };
 const CHANGE = { action: 1, values: 2, beforeSensitive: 3, afterSensitive: 4, importing: 5 };
 const STEP = { attribute: 1, key: 2 };
 const MAP_ENTRY = { key: 1, value: 2 };
@@ -78,8 +80,20 @@ function pathOf(message: Message): AttributePath {
   return path;
 }
 
+function oldAddressOf(resource: Message): string {
+  const { module, isData, type, name, stringKey, numberKey } = OLD_ADDRESS;
+  const local = formatAddress({
+    modules: [],
+    mode: resource.number(isData) ? 'data' : 'managed',
+    type: resource.string(type) ?? '',
+    name: resource.string(name) ?? '',
+    key: resource.has(numberKey) ? resource.number(numberKey) : resource.string(stringKey),
+  });
+  return resource.has(module) ? `${resource.string(module)}.${local}` : local;
+}
+
 function readChange(resource: Message): ResourceChange {
-  const address = resource.string(RESOURCE.address) ?? '';
+  const address = resource.string(RESOURCE.address) ?? oldAddressOf(resource);
   const parsed = parseAddress(address);
   if (!parsed) throw new RangeError('A change has no address.');
 

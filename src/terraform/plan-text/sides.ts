@@ -146,6 +146,7 @@ class SideBuilder {
       if (isBlock && hidesAttributes && place.marker === '~' && lostItsMarker(entry)) {
         note(this.hidden.inexact, { ...inside(place, entry, key), marker: '~' });
       }
+      if (isBlock && place.marker === '~' && mayBeEmptyToNull(entry)) entry.marker = '~';
       if (entry.block) {
         const blocks = blockTypes.get(key) ?? [];
         blockTypes.set(key, blocks);
@@ -199,6 +200,11 @@ function lostItsMarker({ marker, key = '', target, forcesReplacement }: Entry): 
 /** Some Terraform releases fill an unknown block with the attributes of its parent, which mean nothing there. */
 function isUnknownBlock({ value, target }: Entry): boolean {
   return (target ?? value).kind === 'unknown';
+}
+
+/** Old releases print a sensitive "" that becomes null just like a secret that is removed. Newer ones add an arrow. */
+function mayBeEmptyToNull({ marker, value, target }: Entry): boolean {
+  return marker === '-' && value.kind === 'sensitive' && !target;
 }
 
 function labelled({ block, ...entry }: Entry): Entry {

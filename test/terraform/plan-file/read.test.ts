@@ -32,6 +32,17 @@ describe('a plan file', () => {
     expect(comparable(binary)).toEqual(comparable(await read(`plan-files/${name}`, 'plan.json')));
   });
 
+  it('is read from Terraform 0.13, which wrote an address in parts', async () => {
+    const values = (plan) =>
+      comparable(plan).map(({ address, action, before, after }) => ({ address, action, before, after }));
+    const [binary, json] = [
+      await read('core/modules-tf0.13', 'plan.tfplan'),
+      await read('core/modules-tf0.13', 'plan.json'),
+    ];
+    expect(binary.changes).toHaveLength(4);
+    expect(values(binary)).toEqual(values(json));
+  });
+
   it('is read from Terraform 1.15, with unknown blocks', async () => {
     const values = (plan) => comparable(plan).map(({ after, afterUnknown }) => ({ after, afterUnknown }));
     const [binary, json] = [await read('core/misc-tf1.15', 'plan.tfplan'), await read('core/misc-tf1.15', 'plan.json')];

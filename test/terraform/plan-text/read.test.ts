@@ -59,6 +59,11 @@ describe('values', () => {
     expect(afterSensitive).toEqual({ input: { token: true } });
   });
 
+  it('does not take a secret for removed where an old release may mean an empty one', () => {
+    expect(updated('      - password = (sensitive value) -> null').after.password).toBeNull();
+    expect(updated('      - password = (sensitive value)').after.password).not.toBeNull();
+  });
+
   it('gives equal sides where only the sensitive mark changes', () => {
     const change = changeIn('sensitive-tf1.11', 'terraform_data.becomes_sensitive');
     expect(change.after).toEqual(change.before);

@@ -70,7 +70,8 @@ describe.each(pairs)('%s', (name) => {
 
     for (const change of text.changes) {
       const actual = expected.get(keyOf(change));
-      expect(identity(change, !name.includes('0.12'))).toEqual(identity(actual, true));
+      const hasReasons = !/tf0\.1[23]/.test(name);
+      expect(identity(change, hasReasons)).toEqual(identity(actual, hasReasons));
       expect(contradictions(change.before, actual.before, [], change), change.address).toEqual([]);
       expect(contradictions(change.after, actual.after, [], change), change.address).toEqual([]);
       for (const [attribute, unknown] of Object.entries(actual.afterUnknown ?? {})) {
