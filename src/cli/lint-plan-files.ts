@@ -38,7 +38,10 @@ export async function lintPlanFiles(options: LintPlanOptions): Promise<Linted> {
   let facts: ClusterFacts | undefined;
   for (const path of options.plans?.length ? options.plans : [STDIN]) {
     for (const plan of await readPlans(path)) {
-      const context = await loadPlanContext(plan, rootModuleOf(plan, options.configDir ?? dirname(path)), options);
+      const folder = rootModuleOf(plan, options.configDir ?? dirname(path));
+      // A preview names the program's files from the project's folder.
+      for (const { location } of plan.changes) if (location) location.file = join(folder, location.file);
+      const context = await loadPlanContext(plan, folder, options);
       // A folder serves every plan, but each plan may have a cluster of its own.
       if (options.fromApi || !facts) {
         const vmids = options.fromApi ? changedVmids(plan) : [];

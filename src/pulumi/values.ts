@@ -18,7 +18,7 @@ export function isResourceReference(value: Json | undefined): boolean {
 }
 
 /** A copy without the bridge's own keys, and without any secret that `--show-secrets` left in clear. */
-export function cleanValue(value: Json | undefined, depth = 0): Json {
+function cleanValue(value: Json | undefined, depth = 0): Json {
   if (depth > MAX_DEPTH) throw new InputError(`The preview is nested deeper than the limit of ${MAX_DEPTH} levels.`);
   if (Array.isArray(value)) return value.map((element) => cleanValue(element, depth + 1));
   if (!isJsonObject(value)) return value ?? null;

@@ -32,7 +32,8 @@ class PlanFinder {
   private open?: Plan;
   private inDrift = false;
   private afterResource = false;
-  private lastSummary?: string;
+  /** The counts of each `Plan:` line, by whether it ended a plan or stood alone. */
+  private readonly summaries = { ending: new Set<string>(), alone: new Map<string, Map<string, number>>() };
   private readonly reader: LineReader;
 
   constructor(private readonly output: Output) {
@@ -42,6 +43,10 @@ class PlanFinder {
   find(): Plan[] {
     for (let line = this.reader.next(); line !== undefined; line = this.reader.next()) this.readLine(line);
     this.close(false);
+    // Pull-request comments repeat the line above or below the plan. Any other stands for a plan that is missing.
+    for (const [counts, summary] of this.summaries.alone) {
+      if (!this.summaries.ending.has(counts)) this.close(agrees(summary, this.current().changes));
+    }
     return this.plans;
   }
 
@@ -95,9 +100,8 @@ class PlanFinder {
 
   private readSummary(summary: Map<string, number>): void {
     const counts = [...summary].join();
-    // Pull-request comments repeat the line below the plan.
-    if (!this.open && counts === this.lastSummary) return;
-    this.lastSummary = counts;
+    if (!this.open) return void this.summaries.alone.set(counts, summary);
+    this.summaries.ending.add(counts);
     this.inDrift = false;
     this.close(agrees(summary, this.current().changes));
   }

@@ -163,6 +163,15 @@ describe('completeness', () => {
     ]);
   });
 
+  it('takes a summary above the plan for its own only if the counts are the same', () => {
+    const whole = update('      ~ a = 1 -> 2');
+    expect(plansIn(`${SUMMARY}\n${whole}`).map(({ incomplete }) => incomplete)).toEqual([undefined]);
+    expect(plansIn(`${SUMMARY.replace('1', '2')}\n${whole}`).map(({ incomplete }) => incomplete)).toEqual([
+      undefined,
+      'fragment',
+    ]);
+  });
+
   it('knows a targeted plan, and one that only changes outputs', () => {
     expect(plansIn(`${update('')}\nWarning: Resource targeting is in effect`)[0].incomplete).toBe('targeted');
     const outputs = 'Changes to Outputs:\n  + a = 1\n\nYou can apply this plan to save these new output values to the';
