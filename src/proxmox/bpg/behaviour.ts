@@ -1,3 +1,4 @@
+import { oncePer } from '../../util/memo.ts';
 import { isFrom, type Release } from '../releases.ts';
 
 /** The first release of each behaviour that a verdict or an impact depends on, from the source at every tag. */
@@ -55,8 +56,12 @@ export const SINCE = {
 
 export type Behaviour = keyof typeof SINCE;
 
+const behavioursOf = oncePer(
+  (release: Release) => new Set((Object.keys(SINCE) as Behaviour[]).filter((name) => isFrom(release, SINCE[name]))),
+);
+
 export function has(release: Release, behaviour: Behaviour): boolean {
-  return isFrom(release, SINCE[behaviour]);
+  return behavioursOf(release).has(behaviour);
 }
 
 /** Whether a release has one behaviour, and not yet the one that ended it. */

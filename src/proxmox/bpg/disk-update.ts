@@ -28,15 +28,20 @@ export interface DiskPairs {
   kept: KeptDisk[];
   added: AddedDisk[];
   removed: DiskBlock[];
+  /** Whether every slot of the new list is known. If not, no disk counts as removed. */
+  isComplete: boolean;
 }
 
 /** State keeps a blank entry in the place of a disk that has gone from the VM. */
 export const isBlankDisk = (disk: JsonObject): boolean => disk.interface === null || disk.interface === '';
 
 function diskBlocks({ disk: disks }: JsonObject): DiskBlock[] {
-  return (Array.isArray(disks) ? disks : []).flatMap((disk, index) =>
-    isJsonObject(disk) ? [{ slot: slotOfDisk(disk, index), index, values: disk }] : [],
-  );
+  const blocks: DiskBlock[] = [];
+  if (!Array.isArray(disks)) return blocks;
+  disks.forEach((disk, index) => {
+    if (isJsonObject(disk)) blocks.push({ slot: slotOfDisk(disk, index), index, values: disk });
+  });
+  return blocks;
 }
 
 function inheritsVolume({ values }: DiskBlock, displaced: DiskBlock): boolean {
@@ -46,23 +51,20 @@ function inheritsVolume({ values }: DiskBlock, displaced: DiskBlock): boolean {
 
 /** Pairs a VM's disks by slot, as the provider does. A plan pairs them by position. */
 export const pairDisks = oncePerEdit((edit): DiskPairs => {
-  const pairs: DiskPairs = { kept: [], added: [], removed: [] };
   const old = diskBlocks(edit.before).filter(({ values }) => !isBlankDisk(values));
   const next = diskBlocks(edit.after);
-  if (next.length === 0 && edit.isUncertain('disk')) return pairs;
-  const unpaired = new Map(old.map((disk) => [disk.slot, disk]));
-  const unnamed = next.filter(({ index }) => edit.isUncertain('disk', index, 'interface'));
-  for (const after of next) {
-    if (unnamed.includes(after)) continue;
-    const before = unpaired.get(after.slot);
+  const named = next.filter(({ index }) => !edit.isUncertain('disk', index, 'interface'));
+  const isComplete = next.length > 0 ? named.length === next.length : !edit.isUncertain('disk');
+  const kept: KeptDisk[] = [];
+  const added: AddedDisk[] = [];
+  for (const after of named) {
+    const before = old.find(({ slot }) => slot === after.slot);
     const displaced = old.find(({ index }) => index === after.index);
-    unpaired.delete(after.slot);
-    if (before) pairs.kept.push({ before, after });
-    else
-      pairs.added.push(displaced && inheritsVolume(after, displaced) ? { ...after, takesVolumeOf: displaced } : after);
+    if (before) kept.push({ before, after });
+    else added.push(displaced && inheritsVolume(after, displaced) ? { ...after, takesVolumeOf: displaced } : after);
   }
-  if (unnamed.length === 0) pairs.removed = [...unpaired.values()];
-  return pairs;
+  const removed = isComplete ? old.filter((disk) => !kept.some(({ before }) => before === disk)) : [];
+  return { kept, added, removed, isComplete };
 });
 
 /** What an update does with a drive that has no `disk` block. */
@@ -91,14 +93,14 @@ export const mayHoldDisk = (slot: string): boolean => (busOf(slot) ?? 'ide') !==
  * Without guest facts only the boot order gives any away.
  */
 export const undeclaredDisks = oncePerEdit((edit): string[] => {
-  const { release, before, after, facts } = edit;
+  const { release, before, facts } = edit;
   if (!has(release, 'guardsBootDisk') || edit.hidesDisks || !edit.changes('disk')) return [];
-  const { kept, added } = pairDisks(edit);
-  if (kept.length + added.length === 0 && edit.isUncertain('disk')) return [];
-  if (kept.length + added.length < diskBlocks(after).length) return [];
-  const declared = [...diskBlocks(before), ...added].map(({ slot }) => slot);
+  const { kept, added, removed, isComplete } = pairDisks(edit);
+  if (!isComplete) return [];
+  const isDeclared = (slot: string): boolean =>
+    kept.some(({ after }) => after.slot === slot) || [...added, ...removed].some((disk) => disk.slot === slot);
   const slots = (facts ? [...facts.drives.keys()] : stringsIn(before.boot_order)).filter(
-    (slot) => !declared.includes(slot) && busOf(slot),
+    (slot) => busOf(slot) && !isDeclared(slot),
   );
   if (!has(release, 'tellsCdromFromBootDisk')) return slots;
   return slots.filter((slot) => {
@@ -128,10 +130,9 @@ export function isMoved({ before, after }: KeptDisk): boolean {
 export function limitsOf(disk: JsonObject | undefined): string {
   const speed = blockIn(disk?.speed);
   if (!speed) return '';
-  return Object.keys(SPEED_LIMITS)
-    .filter((name) => speed[name])
-    .map((name) => `${name} = ${Number(speed[name])}`)
-    .join(', ');
+  let limits = '';
+  for (const name in SPEED_LIMITS) if (speed[name]) limits += `${limits && ', '}${name} = ${Number(speed[name])}`;
+  return limits;
 }
 
 /** Whether an update imports the image of every disk that has `import_from` again. */

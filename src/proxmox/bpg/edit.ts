@@ -21,7 +21,7 @@ export interface Edit {
   /** The top-level attributes for which `changes` holds. */
   attributes: string[];
   /** The SDK's `HasChange`, to which null equals 0, false and "". */
-  changes(...path: AttributePath): boolean;
+  changes(name: string, ...inner: AttributePath): boolean;
   /** Whether a new value at, under or around the path is unknown until apply, or is not shown. */
   isUncertain(...path: AttributePath): boolean;
 }

@@ -43,5 +43,5 @@ const PROVIDER_ONLY =
 
 /** Whether the value at `path` steers the provider, and is no part of the guest. */
 export function isProviderSetting(path: AttributePath): boolean {
-  return PROVIDER_ONLY.test(fieldOf(path));
+  return PROVIDER_ONLY.test(path[0] === 'agent' ? fieldOf(path) : String(path[0]));
 }

@@ -52,7 +52,7 @@ export function breaksProtection(edit: Edit): boolean {
 }
 
 /** Whether a VM's update fails before PVE has changed a drive, so that what it would lose is kept. */
-export function isRefusedWhole(edit: Edit): boolean {
+export const isRefusedWhole = oncePerEdit((edit): boolean => {
   const { outcome, causes } = powerEffect(edit);
   return (
     (outcome === 'blocked' &&
@@ -63,7 +63,7 @@ export function isRefusedWhole(edit: Edit): boolean {
     (has(edit.release, 'guardsBootDisk') &&
       slotsWithoutBlock(edit).some((slot) => fateOfDisk(edit, slot) === 'refused-as-boot-disk'))
   );
-}
+});
 
 /** Whether a container's update is a request with no options in it, which PVE refuses. */
 export function sendsEmptyRequest({ kind, release, after, attributes }: Edit): boolean {

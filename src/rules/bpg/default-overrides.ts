@@ -55,7 +55,7 @@ export const defaultOverrides: ProviderRule = {
   attributes: ['cpu', 'hostpci', 'on_boot', 'pool_id', 'vga'],
   checkPlan(change, report) {
     for (const { field, holds, message, help } of OVERRIDES) {
-      const lines = change.lines.filter((line) => !line.unknown && fieldOf(line.path) === field && holds(line, change));
+      const lines = change.lines.filter((line) => !line.unknown && holds(line, change) && fieldOf(line.path) === field);
       report.real({ lines, message, help });
     }
   },

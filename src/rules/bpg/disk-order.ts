@@ -11,7 +11,9 @@ import { editOf } from './support/edit.ts';
 
 /** The attributes in which the disk of one slot really differs. */
 function editedIn(release: Release, { before, after }: KeptDisk): string[] {
-  return Object.keys({ ...before.values, ...after.values }).filter((name) => {
+  const names = Object.keys(after.values);
+  for (const name in before.values) if (!(name in after.values)) names.push(name);
+  return names.filter((name) => {
     if (name === 'speed') return limitsOf(before.values) !== limitsOf(after.values);
     return (
       (before.values[name] || null) !== (after.values[name] || null) && !whyDiskEditIsDropped(release, after.slot, name)

@@ -2,7 +2,7 @@ import { has } from '../../proxmox/bpg/behaviour.ts';
 import { stringsIn } from '../../proxmox/bpg/values.ts';
 import { canonicalSetting } from '../../proxmox/pve/settings.ts';
 import { valueAt } from '../../util/attribute-path.ts';
-import type { Line } from '../change.ts';
+import { stringIn, type JsonObject } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { isExact, VMS } from './support/claims.ts';
 
@@ -11,7 +11,8 @@ const MESSAGE =
   'The provider reads keys back trimmed and one to an element, so a key with a line break differs in every plan.';
 const HELP = 'Wrap each key in trimspace(), or use split("\\n", trimspace(…)) for a text that holds several.';
 
-const canonicalKeys = (text: string): string => canonicalSetting('vm', 'sshkeys', text);
+const keysIn = (side: JsonObject): string =>
+  canonicalSetting('vm', 'sshkeys', stringsIn(valueAt(side, KEYS)).join('\n'));
 
 /** The provider trims the text of all keys together, and splits it at line breaks. */
 function isReadBackOtherwise(key: string, index: number, count: number): boolean {
@@ -29,14 +30,11 @@ export const keysWhitespace: ProviderRule = {
   checkPlan(change, report) {
     const lines = change.linesAt(...KEYS);
     if (lines.length === 0 || !lines.every(isExact)) return;
-    const [before, after] = [change.before, change.after].map((side) =>
-      canonicalKeys(stringsIn(valueAt(side, KEYS)).join('\n')),
+    const respelled = lines.filter(
+      ({ before, after }) => typeof before === 'string' && before.trim() === stringIn(after)?.trim(),
     );
-    const isRespelled = (line: Line): boolean =>
-      typeof line.before === 'string' &&
-      typeof line.after === 'string' &&
-      canonicalKeys(line.before) === canonicalKeys(line.after);
-    report.noise({ lines: before === after ? lines : lines.filter(isRespelled), message: MESSAGE, help: HELP });
+    const isSameSet = respelled.length === lines.length || keysIn(change.before) === keysIn(change.after);
+    report.noise({ lines: isSameSet ? lines : respelled, message: MESSAGE, help: HELP });
   },
   checkConfig(resource, report) {
     const keys = valueAt(resource.values, KEYS);

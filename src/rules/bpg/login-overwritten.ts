@@ -20,7 +20,7 @@ export const loginOverwritten: ProviderRule = {
     const isMasked = edit.hidesValues
       ? !!valueAt(change.config?.values, path)
       : valueAt(edit.after, path) === MASKED_PASSWORD;
-    if (!isMasked || !edit.changes('initialization') || edit.changes(...path)) return;
+    if (!isMasked || !edit.changes('initialization') || change.linesAt(...path).length > 0) return;
     report.hazard({
       path,
       message:

@@ -30,6 +30,15 @@ function isJudgeable(edit: Edit, line: Line): boolean {
 /** The block that holds a line's value, or the list of which it is an element. */
 const isHeldBy = (side: JsonObject, { path }: Line): boolean => valueAt(side, path.slice(0, -1)) !== undefined;
 
+/** Most attributes fill only `settings`, which are quicker to compare than a whole guest. */
+function isSameGuest(one: Guest, other: Guest): boolean {
+  if (one.settings.size !== other.settings.size) return false;
+  for (const [key, value] of one.settings) if (other.settings.get(key) !== value) return false;
+  if (one.node !== other.node || one.pool !== other.pool || one.running !== other.running) return false;
+  const hasDevices = one.drives.size + one.nics.size + other.drives.size + other.nics.size > 0;
+  return !hasDevices || isDeepStrictEqual([one.drives, one.nics], [other.drives, other.nics]);
+}
+
 function sameLines(change: ProviderChange, name: string, open: Line[]): Line[] {
   const edit = editOf(change);
   const lines = open.filter((line) => isJudgeable(edit, line));
@@ -44,7 +53,7 @@ function sameLines(change: ProviderChange, name: string, open: Line[]): Line[] {
   if (isWhole && isReadOnBothSides) {
     const settled = change.linesAt(name).filter((line) => change.verdictOf(line) === 'noise');
     const sent = settled.reduce<Json>((side, line) => withValueAt(side, line.path, line.before), edit.after);
-    if (isDeepStrictEqual(before, settled.length > 0 ? read(sent) : after)) return open;
+    if (isSameGuest(before, settled.length > 0 ? read(sent) : after)) return open;
     if (change.linesAt(name).length === 1) return [];
   }
   return lines.filter(
@@ -52,8 +61,8 @@ function sameLines(change: ProviderChange, name: string, open: Line[]): Line[] {
       mayBeRespelled(line) &&
       isHeldBy(edit.before, line) &&
       isHeldBy(edit.after, line) &&
-      isDeepStrictEqual(before, read(withValueAt(edit.before, line.path, line.after))) &&
-      isDeepStrictEqual(after, read(withValueAt(edit.after, line.path, line.before))),
+      isSameGuest(before, read(withValueAt(edit.before, line.path, line.after))) &&
+      isSameGuest(after, read(withValueAt(edit.after, line.path, line.before))),
   );
 }
 
@@ -64,6 +73,7 @@ export const sameSetting: ProviderRule = {
   types: GUESTS,
   checkPlan(change, report) {
     const open = change.lines.filter((line) => !change.verdictOf(line));
+    if (!open.some(mayBeRespelled)) return;
     const names = new Set(open.filter(mayBeRespelled).map(({ path }) => String(path[0])));
     const lines = [...names].flatMap((name) =>
       sameLines(

@@ -10,10 +10,13 @@ function isSeen({ before, after }: ProviderChange, line: Line): boolean {
   return valueAt(before, block) === undefined || valueAt(after, block) === undefined;
 }
 
+const never = (): boolean => false;
+
 function newEdit(change: ProviderChange): Edit {
   const seen = change.lines.filter((line) => isSeen(change, line));
   const uncertain = seen.filter(({ unknown, inexact, path }) => (unknown || inexact) && path.length > 0);
-  const attributes = [...new Set(seen.map(({ path }) => String(path[0])))];
+  const attributes: string[] = [];
+  for (const { path } of seen) if (!attributes.includes(String(path[0]))) attributes.push(String(path[0]));
   const hidesValues = change.resource.hidden !== undefined;
   const { before, after, hidesDisks } = withHiddenValues(change);
   return {
@@ -27,8 +30,16 @@ function newEdit(change: ProviderChange): Edit {
     hidesValues,
     hidesDisks,
     attributes,
-    changes: (...path) => attributes.includes(String(path[0])) && seen.some((line) => isWithin(line.path, path)),
-    isUncertain: (...path) => uncertain.some((line) => isWithin(line.path, path) || isWithin(path, line.path)),
+    changes(name, ...inner) {
+      if (!attributes.includes(name)) return false;
+      if (inner.length === 0) return true;
+      const path = [name, ...inner];
+      return seen.some((line) => isWithin(line.path, path));
+    },
+    isUncertain:
+      uncertain.length === 0
+        ? never
+        : (...path) => uncertain.some((line) => isWithin(line.path, path) || isWithin(path, line.path)),
   };
 }
 

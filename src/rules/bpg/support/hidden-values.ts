@@ -23,6 +23,7 @@ const isScalar = (value: Json | undefined): value is string | number | boolean =
 function fits(shown: JsonObject, configured: JsonObject): boolean {
   return Object.entries(shown).every(([name, value]) => {
     const written = configured[name];
+    if (blockIn(value)) return blockIn(written) !== undefined;
     return !isScalar(value) || !isScalar(written) || String(value) === String(written);
   });
 }
