@@ -17,7 +17,7 @@ export const SINCE = {
   leavesRemovedVga: '0.70.1',
   ignoresCdromEnabled: '0.71.0',
   canWithholdRestart: '0.73.0',
-  appliesCloneDiskOptions: '0.74.0',
+  appliesCloneDiskOptions: '0.73.2',
   addsCloudInitInPlace: '0.74.1',
   skipsBlankLogin: '0.74.1',
   dropsContainerNames: '0.74.1',
@@ -37,7 +37,6 @@ export const SINCE = {
   leavesPool: '0.89.1',
   stopsWithoutAgent: '0.89.1',
   stopsForTpm: '0.91.0',
-  sendsOwnSpeed: '0.92.0',
   hotplugsVcpus: '0.92.0',
   tellsCdromFromBootDisk: '0.93.0',
   replacesForMountPoint: '0.93.0',
@@ -54,7 +53,7 @@ export const SINCE = {
   skipsEmptyRequest: '0.107.0',
 } as const;
 
-export type Behaviour = keyof typeof SINCE;
+type Behaviour = keyof typeof SINCE;
 
 const behavioursOf = oncePer(
   (release: Release) => new Set((Object.keys(SINCE) as Behaviour[]).filter((name) => isFrom(release, SINCE[name]))),

@@ -6,7 +6,7 @@ import { blockIn } from './values.ts';
 import { DEFAULT_CDROM_SLOT, HOST_CDROM } from './vm-drives.ts';
 
 /** What an update sends for a `cdrom` block. */
-export interface CdromRequest {
+interface CdromRequest {
   slot: string;
   /** What is put into the slot, if anything. */
   volume?: string;

@@ -8,7 +8,7 @@ import { DEFAULT_CLOUD_INIT_SLOT } from './initialization.ts';
 import { blockIn, stringsIn } from './values.ts';
 import { slotOfDisk, SPEED_LIMITS } from './vm-drives.ts';
 
-export interface DiskBlock {
+interface DiskBlock {
   slot: string;
   index: number;
   values: JsonObject;
@@ -19,12 +19,12 @@ export interface KeptDisk {
   after: DiskBlock;
 }
 
-export interface AddedDisk extends DiskBlock {
+interface AddedDisk extends DiskBlock {
   /** The disk that had this position in the list. Terraform hands its volume name on to the new block. */
   takesVolumeOf?: DiskBlock;
 }
 
-export interface DiskPairs {
+interface DiskPairs {
   kept: KeptDisk[];
   added: AddedDisk[];
   removed: DiskBlock[];
@@ -68,7 +68,7 @@ export const pairDisks = oncePerEdit((edit): DiskPairs => {
 });
 
 /** What an update does with a drive that has no `disk` block. */
-export type DiskFate = 'refused' | 'refused-as-boot-disk' | 'left' | 'detached';
+type DiskFate = 'refused' | 'refused-as-boot-disk' | 'left' | 'detached';
 
 export function fateOfDisk({ release, after }: Edit, slot: string): DiskFate {
   if (!has(release, 'guardsBootDisk')) return 'refused';

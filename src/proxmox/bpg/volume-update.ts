@@ -3,7 +3,7 @@ import type { Edit } from './edit.ts';
 import { blockIn } from './values.ts';
 
 /** What an update does with one of the small volumes that the provider makes by itself. */
-export type VolumeFate = 'untouched' | 'created' | 'recreated' | 'moved' | 'removed';
+type VolumeFate = 'untouched' | 'created' | 'recreated' | 'moved' | 'removed';
 
 /** An EFI disk or TPM state cannot be edited: the provider asks for a new volume. */
 export function fateOfFirmware(edit: Edit, name: 'efi_disk' | 'tpm_state'): VolumeFate {
