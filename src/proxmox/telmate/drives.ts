@@ -77,7 +77,7 @@ function optionsOf(disk: JsonObject, slot: string): RawOptions {
   for (const { v2, v3, pve, buses } of DRIVE_OPTIONS) {
     const value = (v3 && scalarIn(disk[v3])) ?? (v2 && scalarIn(disk[v2]));
     // 2.x never sends the number 0, so `backup = 0` leaves backups on. False is sent.
-    if (value === undefined || value === 0) continue;
+    if (value === undefined || value === 0 || value === '') continue;
     if (typeof value !== 'boolean') options[pve] = value;
     else if (pve === 'discard') options[pve] = value ? 'on' : 'ignore';
     else if (!buses || buses.includes(busOf(slot) ?? '')) options[pve] = value;

@@ -1,67 +1,59 @@
 import { objectsIn, type JsonObject } from '../../util/json.ts';
 import { TELMATE_VERSIONS } from '../releases.ts';
+import { isIn, type Span } from './behaviour.ts';
 import { CONTAINER_TYPE, VM_TYPE } from './values.ts';
-
-/** The first and the last release in which something is so. */
-type Span = readonly [first: string, last?: string];
-
-const FIRST = '2.7.0';
 
 const spans = (span: Span, names: string): [string, Span][] => names.split(' ').map((name) => [name, span]);
 
 /** `vm_state`, `smbios`, `target_nodes` and `efidisk` are not here: the fork has them beside the 2.x schema. */
 const VM_ATTRIBUTES = new Map([
-  ...spans(['2.8.0'], 'ipconfig3'),
-  ...spans(['2.9.0'], 'tablet hagroup'),
-  ...spans(['2.9.1', '3.0.1-rc1'], 'oncreate'),
-  ...spans(['2.9.4'], 'automatic_reboot'),
-  ...spans(['2.9.5'], 'pxe usb'),
-  ...spans(['2.9.11'], 'startup'),
-  ...spans(['2.9.12'], 'hostpci ipconfig6'),
-  ...spans(['2.9.14'], 'machine'),
-  ...spans([FIRST, '3.0.1-rc1'], 'iso cloudinit_cdrom_storage disk_gb preprovision guest_agent_ready_timeout vlan'),
-  ...spans(['3.0.1-rc1'], 'disks linked_vmid'),
-  ...spans(['3.0.1-rc2'], 'protection skip_ipv4 skip_ipv6 default_ipv6_address'),
-  ...spans(['3.0.1-rc3'], 'agent_timeout'),
-  ...spans(['3.0.1-rc4'], 'ciupgrade'),
-  ...spans(['3.0.1-rc5'], 'cpu_type clone_id pci pcis usbs'),
-  ...spans(['3.0.1-rc7'], 'current_node tpm_state'),
-  ...spans(['3.0.2-rc02'], 'description rng'),
-  ...spans(['3.0.2-rc05'], 'automatic_reboot_severity'),
-  ...spans(['3.0.2-rc06'], 'start_at_node_boot startup_shutdown'),
-  ...spans(['3.0.2-rc08'], 'power_state'),
+  ...spans({ from: '2.8.0' }, 'ipconfig3'),
+  ...spans({ from: '2.9.0' }, 'tablet hagroup'),
+  ...spans({ from: '2.9.1', upTo: '3.0.1-rc1' }, 'oncreate'),
+  ...spans({ from: '2.9.4' }, 'automatic_reboot'),
+  ...spans({ from: '2.9.5' }, 'pxe usb'),
+  ...spans({ from: '2.9.11' }, 'startup'),
+  ...spans({ from: '2.9.12' }, 'hostpci ipconfig6'),
+  ...spans({ from: '2.9.14' }, 'machine'),
+  ...spans({ upTo: '3.0.1-rc1' }, 'iso cloudinit_cdrom_storage disk_gb preprovision guest_agent_ready_timeout vlan'),
+  ...spans({ from: '3.0.1-rc1' }, 'disks linked_vmid'),
+  ...spans({ from: '3.0.1-rc2' }, 'protection skip_ipv4 skip_ipv6 default_ipv6_address'),
+  ...spans({ from: '3.0.1-rc3' }, 'agent_timeout'),
+  ...spans({ from: '3.0.1-rc4' }, 'ciupgrade'),
+  ...spans({ from: '3.0.1-rc5' }, 'cpu_type clone_id pci pcis usbs'),
+  ...spans({ from: '3.0.1-rc7' }, 'current_node tpm_state'),
+  ...spans({ from: '3.0.2-rc02' }, 'description rng'),
+  ...spans({ from: '3.0.2-rc05' }, 'automatic_reboot_severity'),
+  ...spans({ from: '3.0.2-rc06' }, 'start_at_node_boot startup_shutdown'),
+  ...spans({ from: '3.0.2-rc08' }, 'power_state'),
 ]);
 
-const CONTAINER_ATTRIBUTES = new Map([...spans(['2.9.0'], 'clone hagroup'), ...spans(['3.0.1-rc7'], 'current_node')]);
+const CONTAINER_ATTRIBUTES = new Map([
+  ...spans({ from: '2.9.0' }, 'clone hagroup'),
+  ...spans({ from: '3.0.1-rc7' }, 'current_node'),
+]);
 
 const ATTRIBUTES = new Map([
   [VM_TYPE, VM_ATTRIBUTES],
   [CONTAINER_TYPE, CONTAINER_ATTRIBUTES],
 ]);
 
-function versionsIn([first, last]: Span): readonly string[] {
-  return TELMATE_VERSIONS.slice(
-    TELMATE_VERSIONS.indexOf(first),
-    (last && TELMATE_VERSIONS.indexOf(last) + 1) || undefined,
-  );
-}
-
 /** What the types of the values say. Where `whole`, a null counts too. */
 function spansOfTypes(type: string, attributes: JsonObject, whole: boolean): Span[] {
   const found: Span[] = [];
   const [nic] = objectsIn(attributes.network);
   const numberedFrom = type === VM_TYPE ? '3.0.1-rc5' : '3.0.1-rc1';
-  if (nic && 'id' in nic) found.push([numberedFrom]);
-  else if (nic && whole) found.push([FIRST, TELMATE_VERSIONS[TELMATE_VERSIONS.indexOf(numberedFrom) - 1]]);
+  if (nic && 'id' in nic) found.push({ from: numberedFrom });
+  else if (nic && whole) found.push({ upTo: TELMATE_VERSIONS[TELMATE_VERSIONS.indexOf(numberedFrom) - 1] });
   if (type !== VM_TYPE) return found;
 
-  if (Array.isArray(attributes.cpu)) found.push(['3.0.1-rc9']);
-  else if (typeof attributes.cpu === 'string' || (whole && 'cpu' in attributes)) found.push([FIRST, '3.0.1-rc8']);
+  if (Array.isArray(attributes.cpu)) found.push({ from: '3.0.1-rc9' });
+  else if (typeof attributes.cpu === 'string' || (whole && 'cpu' in attributes)) found.push({ upTo: '3.0.1-rc8' });
   const [disk] = objectsIn(attributes.disk);
-  if (typeof disk?.backup === 'number') found.push([FIRST, '2.9.12']);
-  if (typeof disk?.backup === 'boolean') found.push(['2.9.13']);
-  if (typeof disk?.slot === 'number' || typeof disk?.ssd === 'number') found.push([FIRST, '3.0.1-rc1']);
-  if (typeof disk?.slot === 'string') found.push(['3.0.1-rc4']);
+  if (typeof disk?.backup === 'number') found.push({ upTo: '2.9.12' });
+  if (typeof disk?.backup === 'boolean') found.push({ from: '2.9.13' });
+  if (typeof disk?.slot === 'number' || typeof disk?.ssd === 'number') found.push({ upTo: '3.0.1-rc1' });
+  if (typeof disk?.slot === 'string') found.push({ from: '3.0.1-rc4' });
   return found;
 }
 
@@ -72,8 +64,7 @@ function spansOfTypes(type: string, attributes: JsonObject, whole: boolean): Spa
 export function versionsThatFit(type: string, attributes: JsonObject, whole = true): string[] {
   let versions = [...TELMATE_VERSIONS];
   const keep = (span: Span, inside: boolean): void => {
-    const within = new Set(versionsIn(span));
-    versions = versions.filter((version) => within.has(version) === inside);
+    versions = versions.filter((version) => isIn({ provider: 'telmate', version }, span) === inside);
   };
   for (const [name, span] of ATTRIBUTES.get(type) ?? []) {
     if (whole || name in attributes) keep(span, name in attributes);

@@ -1,10 +1,11 @@
+import { hotplugs, type HotplugDevice, type RunningVm } from '../pve/hotplug.ts';
 import type { Release } from '../releases.ts';
 import { isIn, V2, type Span } from './behaviour.ts';
 import { CLOUD_INIT_ATTRIBUTES } from './names.ts';
 
 interface Listing extends Span {
   /** No restart is asked for if `hotplug` names this device. */
-  unlessHotplug?: string;
+  unlessHotplug?: HotplugDevice;
   /** Only these attributes of the block count. */
   only?: readonly string[];
 }
@@ -26,6 +27,11 @@ const LISTINGS = new Map([
   ...listed({ ...V2, only: ['cache', 'discard', 'iothread', 'size', 'ssd'] }, ['disk']),
 ]);
 
+export function isListed(release: Release, attribute: string): boolean {
+  const listing = LISTINGS.get(attribute);
+  return listing !== undefined && isIn(release, listing);
+}
+
 export interface Difference {
   attribute: string;
   /** The attribute that differs inside a block. */
@@ -34,16 +40,10 @@ export interface Difference {
   wholeBlock: boolean;
 }
 
-/** Whether the provider asks for a restart because of a difference, even if it sends PVE nothing new. */
-export function asksForRestart(
-  release: Release,
-  difference: Difference,
-  hotplugs: (device: string) => boolean,
-): boolean {
-  const { attribute, inner = '', wholeBlock } = difference;
-  const listing = LISTINGS.get(attribute);
-  if (!listing || !isIn(release, listing)) return false;
-  if (attribute === 'disk' && (wholeBlock || inner === 'type')) return !hotplugs('disk');
-  if (listing.unlessHotplug && hotplugs(listing.unlessHotplug)) return false;
+/** Whether the provider asks for a restart because of a difference in a listed attribute, even if it sends PVE nothing new. */
+export function asksForRestart({ attribute, inner = '', wholeBlock }: Difference, vm: RunningVm): boolean {
+  const listing = LISTINGS.get(attribute) ?? {};
+  if (attribute === 'disk' && (wholeBlock || inner === 'type')) return !hotplugs(vm, 'disk');
+  if (listing.unlessHotplug && hotplugs(vm, listing.unlessHotplug)) return false;
   return wholeBlock || (listing.only?.includes(inner) ?? true);
 }

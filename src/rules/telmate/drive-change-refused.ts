@@ -37,6 +37,7 @@ export const driveChangeRefused: ProviderRule = {
   actions: ['update'],
   attributes: ['disk', 'disks', 'cloudinit_cdrom_storage', 'efidisk', 'mountpoint', 'rootfs'],
   checkPlan(change, report) {
+    if (updateOf(change).drives.length === 0) return;
     for (const [drives, message, help] of refusals(change)) {
       if (drives.length === 0) continue;
       const lines = drives.flatMap((drive) => linesOfDevice(change, drive));

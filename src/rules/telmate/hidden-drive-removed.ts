@@ -16,8 +16,8 @@ import { ASK_FOR_FACTS } from './model/wording.ts';
 
 function noteWhatMayHide(change: ProviderChange, report: PlanReporter): void {
   const stopsIgnoring = updateOf(change).drives.some(({ before }) => before?.kind === 'ignored');
-  const which = mayBeHidden(change, 'scsi0') || stopsIgnoring ? 'a drive' : 'a drive on ide3';
   if (!stopsIgnoring && !mayBeHidden(change, 'ide3')) return;
+  const which = stopsIgnoring || mayBeHidden(change, 'scsi0') ? 'a drive' : 'a drive on ide3';
   report.caveat(
     `The plan may leave out ${which} that the configuration does not declare, and any update deletes it. ${ASK_FOR_FACTS}`,
   );

@@ -30,8 +30,9 @@ export const hostCdromAttached: ProviderRule = {
     if (change.action === 'create') {
       for (const { path } of hostDrivesOf(requestOf(change))) report.hazard({ ...CLAIM, path });
     }
-    const attached = updateOf(change).drives.filter(({ after }) => isHostDrive(after));
-    report.hazard({ ...CLAIM, lines: attached.flatMap((drive) => linesOfDevice(change, drive)) });
+    for (const drive of updateOf(change).drives) {
+      if (isHostDrive(drive.after)) report.hazard({ ...CLAIM, lines: linesOfDevice(change, drive) });
+    }
   },
   checkConfig(resource, report) {
     for (const { path } of hostDrivesOf(requestOfBlock(resource))) report.hazard({ ...CLAIM, path });

@@ -1,4 +1,4 @@
-import { TELMATE_VERSIONS, type Release } from '../../proxmox/releases.ts';
+import { isFrom, TELMATE_VERSIONS, type Release } from '../../proxmox/releases.ts';
 import { versionsThatFit } from '../../proxmox/telmate/fingerprint.ts';
 import { readTelmateGuest } from '../../proxmox/telmate/guest.ts';
 import { vmidOf } from '../../proxmox/telmate/part.ts';
@@ -22,7 +22,9 @@ function fingerprint(resources: readonly ResourceChange[]): Release[] {
     if (fitting.length > 0) versions = fitting;
     if (isWhole) seen.add(type);
   }
-  return versions.map((version) => ({ provider: 'telmate', version }));
+  const releases = versions.map((version): Release => ({ provider: 'telmate', version }));
+  // No rule tells the releases before 2.9.12 apart, so the first stands for them all.
+  return releases.filter((release, index) => index === 0 || isFrom(release, '2.9.12'));
 }
 
 export const telmateProvider: Provider = {

@@ -15,6 +15,7 @@ export const replicationDropped: ProviderRule = {
     const dropped = updateOf(change).drives.filter(({ after, fields }) => {
       return fields.includes('replicate') && !fields.includes('kind') && after?.options.replicate === '0';
     });
+    if (dropped.length === 0) return;
     report.real({
       lines: dropped.flatMap((drive) => linesOfDevice(change, drive, ['replicate'])),
       message:

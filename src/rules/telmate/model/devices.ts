@@ -64,7 +64,9 @@ export function compareDevices<Device extends Drive | Nic>(
   if (!before || !after) return device;
   const [old, next] = [fieldsOf(before), fieldsOf(after)];
   const staysInPlace = isWithin(before.path ?? [], after.path ?? []);
-  for (const field in { ...old, ...next }) {
+  for (const field in next) old[field] ??= '';
+  for (const field in old) {
+    next[field] ??= '';
     const isUnknown = old[field] === UNKNOWN || next[field] === UNKNOWN;
     if (old[field] === next[field] && (staysInPlace || !isUnknown)) continue;
     (isUnknown ? device.undecided : device.fields).push(field);
@@ -73,7 +75,7 @@ export function compareDevices<Device extends Drive | Nic>(
 }
 
 /** The length of `disks[0].scsi[0].scsi1[0]`. */
-const TREE_SLOT_DEPTH = 6;
+export const TREE_SLOT_DEPTH = 6;
 
 /** The lines of a device's block. An empty block has one line, which may stand for a block around it too. */
 export function linesOfBlock(change: ProviderChange, path: AttributePath | undefined): Line[] {

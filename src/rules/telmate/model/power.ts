@@ -1,12 +1,10 @@
-import { emptyGuest, type Drive, type Guest } from '../../../proxmox/guest.ts';
-import { driveWaits, hotplugs, isColdDriveOption, nicWaits, settingWaits } from '../../../proxmox/pve/hotplug.ts';
-import { setSetting } from '../../../proxmox/pve/settings.ts';
+import { driveWaits, isColdDriveOption, nicWaits, settingWaits } from '../../../proxmox/pve/hotplug.ts';
 import { isFrom } from '../../../proxmox/releases.ts';
 import { isIn, RC08, V3 } from '../../../proxmox/telmate/behaviour.ts';
-import { asksForRestart } from '../../../proxmox/telmate/restart-lists.ts';
-import { isZero, scalarIn } from '../../../proxmox/telmate/values.ts';
+import { asksForRestart, isListed } from '../../../proxmox/telmate/restart-lists.ts';
+import { isZero, textIn } from '../../../proxmox/telmate/values.ts';
 import type { Line, ProviderChange } from '../../change.ts';
-import { fieldOf, linesOfDevice, type DeviceChange } from './devices.ts';
+import { fieldOf, linesOfDevice } from './devices.ts';
 import { hiddenDrivesOf } from './drive-loss.ts';
 import { hiddenSettingsOf } from './hidden-settings.ts';
 import { requestOf, valueBefore } from './request.ts';
@@ -23,69 +21,52 @@ export interface PowerEffect {
 
 const NONE: PowerEffect = { outcome: 'none', causes: [] };
 
-const attributesOf = (lines: readonly Line[]): string[] => lines.map(({ path }) => String(path[0]));
-
 /** 2.x keeps no power state, and plan text may hide it. The VM is then taken to run. */
 export function isRunning(change: ProviderChange): boolean {
   const state = valueBefore(change, 'power_state') || valueBefore(change, 'vm_state');
   return state ? state !== 'stopped' : (change.facts?.running ?? true);
 }
 
-/** Enough of a VM to tell what it can hot-plug. */
-function hotplugSettings(valueOf: (name: string) => ReturnType<typeof valueBefore>): Guest {
-  const vm = emptyGuest('vm');
-  setSetting(vm, 'hotplug', scalarIn(valueOf('hotplug')));
-  setSetting(vm, 'ostype', scalarIn(valueOf('qemu_os')));
-  return vm;
-}
-
 function listedCauses(change: ProviderChange): string[] {
-  const canHotplug = (device: string): boolean => hotplugs(hotplugSettings(requestOf(change).value), device);
-  const lines = change.lines.filter((line) => {
-    const [attribute, , inner] = line.path;
+  const causes: string[] = [];
+  for (const line of change.lines) {
+    const attribute = String(line.path[0]);
+    if (!isListed(change.release, attribute) || causes.includes(attribute)) continue;
     const wholeBlock = isInWholeBlock(change, line);
-    if ((attribute === 'ciupgrade' && line.after === false) || (attribute === 'efidisk' && wholeBlock)) return false;
+    if ((attribute === 'ciupgrade' && line.after === false) || (attribute === 'efidisk' && wholeBlock)) continue;
     // The provider cannot tell null from a zero.
-    if (!line.unknown && !line.inexact && !wholeBlock && isZero(line.before) && isZero(line.after)) return false;
-    return asksForRestart(
-      change.release,
-      { attribute: String(attribute), inner: String(inner), wholeBlock },
-      canHotplug,
-    );
-  });
-  return attributesOf(lines);
+    if (!line.unknown && !line.inexact && !wholeBlock && isZero(line.before) && isZero(line.after)) continue;
+    const vm = { hotplug: requestOf(change).text('hotplug') };
+    if (asksForRestart({ attribute, inner: String(line.path[2]), wholeBlock }, vm)) causes.push(attribute);
+  }
+  return causes;
 }
 
 /** PVE compares drive options as text, so `cache = "none"` in place of no cache setting waits too. */
 function respellsColdOption(change: ProviderChange, line: Line): boolean {
-  if (!updateOf(change).idle.has(line) || !isColdDriveOption(fieldOf(line) ?? '')) return false;
+  if (!isColdDriveOption(fieldOf(line) ?? '')) return false;
   const isShifted = line.path[0] === 'disk' && change.linesAt(...line.path.slice(0, 2), 'slot').length > 0;
   return !isShifted && !isInWholeBlock(change, line) && !(isZero(line.before) && isZero(line.after));
 }
 
 /** What PVE will hold as pending changes after the update. */
 function pendingCauses(change: ProviderChange): string[] {
-  const { settings, drives, nics } = updateOf(change);
-  let vm: Guest | undefined;
-  const running = (): Guest => (vm ??= hotplugSettings((name) => valueBefore(change, name)));
-  const waits = ({ before, after }: Pick<DeviceChange<Drive>, 'before' | 'after'>): boolean =>
-    driveWaits(running(), before, after);
-  const lines = [
-    ...settings
-      .filter(({ key, before, after }) => settingWaits(running(), key, before, after))
-      .flatMap(({ lines }) => lines),
-    ...drives.filter(waits).flatMap((drive) => linesOfDevice(change, drive)),
-    ...nics
-      .filter(({ before, after }) => nicWaits(running(), before, after))
-      .flatMap((nic) => linesOfDevice(change, nic)),
-    ...[...change.linesAt('disk'), ...change.linesAt('disks')].filter((line) => respellsColdOption(change, line)),
-    ...change.linesAt('reboot_required').filter((line) => line.before === true),
-  ];
-  return [
-    ...attributesOf(lines),
-    ...hiddenSettingsOf(change).flatMap(({ key, waits }) => (waits ? key : [])),
-    ...hiddenDrivesOf(change).flatMap((drive) => (!drive.after && waits(drive) ? drive.before.slot : [])),
-  ];
+  const { settings, drives, nics, idle } = updateOf(change);
+  const vm = { hotplug: textIn(valueBefore(change, 'hotplug')), ostype: textIn(valueBefore(change, 'qemu_os')) };
+  const lines: Line[] = [];
+  for (const { key, before, after, lines: own } of settings)
+    if (settingWaits(vm, key, before, after)) lines.push(...own);
+  for (const drive of drives)
+    if (driveWaits(vm, drive.before, drive.after)) lines.push(...linesOfDevice(change, drive));
+  for (const nic of nics) if (nicWaits(vm, nic.before, nic.after)) lines.push(...linesOfDevice(change, nic));
+  for (const line of idle) if (respellsColdOption(change, line)) lines.push(line);
+  for (const line of change.linesAt('reboot_required')) if (line.before === true) lines.push(line);
+
+  const causes = lines.map(({ path }) => String(path[0]));
+  for (const { key, waits } of hiddenSettingsOf(change)) if (waits) causes.push(key);
+  for (const { before, after } of hiddenDrivesOf(change))
+    if (!after && driveWaits(vm, before, after)) causes.push(before.slot);
+  return causes;
 }
 
 /** What an in-place update does to a VM's power. */

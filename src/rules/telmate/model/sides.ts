@@ -4,10 +4,11 @@ import { isIn, SKIPS_EMPTY_CDROM, V2, WRONG_RATE_UNIT } from '../../../proxmox/t
 import type { Part } from '../../../proxmox/telmate/part.ts';
 import { isSent } from '../../../proxmox/telmate/sending.ts';
 import { isZero, textIn, VM_TYPE } from '../../../proxmox/telmate/values.ts';
+import { DRIVES } from '../../../proxmox/telmate/vm.ts';
 import { valueAt } from '../../../util/attribute-path.ts';
 import { objectsIn, type JsonObject } from '../../../util/json.ts';
 import type { Line, ProviderChange } from '../../change.ts';
-import { linesOfBlock } from './devices.ts';
+import { linesOfBlock, TREE_SLOT_DEPTH } from './devices.ts';
 import { revealHidden } from './hidden-values.ts';
 import { plannedValue } from './request.ts';
 import { emptyCdromsIn, pick, withValue } from './values.ts';
@@ -27,6 +28,7 @@ export function sidesOf(change: ProviderChange, part: Part): Sides {
   const sides: Sides = { before, after, unsent: [] };
   before.id = after.id = change.before.id;
   if (change.resource.hidden) revealHidden(change, part, before, after);
+  else if (part === DRIVES) keepChangedSlots(change, sides);
 
   for (const name of part.attributes) {
     const lines = change.linesAt(name);
@@ -38,6 +40,21 @@ export function sidesOf(change: ProviderChange, part: Part): Sides {
     }
   }
   return sides;
+}
+
+/** A tree has 57 slots, and only those with a changed line need reading. */
+function keepChangedSlots(change: ProviderChange, sides: Sides): void {
+  const lines = change.linesAt('disks');
+  const isTreeOnly = isZero(sides.before.disk) && isZero(sides.after.disk);
+  if (!isTreeOnly || lines.some(({ path }) => path.length < TREE_SLOT_DEPTH)) return;
+  for (const values of [sides.before, sides.after]) {
+    const buses: Record<string, [JsonObject]> = {};
+    for (const { path } of lines) {
+      const [bus, slot] = [String(path[2]), String(path[4])];
+      (buses[bus] ??= [{}])[0][slot] ??= valueAt(values, path.slice(0, TREE_SLOT_DEPTH - 1));
+    }
+    values.disks = [buses];
+  }
 }
 
 type Adjustment = (change: ProviderChange, sides: Sides) => void;

@@ -22,6 +22,9 @@ import { hasUnknownLayout, memoized, readPart } from './values.ts';
 
 const DEVICE_PARTS = new Set([DRIVES, FIRMWARE, NICS, MOUNTS, CONTAINER_NICS]);
 
+const isBlankOnBothSides = ({ path, before, after, unknown, inexact }: Line): boolean =>
+  path.length === 1 && (before ?? '') === '' && (after ?? '') === '' && !unknown && !inexact;
+
 /**
  * What a change does to the guest: both sides read into the guest model, the new one as the release sends it.
  * Only the parts that have changed lines are read. Rules explain what it finds, and no line is noise unless it is idle here.
@@ -47,6 +50,8 @@ export class Update {
   }
 
   private judgePart(part: Part, lines: Line[]): void {
+    // A replacement has dozens of these, and they need no reading.
+    if (lines.every(isBlankOnBothSides)) return lines.forEach((line) => this.idle.add(line));
     const sides = sidesOf(this.change, part);
     const sent = sides.unsent.length > 0 ? lines.filter((line) => !sides.unsent.includes(line)) : lines;
     const kept = [...sides.unsent];
@@ -111,6 +116,7 @@ export const updateOf = memoized((change: ProviderChange) => new Update(change))
 /** The idle lines under these attributes (by default, all) that no rule has claimed yet. */
 export function idleLines(change: ProviderChange, attributes?: readonly string[]): Line[] {
   const { idle } = updateOf(change);
+  if (idle.size === 0) return [];
   const lines = attributes?.flatMap((name) => change.linesAt(name)) ?? change.lines;
   return lines.filter((line) => idle.has(line) && change.verdictOf(line) === undefined);
 }
