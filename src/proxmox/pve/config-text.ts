@@ -4,6 +4,7 @@ import { decodePercents, guestFromPve, type GuestFacts } from './facts.ts';
 const ENTRY = /^([a-z][\w.-]*)(?::| ?=)(.*)$/s;
 /** Every guest has at least one of these, and other `key: value` files have none. */
 const TELLING_KEY = /^(boot|bootdisk|cores|memory|ostype|rootfs|smbios1|vmgenid|(ide|net|sata|scsi|virtio)\d+)$/;
+const FREE_TEXT_KEY = /^(args|cipassword|description|entrypoint|env|lxc\..*)$/;
 const HOW_TO_GET = 'Save the output of `qm config VMID` or `pct config VMID`, and nothing else, in the file.';
 
 /**
@@ -26,6 +27,11 @@ export function parseGuestConfig(text: string): GuestFacts {
       if (key === undefined) throw new InputError(`Line ${index + 1} is not a guest's "key: value". ${HOW_TO_GET}`);
       if (!pending && entries.has(key) && !key.startsWith('lxc.')) {
         throw new InputError(`Line ${index + 1} repeats a key, as if this were several guests. ${HOW_TO_GET}`);
+      }
+      if (!FREE_TEXT_KEY.test(key) && /^\s*["']|\s#/.test(value)) {
+        throw new InputError(
+          `Line ${index + 1} has quotes or a comment, which Proxmox VE does not write. ${HOW_TO_GET}`,
+        );
       }
       addEntry(entries, key, value.trim());
     }

@@ -1,5 +1,5 @@
 /** The buses of a VM with the number of slots on each, in the order in which Telmate 3.x lists drives. */
-export const BUS_SIZES = { ide: 4, sata: 6, scsi: 31, virtio: 16 } as const;
+const BUS_SIZES = { ide: 4, sata: 6, scsi: 31, virtio: 16 } as const;
 export type Bus = keyof typeof BUS_SIZES;
 export const BUSES = Object.keys(BUS_SIZES) as Bus[];
 

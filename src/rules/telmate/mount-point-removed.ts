@@ -4,6 +4,12 @@ import { linesOfDevice } from './model/devices.ts';
 import { isProtected } from './model/drive-loss.ts';
 import { updateOf } from './model/update.ts';
 
+const FOLDER = 'The container loses its view of a folder of the node. The files stay there.';
+const DETACHED =
+  'Applying detaches the volume of this mount point. A running container keeps it until its next restart.';
+const REFUSED =
+  'The container is protected, so Proxmox VE refuses to detach this volume. State forgets it all the same.';
+
 export const mountPointRemoved: ProviderRule = {
   id: 'telmate/mount-point-removed',
   summary: 'An in-place update takes a volume off a container.',
@@ -24,9 +30,7 @@ export const mountPointRemoved: ProviderRule = {
           change,
           after && after.path?.[1] !== before.path?.[1] ? { ...mount, after: undefined } : mount,
         ),
-        message: isFolder
-          ? 'The container loses its view of a folder of the node. The files stay there.'
-          : 'Applying detaches the volume of this mount point. A running container keeps it until its next restart.',
+        message: isFolder ? FOLDER : isProtected(change) ? REFUSED : DETACHED,
         help: 'To keep it, keep its block in its place, with the same key and slot.',
       });
       if (!isFolder && !isProtected(change)) report.impact('loss');

@@ -84,6 +84,8 @@ test.each([
   ['server: example\nport: 22\n', 'not the configuration of a guest'],
   ["Configuration file 'nodes/pve/qemu-server/100.conf' does not exist\n", 'Line 1 is not'],
   ['memory: 1\nmemory: 2\n', 'Line 2 repeats a key'],
+  ['memory: 512 # raised\n', 'Line 1 has quotes or a comment'],
+  ['memory: "512"\n', 'Line 1 has quotes or a comment'],
 ])('%j is refused', (text, message) => {
   expect(() => parseGuestConfig(text)).toThrow(InputError);
   expect(() => parseGuestConfig(text)).toThrow(message);

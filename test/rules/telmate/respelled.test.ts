@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { configVerdicts, disk, lintBlock, lintUpdate, listed, tree } from '../../support/telmate.ts';
+import { configVerdicts, disk, lintBlock, lintUpdate, listed, settled, tree } from '../../support/telmate.ts';
 
 const inConfig = configVerdicts('respelled');
 test.each([
@@ -35,4 +35,11 @@ test('--fix writes values as the provider reads them back', async () => {
   expect((await lintBlock('respelled', '2.9.14', 'disk {\nsize = "2048M"\n}')).fixed).toContain('"2G"');
   expect(await inConfig('rc07', 'description = "Files"', { container: true })).toEqual(['noise']);
   expect(await inConfig('2.9.14', 'ipconfig0 = "gw=b,ip=a"\ndisk {\nsize = "2252M"\n}')).toEqual([]);
+});
+
+test('a vga block that guest facts show the VM to have already is noise', () => {
+  const declare = (vga) =>
+    lintUpdate('rc07', { vga: [] }, { vga: [{ type: 'qxl' }] }, { guests: { 100: settled({ vga }) } });
+  expect(declare('qxl')).toMatchObject({ verdict: 'noise', impact: 'none' });
+  expect(declare('serial0')).toMatchObject({ verdict: 'real', impact: 'restart' });
 });

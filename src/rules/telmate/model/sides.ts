@@ -1,3 +1,5 @@
+import { parseOptions } from '../../../proxmox/pve/options.ts';
+import { settingOf } from '../../../proxmox/pve/settings.ts';
 import { storageOf } from '../../../proxmox/pve/volumes.ts';
 import { isFrom } from '../../../proxmox/releases.ts';
 import { isIn, SKIPS_EMPTY_CDROM, V2, WRONG_RATE_UNIT } from '../../../proxmox/telmate/behaviour.ts';
@@ -97,6 +99,11 @@ const dropEmptyCdroms: Adjustment = (change, { before, after, unsent }) => {
   }
 };
 
+/** The provider never reads `vga` back, so guest facts know it better than state. */
+const takeVgaFromFacts: Adjustment = ({ facts }, { before }) => {
+  if (facts) before.vga = [parseOptions(settingOf(facts, 'vga'))];
+};
+
 /** With neither attribute, the provider starts the VM. */
 const defaultToRunning: Adjustment = (_, { after }) => {
   after.vm_state ||= 'running';
@@ -108,5 +115,6 @@ const ADJUSTMENTS = new Map<string, Adjustment>([
   ['mountpoint', dropMountBackup],
   ['network', rescaleRate],
   ['power_state', defaultToRunning],
+  ['vga', takeVgaFromFacts],
   ['vm_state', defaultToRunning],
 ]);
