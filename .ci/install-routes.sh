@@ -39,7 +39,7 @@ echo 'resource "proxmox_vm_qemu" "web" {' >broken/main.tf
 
 run_main_jobs() {
   expect 1 'hazard' "$1" lint-plan samples/plan/plan.json
-  expect 0 'terraform init' "$1" upgrade samples/estate --to telmate --guest-configs samples/estate/pve --no-verify
+  expect 0 'Ready to migrate' "$1" upgrade samples/estate --to telmate --guest-configs samples/estate/pve --no-verify
   expect 0 'core/tainted' "$1" explain core/tainted
   # These words come from hcl2json, the one library that is not in the bundle.
   expect 2 'Unclosed configuration block' "$1" lint-config broken
