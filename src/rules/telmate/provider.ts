@@ -7,6 +7,7 @@ import type { ResourceChange } from '../../terraform/plan.ts';
 import { isJsonObject } from '../../util/json.ts';
 import type { Provider } from '../provider.ts';
 import { updateOf } from './model/update.ts';
+import { fillMarked } from './model/values.ts';
 
 /** Plan JSON has every attribute of the schema in each resource, so one of each type is enough. Text shows only some. */
 function fingerprint(resources: readonly ResourceChange[]): Release[] {
@@ -14,9 +15,9 @@ function fingerprint(resources: readonly ResourceChange[]): Release[] {
   const seen = new Set<string>();
   for (const { type, before, after, afterUnknown, hidden } of resources) {
     if (!GUEST_TYPES.includes(type) || seen.has(type) || versions.length === 1) continue;
-    // An attribute that is unknown is missing from `after`.
-    const unknown = Object.keys(isJsonObject(afterUnknown) ? afterUnknown : {}).map((name) => [name, null] as const);
-    const attributes = { ...Object.fromEntries(unknown), ...before, ...after };
+    // An attribute that is unknown is missing from `after`, at any depth.
+    const planned = fillMarked(after, afterUnknown, [], () => null);
+    const attributes = { ...before, ...(isJsonObject(planned) && planned) };
     const isWhole = !hidden && 'timeouts' in attributes;
     const fitting = versionsThatFit(type, attributes, isWhole).filter((version) => versions.includes(version));
     if (fitting.length > 0) versions = fitting;
