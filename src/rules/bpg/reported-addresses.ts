@@ -12,9 +12,9 @@ export const reportedAddresses: ProviderRule = {
   checkPlan(change, report) {
     const isOnlyCause = change.lines.every(({ path }) => REPORTED.includes(String(path[0])));
     report.noise({
-      lines: REPORTED.flatMap((name) => change.linesAt(name)),
+      lines: REPORTED.flatMap((name) => change.linesAt(name)).filter((line) => !change.verdictOf(line)),
       message:
-        'These lists are what the guest reports, and the provider reads them again after the change. No address is removed.',
+        'These lists are what the guest reports, and the provider reads them again after the change. These lines remove no address.',
       help: isOnlyCause
         ? 'Do not set mac_addresses: the list from the guest agent overwrites it.'
         : 'Nothing to do for this guest. Whatever refers to these lists is planned again too.',

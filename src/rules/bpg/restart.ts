@@ -33,10 +33,11 @@ export const restart: ProviderRule = {
       return report.caveat(
         `reboot_after_update = false withholds the restart, so the change of ${names} may wait for the next one.`,
       );
-    const isNeedless = causes.every((name) => change.linesAt(name).every((line) => change.verdictOf(line) === 'noise'));
+    const edited = causes.find((name) => change.linesAt(name).some((line) => change.verdictOf(line) !== 'noise'));
+    const isNeedless = edited === undefined;
     const manner = isHardStop(edit) ? ' With no guest agent it is powered off, not shut down.' : '';
     report[isNeedless ? 'noise' : 'real']({
-      path: causes.slice(0, 1),
+      path: edited ? [edited] : causes.slice(0, 1),
       message: `The provider restarts the guest for ${names}${isNeedless ? ', although nothing changes there' : ''}.${manner}`,
       help: isNeedless ? 'Remove the false diff before you apply.' : helpFor(edit),
     });
