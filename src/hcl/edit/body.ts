@@ -150,10 +150,10 @@ export function renameAttribute(body: DraftBody, from: string, to: string): Draf
   return attribute;
 }
 
-/** Moves attributes into a new block that stands where they stood. `names` gives each its name in the block. */
-export function gather(body: DraftBody, type: string, names: Record<string, string>): DraftBlock {
+/** Moves attributes into a new block that stands where they stood, or else after `anchor`. `names` gives each its name in the block. */
+export function gather(body: DraftBody, type: string, names: Record<string, string>, anchor?: DraftItem): DraftBlock {
   const moving = attributesOf(body).filter(({ name }) => Object.hasOwn(names, name));
-  const block = insert(body, new DraftBlock(type), moving[0]);
+  const block = insert(body, new DraftBlock(type), moving[0] ?? anchor);
   for (const attribute of moving) {
     block.items.push(take(body, attribute));
     attribute.name = names[attribute.name] ?? attribute.name;

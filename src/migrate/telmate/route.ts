@@ -22,6 +22,7 @@ import { description, powerState, startAtNodeBoot } from './steps/renamed-attrib
 import { sizeUnits } from './steps/size-units.ts';
 import { startupShutdown } from './steps/startup-shutdown.ts';
 import { tagSpelling } from './steps/tag-spelling.ts';
+import { unreadableSettings } from './steps/unreadable-settings.ts';
 import { usbIds } from './steps/usb-ids.ts';
 import { explicitPowerState, vmState } from './steps/vm-state.ts';
 import { placeholders } from './steps/placeholders.ts';
@@ -58,6 +59,7 @@ const vm: ResourceRoute = {
     placeholders,
     tagSpelling,
     optionOrder,
+    unreadableSettings,
     hiddenSettings,
     matchVm,
     diskOrder,

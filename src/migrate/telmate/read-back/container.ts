@@ -28,13 +28,13 @@ function readMount(
   return { ...identity, ...place, size: options.size ?? '', ...flags, volume };
 }
 
-function readNic({ number, mac = '', options }: Nic): JsonObject {
+function readNic({ entries = {} }: Reading, { number, options }: Nic): JsonObject {
   return {
     id: number,
     ...table(['name', 'bridge', 'ip', 'gw', 'ip6', 'gw6', 'trunks'], (name) => options[name] ?? ''),
     ...table(['mtu', 'rate', 'tag'], (name) => Math.trunc(Number(options[name] ?? 0))),
     firewall: options.firewall === '1',
-    hwaddr: mac,
+    hwaddr: parseOptions(entries[`net${number}`] ?? '').hwaddr,
     type: options.type ?? 'veth',
   };
 }
@@ -69,7 +69,7 @@ function readFacts(reading: Reading): JsonObject {
         : [],
     network:
       objectsIn(old.network).length > 0
-        ? [...guest.nics.values()].sort((a, b) => a.number - b.number).map(readNic)
+        ? [...guest.nics.values()].sort((a, b) => a.number - b.number).map((nic) => readNic(reading, nic))
         : [],
     features: objectsIn(old.features).map((block) => ({
       ...block,

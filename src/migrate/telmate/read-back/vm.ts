@@ -95,9 +95,10 @@ function readStartup(reading: Reading): JsonObject {
   return { startup: null, startup_shutdown: [Object.fromEntries(values)] };
 }
 
-/** 2.x does not record power. A VM that it was told not to start, and never reached, is taken to be stopped. */
+/** 2.x does not record power, but a VM that it could not ask for an address was most likely stopped. */
 export function isRunning({ guest, stored: { attributes } }: Instance): boolean {
-  return guest?.running ?? (attributes.oncreate !== false || Boolean(attributes.ssh_host));
+  const wouldHaveAddress = attributes.agent === 1 && attributes.define_connection_info === true;
+  return guest?.running ?? (Boolean(attributes.ssh_host) || (attributes.oncreate !== false && !wouldHaveAddress));
 }
 
 /** An update sends the password that the state holds, and deletes the guest's if that is none. */

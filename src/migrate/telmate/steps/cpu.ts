@@ -46,7 +46,7 @@ export const cpuBlock: Step = {
   converts: Object.keys(IN_BLOCK),
   migrate(vm) {
     if (blocksOf(vm.block, 'cpu').length > 0) return;
-    const block = gather(vm.block, 'cpu', IN_BLOCK);
+    const block = gather(vm.block, 'cpu', IN_BLOCK, attributeOf(vm.block, 'memory'));
     const flags = flagsIn(attributeOf(block, 'type'));
     convertAttribute(vm, block, 'type', TYPE_ALONE);
     if (flags.length > 0) insert(block, new DraftBlock('flags', flags));

@@ -9,14 +9,6 @@ export const usbIds: Step = {
   id: 'telmate/usb-ids',
   breaking: true,
   converts: ['usb.id', 'usb.host'],
-  check({ facts }, report) {
-    for (const [key, value] of Object.entries(facts?.entries ?? {}).filter(([name]) => /^usb\d+$/.test(name))) {
-      const device = value.split(',').find((part) => /^(host|mapping)=/.test(part));
-      if (!device || value.startsWith(device)) continue;
-      const help = `Open ${key} in the Proxmox interface and save it again, then take the guest facts anew.`;
-      report.block({ message: `${key} does not name its device first, and 3.x cannot read it then.`, help });
-    }
-  },
   migrate(vm) {
     if (!lacksIds(vm, 'usb')) return;
     for (const device of addIds(vm, 'usb')) {

@@ -10,12 +10,11 @@ export const vmState: Step = {
   breaking: true,
   converts: ['oncreate'],
   check(instance, report) {
-    if (instance.guest?.running !== undefined || isRunning(instance)) return;
-    const message =
-      'The VM was made with oncreate = false and the state shows no address, so it is taken to be stopped.';
+    if (instance.guest?.running !== undefined) return;
+    const [assumed, harm] = isRunning(instance) ? ['running', 'start it'] : ['stopped', 'shut it down'];
     report.note({
-      message,
-      help: 'If it is running, the next apply would shut it down. Migrate with --from-api, which knows.',
+      message: `Neither the old state nor the guest facts tell whether the VM runs. It is taken to be ${assumed}.`,
+      help: `If it is not, the next plan offers to ${harm}. With --from-api, tfpx asks the cluster.`,
     });
   },
   migrate(vm) {
