@@ -20,12 +20,23 @@ export function slotOfEntry(entry: JsonObject, position: number): string {
   return writtenSlot(entry, wasRead ? Number(entry.slot) : position);
 }
 
+/** An entry that was edited by hand may have any `type` and `slot`, but its volume is still the one that PVE named. */
+export function isRelabelled({ type, volume }: JsonObject): boolean {
+  return (type === 'cloudinit' || type === 'cdrom') && numbersOf(textIn(volume) ?? '').disk !== undefined;
+}
+
+/** 2.x numbered a disk by its position, so a boot device with that number tells its bus. */
+export function bootSlotAt(vm: JsonObject, position: number): string | undefined {
+  const devices = `${textIn(vm.boot)};${textIn(vm.bootdisk)}`.split(/[=;,]/);
+  return devices.find((device) => busOf(device) && device === `${busOf(device)}${position}`);
+}
+
 /** Reads `disk`, `disks` and the attributes that stand for one drive, of whichever release. */
 export function readDrives(vm: JsonObject, guest: Guest, slotOf = slotOfEntry): void {
   const entries = objectsIn(vm.disk);
   for (const [position, entry] of entries.entries()) {
     const slot = busOf(textIn(entry.slot) ?? '') ? (entry.slot as string) : slotOf(entry, position);
-    readEntry(entry, slot, ['disk', position], guest);
+    readEntry(entry, isRelabelled(entry) ? (bootSlotAt(vm, position) ?? slot) : slot, ['disk', position], guest);
   }
   readTree(vm, guest);
   if (entries.length === 0) readFlatDisk(vm, guest);
@@ -34,8 +45,7 @@ export function readDrives(vm: JsonObject, guest: Guest, slotOf = slotOfEntry): 
 
 function readEntry(entry: JsonObject, slot: string, path: AttributePath, guest: Guest): void {
   const volume = textIn(entry.volume);
-  // An entry that was edited by hand may have any `type`, but its volume is still the one that PVE named.
-  const type = volume && numbersOf(volume).disk !== undefined ? 'disk' : entry.type;
+  const type = isRelabelled(entry) ? 'disk' : entry.type;
   if (type === 'ignore') setDrive(guest, { slot, path, kind: 'ignored' });
   else if (type === 'cloudinit' || isCloudInitVolume(volume ?? '')) {
     setDrive(guest, { slot, path, kind: 'cloudinit', storage: textIn(entry.storage), volume });
@@ -72,12 +82,14 @@ function mediumOf(cdrom: JsonObject): string {
 
 function optionsOf(disk: JsonObject, slot: string): RawOptions {
   // Unlike PVE, 3.x does not replicate a disk unless it is told to. A 2.x entry has no slot name.
-  const isNewSyntax = busOf(textIn(disk.slot) ?? '') !== undefined || !('type' in disk);
+  // Only 2.x stored a `volume`, so a false beside one is a 0 that was retyped by hand.
+  const isFrom2x = 'volume' in disk;
+  const isNewSyntax = !isFrom2x && (busOf(textIn(disk.slot) ?? '') !== undefined || !('type' in disk));
   const options: Record<string, Scalar> = isNewSyntax && typeof disk.replicate !== 'number' ? { replicate: false } : {};
   for (const { v2, v3, pve, buses } of DRIVE_OPTIONS) {
     const value = (v3 && scalarIn(disk[v3])) ?? (v2 && scalarIn(disk[v2]));
     // 2.x never sends the number 0, so `backup = 0` leaves backups on. False is sent.
-    if (value === undefined || value === 0 || value === '') continue;
+    if (value === undefined || value === 0 || value === '' || (isFrom2x && pve === 'replicate')) continue;
     if (typeof value !== 'boolean') options[pve] = value;
     else if (pve === 'discard') options[pve] = value ? 'on' : 'ignore';
     else if (!buses || buses.includes(busOf(slot) ?? '')) options[pve] = value;
