@@ -10,7 +10,7 @@ const BOOLEANS = new Map<Json, boolean>([
 
 /** A value as Terraform converts it to a schema's type, or nothing if it refuses to. */
 export function convertTo(type: Json, value: Json): Json | undefined {
-  if (value === null) return null;
+  if (value === null || typeof value === type) return value;
   if (Array.isArray(type)) {
     const [kind, element = 'dynamic'] = type;
     if (kind !== 'list' && kind !== 'set') return value;
@@ -60,12 +60,14 @@ export function isEquivalent(first: Json | undefined, second: Json | undefined):
 
 /** The attributes, as `disk.aio`, that hold a value and that the schema has no place for. */
 export function homelessAttributes(schema: BlockSchema, values: JsonObject, prefix = ''): string[] {
-  return Object.entries(values).flatMap(([name, value]) => {
-    const nested = schema.blocks.get(name);
-    if (isUnset(value) || schema.attributes.has(name)) return [];
-    if (!nested || typeof value !== 'object') return [prefix + name];
-    return (isJsonObject(value) ? [value] : objectsIn(value)).flatMap((block) =>
-      homelessAttributes(nested, block, `${prefix}${name}.`),
-    );
-  });
+  const homeless: string[] = [];
+  for (const name in values) {
+    const [value, nested] = [values[name], schema.blocks.get(name)];
+    if (isUnset(value) || schema.attributes.has(name)) continue;
+    if (!nested || typeof value !== 'object') homeless.push(prefix + name);
+    else
+      for (const block of isJsonObject(value) ? [value] : objectsIn(value))
+        homeless.push(...homelessAttributes(nested, block, `${prefix}${name}.`));
+  }
+  return homeless;
 }

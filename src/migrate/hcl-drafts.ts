@@ -32,7 +32,9 @@ export class Drafts {
   }
 
   blockOf(source: SourceFile, block: Block): DraftBlock {
-    return this.fileOf(source).original[source.body.items.indexOf(block)] as DraftBlock;
+    return this.fileOf(source).original[
+      source.body.items.findIndex(({ start }) => start === block.start)
+    ] as DraftBlock;
   }
 
   freeLocalName({ dir, locals }: Configuration['root'], wish: string): string {

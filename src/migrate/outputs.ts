@@ -48,8 +48,14 @@ export function changedOutputs(
     const entry = state.outputs[name];
     const stored = isJsonObject(entry) ? entry : {};
     const [old, value] = [valueOf(before, name), valueOf(after, name)];
-    // An output that does not evaluate to what is stored is stale, or beyond the evaluator.
-    if (value === undefined || !isDeepStrictEqual(old, stored.value ?? null) || isDeepStrictEqual(old, value)) continue;
+    // One that the migration does not move is left to the user, even if it is stale.
+    if (
+      old === undefined ||
+      value === undefined ||
+      isDeepStrictEqual(old, value) ||
+      isDeepStrictEqual(stored.value ?? null, value)
+    )
+      continue;
     const sensitive = constantOf(block, 'sensitive') === true;
     outputs.set(name, { value, type: typeOf(value, stored.type), ...(sensitive && { sensitive }) });
     const message = `The output "${name}" gets another value, because the new provider reads the guest differently. The state now has that value.`;

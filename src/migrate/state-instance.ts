@@ -2,8 +2,8 @@ import { attributeOf, attributesOf, blocksOf, typeOf } from '../hcl/edit/body.ts
 import { isFrom } from '../proxmox/releases.ts';
 import type { BlockSchema } from '../proxmox/schema.ts';
 import { type AttributePath, formatPath, valueAt } from '../util/attribute-path.ts';
-import type { JsonObject } from '../util/json.ts';
-import { conform, homelessAttributes, isEquivalent, isUnset } from './conform.ts';
+import { type JsonObject, objectsIn } from '../util/json.ts';
+import { conform, homelessAttributes, isEquivalent } from './conform.ts';
 import { checkFacts, type Routed } from './instances.ts';
 import { remarkOf, type Remarks } from './report.ts';
 import type { ReadBackContext, Reporter, Step } from './route.ts';
@@ -58,13 +58,14 @@ function sensitivePathsOf(
   return [...new Map(all.map((path) => [formatPath(path), path])).values()];
 }
 
-function valuesOf(attributes: JsonObject, dotted: string): unknown[] {
-  const step = (values: unknown[], name: string): unknown[] =>
-    values.flat().map((value) => (value as JsonObject | null)?.[name] ?? null);
-  return dotted
-    .split('.')
-    .reduce(step, [attributes])
-    .filter((value) => !isUnset(value as JsonObject));
+/** Whether the value at a path such as `disk.aio` is another, in any of the blocks on the way. */
+function differsAt(old: JsonObject | undefined, now: JsonObject | undefined, path: string): boolean {
+  const dot = path.indexOf('.');
+  if (dot < 0) return !isEquivalent(old?.[path] ?? null, now?.[path] ?? null);
+  const [before, after] = [objectsIn(old?.[path.slice(0, dot)]), objectsIn(now?.[path.slice(0, dot)])];
+  return (before.length > after.length ? before : after).some((_, at) =>
+    differsAt(before[at], after[at], path.slice(dot + 1)),
+  );
 }
 
 /** Every old value is carried, converted or dropped for a reason. One that is none of these stops the migration. */
@@ -118,14 +119,13 @@ export function migrateInstance(routed: Routed, context: ReadBackContext, remark
       help: 'The migration itself restarts nothing. Make your first change at a time when a restart is acceptable.',
     });
   }
-  const touches = (path: string): boolean =>
-    JSON.stringify(valuesOf(old, path)) !== JSON.stringify(valuesOf(attributes, path));
+  const touches = (path: string): boolean => differsAt(old, attributes, path);
   return {
     attributes,
     sensitivePaths: changed ? sensitivePathsOf(routed, attributes, context) : instance.stored.sensitivePaths,
     changed,
     steps: changed
-      ? steps.filter(({ converts = [], drops = {} }) => [...converts, ...Object.keys(drops)].some(touches))
+      ? steps.filter(({ converts = [], drops = {} }) => converts.some(touches) || Object.keys(drops).some(touches))
       : [],
     restarts: causes.length > 0,
   };

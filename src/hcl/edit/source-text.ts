@@ -69,6 +69,15 @@ export function sourceOf(text: string, part: Pick<Expression, 'start' | 'end'>):
   return text.slice(part.start, part.end);
 }
 
+/** Edits each result of a conditional where it stands, or the whole of any other expression. */
+export function mapResults(text: string, edit: (result: string) => string): string {
+  const expression = parseExpression(text);
+  if (expression.kind !== 'conditional') return edit(text);
+  const editOne = (all: string, part: Expression): string =>
+    all.slice(0, part.start) + mapResults(sourceOf(all, part), edit) + all.slice(part.end);
+  return [expression.whenFalse, expression.whenTrue].reduce(editOne, text);
+}
+
 /** A piece of a string: fixed text, or the source of an expression. */
 export type Piece = string | { expression: string };
 
@@ -94,7 +103,7 @@ export function templateText(pieces: Piece[]): string {
     if (typeof piece === 'string') fixed += piece;
     else {
       // A `$` just before an interpolation would escape it.
-      body += `${escape(fixed).replace(/\$$/, () => '${"$"}')}\${${argument(piece.expression)}}`;
+      body += `${escape(fixed).replace(/(?<!\$)\$+$/, (dollars) => `\${"${dollars}"}`)}\${${argument(piece.expression)}}`;
       fixed = '';
     }
   }

@@ -1,6 +1,6 @@
-import { attributeOf, blocksOf, contentOf, isDynamic } from '../../hcl/edit/body.ts';
+import { attributeOf, blocksOf, isDynamic } from '../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../hcl/edit/draft.ts';
-import { operand, piecesOf, templateText } from '../../hcl/edit/source-text.ts';
+import { argument, mapResults, operand, piecesOf, quote, templateText } from '../../hcl/edit/source-text.ts';
 import { parseOptions } from '../../proxmox/pve/options.ts';
 import { parseSize } from '../../proxmox/pve/size.ts';
 import { isFrom, type Release } from '../../proxmox/releases.ts';
@@ -43,11 +43,16 @@ function balloonLike({ block }: ResourceDraft): string[] {
   return [`${own} == 0 ? ${operand(memory)} : ${own}`, `coalesce(${own}, 0) == 0 ? ${operand(memory)} : ${own}`];
 }
 
-/** For a default that the provider would put in place of an input that is null. */
-function orEmpty(name: string): Field['like'] {
+/** For an input that is null where the guest has `fallback`, and the provider's default is another. */
+function orElse(name: string, fallback: string): Field['like'] {
   return (_, body) => {
-    const text = attributeOf(contentOf(body), name)?.text;
-    return text ? [`${operand(text)} == null ? "" : ${operand(text)}`] : [];
+    const { text, expression } = attributeOf(body, name) ?? {};
+    if (!text || expression?.kind === 'literal') return [];
+    const inResults = mapResults(text, (result) => (result === 'null' ? quote(fallback) : result));
+    return [
+      inResults,
+      fallback ? `coalesce(${argument(text)}, ${quote(fallback)})` : `${operand(text)} == null ? "" : ${operand(text)}`,
+    ];
   };
 }
 
@@ -76,7 +81,7 @@ export function vmFields(target: Release): Fields {
     [isFrom(target, '3.0.2-rc02') ? 'description' : 'desc']: {
       default: DEFAULT_DESCRIPTION,
       after: ['name'],
-      like: orEmpty(isFrom(target, '3.0.2-rc02') ? 'description' : 'desc'),
+      like: orElse(isFrom(target, '3.0.2-rc02') ? 'description' : 'desc', ''),
     },
     balloon: {
       after: ['memory'],
@@ -104,7 +109,7 @@ export function vmFields(target: Release): Fields {
     'disk.type': { default: 'disk' },
     [`{disk,${TREE_SLOT}.*}.backup`]: { default: true },
     [`{disk,${TREE_SLOT}.disk}.size`]: { same: sameSize, alwaysWritten: true },
-    [`{disk,${TREE_SLOT}.disk}.format`]: { after: ['size'] },
+    [`{disk,${TREE_SLOT}.disk}.format`]: { after: ['size'], like: orElse('format', 'raw') },
     [`${TREE_SLOT}.disk.format`]: { default: 'raw' },
     [`{disk,${TREE_SLOT}.cloudinit}.storage`]: { like: storageLike },
 
@@ -138,6 +143,6 @@ export const CONTAINER_FIELDS = fieldsOf({
 });
 
 export const POOL_FIELDS = fieldsOf({
-  comment: { default: DEFAULT_DESCRIPTION, like: orEmpty('comment') },
+  comment: { default: DEFAULT_DESCRIPTION, like: orElse('comment', '') },
   poolid: REPLACES,
 });

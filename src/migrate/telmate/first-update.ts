@@ -25,6 +25,12 @@ export function firstUpdateRestarts(instance: Instance, attributes: JsonObject):
       guest.settings.has('bootdisk') && bootOrderOf(guest).length > 0,
       'Proxmox then deletes its stale bootdisk setting',
     ],
+    [
+      Object.entries(facts?.entries ?? {}).some(
+        ([key, value]) => key.startsWith('hostpci') && /rombar=1|pcie=0/.test(value),
+      ),
+      'the provider respells its PCI device',
+    ],
   ];
   return causes.filter(([applies]) => applies).map(([, cause]) => cause);
 }

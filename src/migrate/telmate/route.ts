@@ -10,6 +10,7 @@ import { readBackVm } from './read-back/vm.ts';
 import { cpuBlock, cpuType } from './steps/cpu.ts';
 import { diskOrder } from './steps/disk-order.ts';
 import { diskToDisks } from './steps/disk-to-disks.ts';
+import { emptyCdDrive } from './steps/empty-cd-drive.ts';
 import { flatDevices } from './steps/flat-devices.ts';
 import { hiddenSettings } from './steps/hidden-settings.ts';
 import { ideAttributes } from './steps/ide-attributes.ts';
@@ -62,6 +63,7 @@ const vm: ResourceRoute = {
     unreadableSettings,
     hiddenSettings,
     matchVm,
+    emptyCdDrive,
     diskOrder,
   ],
   readBack: unlessCurrent(readBackVm),
@@ -72,7 +74,7 @@ const vm: ResourceRoute = {
 const container: ResourceRoute = {
   targetType: CONTAINER_TYPE,
   readGuest: (attributes) => readTelmateGuest(CONTAINER_TYPE, attributes),
-  steps: [placeholders, tagSpelling, matchContainer],
+  steps: [placeholders, tagSpelling, unreadableSettings, matchContainer],
   readBack: unlessCurrent(readBackContainer),
   movePath: (path) => path,
 };

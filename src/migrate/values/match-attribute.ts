@@ -91,7 +91,13 @@ function write(match: Match, attribute: AttributeMatch, pairs: Pair[], wrong: Se
   const alike = field.like?.(match.resource, body).find(fits);
   if (!alike && keepsInputs && forgottenVarFile)
     return `Its inputs may be in ${forgottenVarFile}. Pass that with --var-file, or correct the value.`;
-  const text = alike ?? expressionFor(match.resource, choices, { name, current: current?.text, usual: isLiteral ? pairs[0]?.site.value(name) : field.default });
+  const text =
+    alike ??
+    expressionFor(match.resource, choices, {
+      name,
+      current: current?.text,
+      usual: isLiteral ? pairs[0]?.site.value(name) : field.default,
+    });
   if (text === undefined)
     return 'The instances differ, and no input of the block tells them apart. Make it an input of the module, and give each instance its own value.';
   if (text === 'null') return void remove(body, current);
@@ -100,7 +106,7 @@ function write(match: Match, attribute: AttributeMatch, pairs: Pair[], wrong: Se
   const anchor = field.after?.map((other) => attributeOf(body, other)).find(Boolean);
   const written = setAttribute(body, name, text, anchor);
   if (old === undefined && field.remark && (alike || !field.like)) annotate(written, field.remark);
-  if (old !== undefined && !attribute.isNew && !text.includes(old.replace(/"$/, '')) && !old.includes('\n'))
+  if (old !== undefined && !alike && !attribute.isNew && !text.includes(old.replace(/"$/, '')) && !old.includes('\n'))
     annotate(written, `as in Proxmox; was ${old}`);
   return undefined;
 }

@@ -7,6 +7,7 @@ import { isFrom } from '../../../proxmox/releases.ts';
 import { readTelmateGuest } from '../../../proxmox/telmate/guest.ts';
 import { DRIVE_OPTIONS } from '../../../proxmox/telmate/names.ts';
 import { VM_TYPE } from '../../../proxmox/telmate/values.ts';
+import { DRIVES } from '../../../proxmox/telmate/vm.ts';
 import { valueAt } from '../../../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject, objectsIn } from '../../../util/json.ts';
 import { knownValuesOf } from '../../site.ts';
@@ -84,10 +85,11 @@ function tree(reading: Reading, drives: Drive[]): JsonObject[] {
 
 /** The drives that the HCL declares, as far as its values are known. */
 export function declaredDrives({ declared }: Pick<Reading, 'declared'>): Guest['drives'] {
-  const values = declared ? knownValuesOf(declared, ['disk', 'disks']) : {};
+  if (!declared) return new Map();
+  const values = knownValuesOf(declared, ['disk', 'disks']);
   // An entry whose slot is unknown would be taken for one of 2.x.
   const disk = objectsIn(values.disk).filter(({ slot }) => typeof slot === 'string');
-  return readTelmateGuest(VM_TYPE, { ...values, disk }).drives;
+  return readTelmateGuest(VM_TYPE, { ...values, disk }, [DRIVES]).drives;
 }
 
 export function usesList({ declared, instance, old }: Pick<Reading, 'declared' | 'instance' | 'old'>): boolean {

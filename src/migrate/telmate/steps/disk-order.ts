@@ -35,6 +35,13 @@ function entriesOf(vm: ResourceDraft): { slot: string; block: DraftBlock }[][] {
 const isSorted = (entries: { slot: string }[]): boolean =>
   entries.every(({ slot }, at) => at === 0 || compareSlots(entries[at - 1]?.slot ?? '', slot) <= 0);
 
+const numberOf = (slot: string): number => Number(/\d+$/.exec(slot));
+
+/** Whether the provider lists these in the order of their numbers, as 2.x did. */
+function isAscending(entries: { slot: string }[]): boolean {
+  return isSorted(entries.toSorted((a, b) => numberOf(a.slot) - numberOf(b.slot)));
+}
+
 /** Spells `disk.key` and `disk.value` as the variables of a `for`. */
 function withLoopVariables(text: string, iterator: string, key: string, value: string): string {
   return text.replace(new RegExp(`(?<![\\w.])${iterator}\\.(key|value)\\b`, 'g'), (_, part) =>
@@ -107,7 +114,7 @@ export function followEntries(vm: ResourceDraft): void {
     entries.forEach(({ slot, block }, now) => {
       // A 2.x entry's index was the number of its slot. One of 3.x was in the provider's order already.
       const old = elements
-        ? Number(/\d+$/.exec(slot))
+        ? numberOf(slot)
         : entries.slice(0, now).filter((entry) => !vm.added.has(entry.block)).length;
       if (!vm.added.has(block)) indexes.set(old, (indexes.get(old) ?? new Set<number>()).add(now));
     });
@@ -116,8 +123,12 @@ export function followEntries(vm: ResourceDraft): void {
   const hasOthers = blocksOf(vm.block, 'disk').some((block) => vm.added.has(block));
   if (moved.length === 0 && !hasOthers) return;
   const at = new Map(moved.map(([old, now]) => [old, { read: `@.disk[${[...now].join()}]`, elements }]));
-  const own = elements ? 'drive.type == "disk"' : 'drive.type != "ignore"';
-  vm.renames.set('disk', { read: hasOthers ? `[for drive in @.disk : drive if ${own}]` : '@.disk', elements, at });
+  const own = `if ${elements ? 'drive.type == "disk"' : 'drive.type != "ignore"'}`;
+  const isReordered = entriesOf(vm).some(
+    (entries) => elements && !isAscending(entries.filter(({ block }) => !vm.added.has(block))),
+  );
+  const byNumber = `values({ for drive in @.disk : format("%02d", tonumber(regex("\\\\d+$", drive.slot))) => drive ${own} })`;
+  vm.renames.set('disk', { read: isReordered ? byNumber : `[for drive in @.disk : drive ${own}]`, elements, at });
 }
 
 /** Terraform pairs the entries by position, and a refresh sorts them. In any other order, no plan is empty. */

@@ -12,6 +12,9 @@ import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { piecesOf, templateText } from '../../../hcl/edit/source-text.ts';
 import { BUSES, busOf } from '../../../proxmox/pve/volumes.ts';
 import { isUpTo } from '../../../proxmox/releases.ts';
+import { bootSlotAt, isRelabelled } from '../../../proxmox/telmate/drives.ts';
+import { objectsIn } from '../../../util/json.ts';
+import { missingFacts } from '../../missing-facts.ts';
 import type { Rename } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
@@ -114,6 +117,18 @@ export const diskToDisks: Step = {
       '3.x has no such limit; Proxmox keeps it until the drive is next edited',
     ]),
   ),
+  check({ stored: { attributes }, facts, recorded }, report) {
+    objectsIn(attributes.disk).forEach((entry, position) => {
+      if (!isRelabelled(entry)) return;
+      const [path, message] = [
+        `disk[${position}]`,
+        `disk[${position}] was labelled as a CD or cloud-init drive, but its volume is a disk.`,
+      ];
+      if (facts || bootSlotAt(attributes, position))
+        report.note({ path, message, help: 'The state has it as a disk again, on its own slot.' });
+      else report.block({ path, ...missingFacts({ recorded }, `${message} Nothing else tells its slot.`) });
+    });
+  },
   migrate(vm) {
     const blocks = blocksOf(vm.block, 'disk');
     const old = blocks.filter((block) => isOldDisk(vm, block));

@@ -52,7 +52,11 @@ export const hiddenSettings: Step = {
         });
       }
       const password = vm.readBack(site).cipassword;
-      if (instance.facts?.entries.cipassword && vm.source.version !== vm.target.version && (!password || password === HIDDEN_PASSWORD)) {
+      if (
+        instance.facts?.entries.cipassword &&
+        vm.source.version !== vm.target.version &&
+        (!password || password === HIDDEN_PASSWORD)
+      ) {
         vm.refuse({
           instance,
           path: 'cipassword',

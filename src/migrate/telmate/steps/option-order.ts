@@ -1,7 +1,5 @@
 import { attributeOf } from '../../../hcl/edit/body.ts';
-import { optionPiecesOf, type Piece, sourceOf, templateText } from '../../../hcl/edit/source-text.ts';
-import { parseExpression } from '../../../hcl/parse.ts';
-import type { Span } from '../../../hcl/syntax.ts';
+import { mapResults, optionPiecesOf, type Piece, templateText } from '../../../hcl/edit/source-text.ts';
 import { parseOptions } from '../../../proxmox/pve/options.ts';
 import { isFrom } from '../../../proxmox/releases.ts';
 import { IPCONFIGS } from '../../../proxmox/telmate/names.ts';
@@ -10,14 +8,7 @@ import type { Step } from '../../route.ts';
 import { convertAttribute } from '../../values/convert.ts';
 import { CICUSTOM_ORDER, inOrder, IPCONFIG_ORDER } from '../read-back/vm.ts';
 
-/** Reorders the options that are written out in a string, or in the branches of a conditional. */
 function reordered(text: string, order: string[]): string {
-  const expression = parseExpression(text);
-  if (expression.kind === 'conditional') {
-    const branch = (all: string, part: Span): string =>
-      all.slice(0, part.start) + reordered(sourceOf(all, part), order) + all.slice(part.end);
-    return [expression.whenFalse, expression.whenTrue].reduce(branch, text);
-  }
   const options = optionPiecesOf(text);
   const sorted = order.filter((key) => options?.has(key));
   if (!options || sorted.length < options.size || sorted.join() === [...options.keys()].join()) return text;
@@ -28,7 +19,7 @@ function reordered(text: string, order: string[]): string {
 
 function reorder(vm: ResourceDraft, name: string, order: string[]): void {
   const attribute = attributeOf(vm.block, name);
-  if (attribute) attribute.text = reordered(attribute.text, order);
+  if (attribute) attribute.text = mapResults(attribute.text, (result) => reordered(result, order));
   const keys = `[${order.map((key) => `"${key}"`).join(', ')}]`;
   convertAttribute(vm, vm.block, name, {
     value: (text) => (typeof text === 'string' && text ? inOrder(parseOptions(text), order) : text),

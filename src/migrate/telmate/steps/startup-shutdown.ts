@@ -1,16 +1,30 @@
 import { attributeOf, blocksOf, insert, take } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
-import { argument, optionPiecesOf, templateText } from '../../../hcl/edit/source-text.ts';
+import { argument, mapResults, optionPiecesOf, type Piece, templateText } from '../../../hcl/edit/source-text.ts';
 import { STARTUP_OPTIONS } from '../../../proxmox/telmate/names.ts';
 import type { Step } from '../../route.ts';
 
+const UNSET = '-1';
+
+function optionIn(text: string, key: string): string {
+  const options = text === 'null' ? new Map<string, Piece[]>() : optionPiecesOf(text);
+  if (!options) return `try(regex("${key}=(\\\\d+)", ${argument(text)})[0], ${UNSET})`;
+  return templateText(options.get(key) ?? [UNSET])
+    .replace(/^"(-?\d+)"$/, '$1')
+    .replace('"any"', UNSET);
+}
+
 function settingsOf(text: string): DraftAttribute[] {
-  const options = optionPiecesOf(text);
-  return Object.entries(STARTUP_OPTIONS).flatMap(([name, key]) => {
-    if (!options) return [new DraftAttribute(name, `try(regex("${key}=(\\\\d+)", ${argument(text)})[0], -1)`)];
-    const value = options.has(key) ? templateText(options.get(key) ?? []) : '"any"';
-    return value === '"any"' ? [] : [new DraftAttribute(name, value.replace(/^"(\d+)"$/, '$1'))];
-  });
+  const unset = mapResults(text, () => UNSET);
+  return Object.entries(STARTUP_OPTIONS)
+    .map(
+      ([name, key]) =>
+        new DraftAttribute(
+          name,
+          mapResults(text, (result) => optionIn(result, key)),
+        ),
+    )
+    .filter((setting) => setting.text !== unset);
 }
 
 /** A refresh always writes this block, so HCL without it never has an empty plan. */
@@ -21,10 +35,7 @@ export const startupShutdown: Step = {
   migrate({ block, renames }) {
     if (blocksOf(block, 'startup_shutdown').length > 0) return;
     const startup = attributeOf(block, 'startup');
-    const settings = new DraftBlock(
-      'startup_shutdown',
-      startup && startup.text !== 'null' ? settingsOf(startup.text) : [],
-    );
+    const settings = new DraftBlock('startup_shutdown', startup ? settingsOf(startup.text) : []);
     insert(block, settings, startup ?? blocksOf(block, 'cpu')[0]);
     if (startup) {
       settings.above.push(...take(block, startup).above);

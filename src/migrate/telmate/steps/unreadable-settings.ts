@@ -10,6 +10,7 @@ const LEADING_OPTIONS: [key: RegExp, option: RegExp][] = [
 ];
 
 function readableSpelling(key: string, value: string): string {
+  if (key === 'tags') return value.replace(/(?<=\S) +(?=\S)/g, ';');
   const [, option] = LEADING_OPTIONS.find(([pattern]) => pattern.test(key)) ?? [];
   const parts = value.split(',');
   const leading = option && parts.find((part) => option.test(part));
@@ -27,7 +28,7 @@ export const unreadableSettings: Step = {
       if (readable === value) continue;
       report.block({
         message: `Proxmox holds "${key}: ${value}", a spelling that 3.x misreads.`,
-        help: `Run \`qm set ${guest?.vmid} --${key} ${shellWord(readable)}\`, which means the same, and take the guest facts again. Or use --to bpg.`,
+        help: `Run \`${guest?.kind === 'container' ? 'pct' : 'qm'} set ${guest?.vmid} --${key} ${shellWord(readable)}\`, which means the same, and take the guest facts again. Or use --to bpg.`,
       });
     }
   },
