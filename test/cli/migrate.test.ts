@@ -1,0 +1,91 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { tfpx } from '../support/cli.ts';
+import { recording } from '../support/folders.ts';
+import { estateCopy } from '../support/migrations.ts';
+
+const STATE = 'terraform.tfstate';
+const run = (cwd: string, command: string) => tfpx(command.split(' '), { cwd });
+const read = (dir: string, name = STATE) => readFileSync(join(dir, name), 'utf8');
+
+test('a preview shows both halves with secrets masked, writes nothing, and ends with the next commands', () => {
+  const withSecret = (text: string) => text.replace(/("cipassword": |cipassword = )"example"/, '$1"hunter2-secret"');
+  const dir = estateCopy('telmate-no-disk-block', { [STATE]: withSecret, 'main.tf': withSecret });
+  const before = [read(dir), read(dir, 'main.tf')];
+  const { code, stdout } = run(dir, 'upgrade --to Telmate --guest-configs pve --no-verify --var runner_name=ci-runner');
+  expect(code).toBe(0);
+  expect(stdout).toContain('+  cpu {');
+  expect(stdout).toContain('+ cpu[0].cores = 6');
+  expect(stdout).toContain('cipassword = (sensitive value)');
+  expect(stdout).not.toContain('hunter2');
+  expect(stdout).toMatch(
+    /Next:\n {2}tfpx upgrade \. --to telmate@3.0.2-rc07 --guest-configs pve --var runner_name=VALUE --no-verify --write\n.* init -upgrade\n.* plan\n$/,
+  );
+  expect([read(dir), read(dir, 'main.tf'), existsSync(join(dir, '.tfpx'))]).toEqual([...before, false]);
+});
+
+test('--out leaves the input alone, and --write raises the serial by one and can be undone', () => {
+  const dir = estateCopy('telmate-single-vm');
+  const original = read(dir);
+  expect(JSON.parse(run(dir, `migrate-state ${STATE} --to telmate --out new.json --format json`).stdout)).toMatchObject(
+    {
+      formatVersion: 1,
+      status: 'written',
+      from: 'telmate@2.9.14',
+      to: 'telmate@3.0.2-rc07',
+      files: ['new.json'],
+      resources: [
+        {
+          address: 'proxmox_vm_qemu.wiki',
+          steps: expect.arrayContaining(['telmate/disk-to-disks']),
+          firstUpdateRestarts: true,
+        },
+      ],
+    },
+  );
+  expect(read(dir)).toBe(original);
+
+  expect(run(dir, `migrate-state ${STATE} --to telmate --write`).code).toBe(0);
+  const { serial, lineage } = JSON.parse(original);
+  expect(JSON.parse(read(dir))).toMatchObject({ serial: serial + 1, lineage });
+  expect(read(dir)).toBe(read(dir, 'new.json'));
+  expect(run(dir, `migrate-state ${STATE} --to telmate --write`).stdout).toContain('Nothing to change');
+  expect(run(dir, 'restore').code).toBe(0);
+  expect(JSON.parse(read(dir)).resources).toEqual(JSON.parse(original).resources);
+});
+
+test.each([
+  ['upgrade --to telmate@3.0.2-rc08 --write', 1, 'inverts automatic_reboot'],
+  ['upgrade --to telmate --write', 1, 'qm config 100'],
+  ['upgrade --to telmate@9', 2, 'is not a target'],
+  ['upgrade main.tf --to telmate', 2, 'is not a folder'],
+  ['migrate-state --to telmate --template x', 2, 'NAME=ID'],
+])('%s writes nothing and exits with %i', (command, expected, words) => {
+  const dir = estateCopy('telmate-single-vm');
+  const before = [read(dir), read(dir, 'main.tf')];
+  const { code, stdout, stderr } = run(dir, command);
+  expect([code, stdout + stderr]).toEqual([expected, expect.stringContaining(words)]);
+  expect([read(dir), read(dir, 'main.tf')]).toEqual(before);
+});
+
+test.each([
+  [['core', '_states', 'v3-tf0.11.json'], /version 3/],
+  [['core', '_states', 'encrypted-tofu1.11.json'], /encrypted/],
+  [['core', '_states', 'backend-pointer-tf1.11.json'], /backend/],
+  [['core', 'no-changes-tf1.11', 'show-state.json'], /show -json/],
+  [['core', '_states', 'v4-tf1.11.json'], /nothing to migrate/],
+])('%s gets exit 2 and is named for what it is', (path, words) => {
+  expect(tfpx(['migrate-state', recording(...path), '--to', 'telmate'])).toMatchObject({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringMatching(words),
+  });
+});
+
+test('migrate-config converts the syntax where the backend was never initialised', () => {
+  const dir = estateCopy('telmate-single-vm');
+  writeFileSync(join(dir, 'backend.tf'), 'terraform {\n  backend "http" {}\n}\n');
+  expect(run(dir, 'migrate-config --to telmate --write').stdout).toContain('only the syntax is converted');
+  expect(read(dir, 'main.tf')).toContain('scsi0 {');
+});
