@@ -96,7 +96,8 @@ export async function migrateEstate(
       resourceValues: valuesIn(workspace.state),
     });
   }
-  const [routes, schema] = await Promise.all([loadRoutes(target), loadSchema(target)]);
+  const schema = await loadSchema(target);
+  const routes = await loadRoutes(target, schema, options.shortNames);
   const cluster = await factsFor(workspaces, routes, options);
   const request = {
     keeps,

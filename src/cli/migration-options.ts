@@ -16,6 +16,10 @@ const migrationOptions = {
   write: { type: 'boolean', describe: 'Write the result in place, after a backup. Without it, this is a preview' },
   format: { ...singleString, choices: ['text', 'json'], default: 'text', describe: 'The form of the report' },
   template: { type: 'string', array: true, nargs: 1, describe: 'The id of a template that is gone, as NAME=ID' },
+  'short-names': {
+    type: 'boolean',
+    describe: "With --to bpg: give resources bpg's short type names, where they have one",
+  },
   ...guestFactsOptions,
   ...variableOptions,
 } as const satisfies Record<string, Options>;
@@ -29,6 +33,7 @@ export interface MigrationOptions {
   write?: boolean;
   format?: string;
   template?: string[];
+  shortNames?: boolean;
   guestConfigs?: string;
   fromApi?: boolean;
   var?: string[];

@@ -23,6 +23,7 @@ function tfpxCommand(keeps: Request['keeps'], path: string, target: string, opti
     ...repeated('--guest-configs', [options.guestConfigs]),
     ...(options.fromApi ? ['--from-api'] : []),
     ...repeated('--template', options.template),
+    ...(options.shortNames ? ['--short-names'] : []),
     ...repeated('--var-file', options.varFile),
     ...repeated('--var', options.var?.map(withoutValue)),
     ...(keeps === 'both' && options.verify === false ? ['--no-verify'] : []),

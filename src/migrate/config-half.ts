@@ -9,6 +9,7 @@ import { admitsVersion, moveRequirements } from './requirements.ts';
 import { schemaCheck } from './schema-check.ts';
 import type { Request, Survey } from './survey.ts';
 import { unreachableHcl, unreadHcl } from './unreachable-hcl.ts';
+import { unusedVariables } from './unused-variables.ts';
 
 export interface FileChange {
   path: string;
@@ -95,6 +96,7 @@ export function finishConfiguration(
   });
   const texts = new Map(drafts.files.map((file) => [file.source.path, printFile(file)]));
   rewriteReferences(configuration, texts, { renames: new Map(byModule), types }, found.routed.length > 0, remarks);
+  remarks.notes.push(...unusedVariables(configuration, texts));
 
   const editable = configuration.modules.filter(({ remote }) => !remote).flatMap(({ files }) => files);
   return editable

@@ -97,7 +97,6 @@ export function editResource(
     renames: new Map(),
     added,
     before: [],
-    after: [],
     ignores,
     readBack: (site) => way.readBack(site.instance, { ...surroundings, schema, declared: site, ignores }),
     freeLocalName: (wish) => drafts.freeLocalName(resource.module, wish),
@@ -119,7 +118,7 @@ export function editResource(
 
 /** The last edits, after which the draft can no longer be evaluated. */
 export function finishResource(draft: ResourceDraft, file: DraftFile): void {
-  const { block, before, after } = draft;
+  const { block, before } = draft;
   hoistTemplateTable(draft);
   translateIgnoreChanges(block, draft.renames);
   for (const added of before) {
@@ -127,5 +126,4 @@ export function finishResource(draft: ResourceDraft, file: DraftFile): void {
     added.above.unshift(...block.above.splice(0, block.above.findLastIndex(({ text }) => !text.trim()) + 1));
     insertAt(file, added, file.items.indexOf(block));
   }
-  for (const added of after.toReversed()) insertAt(file, added, file.items.indexOf(block) + 1);
 }

@@ -49,7 +49,7 @@ export function describeInstance(
   { cluster, target }: Surroundings,
   pinned: Release | undefined,
 ): Routed {
-  const versions = route.versionsOf(resource.type, stored.attributes);
+  const versions = route.versionsOf(resource.type, stored.attributes, pinned);
   const releaseAt = (version: string | undefined): Release | undefined =>
     version ? { provider: route.from, version } : undefined;
   const likeliest = [pinned, target].find(

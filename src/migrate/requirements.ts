@@ -99,6 +99,7 @@ export function moveRequirements(
   drafts: Drafts,
   remarks: Remarks,
 ): void {
+  remarks.notes.push(...(route.notes ?? []).map((message) => remarkOf(RULE, message)));
   const rootPins = requirementsOf(configuration.root, route.from).length > 0;
   for (const module of configuration.modules) {
     const isRoot = module.dir === configuration.root.dir;

@@ -27,9 +27,8 @@ export interface ResourceDraft extends Surroundings {
   renames: Map<string, Rename>;
   /** Blocks for devices that the HCL never named. They do not count in the indexes of `ignore_changes`. */
   added: Set<DraftBlock>;
-  /** New top-level blocks, to stand above and below this one. */
+  /** New top-level blocks, to stand above this one. */
   before: DraftBlock[];
-  after: DraftBlock[];
   /** Whether `ignore_changes` covers a path of the new schema. */
   ignores: (path: AttributePath) => boolean;
   /** What the target will store for an instance, given the HCL as it now stands. */

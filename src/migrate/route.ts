@@ -3,10 +3,10 @@ import type { Guest } from '../proxmox/guest.ts';
 import type { ClusterFacts, GuestFacts } from '../proxmox/pve/facts.ts';
 import type { ProviderName, Release } from '../proxmox/releases.ts';
 import type { BlockSchema } from '../proxmox/schema.ts';
-import type { NewResource } from '../terraform/state/edit.ts';
 import type { StateInstance } from '../terraform/state/state.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { JsonObject } from '../util/json.ts';
+import type { Renames } from './references/renames.ts';
 import type { Message } from './report.ts';
 import type { ResourceDraft } from './resource-draft.ts';
 import type { Site } from './site.ts';
@@ -52,7 +52,7 @@ export interface Step {
   /** Old attributes that have no place in the target, each with the reason. */
   drops?: Readonly<Record<string, string>>;
   /** Says what stands in the way of one guest, with or without HCL. */
-  check?: (instance: Instance, report: Reporter, surroundings: Surroundings) => void;
+  check?: (instance: Instance, report: Reporter, context: ReadBackContext) => void;
   migrate?: (resource: ResourceDraft) => void;
 }
 
@@ -60,6 +60,8 @@ export interface ReadBackContext extends Surroundings {
   schema: BlockSchema;
   /** The instance's migrated HCL, if there is any. */
   declared?: Site;
+  /** What the steps did to that HCL's attributes. */
+  renames?: Renames;
   ignores: (path: AttributePath) => boolean;
 }
 
@@ -72,11 +74,14 @@ export interface ResourceRoute {
   /** The attributes that the target stores for this guest after a refresh. What is left out is unset. */
   readBack: (instance: Instance, context: ReadBackContext) => JsonObject;
   /** Where an old attribute's value is in the new attributes, if anywhere. */
-  movePath: (path: AttributePath, instance: Instance, attributes: JsonObject) => AttributePath | undefined;
+  movePath: (
+    path: AttributePath,
+    instance: Instance,
+    attributes: JsonObject,
+    renames?: Renames,
+  ) => AttributePath | undefined;
   /** Why the first update will restart the guest, if it will. */
   restartCauses?: (instance: Instance, attributes: JsonObject, target: Release) => string[];
-  /** Objects of other types that come into being with this one. */
-  companions?: (instance: Instance, context: ReadBackContext) => Pick<NewResource, 'type' | 'name' | 'instances'>[];
 }
 
 /** The way from one provider to a release of the same or another. */
@@ -89,6 +94,8 @@ export interface Route {
   /** Types that only change their name, in HCL and in state. */
   renamedTypes?: ReadonlyMap<string, string>;
   /** The releases that could have written these attributes, oldest first. */
-  versionsOf: (type: string, attributes: JsonObject) => readonly string[];
+  versionsOf: (type: string, attributes: JsonObject, pinned?: Release) => readonly string[];
   migrateProvider?: (block: DraftBlock, source: Release, report: Reporter) => void;
+  /** What everyone who takes this way must know. */
+  notes?: readonly Message[];
 }

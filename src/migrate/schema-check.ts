@@ -17,6 +17,8 @@ function checkBody(resource: ResourceDraft, body: DraftBlock, schema: BlockSchem
     const [attribute, nested, path] = [schema.attributes.get(name), schema.blocks.get(name), prefix + name];
     if (prefix === '' && META.test(name)) continue;
     if (item.kind === 'block' && nested) checkBody(resource, contentOf(item), nested, `${path}.`);
+    // bpg's NICs may be written as a list too.
+    else if (nested && name === 'network_device') continue;
     else if (!attribute?.optional && !attribute?.required) {
       refuse(item, path, `does not accept ${path}, and tfpx knows no counterpart`, 'Check its spelling, or delete it.');
     } else if (

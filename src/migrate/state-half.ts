@@ -1,9 +1,7 @@
 import { providerOfSource } from '../proxmox/releases.ts';
 import { providerOfType } from '../proxmox/resource-types.ts';
-import { formatAddress } from '../terraform/address.ts';
-import type { InstanceEdit, NewResource, ResourceEdit, StateEdits } from '../terraform/state/edit.ts';
+import type { InstanceEdit, ResourceEdit, StateEdits } from '../terraform/state/edit.ts';
 import type { State, StateInstance, StateResource } from '../terraform/state/state.ts';
-import { groupBy } from '../util/group.ts';
 import type { BlockEdit } from './config-half.ts';
 import type { Routed } from './instances.ts';
 import type { Remarks } from './report.ts';
@@ -26,7 +24,15 @@ export function migrateInstances(
   return routed.map((each) => {
     const { site, edit } = declarations.get(each.instance) ?? {};
     const ignores = edit?.followed.draft.ignores ?? (() => false);
-    const context = { target, cluster, templates, schema: schemaFor(request, each.way), declared: site, ignores };
+    const context = {
+      target,
+      cluster,
+      templates,
+      schema: schemaFor(request, each.way),
+      declared: site,
+      ignores,
+      renames: edit?.followed.draft.renames,
+    };
     return { ...each, ...migrateInstance(each, context, remarks), context, edit };
   });
 }
@@ -46,23 +52,6 @@ function resourceEditsOf({ routes, target }: Request, state: State): Map<StateRe
   return new Map(edits);
 }
 
-function companionsOf(changes: InstanceChange[], { target }: Request): NewResource[] {
-  const made = changes.flatMap(({ way, instance, context, resource: { modules, provider } }) =>
-    (way.companions?.(instance, context) ?? []).map((companion): NewResource => {
-      return {
-        ...companion,
-        modules,
-        mode: 'managed',
-        provider: { ...provider, source: `${target.provider}/proxmox` },
-      };
-    }),
-  );
-  return [...groupBy(made, formatAddress).values()].map((group) => ({
-    ...(group[0] as NewResource),
-    instances: group.flatMap(({ instances }) => instances),
-  }));
-}
-
 export function stateEditsOf(request: Request, state: State, changes: InstanceChange[]): StateEdits {
   const edits = changes
     .filter(({ changed }) => changed)
@@ -72,6 +61,5 @@ export function stateEditsOf(request: Request, state: State, changes: InstanceCh
   return {
     resources: resourceEditsOf(request, state),
     instances: new Map(edits),
-    added: companionsOf(changes, request),
   };
 }

@@ -48,10 +48,10 @@ function isPlainLiteral(
 function sensitivePathsOf(
   { instance, way }: Routed,
   attributes: JsonObject,
-  { declared, schema }: ReadBackContext,
+  { declared, schema, renames }: ReadBackContext,
 ): AttributePath[] {
   const moved = instance.stored.sensitivePaths
-    .map((path) => way.movePath(path, instance, attributes))
+    .map((path) => way.movePath(path, instance, attributes, renames))
     .filter((path) => path !== undefined)
     .filter((path) => valueAt(attributes, path) !== undefined && !isPlainLiteral(declared, schema, path));
   const all = [...moved, ...(declared ? sensitiveIn(declared, [], schema) : [])];

@@ -2,7 +2,7 @@ import type { Configuration, ResourceInstance } from '../hcl/configuration.ts';
 import { locate } from '../hcl/locate.ts';
 import { isFrom, isUpTo, type ProviderName, type Release, TELMATE_VERSIONS } from '../proxmox/releases.ts';
 import { providerOfType } from '../proxmox/resource-types.ts';
-import { type BlockSchema, type ProviderSchema, SCHEMA_VERSIONS } from '../proxmox/schema.ts';
+import { type BlockSchema, type ProviderSchema, SCHEMA_VERSIONS, withAttributesAsBlocks } from '../proxmox/schema.ts';
 import { formatAddress } from '../terraform/address.ts';
 import type { Declared } from './hcl-drafts.ts';
 import { describeInstance, type Routed, type Workspace } from './instances.ts';
@@ -32,7 +32,7 @@ export interface Survey {
 export function schemaFor({ schema }: Request, { targetType }: ResourceRoute): BlockSchema {
   const found = schema.resources.get(targetType);
   if (!found) throw new Error(`The target's schema has no ${targetType}.`);
-  return found;
+  return withAttributesAsBlocks(found);
 }
 
 export const oldestOf = (releases: Release[]): Release | undefined =>

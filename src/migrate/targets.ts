@@ -1,4 +1,5 @@
 import { formatRelease, isFrom, type Release, releaseOf } from '../proxmox/releases.ts';
+import type { ProviderSchema } from '../proxmox/schema.ts';
 import { InputError } from '../util/errors.ts';
 import type { Message } from './report.ts';
 import type { Route } from './route.ts';
@@ -65,7 +66,14 @@ export function refusalOf(target: Release): Message | undefined {
   };
 }
 
-export async function loadRoutes(target: Release): Promise<Route[]> {
-  const { telmateRoute } = await import('./telmate/route.ts');
-  return [telmateRoute(target)];
+export async function loadRoutes(target: Release, schema: ProviderSchema, shortNames = false): Promise<Route[]> {
+  if (target.provider === 'telmate') {
+    if (shortNames) throw new InputError('--short-names is for --to bpg.');
+    return [(await import('./telmate/route.ts')).telmateRoute(target)];
+  }
+  const [{ telmateToBpgRoute }, { bpgRoute }] = await Promise.all([
+    import('./telmate-to-bpg/route.ts'),
+    import('./bpg/route.ts'),
+  ]);
+  return [telmateToBpgRoute, bpgRoute(schema, shortNames)];
 }

@@ -18,7 +18,7 @@ const GUESTS = new Map<string, Guest['kind']>([
   ['proxmox_virtual_environment_cloned_vm', 'vm'],
 ]);
 
-const TELMATE_TYPE = /^proxmox_(vm_qemu|lxc|lxc_disk|lxc_guest|pool|cloud_init_disk|storage_iso)$/;
+const TELMATE_TYPE = /^proxmox_(vm_qemu|lxc|lxc_disk|lxc_guest|pool|cloud_init_disk|storage_iso|ha_groups)$/;
 
 export function guestKindOf(type: string): Guest['kind'] | undefined {
   return GUESTS.get(type);

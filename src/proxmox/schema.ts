@@ -1,4 +1,5 @@
-import type { Json } from '../util/json.ts';
+import { valueAt } from '../util/attribute-path.ts';
+import { isJsonObject, type Json } from '../util/json.ts';
 import type { Release } from './releases.ts';
 
 export interface AttributeSchema {
@@ -84,4 +85,22 @@ function expandAttribute(type: Json, flags: string): AttributeSchema {
 export async function loadSchema({ provider, version }: Release): Promise<ProviderSchema> {
   const file = (await import(`./schemas/${provider}-${version}.json`)) as { default: CompactSchema };
   return expand(file.default);
+}
+
+const asWritten = new WeakMap<BlockSchema, BlockSchema>();
+
+/** A resource's schema as HCL is written for it: Terraform lets blocks stand for a list of objects, such as bpg's NICs. */
+export function withAttributesAsBlocks(schema: BlockSchema): BlockSchema {
+  const result = asWritten.get(schema) ?? { attributes: new Map(schema.attributes), blocks: new Map(schema.blocks) };
+  asWritten.set(schema, result);
+  for (const [name, { type, optional }] of result.attributes) {
+    const members = optional && valueAt(type, [1, 0]) === 'object' ? valueAt(type, [1, 1]) : undefined;
+    if (!isJsonObject(members)) continue;
+    const attributes = Object.entries(members).map(
+      ([key, inner = null]) => [key, expandAttribute(inner, 'optional')] as const,
+    );
+    result.attributes.delete(name);
+    result.blocks.set(name, { attributes: new Map(attributes), blocks: new Map(), nesting: 'list' });
+  }
+  return result;
 }

@@ -3,12 +3,11 @@ import type { DraftBlock } from '../../hcl/edit/draft.ts';
 import { ignoredPaths } from '../../hcl/settings.ts';
 import type { Expression } from '../../hcl/syntax.ts';
 import { type AttributePath, formatPath } from '../../util/attribute-path.ts';
-import { OWNER, type Rename, renameOf, type Renames } from './renames.ts';
+import { firstPathIn, OWNER, type Rename, renameOf, type Renames } from './renames.ts';
 
 function pathIn(rename: Rename, name: string): AttributePath | undefined {
   const read = rename.ignore === undefined && !rename.refusal ? (rename.read ?? `${OWNER}.${name}`) : rename.ignore;
-  const [, path] = /@\.((?:[\w.]|\[\d+\])+)/.exec(read ?? '') ?? [];
-  return path?.match(/\w+/g)?.map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+  return firstPathIn(read);
 }
 
 /** Where a path of the old schema is in the new one, or nothing if what it named is gone. */
@@ -17,6 +16,8 @@ export function translatePath(path: AttributePath, renames: Renames | undefined)
   const rename = typeof name === 'string' ? renameOf(renames, name) : undefined;
   if (!rename) return path;
   const atIndex = typeof index === 'number' ? rename.at?.get(index) : undefined;
+  // The block has no counterpart, and its attributes are found from the resource.
+  if (atIndex?.read === OWNER && rest.length > 0) return translatePath(rest, atIndex.elements);
   const head = pathIn(atIndex ?? rename, String(name));
   if (!head || index === undefined) return head;
   // A list that became a tree has no place for an index that no block had.

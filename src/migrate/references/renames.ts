@@ -1,3 +1,5 @@
+import type { AttributePath } from '../../util/attribute-path.ts';
+
 /** Stands for the object that an attribute belongs to. No HCL expression holds it outside a string. */
 export const OWNER = '@';
 
@@ -27,6 +29,23 @@ export function renamesOf(table: Record<string, string | Rename>): Renames {
 
 export function renameOf(renames: Renames | undefined, name: string): Rename | undefined {
   return renames?.get(name) ?? renames?.get('*');
+}
+
+/** Adds the rename of an attribute that lies in blocks which keep their names. */
+export function extendRenames(renames: Map<string, Rename>, [name = '', ...rest]: string[], rename: Rename): void {
+  if (rest.length === 0) return void renames.set(name, rename);
+  const elements = new Map(renames.get(name)?.elements);
+  extendRenames(elements, rest, rename);
+  renames.set(name, { ...renames.get(name), elements });
+}
+
+/** A literal as a `read`. An `@` in a string must not be taken for the owner. */
+export const constantRead = (literal: string): string => literal.replaceAll(OWNER, '\\u0040');
+
+/** The first path from the owner that a `read` takes. */
+export function firstPathIn(read: string | null | undefined): AttributePath | undefined {
+  const [, path] = /@\.((?:[\w.]|\[\d+\])+)/.exec(read ?? '') ?? [];
+  return path?.match(/\w+/g)?.map((step) => (/^\d+$/.test(step) ? Number(step) : step));
 }
 
 export function readFrom(owner: string, read: string): string {

@@ -9,6 +9,8 @@ export interface Field {
   same?: (declared: Json, stored: Json) => boolean;
   /** Left out of HCL, it plans no change. A computed attribute is like that anyway. */
   keptIfOmitted?: boolean;
+  /** A block that the guest lacks is a standing diff, and describes no device. It is taken out of the HCL. */
+  droppedIfAbsent?: boolean;
   /** A new block must say it, although it is computed. */
   alwaysWritten?: boolean;
   /** The provider cannot read it from PVE. A difference is an edit that was never applied, so HCL is not changed to match. */

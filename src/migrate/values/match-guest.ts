@@ -1,5 +1,6 @@
-import { blocksOf, contentOf, dynamicBlock, insert, insertAt, typeOf } from '../../hcl/edit/body.ts';
+import { blocksOf, contentOf, dynamicBlock, insert, insertAt, remove, typeOf } from '../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../hcl/edit/draft.ts';
+import { keepWhere } from '../../hcl/edit/dynamic.ts';
 import { literalText, operand } from '../../hcl/edit/source-text.ts';
 import { parseExpression } from '../../hcl/parse.ts';
 import type { BlockSchema, NestedBlockSchema } from '../../proxmox/schema.ts';
@@ -103,13 +104,31 @@ function declare(match: BodyMatch, at: Place, type: string, key: Json, all: Sibl
   for (const { parent } of [...lacking].filter(isLeaf)) match.record(parent.instance, device);
 }
 
+/** Keeps each block only for the guests that have it, if an input tells them from the others. */
+function dropAbsent(match: BodyMatch, { body }: Place, type: string, all: Siblings[]): void {
+  const { resource } = match;
+  const written = all.flatMap(({ parent, declared, stored }) =>
+    [...declared].map(([key, site]) => ({ site, parent, value: stored.has(key) || resource.ignores(site.path) })),
+  );
+  for (const [block, choices] of groupBy(written, ({ site }) => site.declaration)) {
+    const lacking = choices.filter(({ value }) => !value);
+    const byParent = choices.map(({ parent, value }) => ({ site: parent, value }));
+    const condition = lacking.length > 0 && expressionFor(resource, byParent, { name: `has_${type}`, usual: true });
+    if (!condition) continue;
+    if (condition === 'false') remove(body, block);
+    else keepWhere(block, condition);
+    for (const { site } of lacking) match.record(site.instance, `no ${formatPath(site.path)}`);
+  }
+}
+
 function matchBlocks(match: BodyMatch, at: Place, type: string, schema: NestedBlockSchema, pairs: Pair[]): void {
   const { resource } = match;
-  const { identity, keptIfOmitted, unapplied } = match.fields(at.prefix + type);
+  const { identity, keptIfOmitted, droppedIfAbsent, unapplied } = match.fields(at.prefix + type);
   const pairUp = (): Siblings[] =>
     pairs
       .flatMap((pair) => siblingsOf(pair, type, schema, identity))
       .filter(({ declared }) => declared.size > 0 || !keptIfOmitted);
+  if (droppedIfAbsent) dropAbsent(match, at, type, pairUp());
   let all = pairUp();
   const missing = new Set(
     all.flatMap(({ declared, stored }) => [...stored.keys()].filter((key) => !declared.has(key))),

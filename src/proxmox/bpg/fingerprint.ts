@@ -1,8 +1,11 @@
 import type { ResourceChange } from '../../terraform/plan.ts';
-import { isJsonObject, type Json } from '../../util/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
 import { isFrom, NEWEST_BPG_VERSION, type Release } from '../releases.ts';
 import { SINCE } from './behaviour.ts';
 import { BPG_CONTAINER, BPG_VM } from './values.ts';
+
+type Values = Pick<ResourceChange, 'type'> &
+  Partial<Pick<ResourceChange, 'before' | 'after' | 'afterUnknown' | 'hidden'>>;
 
 const OLDEST_VERSION = '0.30.0';
 
@@ -64,7 +67,7 @@ function holds(values: Json | undefined, [name = '', ...inner]: string[]): boole
 }
 
 /** Only plan JSON lists unset attributes, so only there does a missing name tell anything. */
-function findMark(resources: readonly ResourceChange[], attribute: string): boolean | undefined {
+function findMark(resources: readonly Values[], attribute: string): boolean | undefined {
   const steps = attribute.split('.');
   for (const { before, after, afterUnknown, hidden } of resources) {
     const found = [before, after, afterUnknown].map((values) => holds(values, steps));
@@ -76,7 +79,7 @@ function findMark(resources: readonly ResourceChange[], attribute: string): bool
 }
 
 /** The releases that have these resources' attributes, oldest first: one for each run that behaves alike. */
-export function fingerprintBpg(resources: readonly ResourceChange[]): Release[] {
+export function fingerprintBpg(resources: readonly Values[]): Release[] {
   const floors = [OLDEST_VERSION];
   const ceilings: string[] = [];
   for (const [type, marks] of Object.entries(MARKS)) {
@@ -94,4 +97,11 @@ export function fingerprintBpg(resources: readonly ResourceChange[]): Release[] 
     .filter((version) => isBefore(first, version) && limits.every((limit) => isBefore(version, limit)))
     .sort((one, other) => (isBefore(one, other) ? -1 : 1));
   return [first, ...later].map(release);
+}
+
+/** The releases that could have written an object in state, oldest first. An older pin is taken at its word. */
+export function versionsThatFit(type: string, attributes: JsonObject, pinned?: Release): string[] {
+  const versions = fingerprintBpg([{ type, before: attributes }]).map(({ version }) => version);
+  const fits = pinned && isFrom(pinned, versions[0] ?? OLDEST_VERSION) && !isFrom(pinned, NEWEST_BPG_VERSION);
+  return fits ? [...versions.filter((version) => isBefore(version, pinned.version)), pinned.version] : versions;
 }

@@ -10,7 +10,7 @@ export const DEFAULT_CDROM_SLOT = 'ide3';
 /** The volume that stands for the node's physical drive. */
 export const HOST_CDROM = 'cdrom';
 
-const DISK_OPTIONS: Names = Object.fromEntries(
+export const DISK_OPTIONS: Names = Object.fromEntries(
   ['aio', 'backup', 'cache', 'discard', 'iothread', 'queues', 'replicate', 'serial', 'ssd'].map((name) => [name, name]),
 );
 

@@ -10,7 +10,7 @@ import { type Conversion, convertAttribute } from '../../values/convert.ts';
 const IN_BLOCK = { cpu_type: 'type', cores: 'cores', sockets: 'sockets', vcpus: 'vcores', numa: 'numa' };
 
 /** The string could carry more of PVE's options, as in `host,flags=+aes`. */
-const TYPE_ALONE: Conversion = {
+export const TYPE_ALONE: Conversion = {
   value: (cpu) => (typeof cpu === 'string' ? (parseOptions(cpu, 'cputype').cputype ?? cpu) : cpu),
   expressions: (cpu) => [`split(",", ${cpu.argument})[0]`],
   onlyIfNeeded: true,

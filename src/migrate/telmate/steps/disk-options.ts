@@ -48,7 +48,7 @@ export const OPTION_RENAMES: Renames = renamesOf({
 });
 
 /** 2.x never sent a 0, and PVE's default for both options is on. So they were on, whatever the HCL said. */
-function forceOn(vm: ResourceDraft, disk: DraftBlock, name: 'backup' | 'replicate'): void {
+export function forceOn(vm: ResourceDraft, disk: DraftBlock, name: 'backup' | 'replicate'): void {
   const written = attributeOf(disk, name)?.text;
   const unheeded = sitesIn(vm.sites, disk).filter((site) => site.value(name) === 0 || site.value(name) === '0');
   if (!written && name === 'backup') return;
@@ -71,14 +71,17 @@ function forceOn(vm: ResourceDraft, disk: DraftBlock, name: 'backup' | 'replicat
   }
 }
 
+/** `backup` became a bool in 2.9.13. */
+export function backupIsNumber(vm: ResourceDraft, disk: DraftBlock): boolean {
+  const backups = knownValues(vm, disk, 'backup').filter((value) => value !== null);
+  return backups.length > 0
+    ? backups.some((value) => /^[01]$/.test(JSON.stringify(value).replaceAll('"', '')))
+    : isUpTo(vm.source, '2.9.12');
+}
+
 /** Gives the settings of a 2.x `disk` block their 3.x names and types. Its bus and slot are left to the caller. */
 export function convertDiskOptions(vm: ResourceDraft, disk: DraftBlock): void {
-  const backups = knownValues(vm, disk, 'backup').filter((value) => value !== null);
-  const backupIsNumber =
-    backups.length > 0
-      ? backups.some((value) => /^[01]$/.test(JSON.stringify(value).replaceAll('"', '')))
-      : isUpTo(vm.source, '2.9.12');
-  if (backupIsNumber) forceOn(vm, disk, 'backup');
+  if (backupIsNumber(vm, disk)) forceOn(vm, disk, 'backup');
   forceOn(vm, disk, 'replicate');
   for (const name of ['ssd', 'iothread']) convertAttribute(vm, disk, name, FLAG_TO_BOOL);
   convertAttribute(vm, disk, 'discard', DISCARD_TO_BOOL);

@@ -11,6 +11,7 @@ import {
   take,
 } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
+import { withLoopVariables } from '../../../hcl/edit/dynamic.ts';
 import { indentRest } from '../../../hcl/edit/indentation.ts';
 import { printItems } from '../../../hcl/edit/print.ts';
 import { argument } from '../../../hcl/edit/source-text.ts';
@@ -40,13 +41,6 @@ const numberOf = (slot: string): number => Number(/\d+$/.exec(slot));
 /** Whether the provider lists these in the order of their numbers, as 2.x did. */
 function isAscending(entries: { slot: string }[]): boolean {
   return isSorted(entries.toSorted((a, b) => numberOf(a.slot) - numberOf(b.slot)));
-}
-
-/** Spells `disk.key` and `disk.value` as the variables of a `for`. */
-function withLoopVariables(text: string, iterator: string, key: string, value: string): string {
-  return text.replace(new RegExp(`(?<![\\w.])${iterator}\\.(key|value)\\b`, 'g'), (_, part) =>
-    part === 'key' ? key : value,
-  );
 }
 
 /** Makes a dynamic block go over a map by slot, if its content needs no key but for the slot. */

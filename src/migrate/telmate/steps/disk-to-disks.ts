@@ -25,7 +25,7 @@ import { plantInTree, treePath } from './disk-tree.ts';
 import { positionOf } from './positions.ts';
 
 /** A 2.x block gives a bus as its `type`. One of 3.x gives a kind, and a `slot` such as "scsi0". */
-function isOldDisk(vm: ResourceDraft, block: DraftBlock): boolean {
+export function isOldDisk(vm: ResourceDraft, block: DraftBlock): boolean {
   const content = contentOf(block);
   const slot = attributeOf(content, 'slot');
   if (!slot) return true;

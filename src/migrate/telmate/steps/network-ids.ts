@@ -5,7 +5,7 @@ import type { Step } from '../../route.ts';
 import { type Conversion, convertAttribute, placeholderToNull } from '../../values/convert.ts';
 import { addIds, lacksIds } from './device-ids.ts';
 
-const NO_VLAN: Conversion = {
+export const NO_VLAN: Conversion = {
   value: (tag) => (tag === null ? null : Math.max(Number(tag), 0)),
   expressions: (tag) => [`max(${tag.argument}, 0)`, `try(max(${tag.argument}, 0), null)`],
 };

@@ -1,0 +1,85 @@
+import { versionsThatFit } from '../../proxmox/bpg/fingerprint.ts';
+import { readBpgGuest } from '../../proxmox/bpg/read.ts';
+import { blockIn, blocksIn, BPG_CONTAINER, BPG_VM } from '../../proxmox/bpg/values.ts';
+import { isFrom } from '../../proxmox/releases.ts';
+import type { ProviderSchema } from '../../proxmox/schema.ts';
+import { type AttributePath, withValueAt } from '../../util/attribute-path.ts';
+import type { JsonObject } from '../../util/json.ts';
+import type { Instance, ReadBackContext, ResourceRoute, Route } from '../route.ts';
+import { CONTAINER_FIELDS, VM_FIELDS } from './fields.ts';
+import { dnsFor, readBackContainer } from './read-back/container.ts';
+import { complete } from './read-back/reading.ts';
+import { readBackVm } from './read-back/vm.ts';
+import { isCurrent, matchStep } from './steps/match.ts';
+import { anyVmId, dnsServers, unusedTimeout, upgradeFlag, waitForIpDisabled } from './steps/removed-settings.ts';
+import { cdromEnabled, nicEnabled, vgaEnabled } from './steps/switches.ts';
+
+const DNS = ['initialization', 0, 'dns'];
+const LONG_PREFIX = 'proxmox_virtual_environment_';
+
+/** With nothing to read the guest from, or no need to, the state stays as it is but for the changed attributes. */
+function carried(instance: Instance, context: ReadBackContext): JsonObject {
+  const old = instance.stored.attributes;
+  const fields = instance.recorded?.kind === 'container' ? CONTAINER_FIELDS : VM_FIELDS;
+  const dns = blocksIn(blockIn(old.initialization)?.dns).map((block) =>
+    dnsFor(context, instance.recorded?.kind === 'container' ? old : {}, block),
+  );
+  const converted = dns.length > 0 ? (withValueAt(old, DNS, dns) as JsonObject) : old;
+  return isCurrent(instance, context) ? converted : complete(context.schema, fields, converted);
+}
+
+function guestRoute(type: string, readBack: typeof readBackVm, steps: ResourceRoute['steps']): ResourceRoute {
+  return {
+    targetType: type,
+    readGuest: (attributes) => readBpgGuest(type, attributes),
+    steps,
+    readBack: (instance, context) =>
+      instance.facts && !isCurrent(instance, context)
+        ? readBack(instance, context, { prior: instance.stored.attributes, fromTelmate: false })
+        : carried(instance, context),
+    movePath: (path): AttributePath => (path.at(-1) === 'server' ? [...path.slice(0, -1), 'servers'] : path),
+  };
+}
+
+const vm = guestRoute(BPG_VM, readBackVm, [
+  anyVmId,
+  cdromEnabled,
+  nicEnabled,
+  vgaEnabled,
+  dnsServers,
+  upgradeFlag,
+  waitForIpDisabled,
+  unusedTimeout('timeout_move_disk'),
+  matchStep(VM_FIELDS),
+]);
+
+const container = guestRoute(BPG_CONTAINER, readBackContainer, [
+  anyVmId,
+  dnsServers,
+  unusedTimeout('timeout_start'),
+  matchStep(CONTAINER_FIELDS),
+]);
+
+/** The names that 0.100.0 brought, for the same schemas. `proxmox_vm` is the short name of `vm2`, not of the VM. */
+function shortNamesIn({ types }: ProviderSchema): Map<string, string> {
+  const pairs = types
+    .filter((type) => type.startsWith(LONG_PREFIX) && type !== BPG_VM)
+    .map((type) => [type, type.replace(LONG_PREFIX, 'proxmox_').replace(/vm2$/, 'vm')] as const);
+  return new Map(pairs.filter(([, short]) => types.includes(short)));
+}
+
+export function bpgRoute(schema: ProviderSchema, shortNames: boolean): Route {
+  return {
+    from: 'bpg',
+    resources: new Map([
+      [BPG_VM, vm],
+      [BPG_CONTAINER, container],
+    ]),
+    renamedTypes: shortNames ? shortNamesIn(schema) : undefined,
+    versionsOf: versionsThatFit,
+    wayOutFor: (type, mode, source) =>
+      mode === 'data' && type === `${LONG_PREFIX}datastores` && !isFrom(source, '0.75.0')
+        ? 'Its parallel lists became one list of objects in 0.75.0. Put its values in a local, migrate, and then read them from `datastores`.'
+        : undefined,
+  };
+}

@@ -1,0 +1,64 @@
+import { blocksIn } from '../../../proxmox/bpg/values.ts';
+import type { JsonObject } from '../../../util/json.ts';
+import { missingFacts } from '../../missing-facts.ts';
+import type { ResourceDraft } from '../../resource-draft.ts';
+import type { Instance, Step, Surroundings } from '../../route.ts';
+import type { Site } from '../../site.ts';
+import type { Fields } from '../../values/fields.ts';
+import { matchGuests } from '../../values/match-guest.ts';
+import { limitsReached } from './limits.ts';
+
+type GuestSite = Site & { instance: Instance };
+
+/** A state that the target wrote already agrees with its guest, as far as a migration is concerned. */
+export function isCurrent({ source }: Instance, { target }: Pick<Surroundings, 'target'>): boolean {
+  return source.provider === target.provider && source.version === target.version;
+}
+
+/** What the HCL is compared with. It leaves out what a new guest works out for itself, and what the user ignores. */
+function worthDeclaring(resource: ResourceDraft, site: GuestSite): JsonObject {
+  if (isCurrent(site.instance, resource)) return {};
+  const stored = resource.readBack(site);
+  const isUndeclared = (name: string): boolean => resource.schema.blocks.has(name) && !site.has(name);
+  // Older bpg left ignored disks alone, and this release does too. They may be volumes that come and go.
+  const isLeftAlone = (name: string): boolean =>
+    resource.ignores([name]) && (name === 'disk' ? resource.source.provider === 'bpg' : isUndeclared(name));
+  const disk = blocksIn(stored.disk).map((block, position) => {
+    const hasFormat = site.children('disk')?.[position]?.has('file_format') ?? false;
+    return {
+      ...block,
+      path_in_datastore: block.datastore_id === '' ? block.path_in_datastore : undefined,
+      file_format: hasFormat || block.file_format !== 'raw' ? block.file_format : undefined,
+    };
+  });
+  // A volume's own name would give a new container the old one's volume.
+  const mounts = blocksIn(stored.mount_point).map((block) => ({
+    ...block,
+    volume: typeof block.volume === 'string' ? block.volume.replace(/^([^/:]+):.*/, '$1') : block.volume,
+  }));
+  const all = Object.entries({ ...stored, disk, mount_point: mounts });
+  return Object.fromEntries(all.filter(([name]) => !isLeftAlone(name)));
+}
+
+function canBeDescribed(resource: ResourceDraft, site: GuestSite): boolean {
+  const { instance } = site;
+  const { guest, facts } = instance;
+  if (!guest || isCurrent(instance, resource)) return true;
+  const blockers = facts
+    ? limitsReached({ guest, stored: resource.readBack(site), ignores: resource.ignores })
+    : [missingFacts(instance, 'The state does not hold all that bpg reads, and a difference would change the guest.')];
+  for (const blocker of blockers) resource.refuse({ instance, ...blocker });
+  return blockers.length === 0;
+}
+
+/** A refresh overwrites most of the state, so the plan is empty only if the HCL says what PVE has. */
+export function matchStep(fields: Fields): Step {
+  return {
+    id: 'bpg/match-guest',
+    migrate(resource) {
+      const sites = resource.sites.filter((site) => site.hasInstance());
+      if (sites.map((site) => canBeDescribed(resource, site)).every(Boolean))
+        matchGuests(resource, fields, (site) => worthDeclaring(resource, site));
+    },
+  };
+}

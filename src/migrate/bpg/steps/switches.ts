@@ -1,0 +1,70 @@
+import { attributeOf, blocksOf, contentOf, contentsAt, remove } from '../../../hcl/edit/body.ts';
+import type { DraftBlock } from '../../../hcl/edit/draft.ts';
+import { keepWhere } from '../../../hcl/edit/dynamic.ts';
+import { argument } from '../../../hcl/edit/source-text.ts';
+import { blockIn } from '../../../proxmox/bpg/values.ts';
+import { isFrom } from '../../../proxmox/releases.ts';
+import { extendRenames } from '../../references/renames.ts';
+import type { ResourceDraft } from '../../resource-draft.ts';
+import type { Step } from '../../route.ts';
+import { knownValues } from '../../values/convert.ts';
+
+/** Takes `enabled` out of a block, and lets it decide whether the block is there. `usual` is what null meant. */
+function switchToPresence(resource: ResourceDraft, block: DraftBlock, usual: boolean): void {
+  const content = contentOf(block);
+  const enabled = attributeOf(content, 'enabled');
+  const text = enabled?.text ?? 'null';
+  const mayBeNull = knownValues(resource, content, 'enabled').includes(null);
+  remove(content, enabled);
+  if (text === 'false' || (text === 'null' && !usual)) remove(resource.block, block);
+  else if (text !== 'true' && text !== 'null')
+    keepWhere(block, mayBeNull ? `coalesce(${argument(text)}, ${usual})` : text);
+}
+
+/** From 0.71.0 a `cdrom` block means a drive, and `enabled = true` is a standing diff. */
+export const cdromEnabled: Step = {
+  id: 'bpg/cdrom-enabled',
+  breaking: true,
+  converts: ['cdrom.enabled'],
+  migrate(vm) {
+    extendRenames(vm.renames, ['cdrom', 'enabled'], { read: 'true' });
+    for (const block of blocksOf(vm.block, 'cdrom')) {
+      const wasHeeded = !isFrom(vm.source, '0.71.0');
+      // A clone got its drive whatever the switch said, and so did a VM that was updated. The guests then decide.
+      const followsSwitch = vm.sites.every((site) => {
+        const isOn = site.child('cdrom')?.value('enabled') === true;
+        return !site.instance || isOn === (blockIn(site.instance.stored.attributes.cdrom) !== undefined);
+      });
+      if (wasHeeded && followsSwitch) switchToPresence(vm, block, false);
+      else remove(contentOf(block), attributeOf(contentOf(block), 'enabled'));
+    }
+  },
+};
+
+/** Deprecated in 0.98.1. A refresh does not store a NIC that is switched off, so its block is a standing diff. */
+export const nicEnabled: Step = {
+  id: 'bpg/nic-enabled',
+  converts: ['network_device.enabled'],
+  migrate(vm) {
+    extendRenames(vm.renames, ['network_device', 'enabled'], { read: 'true' });
+    for (const block of blocksOf(vm.block, 'network_device')) switchToPresence(vm, block, true);
+  },
+};
+
+/** Removed in 0.65.0. It never reached PVE. */
+export const vgaEnabled: Step = {
+  id: 'bpg/vga-enabled',
+  breaking: true,
+  converts: ['vga.enabled'],
+  migrate(vm) {
+    extendRenames(vm.renames, ['vga', 'enabled'], { read: '(@.type != "none")', ignore: null });
+    for (const vga of contentsAt(vm.block, ['vga'])) {
+      const enabled = attributeOf(vga, 'enabled');
+      if (knownValues(vm, vga, 'enabled').includes(false)) {
+        const message = 'vga.enabled = false is gone. It never took the display away.';
+        vm.note({ at: enabled, message, help: 'For no display, set type = "none".' });
+      }
+      remove(vga, enabled);
+    }
+  },
+};

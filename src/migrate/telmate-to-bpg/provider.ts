@@ -1,0 +1,55 @@
+import { attributeOf, attributesOf, remove, renameAttribute } from '../../hcl/edit/body.ts';
+import type { DraftBlock } from '../../hcl/edit/draft.ts';
+import { piecesOf, templateText } from '../../hcl/edit/source-text.ts';
+import { isBetween, type Release } from '../../proxmox/releases.ts';
+import type { Message } from '../report.ts';
+import type { Reporter } from '../route.ts';
+
+const RENAMED = {
+  pm_api_url: 'endpoint',
+  pm_user: 'username',
+  pm_password: 'password',
+  pm_otp: 'otp',
+  pm_tls_insecure: 'insecure',
+};
+
+export const ENVIRONMENT: Message = {
+  message:
+    'bpg reads other environment variables: PM_API_URL is now PROXMOX_VE_ENDPOINT, PM_USER is PROXMOX_VE_USERNAME, PM_PASS is PROXMOX_VE_PASSWORD, and PM_TLS_INSECURE is PROXMOX_VE_INSECURE. PM_API_TOKEN_ID and PM_API_TOKEN_SECRET become PROXMOX_VE_API_TOKEN, as ID=SECRET.',
+  help: 'Set those that you use before the rehearsal or the next plan, also in CI.',
+};
+
+/** bpg takes a token's id and secret as one value. */
+function joinToken(block: DraftBlock, report: Reporter): void {
+  const [id, secret] = [attributeOf(block, 'pm_api_token_id'), attributeOf(block, 'pm_api_token_secret')];
+  remove(block, secret);
+  if (id && secret) {
+    id.name = 'api_token';
+    id.text = templateText([...piecesOf(id.text), '=', ...piecesOf(secret.text)]);
+  } else if (id ?? secret) {
+    remove(block, id);
+    report.note({
+      message: 'Half of the API token was in the provider block, and bpg takes it only whole. It was taken out.',
+      help: 'Set PROXMOX_VE_API_TOKEN to ID=SECRET.',
+    });
+  }
+}
+
+export function migrateProvider(block: DraftBlock, source: Release, report: Reporter): void {
+  joinToken(block, report);
+  for (const [old, name] of Object.entries(RENAMED)) renameAttribute(block, old, name);
+  const others = attributesOf(block).filter(({ name }) => name.startsWith('pm_'));
+  for (const attribute of others) remove(block, attribute);
+  if (others.length > 0) {
+    report.note({
+      message: `bpg has no counterpart for ${others.map(({ name }) => name).join(', ')}.`,
+      help: "The nearest are Terraform's -parallelism and TF_LOG, HTTPS_PROXY, and each resource's timeout_* attributes.",
+    });
+  }
+  if (!attributeOf(block, 'insecure') && isBetween(source, '2.9.0', '3.0.1-rc5')) {
+    report.note({
+      message: "The old release did not check the cluster's certificate, and bpg does.",
+      help: 'If it is self-signed, trust it on this machine, or set insecure = true or PROXMOX_VE_INSECURE.',
+    });
+  }
+}

@@ -1,0 +1,153 @@
+import { BPG_CONTAINER, BPG_VM } from '../../proxmox/bpg/values.ts';
+import { readTelmateGuest } from '../../proxmox/telmate/guest.ts';
+import { CONTAINER_TYPE, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { valueAt } from '../../util/attribute-path.ts';
+import { objectsIn } from '../../util/json.ts';
+import { CONTAINER_FIELDS, POOL_FIELDS, VM_FIELDS } from '../bpg/fields.ts';
+import { readBackContainer } from '../bpg/read-back/container.ts';
+import { readBackVm } from '../bpg/read-back/vm.ts';
+import { matchStep } from '../bpg/steps/match.ts';
+import { translatePath } from '../references/ignore-changes.ts';
+import { renamesOf } from '../references/renames.ts';
+import type { ResourceRoute, Route, Step } from '../route.ts';
+import { telmateVersionsOf } from '../telmate/route.ts';
+import { flatDevices } from '../telmate/steps/flat-devices.ts';
+import { placeholders } from '../telmate/steps/placeholders.ts';
+import { vmState } from '../telmate/steps/vm-state.ts';
+import { moveSettings, renamesFor } from './moves.ts';
+import { containerOrigin, isStarted, vmOrigin } from './prior.ts';
+import { ENVIRONMENT, migrateProvider } from './provider.ts';
+import { absentBlocks } from './steps/absent-blocks.ts';
+import { addresses } from './steps/addresses.ts';
+import { containerClone, vmClone } from './steps/clone.ts';
+import { cloudInit } from './steps/cloud-init.ts';
+import { containerAccount, containerNics, containerSettings, containerVolumes } from './steps/container.ts';
+import { containerDefaults, vmDefaults } from './steps/defaults.ts';
+import { devices, nics } from './steps/devices.ts';
+import { drives } from './steps/drives.ts';
+import { highAvailability } from './steps/high-availability.ts';
+import { pendingReplacement } from './steps/pending-replacement.ts';
+import { containerReplacingEdits, vmReplacingEdits } from './steps/replacing-edits.ts';
+import { connections, RETIRED_ON_CONTAINER, RETIRED_ON_VM, retiredSettings } from './steps/retired-settings.ts';
+import { startup, vmSettings } from './steps/settings.ts';
+
+const [PASSWORD, KEYS] = ['initialization.user_account.password', 'initialization.user_account.keys'];
+/** For a state that is migrated without its HCL. */
+const SECRETS = renamesOf(
+  renamesFor({ cipassword: PASSWORD, password: PASSWORD, sshkeys: KEYS, ssh_public_keys: KEYS }),
+);
+
+/** A mark moves only to an attribute. Where a value was taken apart, the HCL tells which parts are sensitive. */
+const movePath: ResourceRoute['movePath'] = (path, _, attributes, renames) => {
+  const moved = translatePath(path, renames?.size ? renames : SECRETS);
+  const value = moved && valueAt(attributes, moved);
+  return typeof moved?.at(-1) === 'string' && objectsIn(value).length === 0 ? moved : undefined;
+};
+
+const vmPower: Step = { id: 'telmate-to-bpg/power', check: vmState.check };
+
+const containerPower: Step = {
+  id: 'telmate-to-bpg/power',
+  check(instance, report) {
+    if (instance.guest?.running !== undefined || isStarted(instance)) return;
+    report.note({
+      message: 'The container was made with start = false, so it is taken to be stopped.',
+      help: 'If it is running, the next apply would shut it down. Migrate with --from-api, which knows.',
+    });
+  },
+};
+
+const vm: ResourceRoute = {
+  targetType: BPG_VM,
+  readGuest: (attributes) => readTelmateGuest(VM_TYPE, attributes),
+  steps: [
+    pendingReplacement(['clone']),
+    highAvailability,
+    connections,
+    retiredSettings(RETIRED_ON_VM),
+    placeholders,
+    flatDevices,
+    vmClone,
+    vmSettings,
+    vmPower,
+    startup,
+    cloudInit,
+    drives,
+    nics,
+    devices,
+    addresses,
+    vmDefaults,
+    matchStep(VM_FIELDS),
+    absentBlocks,
+    vmReplacingEdits,
+  ],
+  readBack: (instance, context) => readBackVm(instance, context, vmOrigin(instance, context)),
+  movePath,
+};
+
+const container: ResourceRoute = {
+  targetType: BPG_CONTAINER,
+  readGuest: (attributes) => readTelmateGuest(CONTAINER_TYPE, attributes),
+  steps: [
+    pendingReplacement(['clone', 'ostemplate', 'password', 'ssh_public_keys']),
+    highAvailability,
+    retiredSettings(RETIRED_ON_CONTAINER),
+    placeholders,
+    containerClone,
+    containerSettings,
+    containerPower,
+    startup,
+    containerNics,
+    containerAccount,
+    containerVolumes,
+    containerDefaults,
+    matchStep(CONTAINER_FIELDS),
+    absentBlocks,
+    containerReplacingEdits,
+  ],
+  readBack: (instance, context) => readBackContainer(instance, context, containerOrigin(instance, context)),
+  movePath,
+};
+
+const poolSettings: Step = {
+  id: 'telmate-to-bpg/settings',
+  converts: ['poolid'],
+  migrate(resource) {
+    moveSettings(resource, { poolid: 'pool_id' });
+    resource.renames.set('id', { read: '"pools/${@.pool_id}"', ignore: null });
+  },
+};
+
+const pool: ResourceRoute = {
+  targetType: 'proxmox_virtual_environment_pool',
+  steps: [retiredSettings({}), poolSettings, matchStep(POOL_FIELDS)],
+  readBack: ({ stored: { attributes: old } }) => ({
+    id: old.poolid,
+    pool_id: old.poolid,
+    comment: old.comment ?? '',
+    members: [],
+  }),
+  movePath,
+};
+
+const FORGET = 'Run `terraform state rm` for it and delete its block';
+
+const WAYS_OUT: Record<string, string> = {
+  proxmox_lxc_disk: `bpg has a volume only as a container's mount_point. ${FORGET}: the volume stays, and tfpx then declares it there.`,
+  proxmox_cloud_init_disk: `${FORGET}, and put its id in place of each reference: the image stays. For new guests, use snippets and initialization.user_data_file_id.`,
+  proxmox_storage_iso: `${FORGET}: the image stays. Afterwards declare it as a proxmox_download_file with overwrite_unmanaged = true.`,
+  proxmox_lxc_guest: `${FORGET}: the container stays. Afterwards import it as a ${BPG_CONTAINER}.`,
+};
+
+export const telmateToBpgRoute: Route = {
+  from: 'telmate',
+  resources: new Map([
+    [VM_TYPE, vm],
+    [CONTAINER_TYPE, container],
+    ['proxmox_pool', pool],
+  ]),
+  versionsOf: telmateVersionsOf,
+  wayOutFor: (type) => WAYS_OUT[type] ?? 'Put its values in a local, and delete its block.',
+  migrateProvider,
+  notes: [ENVIRONMENT],
+};

@@ -1,0 +1,41 @@
+import { optionsOf } from '../../../proxmox/pve/settings.ts';
+import { stringIn } from '../../../util/json.ts';
+import type { ResourceDraft } from '../../resource-draft.ts';
+import type { Instance, Step } from '../../route.ts';
+import { addRenames, gone } from '../moves.ts';
+
+const CONFIGURED = '@.initialization[0].ip_config[0].ipv4[0].address';
+/** The agent lists every interface, and the loopback usually first. */
+const REPORTED = '[for ip in flatten(@.ipv4_addresses) : ip if ip != "127.0.0.1"][0]';
+const REPORTED_V6 = '[for ip in flatten(@.ipv6_addresses) : ip if length(regexall("^(::1$|fe80)", ip)) == 0][0]';
+
+export function addressOf({ stored: { attributes } }: Instance): string {
+  return stringIn(attributes.default_ipv4_address) || (stringIn(attributes.ssh_host) ?? '');
+}
+
+/** Telmate reported the cloud-init address or asked the agent. The expression does whichever gave each guest its value. */
+function addressRead({ sites }: ResourceDraft): string {
+  const instances = sites.flatMap(({ instance }) => instance ?? []);
+  const isConfigured = (instance: Instance): boolean =>
+    !!instance.guest && optionsOf(instance.guest, 'ipconfig0').ip?.split('/')[0] === addressOf(instance);
+  const either = `try(regex("^[0-9.]+", ${CONFIGURED}), ${REPORTED}, "")`;
+  if (instances.length === 0) return either;
+  if (instances.every(isConfigured)) return `split("/", ${CONFIGURED})[0]`;
+  if (!instances.some(isConfigured)) return `try(${REPORTED}, "")`;
+  return instances.every(addressOf) ? either : `(@.started ? ${either} : "")`;
+}
+
+export const addresses: Step = {
+  id: 'telmate-to-bpg/addresses',
+  converts: ['default_ipv4_address', 'default_ipv6_address', 'ssh_host', 'ssh_port', 'reboot_required'],
+  migrate(vm) {
+    const address = { read: addressRead(vm), ignore: null };
+    addRenames(vm, {
+      default_ipv4_address: address,
+      ssh_host: address,
+      default_ipv6_address: { read: `try(${REPORTED_V6}, "")`, ignore: null },
+      ssh_port: { read: '"22"' },
+      ...gone(['reboot_required', 'linked_vmid']),
+    });
+  },
+};

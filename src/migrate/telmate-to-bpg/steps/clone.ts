@@ -1,0 +1,141 @@
+import { annotate, attributeOf, blocksOf, contentOf, insert, setAttribute } from '../../../hcl/edit/body.ts';
+import { DraftAttribute } from '../../../hcl/edit/draft.ts';
+import { literalText, objectText } from '../../../hcl/edit/source-text.ts';
+import { numbersOf } from '../../../proxmox/pve/volumes.ts';
+import { type Json, stringIn } from '../../../util/json.ts';
+import { constantRead } from '../../references/renames.ts';
+import type { Message } from '../../report.ts';
+import type { ResourceDraft } from '../../resource-draft.ts';
+import type { Instance, Step, Surroundings } from '../../route.ts';
+import { expressionFor } from '../../values/lookup.ts';
+import { templateLookup, templateSelectorOf } from '../../values/template-table.ts';
+import { keepWhileSet } from '../guards.ts';
+import { moveSettings, removeAll } from '../moves.ts';
+
+/** A wrong id goes unnoticed until a replacement, which destroys the VM and then fails. So none is ever made up. */
+export function templateIdOf(
+  name: string,
+  instance: Instance | undefined,
+  { templates, cluster }: Surroundings,
+): number | undefined {
+  const { guest, stored } = instance ?? {};
+  const named = [...cluster].filter(([, { kind, entries }]) => kind === 'vm' && entries.name === name);
+  const real = named.filter(([, { entries }]) => entries.template === '1');
+  const local = real.filter(([, { node }]) => node !== undefined && node === guest?.node);
+  const drives = stored?.attributes.clone === name ? [...(guest?.drives.values() ?? [])] : [];
+  const linked = drives.map(({ volume = '' }) => numbersOf(volume).base?.vmid).find(Boolean);
+  const [only] = [real, local, named].find(({ length }) => length === 1) ?? [];
+  return templates.get(name) ?? only?.[0] ?? linked;
+}
+
+const unknownTemplate = (name: string): Message => ({
+  path: 'clone',
+  message: `bpg needs the id of the template "${name}", and the guest facts do not single one out.`,
+  help: `Pass --template ${name}=ID (\`qm list\` shows it) or --from-api, or put its \`qm config\` among the guest facts.`,
+});
+
+/** The id and the node of each site's template. */
+function templatesOf(
+  vm: ResourceDraft,
+): { site: ResourceDraft['sites'][number]; name: string; id?: number; node?: string }[] {
+  return vm.sites.flatMap((site) => {
+    const written = site.value('clone');
+    const name = stringIn(written === undefined ? site.instance?.stored.attributes.clone : written);
+    if (!name) return [];
+    const id = templateIdOf(name, site.instance, vm);
+    return [{ site, name, id, node: vm.cluster.get(id ?? 0)?.node }];
+  });
+}
+
+function followName(vm: ResourceDraft, ids: Map<string, Json | undefined>): void {
+  const names = [...ids].map(([name, id]): [string, string] => [literalText(id), constantRead(literalText(name))]);
+  const [only] = names;
+  const read = only && names.length === 1 ? only[1] : `${objectText(names)}[@.clone[0].vm_id]`;
+  vm.renames.set('clone', {
+    ...(only ? { read } : { refusal: 'Refer to clone[0].vm_id instead.' }),
+    ignore: '@.clone',
+  });
+}
+
+/** Without `clone`, bpg reads all that the template gave, and its first apply removes that. */
+export const vmClone: Step = {
+  id: 'telmate-to-bpg/clone',
+  converts: ['clone', 'clone_id', 'full_clone', 'linked_vmid'],
+  check(instance, report, surroundings) {
+    const name = stringIn(instance.stored.attributes.clone);
+    if (name && !surroundings.declared && templateIdOf(name, instance, surroundings) === undefined)
+      report.note({
+        ...unknownTemplate(name),
+        message: `The state has no clone block: the id of "${name}" is not known.`,
+      });
+  },
+  migrate(vm) {
+    const { block } = vm;
+    const [selector, byId] = [templateSelectorOf(vm), attributeOf(block, 'clone_id')?.text];
+    const found = templatesOf(vm);
+    for (const { name } of found.filter(({ id }) => id === undefined))
+      vm.refuse({ at: attributeOf(block, 'clone'), ...unknownTemplate(name) });
+    const name = attributeOf(block, 'clone');
+    const usesName = name !== undefined && (byId === undefined || found.length > 0);
+    if (!usesName) removeAll(block, byId ? ['clone'] : ['full_clone']);
+    moveSettings(vm, { clone_id: 'clone.vm_id', clone: 'clone.vm_id', full_clone: 'clone.full' });
+    const ids = new Map<string, Json | undefined>(
+      found.length > 0 ? found.map((each) => [each.name, each.id]) : vm.templates,
+    );
+    followName(vm, ids);
+    const [clone] = blocksOf(block, 'clone');
+    if (!clone) return;
+
+    const content = contentOf(clone);
+    const isFixed = name?.expression.kind === 'literal';
+    const valueOf = (key: 'id' | 'node', column: string): string | undefined => {
+      const byName = new Map<string, Json | undefined>(
+        key === 'id' ? ids : found.map((each) => [each.name, each.node]),
+      );
+      const isByName = found.every((each) => byName.get(each.name) === each[key]);
+      if (!isFixed && isByName) return templateLookup(vm, selector ?? '', column, byName);
+      return expressionFor(
+        vm,
+        found.map(({ site, [key]: value = null }) => ({ site, value })),
+        { name: column },
+      );
+    };
+    if (usesName) {
+      const written = name.expression;
+      const id = setAttribute(content, 'vm_id', valueOf('id', 'vm_id') ?? 'null');
+      if (written.kind === 'literal' && written.value) annotate(id, String(written.value));
+      const node =
+        found.some(({ site, node }) => node && node !== site.instance?.guest?.node) && valueOf('node', 'node_name');
+      if (node) insert(content, new DraftAttribute('node_name', node), id);
+      if (ids.size === 0 && !isFixed) {
+        const message = 'bpg takes a template by its id, and nothing tells which templates this block is given.';
+        vm.note({
+          at: clone,
+          message,
+          help: 'Enter them in the table above the resource, or pass --template NAME=ID.',
+        });
+      }
+    }
+    keepWhileSet(vm, block, clone, [(usesName ? selector : byId) ?? 'null']);
+  },
+};
+
+/** Telmate's default is a linked clone, and bpg's a full one. */
+export const containerClone: Step = {
+  id: 'telmate-to-bpg/clone',
+  converts: ['clone', 'clone_storage', 'full'],
+  migrate(container) {
+    const { block } = container;
+    const source = attributeOf(block, 'clone')?.text;
+    if (source === undefined) removeAll(block, ['clone_storage', 'full']);
+    moveSettings(container, {
+      clone: { to: 'clone.vm_id', read: (id) => `tostring(${id})` },
+      clone_storage: 'clone.datastore_id',
+      full: 'clone.full',
+    });
+    for (const clone of blocksOf(block, 'clone')) {
+      if (!attributeOf(clone, 'full')) setAttribute(clone, 'full', 'false');
+      keepWhileSet(container, block, clone, [source ?? 'null']);
+    }
+  },
+};

@@ -1,0 +1,35 @@
+import { listText, type Piece, piecesOf, sourceOf, splitPieces, templateText } from '../../hcl/edit/source-text.ts';
+import { parseExpression } from '../../hcl/parse.ts';
+import type { Conversion, Source } from './convert.ts';
+
+/** The list that a string was joined from, or whose elements its fixed text sets apart. */
+function writtenLists({ argument: text }: Source, separator: RegExp): string[] {
+  const expression = parseExpression(text);
+  if (expression.kind === 'call' && expression.name === 'join' && expression.arguments.length === 2)
+    return expression.arguments.slice(1).map((list) => sourceOf(text, list));
+  if (expression.kind !== 'template') return [];
+  const elements = splitPieces(trimEnds(piecesOf(text)), separator).filter(({ length }) => length > 0);
+  return [listText(elements.map(templateText))];
+}
+
+function trimEnds(pieces: Piece[]): Piece[] {
+  return pieces.map((piece, at) => {
+    const start = typeof piece === 'string' && at === 0 ? piece.trimStart() : piece;
+    return typeof start === 'string' && at === pieces.length - 1 ? start.trimEnd() : start;
+  });
+}
+
+/** A string to the list of its parts. The last of `spellings` must be right for any string. */
+export function stringToList(separator: RegExp, spellings: (text: string) => string[]): Conversion {
+  return {
+    value: (old) => (typeof old === 'string' ? old.trim().split(separator).filter(Boolean) : old),
+    expressions(old) {
+      const written = writtenLists(old, separator);
+      const isConstant = piecesOf(old.argument).every((piece) => typeof piece === 'string');
+      const general = spellings(old.argument);
+      return isConstant ? written : [...written, ...general, `try(${general.at(-1)}, null)`];
+    },
+  };
+}
+
+export const WORDS_TO_LIST = stringToList(/[\s,;]+/, (text) => [`split(" ", ${text})`, `regexall("[^;, ]+", ${text})`]);
