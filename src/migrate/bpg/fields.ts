@@ -46,6 +46,8 @@ const COMMON: Record<string, Field> = {
   ...defaults({ cores: 1 }, 'cpu.'),
   'clone.{full}': { default: true },
   '{clone,clone.*}': REPLACES,
+  cpu: { after: ['agent', 'clone', 'operating_system'] },
+  memory: { after: ['cpu'] },
   'cpu.units': { alwaysWritten: true },
   description: {
     same: sameWhen((text) => text.trim().replaceAll('\r\n', '\n')),
@@ -104,7 +106,7 @@ export const VM_FIELDS = fieldsOf({
   hotplug: { same: sameWhen((text) => text.split(',').sort().join()) },
   'cpu.type': orElse('type', 'host'),
   'cpu.architecture': { remark: 'as in Proxmox; only root@pam with a password may set it' },
-  disk: { identity: 'interface' },
+  disk: { identity: 'interface', after: ['memory', 'cpu'] },
   'disk.{size,file_format,path_in_datastore}': { alwaysWritten: true },
   'disk.file_id': REPLACES,
   'disk.replicate': orElse('replicate', false),

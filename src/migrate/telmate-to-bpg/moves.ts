@@ -11,6 +11,8 @@ export interface Move {
   convert?: Conversion;
   /** How a reference gets the old value back, given the new attribute. */
   read?: (attribute: string) => string;
+  /** Its entry in `ignore_changes`, if that is not the new attribute. */
+  ignore?: string;
 }
 
 /** By old name. A string is a `to`. */
@@ -18,12 +20,12 @@ export type Moves = Readonly<Record<string, string | Move>>;
 
 const moveOf = (move: string | Move): Move => (typeof move === 'string' ? { to: move } : move);
 
-export const pathOf = (to: string): string => `${OWNER}.${to.replaceAll('.', '[0].')}`;
+const pathOf = (to: string): string => `${OWNER}.${to.replaceAll('.', '[0].')}`;
 
 export function renamesFor(moves: Moves): Record<string, Rename> {
   const entries = Object.entries(moves).map(([old, move]): [string, Rename] => {
-    const { to, read = (attribute) => attribute } = moveOf(move);
-    return [old, { read: read(pathOf(to)) }];
+    const { to, ignore, read = (attribute) => attribute } = moveOf(move);
+    return [old, { read: read(pathOf(to)), ignore }];
   });
   return Object.fromEntries(entries);
 }

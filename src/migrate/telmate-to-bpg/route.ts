@@ -26,6 +26,7 @@ import { containerDefaults, vmDefaults } from './steps/defaults.ts';
 import { devices, nics } from './steps/devices.ts';
 import { drives } from './steps/drives.ts';
 import { highAvailability } from './steps/high-availability.ts';
+import { layout } from './steps/layout.ts';
 import { pendingReplacement } from './steps/pending-replacement.ts';
 import { containerReplacingEdits, vmReplacingEdits } from './steps/replacing-edits.ts';
 import { connections, RETIRED_ON_CONTAINER, RETIRED_ON_VM, retiredSettings } from './steps/retired-settings.ts';
@@ -77,6 +78,7 @@ const vm: ResourceRoute = {
     devices,
     addresses,
     vmDefaults,
+    layout,
     matchStep(VM_FIELDS),
     absentBlocks,
     vmReplacingEdits,
@@ -101,6 +103,7 @@ const container: ResourceRoute = {
     containerAccount,
     containerVolumes,
     containerDefaults,
+    layout,
     matchStep(CONTAINER_FIELDS),
     absentBlocks,
     containerReplacingEdits,

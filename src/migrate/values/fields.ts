@@ -17,7 +17,7 @@ export interface Field {
   unapplied?: string;
   /** For a list of blocks: the attribute that tells them apart. Default: their position. */
   identity?: string;
-  /** The attributes that a new one follows, the first that is there. */
+  /** The attributes or blocks that a new one follows, the first that is there. */
   after?: readonly string[];
   /** A comment for a new one, where its reason is not plain. */
   remark?: string;

@@ -12,6 +12,12 @@ function writtenLists({ argument: text }: Source, separator: RegExp): string[] {
   return [listText(elements.map(templateText))];
 }
 
+/** A member of an object is often optional, and then null for the next guest that is added. */
+function isMember({ argument: text }: Source): boolean {
+  const expression = parseExpression(text);
+  return expression.kind === 'traversal' && expression.steps.length > 1;
+}
+
 function trimEnds(pieces: Piece[]): Piece[] {
   return pieces.map((piece, at) => {
     const start = typeof piece === 'string' && at === 0 ? piece.trimStart() : piece;
@@ -27,7 +33,8 @@ export function stringToList(separator: RegExp, spellings: (text: string) => str
       const written = writtenLists(old, separator);
       const isConstant = piecesOf(old.argument).every((piece) => typeof piece === 'string');
       const general = spellings(old.argument);
-      return isConstant ? written : [...written, ...general, `try(${general.at(-1)}, null)`];
+      const orNull = general.map((text) => `try(${text}, null)`);
+      return isConstant ? written : [...written, ...(isMember(old) ? [] : general), ...orNull];
     },
   };
 }

@@ -69,7 +69,7 @@ function place(block: DraftBlock, { body, prefix }: Place, predecessor: DraftBlo
 /** Declares a device that some guests have and the HCL lacks. */
 function declare(match: BodyMatch, at: Place, type: string, key: Json, all: Siblings[]): void {
   const { resource } = match;
-  const { identity } = match.fields(at.prefix + type);
+  const { identity, after = [] } = match.fields(at.prefix + type);
   const lacking = new Set(all.filter(({ declared, stored }) => stored.has(key) && !declared.has(key)));
   const [first] = lacking;
   const device = identity ? `${type} with ${identity} = ${literalText(key)}` : at.prefix + type;
@@ -96,7 +96,8 @@ function declare(match: BodyMatch, at: Place, type: string, key: Json, all: Sibl
     .map((earlier) =>
       first.parent.children(type)?.find((child) => (identity ? child.value(identity) : child.position) === earlier),
     );
-  place(block, at, before.findLast(Boolean)?.declaration);
+  const neighbours = blocksOf(at.body, type).length > 0 ? [] : after.flatMap((other) => blocksOf(at.body, other));
+  place(block, at, before.findLast(Boolean)?.declaration ?? neighbours[0]);
   resource.added.add(block);
   // Of a branch of new blocks, only the last is worth naming.
   const isLeaf = ({ stored }: Siblings): boolean =>

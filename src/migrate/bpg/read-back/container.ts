@@ -1,4 +1,4 @@
-import { blockIn } from '../../../proxmox/bpg/values.ts';
+import { blockIn, stringsIn } from '../../../proxmox/bpg/values.ts';
 import type { Drive, Guest } from '../../../proxmox/guest.ts';
 import { parseOptions } from '../../../proxmox/pve/options.ts';
 import { optionsOf, settingOf } from '../../../proxmox/pve/settings.ts';
@@ -67,7 +67,7 @@ function readVolumes({ guest, entries }: Reading): JsonObject {
 export function dnsFor({ declared }: Pick<Reading, 'declared'>, prior: JsonObject, dns: JsonObject): JsonObject {
   const site = declared?.child('initialization', 'dns');
   const usesOld = declared ? site?.has('server') : blockIn(blockIn(prior.initialization)?.dns)?.server;
-  const servers = Array.isArray(dns.servers) && dns.servers.length > 0 ? dns.servers.join(' ') : dns.server;
+  const servers = stringsIn(dns.servers).join(' ') || dns.server;
   if (typeof servers !== 'string' || servers === '') return dns;
   return usesOld ? { ...dns, server: servers, servers: [] } : { ...dns, server: '', servers: servers.split(' ') };
 }

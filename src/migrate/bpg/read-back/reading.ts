@@ -87,7 +87,7 @@ export function readCommon(reading: Reading): JsonObject {
   const tags = entryOf(reading, 'tags')?.split(';') ?? [];
   const startup = blockFor(reading, 'startup', { order: 'order', up_delay: 'up', down_delay: 'down' });
   return {
-    id: String(guest.vmid ?? prior.id),
+    id: guest.vmid ?? prior.id,
     vm_id: guest.vmid,
     node_name: guest.node,
     description: entryOf(reading, 'description'),

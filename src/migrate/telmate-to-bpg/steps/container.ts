@@ -1,4 +1,5 @@
 import {
+  annotate,
   attributeOf,
   blocksOf,
   contentOf,
@@ -7,6 +8,7 @@ import {
   isDynamic,
   iteratorOf,
   remove,
+  setAttribute,
   take,
 } from '../../../hcl/edit/body.ts';
 import { DraftBlock } from '../../../hcl/edit/draft.ts';
@@ -44,6 +46,7 @@ const SETTINGS: Moves = {
   tty: 'console.tty_count',
 };
 
+const OLD_CPU_UNITS = '1024';
 const HOSTNAME: Moves = { hostname: 'initialization.hostname' };
 const ACCOUNT: Moves = { password: 'initialization.user_account.password', ssh_public_keys: KEYS };
 
@@ -55,6 +58,12 @@ export const containerSettings: Step = {
     // bpg cannot name the OS type without a template, and a clone has none.
     const template = attributeOf(block, 'ostemplate')?.text ?? 'null';
     if (template === 'null') removeAll(block, ['ostype']);
+    // Telmate's default is not PVE's, and bpg has none.
+    const units = container.sites.map(({ instance }) =>
+      instance ? instance.guest?.settings.get('cpuunits') : OLD_CPU_UNITS,
+    );
+    if (!attributeOf(block, 'cpuunits') && units.every((each) => each === OLD_CPU_UNITS))
+      setAttribute(block, 'cpuunits', OLD_CPU_UNITS, attributeOf(block, 'ostemplate'));
     moveSettings(container, SETTINGS);
     moveSettings(container, HOSTNAME);
     moveIntoInitialization(container, 'dns', DNS);
@@ -165,11 +174,14 @@ const MOUNT: Moves = {
   },
 };
 
+/** Telmate never sent a mount point's `backup = true`. The HCL must not go on promising it. */
 function noteMissingBackups(container: ResourceDraft): void {
+  const unheeded = new Set<DraftBlock>();
   for (const site of container.sites) {
     for (const mount of site.children('mountpoint') ?? []) {
       const drive = site.instance?.facts?.drives.get(`mp${mount.position}`);
       if (mount.value('backup') !== true || !drive || drive.options.backup === '1') continue;
+      unheeded.add(mount.body);
       container.note({
         at: attributeOf(mount.body, 'backup'),
         instance: site.instance,
@@ -179,6 +191,8 @@ function noteMissingBackups(container: ResourceDraft): void {
       });
     }
   }
+  for (const mount of [...unheeded].filter((body) => attributeOf(body, 'backup')?.text === 'true'))
+    annotate(setAttribute(mount, 'backup', 'false'), 'true never reached Proxmox: this volume is NOT being backed up');
 }
 
 /** A bind mount named its folder in `volume`, and often in `storage` too. */

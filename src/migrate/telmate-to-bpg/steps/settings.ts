@@ -74,7 +74,8 @@ const HARDWARE: Moves = {
   numa: 'cpu.numa',
   memory: 'memory.dedicated',
   balloon: 'memory.floating',
-  qemu_os: 'operating_system.type',
+  // A guest that has no OS type has no such block, and only an entry for the whole block covers that.
+  qemu_os: { to: 'operating_system.type', ignore: '@.operating_system' },
 };
 
 const IN_CPU: Moves = { vcores: 'hotplugged', units: { to: 'units', convert: ZERO_TO_NULL } };
