@@ -41,7 +41,7 @@ run_main_jobs() {
   expect 1 'hazard' "$1" lint-plan samples/plan/plan.json
   expect 0 'Ready to migrate' "$1" upgrade samples/estate --to telmate --guest-configs samples/estate/pve --no-verify
   expect 0 'core/tainted' "$1" explain core/tainted
-  # These words come from hcl2json, the one library that is not in the bundle.
+  # These words come from hcl2json, which has a bundle and wasm of its own.
   expect 2 'Unclosed configuration block' "$1" lint-config broken
 }
 

@@ -24,7 +24,31 @@ const lazyHelpLayout = {
   },
 };
 
+// `npm install -g` from git loses a package's dependencies, so dist/ must hold all that runs. hcl2json gets a bundle of
+// its own, because it is rarely loaded and looks for its wasm one folder above its code.
+const HCL2JSON = 'dist/hcl2json/lib/index.cjs';
+const separateHcl2json = {
+  name: 'separate-hcl2json',
+  setup(plugin) {
+    // The main bundle's `require` is that of bin/load-bundle.js.
+    plugin.onResolve({ filter: /^@cdktf\/hcl2json$/ }, () => ({ path: `../${HCL2JSON}`, external: true }));
+  },
+};
+
 rmSync('dist', { recursive: true, force: true });
+const hcl2json = await build({
+  entryPoints: [resolve('@cdktf/hcl2json')],
+  outfile: HCL2JSON,
+  // A fallback for Node before 16, which names no real module.
+  external: ['performance'],
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  metafile: true,
+  logLevel: 'error',
+});
+copyFileSync(resolve('@cdktf/hcl2json/main.wasm.gz'), 'dist/hcl2json/main.wasm.gz');
+
 const { metafile } = await build({
   entryPoints: ['src/cli/main.ts'],
   outdir: 'dist',
@@ -33,11 +57,9 @@ const { metafile } = await build({
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  // It finds its wasm beside its own files.
-  external: ['@cdktf/hcl2json'],
   // Its ES module declares a `require` of its own.
   alias: { 'web-tree-sitter': resolve('web-tree-sitter') },
-  plugins: [lazyHelpLayout],
+  plugins: [separateHcl2json, lazyHelpLayout],
   // Names are kept, for the stack trace of a bug.
   minifySyntax: true,
   minifyWhitespace: true,
@@ -58,7 +80,10 @@ const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStar
 writeFileSync('dist/main.js', readFileSync('dist/main.js', 'utf8').replace(/[\u0080-\uffff]/g, escape));
 for (const file of WASM) copyFileSync(resolve(file), `dist/${basename(file)}`);
 
-const bundled = [...Object.keys(metafile.inputs), ...WASM.map((file) => `node_modules/${file}`)];
+const bundled = [
+  ...Object.keys({ ...metafile.inputs, ...hcl2json.metafile.inputs }),
+  ...WASM.map((file) => `node_modules/${file}`),
+];
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(bundled));
 
 // The sample has a hazard, so the exit code is 1. Without the cache tfpx only starts more slowly.
