@@ -27,7 +27,11 @@ export default defineConfig(
   { ignores: ['dist', 'test/recordings', 'test/fixtures', 'samples'] },
   js.configs.recommended,
   tseslint.configs.recommended,
-  { languageOptions: { globals: { console: 'readonly', process: 'readonly', URL: 'readonly' } } },
+  {
+    languageOptions: {
+      globals: { console: 'readonly', performance: 'readonly', process: 'readonly', URL: 'readonly' },
+    },
+  },
   {
     files: ['src/**'],
     extends: [tseslint.configs.recommendedTypeChecked],
@@ -39,7 +43,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['bin/**'],
+    files: ['bin/**', '**/*.cjs'],
     languageOptions: { sourceType: 'commonjs', globals: { __dirname: 'readonly' } },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },

@@ -11,6 +11,7 @@ import { formatRelease } from '../proxmox/releases.ts';
 import { printable } from '../report/printable.ts';
 import { type OpenedStates, openStates } from '../terraform/backend/open-states.ts';
 import { UnsettledBackend } from '../terraform/backend/unsettled.ts';
+import { secretsInStates } from '../terraform/state/secrets.ts';
 import { InputError } from '../util/errors.ts';
 import type { ExitCode } from './command.ts';
 import { type Estate, migrateEstate } from './load-estate.ts';
@@ -103,6 +104,7 @@ export async function runMigration(
   report.next = nextCommands(estate, report.status, path, dir ?? opened.dir, options);
   return printMigration(report, options, async () => {
     const { previewOf } = await import('../report/migration-diff.ts');
-    return previewOf(files, states.length > 0 ? instances : []);
+    const secrets = secretsInStates(estate.request.workspaces.flatMap(({ state }) => state ?? []));
+    return (await previewOf(files, states.length > 0 ? instances : [])).map((line) => secrets.mask(line));
   });
 }

@@ -7,9 +7,7 @@ import { blocksIn } from '../hcl/module.ts';
 import { Sources } from '../hcl/sources.ts';
 import { toJson } from '../hcl/value.ts';
 import { attributesOf } from '../hcl/walk.ts';
-import { valueAt } from '../util/attribute-path.ts';
 import { InputError } from '../util/errors.ts';
-import type { Json } from '../util/json.ts';
 import { isSecretName, type SecretSet } from '../util/secrets.ts';
 import { initialisedBackend } from './backend/settings.ts';
 import { errorsOf, secretsInEnvironment } from './diagnostics.ts';
@@ -19,6 +17,7 @@ import { run, type Program, type RunOptions, type RunResult } from './process.ts
 import { requireProgram } from './program.ts';
 import { copyForRehearsal } from './rehearsal-copy.ts';
 import { parseState } from './state/parse.ts';
+import { addSecrets, secretsInStates } from './state/secrets.ts';
 
 export interface RehearsalRequest {
   dir: string;
@@ -50,12 +49,6 @@ export interface Rehearsal {
   failure?: RehearsalFailure;
 }
 
-function addSecrets(secrets: SecretSet, value: Json | undefined, isSecret: boolean): void {
-  if (typeof value === 'string' && isSecret) secrets.add(value);
-  if (typeof value !== 'object' || value === null) return;
-  for (const [name, inner] of Object.entries(value)) addSecrets(secrets, inner, isSecret || isSecretName(name));
-}
-
 /** Terraform hides what is marked sensitive, but a provider's own errors may quote anything that it was given. */
 function secretsOf({ states, vars = [] }: RehearsalRequest, { root, scope }: Configuration): SecretSet {
   const secrets = secretsInEnvironment();
@@ -64,12 +57,10 @@ function secretsOf({ states, vars = [] }: RehearsalRequest, { root, scope }: Con
   }
   for (const [name = '', ...value] of vars.map((it) => it.split('=')))
     addSecrets(secrets, { [name]: value.join('=') }, false);
-  const resources = states.flatMap(({ workspace, text }) => parseState(text, workspace).resources);
-  for (const { attributes, sensitivePaths } of resources.flatMap((resource) => resource.instances)) {
-    addSecrets(secrets, attributes, false);
-    for (const path of sensitivePaths) addSecrets(secrets, valueAt(attributes, path), true);
-  }
-  return secrets;
+  return secretsInStates(
+    states.map(({ workspace, text }) => parseState(text, workspace)),
+    secrets,
+  );
 }
 
 /** An edit reaches every module that links to the edited file. */

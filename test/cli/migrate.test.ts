@@ -25,6 +25,20 @@ test('a preview shows both halves with secrets masked, writes nothing, and ends 
   expect([read(dir), read(dir, 'main.tf'), existsSync(join(dir, '.tfpx'))]).toEqual([...before, false]);
 });
 
+test('a copy of a secret in another attribute is not shown either', () => {
+  const leak = (text: string) => text.replace('"cipassword": "example"', '"cipassword": "hunter2-secret"');
+  const dir = estateCopy('telmate-no-disk-block', {
+    [STATE]: leak,
+    'main.tf': (text) => text.replace('"example"', '"hunter2-secret"'),
+    'pve/100.conf': (text) => `${text}description: login hunter2-secret\n`,
+  });
+  for (const format of ['text', 'json']) {
+    const { stdout } = run(dir, `upgrade --to telmate --guest-configs pve --no-verify --format ${format}`);
+    expect(stdout).toContain('login (sensitive value)');
+    expect(stdout).not.toContain('hunter2');
+  }
+});
+
 test('--out leaves the input alone, and --write raises the serial by one and can be undone', () => {
   const dir = estateCopy('telmate-single-vm');
   const original = read(dir);

@@ -37,6 +37,6 @@ function secretSpansIn(body: Body, hasSecretDefault: boolean): Span[] {
 /** HCL for the screen: whatever is written out for a password, a key or a sensitive variable is masked. Line numbers stay. */
 export function maskSecrets(path: string, text: string): string {
   const mask = (masked: string, { start, end }: Span): string =>
-    masked.slice(0, start) + MASK + '\n'.repeat(text.slice(start, end).split('\n').length - 1) + masked.slice(end);
+    masked.slice(0, start) + MASK + '\n  …'.repeat(text.slice(start, end).split('\n').length - 1) + masked.slice(end);
   return secretSpansIn(parseFile(path, text).body, false).reduceRight(mask, text);
 }

@@ -1,0 +1,104 @@
+// Prints the table in docs/benchmarks.md. Usage: npm run bench [-- WORD], to run only the jobs that hold WORD.
+import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import which from 'which';
+import { growPlan, growPlanText, growState, recording, writeModules } from './inputs.js';
+import { measure } from './measure.js';
+
+const ENTRY = fileURLToPath(new URL('../bin/tfpx.js', import.meta.url));
+const GUESTS = 2000;
+const MODULES = 100;
+const POLICY = `package main
+deny contains message if {
+  some change in input.resource_changes
+  "delete" in change.change.actions
+  message := change.address
+}
+`;
+
+const work = mkdtempSync(join(tmpdir(), 'tfpx-bench-'));
+const node = (...args) => ({ command: [process.execPath, ...args], cwd: work });
+const tfpx = (...args) => ({ ...node(ENTRY, ...args), codes: [0, 1] });
+const parseOnly = (file) => node('-e', `JSON.parse(require('fs').readFileSync('${file}', 'utf8'))`);
+
+function save(name, text) {
+  writeFileSync(join(work, name), text);
+  return name;
+}
+
+const sizeOf = (name) => `${Math.round(statSync(join(work, name)).size / 1e6)} MB`;
+
+function compare(job, ours, against, theirs, rounds) {
+  const [program] = theirs.command;
+  if (!which.sync(program, { nothrow: true })) return console.log(`| ${job} | | ${program} is not on PATH | | |`);
+  const [own, other] = measure([ours, theirs], rounds);
+  const cell = ({ milliseconds, mebibytes }) =>
+    `${Math.round(milliseconds)} ms${mebibytes ? `, ${Math.round(mebibytes)} MiB` : ''}`;
+  const ratio = own.milliseconds / other.milliseconds;
+  const time = ratio < 0.5 ? `${(1 / ratio).toFixed(1)}× as fast` : `${ratio.toFixed(2)}×`;
+  const memory = other.mebibytes ? `${(own.mebibytes / other.mebibytes).toFixed(2)}×` : '';
+  console.log(`| ${job} | ${cell(own)} | ${against}: ${cell(other)} | ${time} | ${memory} |`);
+}
+
+function planJson(name, release, { tenfold = false } = {}) {
+  const lint = (file) => tfpx('lint-plan', file, '--provider', release, '--format', 'json');
+  const plan = save('plan.json', growPlan(name, GUESTS));
+  const job = `\`lint-plan\`, 2,000 VMs of \`${name}\` (${sizeOf(plan)})`;
+  compare(job, lint(plan), '`JSON.parse`', parseOnly(plan));
+  if (!tenfold) return;
+  mkdirSync(join(work, 'policy'), { recursive: true });
+  save('policy/main.rego', POLICY);
+  compare('The same', lint(plan), 'conftest', { command: ['conftest', 'test', plan], cwd: work }, 3);
+  compare('The same, 20,000 VMs', lint(save('large.json', growPlan(name, 10 * GUESTS))), '2,000', lint(plan), 3);
+}
+
+const JOBS = {
+  'lint-plan json'() {
+    planJson('bpg-phantom-cdrom-and-speed', 'bpg/proxmox@0.46.6', { tenfold: true });
+    planJson('telmate-memory-raised', 'telmate/proxmox@3.0.2-rc07');
+    planJson('telmate-disk-list-order', 'telmate/proxmox@3.0.2-rc07');
+  },
+  'lint-plan one'() {
+    const plan = recording('plans', 'telmate-tags-case', 'plan.json');
+    compare('`lint-plan`, one VM with its HCL', tfpx('lint-plan', plan), '`node -e 0`', node('-e', '0'), 31);
+  },
+  'lint-plan text'() {
+    const lint = (count) =>
+      tfpx(
+        'lint-plan',
+        save(`${count}.txt`, growPlanText('bpg-phantom-cdrom-and-speed', count)),
+        '--provider',
+        'bpg/proxmox@0.46.6',
+      );
+    compare('`lint-plan`, text of 20,000 VMs', lint(10 * GUESTS), '2,000', lint(GUESTS), 3);
+  },
+  'lint-config'() {
+    writeModules(join(work, 'few'), MODULES);
+    writeModules(join(work, 'many'), 10 * MODULES);
+    const tflint = { command: ['tflint', '--recursive'], cwd: join(work, 'few'), codes: [0, 2] };
+    compare('`lint-config`, 100 modules', tfpx('lint-config', 'few'), '`tflint --recursive`', tflint, 3);
+    compare('The same, 1,000 modules', tfpx('lint-config', 'many'), '100', tfpx('lint-config', 'few'), 3);
+  },
+  'migrate-state'() {
+    const migrate = (file) => ({ ...tfpx('migrate-state', file, '--to', 'telmate', '--out', 'out.json'), codes: [0] });
+    const state = save('state.json', growState('telmate-single-vm', GUESTS));
+    compare(`\`migrate-state --out\`, 2,000 VMs (${sizeOf(state)})`, migrate(state), '`JSON.parse`', parseOnly(state));
+    compare(
+      'The same, 20,000 VMs',
+      migrate(save('large.json', growState('telmate-single-vm', 10 * GUESTS))),
+      '2,000',
+      migrate(state),
+      3,
+    );
+  },
+};
+
+try {
+  console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0]?.model}\n`);
+  console.log('| Job | tfpx | Against | Time | Memory |\n| --- | --- | --- | --- | --- |');
+  for (const [name, job] of Object.entries(JOBS)) if (name.includes(process.argv[2] ?? '')) job();
+} finally {
+  rmSync(work, { recursive: true, force: true });
+}
