@@ -35,7 +35,9 @@ export function readingOf(instance: Instance, context: ReadBackContext, origin: 
 
 /** A key as PVE spells it, or nothing if PVE lacks it. The provider's idea of an absent key is not always PVE's. */
 export function entryOf({ entries, guest }: Reading, key: string): string | undefined {
-  return entries ? entries[key] : guest.settings.get(key);
+  const value = entries ? entries[key] : guest.settings.get(key);
+  // Providers clear these with a single space, which `qm config` output loses.
+  return value === '' && /^(ciuser|nameserver|searchdomain|sshkeys)$/.test(key) ? ' ' : value;
 }
 
 /** The numbers of a guest's `usbN` or `serialN`, in order. */
@@ -113,8 +115,7 @@ export function readAddresses({ ip, gw, ip6, gw6 }: Options): JsonObject {
 }
 
 export function readDns(reading: Reading): JsonObject[] {
-  // A key that holds nothing is the single space with which Telmate clears it.
-  const [domain, servers] = ['searchdomain', 'nameserver'].map((key) => entryOf(reading, key)?.replace(/^$/, ' '));
+  const [domain, servers] = ['searchdomain', 'nameserver'].map((key) => entryOf(reading, key));
   return (domain ?? servers) === undefined ? [] : [{ domain, servers: servers?.split(' ') }];
 }
 
