@@ -1,4 +1,5 @@
 import type { Configuration } from '../hcl/configuration.ts';
+import { loadLibrariesFor } from '../hcl/functions/libraries.ts';
 import { formatRelease, isUpTo, type Release } from '../proxmox/releases.ts';
 import { formatAddress, type ResourceAddress } from '../terraform/address.ts';
 import { editState } from '../terraform/state/edit.ts';
@@ -147,6 +148,8 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
     { blockers: [], notes: [] },
     { blockers: found.unsettled, notes: [] },
   ];
+  // Steps write expressions with regex(), and must be able to work out their values.
+  if (workspaces.some(({ configuration }) => configuration)) await loadLibrariesFor('regex()');
   const drafts = new Drafts();
   const edits = editBlocks(request, found, drafts);
   const instances = migrateInstances(request, found.routed, edits, remarks);

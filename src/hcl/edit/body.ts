@@ -41,8 +41,8 @@ export function contentsAt(body: DraftBlock, path: readonly string[]): DraftBloc
 export function retype(block: DraftBlock, type: string): void {
   if (!isDynamic(block)) block.type = type;
   else if (typeOf(block) !== type) {
-    if (!attributeOf(block, 'iterator'))
-      insert(block, new DraftAttribute('iterator', typeOf(block)), attributeOf(block, 'for_each'));
+    const at = block.items.findIndex((item) => item === attributeOf(block, 'for_each')) + 1;
+    if (!attributeOf(block, 'iterator')) block.items.splice(at, 0, new DraftAttribute('iterator', typeOf(block)));
     block.labels = [type];
   }
 }

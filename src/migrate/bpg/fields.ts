@@ -47,7 +47,7 @@ const COMMON: Record<string, Field> = {
   'clone.{full}': { default: true },
   '{clone,clone.*}': REPLACES,
   cpu: { after: ['agent', 'clone', 'operating_system'] },
-  memory: { after: ['cpu'] },
+  '{memory,operating_system}': { after: ['cpu'] },
   'cpu.units': { alwaysWritten: true },
   description: {
     same: sameWhen((text) => text.trim().replaceAll('\r\n', '\n')),

@@ -37,6 +37,7 @@ function followSplat({ text, flow }: Rewritten, steps: TraversalStep[], context:
   else {
     const name = ['item', 'each_item'].find((candidate) => !inner.text.includes(candidate)) ?? 'element';
     result = `[for ${name} in ${isSingle ? `[${text}]` : text} : ${readFrom(name, inner.text)}]`;
+    if (!isSingle && flow.isList) result = `tolist(${result})`;
   }
   return follow({ text: result, flow: collectionOf(inner.flow) }, rest, context);
 }
@@ -64,6 +65,7 @@ export function follow(from: Rewritten, steps: TraversalStep[], context: Travers
   const { read, refusal, elements } = block ?? rename;
   if (refusal) context.refuse(step, String(key), refusal);
   const element: Flow | undefined = elements && { kind: 'migrated', renames: elements };
-  const next = { text: read ? readFrom(text, read) : kept, flow: block ? element : collectionOf(element) };
+  const blocks: Flow | undefined = element && { kind: 'collection', element, isList: true };
+  const next = { text: read ? readFrom(text, read) : kept, flow: block ? element : blocks };
   return follow(next, block ? rest.slice(1) : rest, context);
 }

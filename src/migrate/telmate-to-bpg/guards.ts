@@ -1,8 +1,9 @@
 import { attributesOf, blocksOf, contentOf, remove } from '../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../hcl/edit/draft.ts';
 import { keepWhere } from '../../hcl/edit/dynamic.ts';
-import { operand } from '../../hcl/edit/source-text.ts';
+import { operand, sourceOf } from '../../hcl/edit/source-text.ts';
 import { parseExpression } from '../../hcl/parse.ts';
+import type { Expression } from '../../hcl/syntax.ts';
 import type { Json } from '../../util/json.ts';
 import { isUnset } from '../conform.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
@@ -12,8 +13,16 @@ export const textsIn = (body: DraftBlock): string[] => attributesOf(body).map(({
 
 const isBlank = (value: Json | undefined): boolean => value !== undefined && (isUnset(value) || value === '0');
 
+const isBlankLiteral = (expression: Expression): boolean => expression.kind === 'literal' && isBlank(expression.value);
+
+const isWrittenOut = (expression: Expression): boolean =>
+  expression.kind === 'template' || (expression.kind === 'literal' && !isBlank(expression.value));
+
 /** A condition that an expression has a value, for the ways in which it is known to lack one. */
 function hasValue(text: string, values: (Json | undefined)[]): string {
+  const choice = parseExpression(text);
+  if (choice.kind === 'conditional' && isBlankLiteral(choice.whenFalse) && isWrittenOut(choice.whenTrue))
+    return sourceOf(text, choice.condition);
   const kinds = values.filter((value) => value !== null && value !== undefined);
   const blanks = new Set(values.filter(isBlank).map((value) => JSON.stringify(value)));
   if (kinds.some((value) => typeof value === 'number')) blanks.add('0');

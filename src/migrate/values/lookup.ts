@@ -76,7 +76,8 @@ export function expressionFor(
   if (texts.size <= 1) return [...texts][0] ?? current;
 
   const template = templateSelectorOf(resource);
-  const byTemplate = template && !texts.has(undefined) && tableBy(template, choices);
+  // What the HCL set did not come from the template.
+  const byTemplate = template && current === undefined && !texts.has(undefined) && tableBy(template, choices);
   if (byTemplate) return templateLookup(resource, template, name, byTemplate);
 
   const otherwise = current !== undefined && texts.has(undefined) ? current : commonest(choices, usual);

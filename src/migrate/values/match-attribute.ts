@@ -52,6 +52,13 @@ function agrees(
   return isDeepStrictEqual(value, stored) || (field.same?.(value ?? '', stored ?? '') ?? false);
 }
 
+function fitsAll(attribute: AttributeMatch, pairs: Pair[], text: string): boolean {
+  return pairs.every(({ site, stored }) => {
+    const value = site.evaluate(text);
+    return value !== undefined && agrees(attribute, value, stored[attribute.name]);
+  });
+}
+
 function shown(name: string, value: Json | undefined): string {
   if (isSecretName(name)) return MASK;
   const text = literalText(value);
@@ -72,10 +79,7 @@ function refusal(
 function write(match: Match, attribute: AttributeMatch, pairs: Pair[], wrong: Set<Pair>): string | undefined {
   const { name, field, body } = attribute;
   const current = attributeOf(body, name);
-  const fits = (text: string): boolean =>
-    pairs.every(
-      ({ site, stored }) => site.evaluate(text) !== undefined && agrees(attribute, site.evaluate(text), stored[name]),
-    );
+  const fits = (text: string): boolean => fitsAll(attribute, pairs, text);
   const isLiteral = current?.expression.kind === 'literal';
   if (isLiteral && fits('null') && pairs.every(({ stored }) => isUnset(stored[name]))) {
     remove(body, current);
@@ -124,13 +128,18 @@ export function matchAttribute(match: Match, attribute: AttributeMatch, pairs: P
 
   const current = attributeOf(body, name);
   const described = wrong.map(({ site, stored }) => {
-    const was = isNew || site.value(name) === null ? '' : ` (the HCL said ${shown(name, site.value(name))})`;
+    const show = (value: Json | undefined): string =>
+      current && site.isSensitive(current.text) ? MASK : shown(name, value);
+    const was = isNew || site.value(name) === null ? '' : ` (the HCL said ${show(site.value(name))})`;
     return {
       instance: site.instance,
-      what: `${formatPath([...site.path, name])} = ${shown(name, stored[name])}${was}`,
+      what: `${formatPath([...site.path, name])} = ${show(stored[name])}${was}`,
     };
   });
-  const wayOut = refusal(attribute, first, current) ?? write(match, attribute, pairs, new Set(wrong));
+  // Another spelling of the same inputs gives no secret away.
+  const isRespelled = attribute.field.like?.(resource, body).some((text) => fitsAll(attribute, pairs, text));
+  const wayOut =
+    (isRespelled ? undefined : refusal(attribute, first, current)) ?? write(match, attribute, pairs, new Set(wrong));
   if (!wayOut) {
     if (!isNew) for (const { instance, what } of described) match.record(instance, what);
     return;

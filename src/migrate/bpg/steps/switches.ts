@@ -1,7 +1,7 @@
-import { attributeOf, blocksOf, contentOf, contentsAt, remove } from '../../../hcl/edit/body.ts';
+import { attributeOf, blocksOf, contentOf, contentsAt, remove, setAttribute } from '../../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../../hcl/edit/draft.ts';
 import { keepWhere } from '../../../hcl/edit/dynamic.ts';
-import { argument } from '../../../hcl/edit/source-text.ts';
+import { argument, operand } from '../../../hcl/edit/source-text.ts';
 import { blockIn } from '../../../proxmox/bpg/values.ts';
 import { isFrom } from '../../../proxmox/releases.ts';
 import { extendRenames } from '../../references/renames.ts';
@@ -51,7 +51,7 @@ export const nicEnabled: Step = {
   },
 };
 
-/** Removed in 0.65.0. It never reached PVE. */
+/** Ignored from 0.58.0, and removed in 0.65.0. Until then, false stood for the type "none". */
 export const vgaEnabled: Step = {
   id: 'bpg/vga-enabled',
   breaking: true,
@@ -60,10 +60,10 @@ export const vgaEnabled: Step = {
     extendRenames(vm.renames, ['vga', 'enabled'], { read: '(@.type != "none")', ignore: null });
     for (const vga of contentsAt(vm.block, ['vga'])) {
       const enabled = attributeOf(vga, 'enabled');
-      if (knownValues(vm, vga, 'enabled').includes(false)) {
-        const message = 'vga.enabled = false is gone. It never took the display away.';
-        vm.note({ at: enabled, message, help: 'For no display, set type = "none".' });
-      }
+      const text = isFrom(vm.source, '0.58.0') ? 'true' : (enabled?.text ?? 'true');
+      const type = operand(attributeOf(vga, 'type')?.text ?? '"std"');
+      if (text !== 'true')
+        setAttribute(vga, 'type', text === 'false' ? '"none"' : `${operand(text)} == false ? "none" : ${type}`);
       remove(vga, enabled);
     }
   },

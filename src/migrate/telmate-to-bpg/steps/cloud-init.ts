@@ -1,4 +1,4 @@
-import { attributeOf, blocksOf, insert, take } from '../../../hcl/edit/body.ts';
+import { attributeOf, blocksOf, contentOf, insert, take } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { CLOUD_INIT_ATTRIBUTES, IPCONFIGS } from '../../../proxmox/telmate/names.ts';
 import { DATA_FILES } from '../../bpg/read-back/vm.ts';
@@ -55,13 +55,14 @@ function moveAddresses(vm: ResourceDraft, initialization: DraftBlock): void {
     const config = insert(initialization, new DraftBlock('ip_config'));
     if (attribute)
       [config.above, config.opening] = [[...config.above, ...take(vm.block, attribute).above], attribute.after];
+    keepWhileSet(vm, initialization, config, texts.slice(number));
+    const content = contentOf(config);
     for (const [family, names] of Object.entries(FAMILIES)) {
       const options = optionAttributes(vm, texts[number] ?? 'null', names);
       if (options.length === 0) continue;
       const address = options.slice(0, 1).map(({ text }) => text);
-      keepWhileSet(vm, config, insert(config, new DraftBlock(family, options)), address);
+      keepWhileSet(vm, content, insert(content, new DraftBlock(family, options)), address);
     }
-    keepWhileSet(vm, initialization, config, texts.slice(number));
   });
 }
 

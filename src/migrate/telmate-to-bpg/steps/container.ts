@@ -140,7 +140,7 @@ function followNics({ renames, sites }: ResourceDraft): void {
   const addresses = addressReads('index').map(([old, read]) => `${old} = try(${read}, "")`);
   renames.set('network', {
     ...renames.get('network'),
-    read: `[for index, nic in @.network_interface : merge(nic, { ${addresses.join(', ')} })]`,
+    read: `tolist([for index, nic in @.network_interface : merge(nic, { ${addresses.join(', ')} })])`,
     at: new Map(at),
   });
 }

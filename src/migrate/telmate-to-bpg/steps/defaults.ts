@@ -3,6 +3,7 @@ import type { DraftBlock } from '../../../hcl/edit/draft.ts';
 import { isFrom } from '../../../proxmox/releases.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
+import { sitesIn } from '../../site.ts';
 import { blockAt } from '../moves.ts';
 
 function supply(body: DraftBlock, name: string, text: string): void {
@@ -16,12 +17,16 @@ export const vmDefaults: Step = {
   id: 'telmate-to-bpg/defaults',
   migrate(vm) {
     const { block, source } = vm;
-    if (hasGuests(vm)) return;
     const [isClone, isVersion3] = [blocksOf(block, 'clone').length > 0, isFrom(source, '3.0.1-rc1')];
+    for (const disk of isVersion3 ? contentsAt(block, ['disk']) : [])
+      if (!sitesIn(vm.sites, disk).some(({ instance }) => instance)) supply(disk, 'replicate', 'false');
+    // A new clone would keep its template's.
+    const hasDefaultMemory = vm.sites.every(({ instance }) => !instance?.guest?.settings.has('memory'));
+    if (isClone && hasDefaultMemory) supply(blockAt(block, ['memory'], blocksOf(block, 'cpu')[0]), 'dedicated', '512');
+    if (hasGuests(vm)) return;
     supply(block, 'on_boot', 'false');
     supply(blockAt(block, ['cpu']), 'type', '"host"');
     if (!isClone || isVersion3) supply(block, 'scsi_hardware', '"lsi"');
-    for (const disk of isVersion3 ? contentsAt(block, ['disk']) : []) supply(disk, 'replicate', 'false');
     if (!isClone) return;
     vm.note({
       message:

@@ -11,7 +11,7 @@ export const vmReplacingEdits: Step = {
       efi_disk: 'efi_disk.type',
       tpm_state: 'tpm_state.version',
     }).flatMap(([type, edit]) => (blocksOf(vm.block, type).length > 0 ? [edit] : []));
-    const message = `Under bpg, changing ${['vm_id', ...edits].join(', or ')} replaces the VM.`;
+    const message = `Under bpg, a change to any of these replaces the VM: ${['vm_id', ...edits].join(', ')}.`;
     vm.note({ message, help: 'tfpx lint-plan fails on such a plan.' });
 
     const clones = vm.sites.filter((site) => site.child('clone')?.value('node_name') === null);

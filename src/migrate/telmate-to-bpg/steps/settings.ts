@@ -14,6 +14,7 @@ import { BLANK_TO_NULL, BOOT_TO_ORDER, optionText, TAGS, ZERO_TO_NULL } from '..
 import { keepEachWhileSet, keepWhileSet } from '../guards.ts';
 import {
   addRenames,
+  blockAt,
   gone,
   insertBelow,
   moveAttributes,
@@ -98,6 +99,9 @@ function convertHardware(vm: ResourceDraft): void {
   const hadBlock = blocksOf(block, 'cpu').length > 0;
   const type = attributeOf(block, 'cpu') ?? attributeOf(block, 'cpu_type');
   const asWritten = type && new DraftAttribute('cpu', type.text);
+  // Telmate's default type is not bpg's, so there is always something to say.
+  const anchor = block.items.find((item) => item.kind === 'attribute' && Object.hasOwn(HARDWARE, item.name));
+  blockAt(block, ['cpu'], anchor ?? attributeOf(block, 'node_name'));
   moveSettings(vm, HARDWARE);
   for (const cpu of blocksOf(block, 'cpu').map(contentOf)) {
     const flags = flagsOf(cpu, asWritten);
