@@ -87,6 +87,7 @@ export const VM_FIELDS = fieldsOf({
   ...defaults({ memory: 16, type: 'std' }, 'vga.'),
   ...defaults({ action: 'none', model: 'i6300esb' }, 'watchdog.'),
   '{disk,efi_disk,tpm_state,initialization}.datastore_id': { default: 'local-lvm' },
+  cdrom: { after: ['memory', 'cpu'] },
   'cdrom.interface': { default: 'ide3' },
   'clone.retries': { default: 1 },
   'efi_disk.type': { default: '2m' },

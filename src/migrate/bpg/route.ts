@@ -11,6 +11,7 @@ import { dnsFor, readBackContainer } from './read-back/container.ts';
 import { complete } from './read-back/reading.ts';
 import { readBackVm } from './read-back/vm.ts';
 import { isCurrent, matchStep } from './steps/match.ts';
+import { diskFormat, newGuests } from './steps/new-guests.ts';
 import { anyVmId, dnsServers, unusedTimeout, upgradeFlag, waitForIpDisabled } from './steps/removed-settings.ts';
 import { cdromEnabled, nicEnabled, vgaEnabled } from './steps/switches.ts';
 
@@ -50,7 +51,9 @@ const vm = guestRoute(BPG_VM, readBackVm, [
   upgradeFlag,
   waitForIpDisabled,
   unusedTimeout('timeout_move_disk'),
+  diskFormat,
   matchStep(VM_FIELDS),
+  newGuests,
 ]);
 
 const container = guestRoute(BPG_CONTAINER, readBackContainer, [
@@ -58,6 +61,7 @@ const container = guestRoute(BPG_CONTAINER, readBackContainer, [
   dnsServers,
   unusedTimeout('timeout_start'),
   matchStep(CONTAINER_FIELDS),
+  newGuests,
 ]);
 
 /** The names that 0.100.0 brought, for the same schemas. `proxmox_vm` is the short name of `vm2`, not of the VM. */

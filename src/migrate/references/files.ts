@@ -5,7 +5,7 @@ import { locate } from '../../hcl/locate.ts';
 import { type Module, resourceKey } from '../../hcl/module.ts';
 import { localSourceOf } from '../../hcl/module-tree.ts';
 import { parseFile } from '../../hcl/parse.ts';
-import type { Attribute, Block, Body, SourceFile, Span } from '../../hcl/syntax.ts';
+import type { Attribute, Block, Body, Expression, SourceFile, Span } from '../../hcl/syntax.ts';
 import { attributeOf } from '../../hcl/walk.ts';
 import { remarkOf, type Remarks } from '../report.ts';
 import { bind, type ExpressionContext, type Names, rewrite, splice, type Splice } from './expression.ts';
@@ -102,9 +102,21 @@ class Flows {
   }
 }
 
+const REFERENCE = /\bproxmox_\w+(?:\.[\w-]+|\[[^[\]]+\])+/g;
+
+/** `replace_triggered_by` takes only references. Of a value that is now worked out, the last part stands for it. */
+function triggerSplices(triggers: Expression[], names: Names, context: ExpressionContext): Splice[] {
+  return triggers.map((trigger) => {
+    const { text } = rewrite(trigger, names, context);
+    return { ...trigger, text: text.match(REFERENCE)?.at(-1) ?? text };
+  });
+}
+
 function splicesIn(body: Body, names: Names, context: ExpressionContext): Splice[] {
   return body.items.flatMap((item): Splice[] => {
     if (item.kind === 'attribute') {
+      if (item.name === 'replace_triggered_by' && item.expression.kind === 'tuple')
+        return triggerSplices(item.expression.elements, names, context);
       const isPathList = item.name === 'ignore_changes';
       return isPathList ? [] : [{ ...item.expression, text: rewrite(item.expression, names, context).text }];
     }
@@ -123,12 +135,14 @@ function splicesIn(body: Body, names: Names, context: ExpressionContext): Splice
 
 /** `moved`, `import` and `removed` hold addresses, in which only the type changes. */
 function addressSplices(block: Block, source: string, types: Changes['types']): Splice[] {
-  return ['from', 'to'].flatMap((name) => {
+  const splices = ['from', 'to'].flatMap((name) => {
     const span = attributeOf(block, name)?.expression;
     const text =
       span && source.slice(span.start, span.end).replace(/"[^"]*"|\w+(?=\.)/g, (word) => types.get(word) ?? word);
     return span && text ? [{ ...span, text }] : [];
   });
+  // A block that made this very change of type would now move a resource onto itself.
+  return splices[0]?.text === splices[1]?.text ? [] : splices.sort((a, b) => a.start - b.start);
 }
 
 /**

@@ -4,12 +4,14 @@ import { parseOptions } from '../../proxmox/pve/options.ts';
 import { parseSize } from '../../proxmox/pve/size.ts';
 import { wholeGibibytes } from '../bpg/read-back/drives.ts';
 import type { Site } from '../site.ts';
-import { type Conversion, placeholderToNull, sourceFor } from '../values/convert.ts';
+import { type Conversion, FLAG_TO_BOOL, placeholderToNull, sourceFor } from '../values/convert.ts';
 import { stringToList } from '../values/lists.ts';
 import type { Move } from './moves.ts';
 
 export const BLANK_TO_NULL: Conversion = { ...placeholderToNull(''), onlyIfNeeded: true };
 export const ZERO_TO_NULL: Conversion = { ...placeholderToNull(0), onlyIfNeeded: true };
+
+export const numberToFlag = (to: string): Move => ({ to, convert: FLAG_TO_BOOL, read: (on) => `(${on} ? 1 : 0)` });
 
 /** bpg counts whole GiB, and rounds down what it reads. */
 export const SIZE_TO_GIBIBYTES: Conversion = {
@@ -33,7 +35,7 @@ export const KEYS_TO_LIST = stringToList(/\r?\n/, (keys) => [
 export const TAGS: Move = {
   to: 'tags',
   convert: stringToList(/[\s,;]+/, (tags) => [`split(";", ${tags})`, `regexall("[^;, ]+", ${tags})`]),
-  read: (tags) => `join(";", ${tags})`,
+  read: (tags) => `join(";", sort(${tags}))`,
 };
 
 /** The older form, `cdn`, has no counterpart. PVE keeps it while bpg is told no order. */

@@ -7,6 +7,7 @@ import { CONTAINER_FIELDS, POOL_FIELDS, VM_FIELDS } from '../bpg/fields.ts';
 import { readBackContainer } from '../bpg/read-back/container.ts';
 import { readBackVm } from '../bpg/read-back/vm.ts';
 import { matchStep } from '../bpg/steps/match.ts';
+import { newGuests } from '../bpg/steps/new-guests.ts';
 import { translatePath } from '../references/ignore-changes.ts';
 import { renamesOf } from '../references/renames.ts';
 import type { ResourceRoute, Route, Step } from '../route.ts';
@@ -21,7 +22,9 @@ import { absentBlocks } from './steps/absent-blocks.ts';
 import { addresses } from './steps/addresses.ts';
 import { containerClone, vmClone } from './steps/clone.ts';
 import { cloudInit } from './steps/cloud-init.ts';
-import { containerAccount, containerNics, containerSettings, containerVolumes } from './steps/container.ts';
+import { containerAccount, containerSettings } from './steps/container.ts';
+import { containerNics } from './steps/container-nics.ts';
+import { containerVolumes } from './steps/container-volumes.ts';
 import { containerDefaults, vmDefaults } from './steps/defaults.ts';
 import { devices, nics } from './steps/devices.ts';
 import { drives } from './steps/drives.ts';
@@ -30,7 +33,8 @@ import { layout } from './steps/layout.ts';
 import { pendingReplacement } from './steps/pending-replacement.ts';
 import { containerReplacingEdits, vmReplacingEdits } from './steps/replacing-edits.ts';
 import { connections, RETIRED_ON_CONTAINER, RETIRED_ON_VM, retiredSettings } from './steps/retired-settings.ts';
-import { startup, vmSettings } from './steps/settings.ts';
+import { vmSettings } from './steps/settings.ts';
+import { startup } from './steps/startup.ts';
 
 const [PASSWORD, KEYS] = ['initialization.user_account.password', 'initialization.user_account.keys'];
 /** For a state that is migrated without its HCL. */
@@ -80,6 +84,7 @@ const vm: ResourceRoute = {
     vmDefaults,
     layout,
     matchStep(VM_FIELDS),
+    newGuests,
     absentBlocks,
     vmReplacingEdits,
   ],
@@ -105,6 +110,7 @@ const container: ResourceRoute = {
     containerDefaults,
     layout,
     matchStep(CONTAINER_FIELDS),
+    newGuests,
     absentBlocks,
     containerReplacingEdits,
   ],

@@ -1,5 +1,5 @@
 import { blockIn, stringsIn } from '../../../proxmox/bpg/values.ts';
-import type { Drive, Guest } from '../../../proxmox/guest.ts';
+import type { Drive, Guest, Nic } from '../../../proxmox/guest.ts';
 import { parseOptions } from '../../../proxmox/pve/options.ts';
 import { optionsOf, settingOf } from '../../../proxmox/pve/settings.ts';
 import { formatSize } from '../../../proxmox/pve/size.ts';
@@ -34,6 +34,8 @@ const VISIBILITY: Visibility = {
 const VOLUME = { acl: 'acl', quota: 'quota', replicate: 'replicate' };
 const MOUNT = { ...VOLUME, backup: 'backup', read_only: 'ro', shared: 'shared' };
 const DEVICE = { path: 'path', mode: 'mode', uid: 'uid', gid: 'gid', deny_write: 'deny-write' };
+
+export const hasAddress = ({ options: { ip, gw, ip6, gw6 } }: Nic): boolean => (ip ?? gw ?? ip6 ?? gw6) !== undefined;
 
 export const mountNumber = ({ slot }: Drive): number => Number(slot.slice('mp'.length));
 
@@ -74,7 +76,7 @@ export function dnsFor({ declared }: Pick<Reading, 'declared'>, prior: JsonObjec
 
 function readInitialization(reading: Reading): JsonObject {
   const { prior, isClone } = reading;
-  const addressed = nicsInOrder(reading).filter(({ options: { ip, gw, ip6, gw6 } }) => ip ?? gw ?? ip6 ?? gw6);
+  const addressed = nicsInOrder(reading).filter(hasAddress);
   const blocks = {
     dns: readDns(reading).map((dns) => dnsFor(reading, prior, dns)),
     ip_config: addressed.map(({ options }) => readAddresses(options)),

@@ -39,17 +39,32 @@ function readDisks(reading: Reading): JsonObject[] {
   });
 }
 
+/** The drives that Telmate gave a clone beyond its template's. A new clone gets them only if they are declared. */
+function ownDrives({ guest, cluster, prior, fromTelmate }: Reading): Drive[] {
+  const template = fromTelmate ? cluster.get(Number(blockIn(prior.clone)?.vm_id)) : undefined;
+  return [...guest.drives.values()].filter(({ slot }) => template && !template.drives.has(slot));
+}
+
+export function blocksBeyondTemplate(reading: Reading): string[] {
+  const types: Partial<Record<Drive['kind'], string>> = { cdrom: 'cdrom', efi: 'efi_disk', tpm: 'tpm_state' };
+  return ownDrives(reading).flatMap(({ kind }) => types[kind] ?? []);
+}
+
 /** The drive that a refresh takes for the CD drive: whatever is on the slot that the state names, or else on ide3. */
 function cdromOf(reading: Reading): Drive | undefined {
   const { guest, declared, prior, isClone, fromTelmate } = reading;
   const written = declared?.child('cdrom')?.value('interface');
   const slot = written === undefined ? blockIn(prior.cdrom)?.interface : written;
-  const drive = guest.drives.get(stringIn(slot) ?? DEFAULT_CDROM_SLOT);
+  const drive =
+    guest.drives.get(stringIn(slot) ?? DEFAULT_CDROM_SLOT) ??
+    (isClone ? undefined : guest.drives.get(DEFAULT_CDROM_SLOT));
   const real = [...guest.drives.values()].filter(({ kind }) => kind === 'cdrom');
   const isReal = drive !== undefined && real.includes(drive);
+  const isDeclared = declares(reading, 'cdrom');
+  if (fromTelmate && isClone && !isDeclared) return ownDrives(reading).find((own) => real.includes(own));
+  if (isReal || (!fromTelmate && (isDeclared || !drive))) return drive;
   // A real drive in the state also keeps a refresh from taking something else on ide3 for one.
-  const prefersReal = fromTelmate ? !isClone || declares(reading, 'cdrom') : drive && !declares(reading, 'cdrom');
-  return prefersReal && !isReal ? (real[0] ?? (isClone ? undefined : drive)) : drive;
+  return real[0] ?? (isClone ? undefined : drive);
 }
 
 function readCdrom(reading: Reading): JsonObject[] {

@@ -7,7 +7,7 @@ import type { Instance, ReadBackContext } from '../../route.ts';
 import { knownValuesOf } from '../../site.ts';
 import { HIDDEN_PASSWORD, VM_FIELDS } from '../fields.ts';
 import { readDevices, readNics } from './devices.ts';
-import { readDrives } from './drives.ts';
+import { blocksBeyondTemplate, readDrives } from './drives.ts';
 import {
   asStored,
   declares,
@@ -153,5 +153,5 @@ export function readBackVm(instance: Instance, context: ReadBackContext, origin:
     ipv6_addresses: prior.ipv6_addresses,
     network_interface_names: prior.network_interface_names,
   };
-  return asStored(reading, read, VISIBILITY);
+  return asStored(reading, read, { ...VISIBILITY, always: [...VISIBILITY.always, ...blocksBeyondTemplate(reading)] });
 }

@@ -5,7 +5,7 @@ import { GIBIBYTE } from '../../../proxmox/pve/size.ts';
 import { type JsonObject, stringIn } from '../../../util/json.ts';
 import type { Message } from '../../report.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
-import { mountNumber, mountsInOrder } from '../read-back/container.ts';
+import { hasAddress, mountNumber, mountsInOrder } from '../read-back/container.ts';
 import { disksInOrder } from '../read-back/drives.ts';
 
 interface Subject {
@@ -135,7 +135,7 @@ const mountNumbers: Limit = ({ guest }) => {
 };
 
 const containerAddresses: Limit = ({ guest }) => {
-  const addressed = [...guest.nics.values()].filter(({ options: { ip, gw, ip6, gw6 } }) => ip ?? gw ?? ip6 ?? gw6);
+  const addressed = [...guest.nics.values()].filter(hasAddress);
   const gap = gapIn(addressed.map(({ number }) => number));
   return only(
     gap !== undefined && guest.nics.has(gap),

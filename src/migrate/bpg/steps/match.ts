@@ -36,7 +36,9 @@ function worthDeclaring(resource: ResourceDraft, site: GuestSite): JsonObject {
     ...block,
     volume: typeof block.volume === 'string' ? block.volume.replace(/^([^/:]+):.*/, '$1') : block.volume,
   }));
-  const all = Object.entries({ ...stored, disk, mount_point: mounts });
+  // From Telmate, the state takes its clone block from the HCL.
+  const clone = resource.source.provider === 'bpg' ? stored.clone : undefined;
+  const all = Object.entries({ ...stored, clone, disk, mount_point: mounts });
   return Object.fromEntries(all.filter(([name]) => !isLeftAlone(name)));
 }
 

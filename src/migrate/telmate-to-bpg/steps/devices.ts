@@ -22,8 +22,7 @@ import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
 import { NO_VLAN } from '../../telmate/steps/network-ids.ts';
 import { positionOf } from '../../telmate/steps/positions.ts';
-import { FLAG_TO_BOOL } from '../../values/convert.ts';
-import { BLANK_TO_NULL, ZERO_TO_NULL } from '../conversions.ts';
+import { BLANK_TO_NULL, numberToFlag, ZERO_TO_NULL } from '../conversions.ts';
 import { addRenames, gone, moveAttributes, type Moves, removeAll, renamesFor } from '../moves.ts';
 import { flattenTree } from '../tree.ts';
 
@@ -129,8 +128,7 @@ function convertPci(vm: ResourceDraft): void {
   const old = blocksOf(block, 'hostpci');
   for (const device of old)
     insertAt(contentOf(device), new DraftAttribute('device', slot(positionOf(vm, device, old))), 0);
-  const flag = (to: string): Moves[string] => ({ to, convert: FLAG_TO_BOOL, read: (on) => `(${on} ? 1 : 0)` });
-  convertBlocks(vm, 'hostpci', 'hostpci', { host: 'id', pcie: flag('pcie'), rombar: flag('rombar') });
+  convertBlocks(vm, 'hostpci', 'hostpci', { host: 'id', pcie: numberToFlag('pcie'), rombar: numberToFlag('rombar') });
 
   flattenTree(block, { type: 'pcis', depth: 2 }, 'pci', (device, [, name]) => insertAt(device, numberIn(name), 0));
   for (const device of contentsAt(block, ['pci'])) {

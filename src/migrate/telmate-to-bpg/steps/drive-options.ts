@@ -5,8 +5,8 @@ import { DRIVE_OPTIONS } from '../../../proxmox/telmate/names.ts';
 import { type Renames, renamesOf } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import { backupIsNumber, forceOn } from '../../telmate/steps/disk-options.ts';
-import { FLAG_TO_BOOL, knownValues } from '../../values/convert.ts';
-import { BLANK_TO_NULL, SIZE_TO_GIBIBYTES } from '../conversions.ts';
+import { knownValues } from '../../values/convert.ts';
+import { BLANK_TO_NULL, numberToFlag, SIZE_TO_GIBIBYTES } from '../conversions.ts';
 import { keepEachWhileSet } from '../guards.ts';
 import { gone, moveAttributes, type Moves, removeAll, renamesFor } from '../moves.ts';
 
@@ -26,8 +26,6 @@ export const LOST_OPTIONS = DRIVE_OPTIONS.filter(
 const LOST = [...new Set(LOST_OPTIONS.flatMap(({ v2, v3 }) => [v2, v3].filter((name) => name !== undefined)))];
 const UNUSED = ['id', 'file', 'media', 'storage_type', 'import_from', 'linked_disk_id', 'passthrough', 'iso', 'type'];
 
-const flag = (to: string): Moves[string] => ({ to, convert: FLAG_TO_BOOL, read: (on) => `(${on} ? 1 : 0)` });
-
 const COMMON: Moves = {
   storage: 'datastore_id',
   size: { to: 'size', convert: SIZE_TO_GIBIBYTES, read: (size) => `"\${${size}}G"` },
@@ -39,8 +37,8 @@ const OLD: Moves = {
   ...COMMON,
   aio: { to: 'aio', convert: BLANK_TO_NULL },
   discard: { to: 'discard', convert: BLANK_TO_NULL },
-  ssd: flag('ssd'),
-  iothread: flag('iothread'),
+  ssd: numberToFlag('ssd'),
+  iothread: numberToFlag('iothread'),
   ...limits('v2'),
 };
 

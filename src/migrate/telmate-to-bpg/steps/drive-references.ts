@@ -20,7 +20,7 @@ const CLOUD_INIT: Rename = {
 const WAY_OUT = 'Name one drive, down to its attribute.';
 
 /** A block of the tree that bpg has no counterpart for. What lies under it is found from the resource. */
-export function passingThrough(ignore: string | null, table: Record<string, Rename>): Rename {
+function passingThrough(ignore: string | null, table: Record<string, Rename>): Rename {
   return { refusal: WAY_OUT, ignore, at: new Map([[0, { read: OWNER, ignore, elements: renamesOf(table) }]]) };
 }
 

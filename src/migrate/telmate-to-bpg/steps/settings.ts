@@ -1,4 +1,4 @@
-import { attributeOf, blocksOf, contentOf, insert, remove, retype, setAttribute } from '../../../hcl/edit/body.ts';
+import { attributeOf, blocksOf, contentOf, insert, remove, setAttribute } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { listText, operand, quote, sourceOf, templateText } from '../../../hcl/edit/source-text.ts';
 import { parseExpression } from '../../../hcl/parse.ts';
@@ -9,14 +9,13 @@ import { renamesOf } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
 import { TYPE_ALONE } from '../../telmate/steps/cpu.ts';
-import { type Conversion, FLAG_TO_BOOL } from '../../values/convert.ts';
-import { BLANK_TO_NULL, BOOT_TO_ORDER, optionText, TAGS, ZERO_TO_NULL } from '../conversions.ts';
-import { keepEachWhileSet, keepWhileSet } from '../guards.ts';
+import type { Conversion } from '../../values/convert.ts';
+import { BLANK_TO_NULL, BOOT_TO_ORDER, numberToFlag, TAGS, ZERO_TO_NULL } from '../conversions.ts';
+import { keepEachWhileSet } from '../guards.ts';
 import {
   addRenames,
   blockAt,
   gone,
-  insertBelow,
   moveAttributes,
   type Moves,
   moveSettings,
@@ -63,7 +62,7 @@ const SETTINGS: Moves = {
     },
     read: (timeout) => `tonumber(trimsuffix(${timeout}, "s"))`,
   },
-  agent: { to: 'agent.enabled', convert: FLAG_TO_BOOL, read: (enabled) => `(${enabled} ? 1 : 0)` },
+  agent: numberToFlag('agent.enabled'),
 };
 
 const HARDWARE: Moves = {
@@ -139,39 +138,6 @@ export const vmSettings: Step = {
     addRenames(vm, {
       id: { read: '"${@.node_name}/qemu/${@.vm_id}"', ignore: null },
       current_node: { read: '@.node_name', ignore: null },
-    });
-  },
-};
-
-const STARTUP = { order: 'order', up_delay: 'up', down_delay: 'down' };
-const IN_STARTUP: Moves = { startup_delay: 'up_delay', shutdown_timeout: 'down_delay' };
-
-/** A string of options, or from 3.0.2-rc06 a block in which -1 means unset. */
-export const startup: Step = {
-  id: 'telmate-to-bpg/startup',
-  converts: ['startup', 'startup_shutdown'],
-  migrate(resource) {
-    const { block, sites } = resource;
-    const written = attributeOf(block, 'startup');
-    for (const old of blocksOf(block, 'startup_shutdown')) {
-      moveAttributes(resource, contentOf(old), IN_STARTUP);
-      retype(old, 'startup');
-      if (contentOf(old).items.every((item) => item.kind === 'attribute' && item.text === '-1')) remove(block, old);
-    }
-    if (written && blocksOf(block, 'startup').length === 0) {
-      const settings = Object.entries(STARTUP).flatMap(([name, key]) => {
-        const text = optionText(written.text, key, sites)?.replace(/^"(\d+)"$/, '$1');
-        return text === undefined || text === '"any"' ? [] : [new DraftAttribute(name, text)];
-      });
-      const added = insertBelow(block, new DraftBlock('startup', settings), written);
-      added.above.push(...written.above.splice(written.above.findLastIndex(({ text }) => !text.trim()) + 1));
-      [added.opening, written.after] = [written.after, ''];
-      keepWhileSet(resource, block, added, settings.length > 0 ? [written.text] : []);
-    }
-    remove(block, written);
-    addRenames(resource, {
-      startup: { refusal: 'Refer to startup[0].order, .up_delay or .down_delay.', ignore: '@.startup' },
-      startup_shutdown: { read: '@.startup', elements: renamesOf(renamesFor(IN_STARTUP)) },
     });
   },
 };

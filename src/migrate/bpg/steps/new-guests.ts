@@ -1,0 +1,79 @@
+import { attributeOf, contentsAt, setAttribute } from '../../../hcl/edit/body.ts';
+import { blockIn, blocksIn, stringsIn } from '../../../proxmox/bpg/values.ts';
+import { GIBIBYTE } from '../../../proxmox/pve/size.ts';
+import { isFrom } from '../../../proxmox/releases.ts';
+import { type JsonObject, stringIn } from '../../../util/json.ts';
+import type { Message } from '../../report.ts';
+import type { ResourceDraft } from '../../resource-draft.ts';
+import type { Instance, Step } from '../../route.ts';
+import { sitesIn } from '../../site.ts';
+import { expressionFor } from '../../values/lookup.ts';
+import { isCurrent } from './match.ts';
+
+/** Until 0.74.1 a new disk on a file storage was qcow2 unless the HCL said otherwise. Now it is raw. */
+export const diskFormat: Step = {
+  id: 'bpg/disk-format',
+  migrate(vm) {
+    for (const disk of isFrom(vm.source, '0.74.1') ? [] : contentsAt(vm.block, ['disk'])) {
+      const choices = sitesIn(vm.sites, disk).flatMap((site) => {
+        const format = site.instance?.facts?.drives.get(stringIn(site.value('interface')) ?? '')?.format;
+        return format ? [{ site, value: format === 'raw' ? null : format }] : [];
+      });
+      if (attributeOf(disk, 'file_format') || !choices.some(({ value }) => value)) continue;
+      const format = expressionFor(vm, choices, { name: 'file_format' });
+      if (format) setAttribute(disk, 'file_format', format, attributeOf(disk, 'datastore_id'));
+    }
+  },
+};
+
+function roundedDisks({ cluster }: ResourceDraft, { guest }: Instance, stored: JsonObject): Message[] {
+  const clone = blockIn(stored.clone);
+  const template = clone && (cluster.get(Number(clone.vm_id)) ?? guest);
+  return blocksIn(stored.disk).flatMap(({ interface: slot, size }) => {
+    const bytes = template?.drives.get(stringIn(slot) ?? '')?.bytes ?? 0;
+    if (bytes <= Number(size) * GIBIBYTE) return [];
+    return {
+      message: `${stringIn(slot)} is declared as ${Number(size)} GiB, which is less than the template's disk. A new clone would FAIL.`,
+      help: `Set its size to ${Math.ceil(bytes / GIBIBYTE)} and apply, before the VM is ever replaced.`,
+    };
+  });
+}
+
+function sizedBindMounts({ guest }: Instance, stored: JsonObject): Message[] {
+  return blocksIn(stored.mount_point).flatMap(({ volume, size }, number) => {
+    if (!size || !stringIn(volume)?.startsWith('/')) return [];
+    return {
+      message: `The bind mount mp${number} has a size in Proxmox, so the HCL must have it too. With it, a new container would FAIL.`,
+      help: `Delete the size from mp${number} in /etc/pve/lxc/${guest?.vmid}.conf, and then from the HCL. Either alone plans a replacement.`,
+    };
+  });
+}
+
+function blankKeys({ guest }: Instance, stored: JsonObject): Message[] {
+  if (stringsIn(blockIn(blockIn(stored.initialization)?.user_account)?.keys)[0] !== '') return [];
+  return [
+    {
+      message:
+        'Proxmox holds a blank SSH key, which bpg reads as keys = [""]. A new VM would have that as a standing diff.',
+      help: `Run \`qm set ${guest?.vmid} --delete sshkeys\`, and then delete the keys from the HCL.`,
+    },
+  ];
+}
+
+/** Where the only HCL that matches a guest would not make another like it. */
+export const newGuests: Step = {
+  id: 'bpg/new-guests',
+  migrate(resource) {
+    for (const site of resource.sites.filter((each) => each.hasInstance())) {
+      const { instance } = site;
+      if (!instance.facts || isCurrent(instance, resource)) continue;
+      const stored = resource.readBack(site);
+      const traps = [
+        ...roundedDisks(resource, instance, stored),
+        ...sizedBindMounts(instance, stored),
+        ...blankKeys(instance, stored),
+      ];
+      for (const trap of traps) resource.note({ instance, ...trap });
+    }
+  },
+};
