@@ -42,8 +42,8 @@ function compare(job, ours, against, theirs, rounds) {
   console.log(`| ${job} | ${cell(own)} | ${against}: ${cell(other)} | ${time} | ${memory} |`);
 }
 
-function planJson(name, release, { tenfold = false } = {}) {
-  const lint = (file) => tfpx('lint-plan', file, '--provider', release, '--format', 'json');
+function planJson(name, { tenfold = false } = {}) {
+  const lint = (file) => tfpx('lint-plan', file, '--format', 'json');
   const plan = save('plan.json', growPlan(name, GUESTS));
   const job = `\`lint-plan\`, 2,000 VMs of \`${name}\` (${sizeOf(plan)})`;
   compare(job, lint(plan), '`JSON.parse`', parseOnly(plan));
@@ -56,9 +56,9 @@ function planJson(name, release, { tenfold = false } = {}) {
 
 const JOBS = {
   'lint-plan json'() {
-    planJson('bpg-phantom-cdrom-and-speed', 'bpg/proxmox@0.46.6', { tenfold: true });
-    planJson('telmate-memory-raised', 'telmate/proxmox@3.0.2-rc07');
-    planJson('telmate-disk-list-order', 'telmate/proxmox@3.0.2-rc07');
+    planJson('bpg-phantom-cdrom-and-speed', { tenfold: true });
+    planJson('telmate-memory-raised');
+    planJson('telmate-disk-list-order');
   },
   'lint-plan one'() {
     const plan = recording('plans', 'telmate-tags-case', 'plan.json');

@@ -40,7 +40,9 @@ export async function lintPlanFiles(options: LintPlanOptions): Promise<Linted> {
     for (const plan of await readPlans(path)) {
       const folder = rootModuleOf(plan, options.configDir ?? dirname(path));
       // A preview names the program's files from the project's folder.
-      for (const { location } of plan.changes) if (location) location.file = join(folder, location.file);
+      if (plan.form === 'pulumi') {
+        for (const { location } of plan.changes) if (location) location.file = join(folder, location.file);
+      }
       const context = await loadPlanContext(plan, folder, options);
       // A folder serves every plan, but each plan may have a cluster of its own.
       if (options.fromApi || !facts) {

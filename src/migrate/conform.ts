@@ -1,5 +1,6 @@
 import type { BlockSchema } from '../proxmox/schema.ts';
 import { isJsonObject, type Json, type JsonObject, objectsIn } from '../util/json.ts';
+import { oncePer } from '../util/memo.ts';
 
 const BOOLEANS = new Map<Json, boolean>([
   ['true', true],
@@ -29,11 +30,17 @@ export function isUnset(value: Json | undefined): boolean {
   return Array.isArray(value) ? value.length === 0 : !value;
 }
 
+/** A copy of this keeps V8's fast layout, which an object loses when it is filled key by key. */
+const blankOf = oncePer(({ attributes, blocks }: BlockSchema): JsonObject => {
+  return Object.fromEntries([...attributes.keys(), ...blocks.keys()].map((name) => [name, null]));
+});
+
 /** Exactly the attributes and blocks of a schema, each of its type. What `values` lacks is unset. */
 export function conform(schema: BlockSchema, values: JsonObject): JsonObject {
-  const result: JsonObject = {};
+  const result = { ...blankOf(schema) };
   for (const [name, { type }] of schema.attributes) {
     const value = values[name] ?? null;
+    if (value === null) continue;
     // Old releases stored flags as numbers, and unset numbers as "".
     result[name] = type === 'bool' && typeof value === 'number' ? value !== 0 : (convertTo(type, value) ?? null);
   }

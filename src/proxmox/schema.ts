@@ -1,5 +1,6 @@
 import { valueAt } from '../util/attribute-path.ts';
 import { isJsonObject, type Json } from '../util/json.ts';
+import { oncePer } from '../util/memo.ts';
 import type { Release } from './releases.ts';
 
 export interface AttributeSchema {
@@ -87,12 +88,9 @@ export async function loadSchema({ provider, version }: Release): Promise<Provid
   return expand(file.default);
 }
 
-const asWritten = new WeakMap<BlockSchema, BlockSchema>();
-
 /** A resource's schema as HCL is written for it: Terraform lets blocks stand for a list of objects, such as bpg's NICs. */
-export function withAttributesAsBlocks(schema: BlockSchema): BlockSchema {
-  const result = asWritten.get(schema) ?? { attributes: new Map(schema.attributes), blocks: new Map(schema.blocks) };
-  asWritten.set(schema, result);
+export const withAttributesAsBlocks = oncePer((schema: BlockSchema): BlockSchema => {
+  const result = { attributes: new Map(schema.attributes), blocks: new Map(schema.blocks) };
   for (const [name, { type, optional }] of result.attributes) {
     const members = optional && valueAt(type, [1, 0]) === 'object' ? valueAt(type, [1, 1]) : undefined;
     if (!isJsonObject(members)) continue;
@@ -103,4 +101,4 @@ export function withAttributesAsBlocks(schema: BlockSchema): BlockSchema {
     result.blocks.set(name, { attributes: new Map(attributes), blocks: new Map(), nesting: 'list' });
   }
   return result;
-}
+});

@@ -119,8 +119,8 @@ export function judge(resource: ResourceChange, releases: readonly Release[], sc
       verdict,
       address,
       path: path.length > 0 ? spellPath(path) : null,
-      message: message,
-      help: help,
+      message,
+      help,
       location: config?.locate(place) ?? resource.location ?? null,
     };
   });

@@ -6,15 +6,13 @@ export type RawOptions = Readonly<Record<string, Scalar>>;
 
 /** Reads `virtio=AA:BB,bridge=vmbr0`. A part with no `=` is the option named `unnamed`. */
 export function parseOptions(text: string, unnamed = ''): Options {
-  const pairs = text
-    .split(',')
-    .map((part) => part.trim())
-    .filter(Boolean)
-    .map((part): [string, string] => {
-      const equals = part.indexOf('=');
-      return equals < 0 ? [unnamed, part] : [part.slice(0, equals), part.slice(equals + 1)];
-    });
-  return Object.fromEntries(pairs);
+  const options: Record<string, string> = {};
+  for (const untrimmed of text.split(',')) {
+    const part = untrimmed.trim();
+    const equals = part.indexOf('=');
+    if (part) options[equals < 0 ? unnamed : part.slice(0, equals)] = part.slice(equals + 1);
+  }
+  return options;
 }
 
 /** Spells options in one order, so that equal sets give equal text. */

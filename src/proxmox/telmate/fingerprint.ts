@@ -1,4 +1,5 @@
 import { objectsIn, type JsonObject } from '../../util/json.ts';
+import { oncePer } from '../../util/memo.ts';
 import { TELMATE_VERSIONS } from '../releases.ts';
 import { isIn, type Span } from './behaviour.ts';
 import { CONTAINER_TYPE, VM_TYPE } from './values.ts';
@@ -38,6 +39,10 @@ const ATTRIBUTES = new Map([
   [CONTAINER_TYPE, CONTAINER_ATTRIBUTES],
 ]);
 
+const versionsIn = oncePer(
+  (span: Span) => new Set(TELMATE_VERSIONS.filter((version) => isIn({ provider: 'telmate', version }, span))),
+);
+
 /** What the types of the values say. Where `whole`, a null counts too. */
 function spansOfTypes(type: string, attributes: JsonObject, whole: boolean): Span[] {
   const found: Span[] = [];
@@ -63,12 +68,10 @@ function spansOfTypes(type: string, attributes: JsonObject, whole: boolean): Spa
  */
 export function versionsThatFit(type: string, attributes: JsonObject, whole = true): string[] {
   let versions = [...TELMATE_VERSIONS];
-  const keep = (span: Span, inside: boolean): void => {
-    versions = versions.filter((version) => isIn({ provider: 'telmate', version }, span) === inside);
-  };
   for (const [name, span] of ATTRIBUTES.get(type) ?? []) {
-    if (whole || name in attributes) keep(span, name in attributes);
+    const [present, inside] = [name in attributes, versionsIn(span)];
+    if (whole || present) versions = versions.filter((version) => inside.has(version) === present);
   }
-  for (const span of spansOfTypes(type, attributes, whole)) keep(span, true);
-  return versions;
+  const typed = spansOfTypes(type, attributes, whole);
+  return versions.filter((version) => typed.every((span) => isIn({ provider: 'telmate', version }, span)));
 }

@@ -2,7 +2,7 @@ import { visit } from 'jsonc-parser';
 import { InputError } from '../../util/errors.ts';
 
 /** Terraform's numbers have any precision. A double holds every decimal of fifteen digits. */
-const MAY_BE_ROUNDED = /[:,[]\s*-?\d(?:[\d.]{15}|[\d.]*[eE])/;
+const MAY_BE_ROUNDED = /\d(?:[\d.]{15}|[eE][-+]?\d+\s*[,\]}])/;
 
 /**
  * Gives back the digits that `JSON.parse` took from the numbers in `text`, so that they survive an edit wherever it

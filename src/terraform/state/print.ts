@@ -7,6 +7,11 @@ export interface PrintOptions {
   exactNumber?: (value: number) => string | undefined;
 }
 
+interface Shape {
+  keys: string[];
+  members: { key: string; lead: string }[];
+}
+
 const ESCAPED_BY_GO = /[<>&\u2028\u2029]/g;
 const PLAIN = /^[\w ./:,=+@-]*$/;
 const BEYOND_SURROGATES = /[\ud800-\uffff]/;
@@ -36,7 +41,7 @@ export class Printer {
   readonly #newline: string;
   readonly #indent: string;
   /** Objects of one schema have the same keys, so each set is sorted and spelt once. */
-  readonly #shapes = new Map<string, { key: string; lead: string }[]>();
+  readonly #shapes = new Map<string, Shape>();
 
   constructor(stateText: string) {
     const [, newline = '', indent = ''] = /^\s*\{[ \t]*(\r?\n)([ \t]*)/.exec(stateText) ?? [];
@@ -54,11 +59,12 @@ export class Printer {
     if (typeof value === 'string') return printString(value);
     if (typeof value === 'number') return options.exactNumber?.(value) ?? printNumber(value);
     if (typeof value === 'boolean' || value === null) return String(value);
-    const entries: string[] = [];
+    let text = '';
     if (Array.isArray(value)) {
-      for (const item of value) entries.push(this.lead(depth + 1) + this.print(item, depth + 1, options));
-      return entries.length > 0 ? `[${entries.join(',')}${this.lead(depth)}]` : '[]';
+      for (const item of value) text += (text && ',') + this.lead(depth + 1) + this.print(item, depth + 1, options);
+      return text ? `[${text}${this.lead(depth)}]` : '[]';
     }
+    const entries: string[] = [];
     for (const { key, lead } of this.#shapeOf(Object.keys(value), depth + 1, options.isAttributes ?? false)) {
       const member = value[key];
       if (member === undefined) continue;
@@ -68,13 +74,14 @@ export class Printer {
     return entries.length > 0 ? `{${entries.join(',')}${this.lead(depth)}}` : '{}';
   }
 
-  #shapeOf(keys: string[], depth: number, sorted: boolean): { key: string; lead: string }[] {
-    const identity = JSON.stringify([depth, sorted, keys]);
-    let shape = this.#shapes.get(identity);
-    if (!shape) {
-      shape = (sorted ? inByteOrder(keys) : keys).map((key) => ({ key, lead: this.lead(depth, key) }));
-      this.#shapes.set(identity, shape);
+  #shapeOf(keys: string[], depth: number, sorted: boolean): Shape['members'] {
+    const place = `${depth} ${sorted} ${keys.length} ${keys[0]}`;
+    let shape = this.#shapes.get(place);
+    if (!shape?.keys.every((key, at) => key === keys[at])) {
+      const members = (sorted ? inByteOrder(keys) : keys).map((key) => ({ key, lead: this.lead(depth, key) }));
+      shape = { keys, members };
+      this.#shapes.set(place, shape);
     }
-    return shape;
+    return shape.members;
   }
 }

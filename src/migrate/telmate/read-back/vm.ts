@@ -164,7 +164,21 @@ export const CREATION_SETTINGS = [
   'os_network_config',
   'force_recreate_on_change_of',
 ];
-const CARRIED = [...CREATION_SETTINGS, 'unused_disk', 'timeouts'];
+const CARRIED = [...CREATION_SETTINGS, 'target_nodes', 'unused_disk', 'timeouts'];
+
+const PARTS: ((reading: Reading) => JsonObject)[] = [
+  (reading) => readPlacement(reading, 'qemu'),
+  readProviderSettings,
+  readAddresses,
+  readCloudInit,
+  readStartup,
+  readCpu,
+  readDrives,
+  readNics,
+  readUsb,
+  readPci,
+  readOtherDevices,
+];
 
 export function readBackVm(instance: Instance, context: ReadBackContext): JsonObject {
   const reading = readingOf(instance, context);
@@ -172,14 +186,11 @@ export function readBackVm(instance: Instance, context: ReadBackContext): JsonOb
   const flag = (key: string): boolean => settingOf(guest, key) === '1';
   const hasBalloon = entries ? entries.balloon !== undefined : guest.settings.has('balloon');
   const description = spellingOf(reading, ['description', 'desc']);
-  return {
+  const attributes: JsonObject = {
     name: settingOf(guest, 'name'),
     // With `desc` in use, a refresh leaves `description` at its default.
     description: DEFAULT_DESCRIPTION,
     [description]: spelledAs(reading, 'description', old.desc ? 'desc' : 'description'),
-    ...readPlacement(reading, 'qemu'),
-    target_nodes: old.target_nodes,
-    ...Object.fromEntries(CARRIED.map((name) => [name, old[name] ?? null])),
     agent: Number(optionsOf(guest, 'agent').enabled),
     memory: Number(settingOf(guest, 'memory')),
     balloon: hasBalloon ? Number(settingOf(guest, 'balloon')) : followHcl(reading, 'balloon', 0),
@@ -199,15 +210,8 @@ export function readBackVm(instance: Instance, context: ReadBackContext): JsonOb
     [spellingOf(reading, ['start_at_node_boot', 'onboot'])]: flag('onboot'),
     [spellingOf(reading, ['power_state', 'vm_state'])]: isRunning(instance) ? 'running' : 'stopped',
     reboot_required: false,
-    ...readProviderSettings(reading),
-    ...readAddresses(reading),
-    ...readCloudInit(reading),
-    ...readStartup(reading),
-    ...readCpu(reading),
-    ...readDrives(reading),
-    ...readNics(reading),
-    ...readUsb(reading),
-    ...readPci(reading),
-    ...readOtherDevices(reading),
   };
+  for (const name of CARRIED) attributes[name] = old[name];
+  for (const read of PARTS) Object.assign(attributes, read(reading));
+  return attributes;
 }
