@@ -2,7 +2,7 @@ import type { Drive, Guest } from '../../../proxmox/guest.ts';
 import { driveOptionOf } from '../../../proxmox/pve/devices.ts';
 import { parseOptions } from '../../../proxmox/pve/options.ts';
 import { formatSize } from '../../../proxmox/pve/size.ts';
-import { busOf, compareSlots, numbersOf } from '../../../proxmox/pve/volumes.ts';
+import { BUSES, busOf, compareSlots, numbersOf, SLOTS } from '../../../proxmox/pve/volumes.ts';
 import { isFrom } from '../../../proxmox/releases.ts';
 import { readTelmateGuest } from '../../../proxmox/telmate/guest.ts';
 import { DRIVE_OPTIONS } from '../../../proxmox/telmate/names.ts';
@@ -70,9 +70,12 @@ function listEntry(reading: Reading, drive: Drive): JsonObject {
 }
 
 function tree(reading: Reading, drives: Drive[]): JsonObject[] {
-  const buses: Record<string, [JsonObject]> = {};
+  const buses: JsonObject = Object.fromEntries(BUSES.map((bus) => [bus, []]));
+  for (const bus of new Set(drives.map(({ slot }) => busOf(slot) ?? ''))) {
+    buses[bus] = [Object.fromEntries(SLOTS.filter((slot) => slot.startsWith(bus)).map((slot) => [slot, []]))];
+  }
   for (const drive of drives) {
-    const [slots] = (buses[busOf(drive.slot) ?? ''] ??= [{}]);
+    const [slots = {}] = objectsIn(buses[busOf(drive.slot) ?? '']);
     const kinds: JsonObject = { ignore: drive.kind === 'ignored', cdrom: [], cloudinit: [], disk: [], passthrough: [] };
     const [kind, block] = drive.kind === 'ignored' ? [] : describe(reading, drive);
     slots[drive.slot] = [kind ? { ...kinds, [kind]: [block ?? {}] } : kinds];
