@@ -42,7 +42,7 @@ function readDisks(reading: Reading): JsonObject[] {
 /** The drives that Telmate gave a clone beyond its template's. A new clone gets them only if they are declared. */
 function ownDrives({ guest, cluster, prior, fromTelmate }: Reading): Drive[] {
   const template = fromTelmate ? cluster.get(Number(blockIn(prior.clone)?.vm_id)) : undefined;
-  return [...guest.drives.values()].filter(({ slot }) => template && !template.drives.has(slot));
+  return [...guest.drives.values()].filter(({ slot, kind }) => template && template.drives.get(slot)?.kind !== kind);
 }
 
 export function blocksBeyondTemplate(reading: Reading): string[] {
