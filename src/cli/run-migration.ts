@@ -40,7 +40,7 @@ async function open(keeps: Request['keeps'], path: string, options: MigrationOpt
     throw error;
   });
   if (keeps !== 'config' && opened.states.length === 0) {
-    throw new InputError(`There is no state in ${path}. For a module without state, use tfpx migrate-config.`);
+    throw new InputError(`The module in ${path} has no state, or an empty one. Use tfpx migrate-config for it.`);
   }
   if (options.out !== undefined && opened.states.length > 1) {
     throw new InputError(
@@ -58,8 +58,11 @@ async function check(estate: Estate, opened: Opened, options: MigrationOptions):
     migration.blockers.push(...refuseOneHalf(request, migration, opened.unread ?? opened.states.length > 0));
   migration.notes.push(...remainingHalf(request, migration), ...(opened.unread ? UNREAD_STATE : []));
   if (migration.blockers.length > 0 || files.length + states.length === 0) return;
-  for (const { path, after } of files)
-    await (await import('../hcl/parse.ts')).assertValidHcl(`${path} (as migrated)`, after);
+  for (const { path, before, after } of files) {
+    const { assertValidHcl } = await import('../hcl/parse.ts');
+    await assertValidHcl(path, before);
+    await assertValidHcl(`${path} (as migrated)`, after);
+  }
   if (request.keeps !== 'both') return;
   if (options.verify === false) migration.notes.push(NOT_REHEARSED);
   else await (await import('./verify-upgrade.ts')).verifyUpgrade(estate, opened.dir, options);
