@@ -1,3 +1,4 @@
+import { valueAt } from '../../util/attribute-path.ts';
 import { InputError } from '../../util/errors.ts';
 import { isJsonObject, objectsIn, stringIn, type JsonObject } from '../../util/json.ts';
 import { connect, type ApiReader } from './api-client.ts';
@@ -42,6 +43,7 @@ export async function readCluster(settings: ApiSettings, wanted: WantedGuests): 
   if (listed.length === 0) {
     throw new InputError(`${settings.url.origin} lists no guest. Give the user, and the token too, VM.Audit on /vms.`);
   }
+  const pveMajor = parseInt(stringIn(valueAt(await read('/version'), ['version'])) ?? '', 10) || undefined;
   const [vmids, names] = [new Set(wanted.vmids), new Set(wanted.names)];
   const isSource = (guest: JsonObject): boolean => Boolean(guest.template) || names.has(stringIn(guest.name) ?? '');
   // A template on a node that is down must not stop the others from being read.
@@ -53,7 +55,7 @@ export async function readCluster(settings: ApiSettings, wanted: WantedGuests): 
   async function work(): Promise<void> {
     for (let next = queue.pop(); next; next = queue.pop()) {
       const guest = await readGuest(read, next);
-      guests.push([guest.vmid, guest]);
+      guests.push([guest.vmid, { ...guest, pveMajor }]);
     }
   }
   try {

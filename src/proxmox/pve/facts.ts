@@ -9,6 +9,8 @@ import { formatOf, isCloudInitVolume, storageOf } from './volumes.ts';
 export interface GuestFacts extends Guest {
   /** PVE's keys in PVE's spelling, as its API gives them. Only here does an absent key differ from its default. */
   entries: Readonly<Record<string, string>>;
+  /** The major version of PVE. Only its API tells. */
+  pveMajor?: number;
 }
 
 /** By VM id. */

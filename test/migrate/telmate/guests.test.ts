@@ -1,6 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { migrateEstate } from '../../../src/cli/load-estate.ts';
+import { loadConfiguration } from '../../../src/hcl/configuration.ts';
+import { migrate } from '../../../src/migrate/engine.ts';
+import { parseTarget } from '../../../src/migrate/targets.ts';
+import { openStates } from '../../../src/terraform/backend/open-states.ts';
 import { estateCopy, migrateFolder, migrateRecorded } from '../../support/migrations.ts';
 
 const squeezed = (text: string) => text.replace(/\s+/g, ' ');
@@ -144,4 +149,17 @@ test('a downloaded module that needs edits is named with them, and is not writte
   const { blocked, files } = await migrateFolder(dir);
   expect(blocked).toContainEqual(expect.stringMatching(/downloaded module needs edits: telmate\/disk-to-disks/));
   expect(Object.keys(files)).toEqual(['main.tf']);
+});
+
+test.each([
+  [7, false],
+  [8, true],
+])('on PVE %i, ciupgrade is written: %s', async (pveMajor, isWritten) => {
+  const dir = estateCopy('telmate-single-vm');
+  const options = { to: 'telmate', guestConfigs: join(dir, 'pve') };
+  const { request } = await migrateEstate('both', (await openStates(dir)).states, dir, parseTarget('telmate'), options);
+  const cluster = new Map([...request.cluster].map(([vmid, guest]) => [vmid, { ...guest, pveMajor }]));
+  const { files, states } = await migrate({ ...request, cluster }, (_, overlay) => loadConfiguration(dir, { overlay }));
+  expect(files[0].after.includes('ciupgrade')).toBe(isWritten);
+  expect(states[0].after).toContain(`"ciupgrade": ${isWritten}`);
 });

@@ -16,6 +16,7 @@ const REPLIES = {
     { vmid: 9000, type: 'qemu', node: 'pve1', status: 'stopped', template: 1 },
     { vmid: 9001, type: 'qemu', node: 'down', status: 'unknown', template: 1 },
   ],
+  '/version': { version: '7.4.19' },
   '/nodes/pve2/qemu/100/config': { cores: 2, ide2: 'local-lvm:vm-100-cloudinit,media=cdrom' },
   '/nodes/pve1/qemu/101/config': { name: 'golden' },
   '/nodes/pve1/lxc/200/config': {
@@ -72,7 +73,13 @@ describe('readCluster', () => {
     const settings = resolveApiSettings([], telmateToken(origin));
     const guests = await readCluster(settings, { vmids: [100, 200, 555], names: ['golden'] });
     expect([...guests.keys()]).toEqual([100, 101, 200, 9000]);
-    expect(guests.get(100)).toMatchObject({ node: 'pve2', pool: 'prod', running: true, entries: { cores: '2' } });
+    expect(guests.get(100)).toMatchObject({
+      node: 'pve2',
+      pool: 'prod',
+      running: true,
+      pveMajor: 7,
+      entries: { cores: '2' },
+    });
     expect(guests.get(100).drives.get('ide2').kind).toBe('cloudinit');
     expect(guests.get(200)).toMatchObject({ kind: 'container', running: false, entries: { 'lxc.cap.drop': 'a\nb' } });
     expect(requests.filter((line) => !line.startsWith('GET '))).toEqual([]);

@@ -65,9 +65,11 @@ function harmlessFirstUpdate({ instance: { guest, facts, source } }: GuestSite):
   const lacks = (key: string): boolean =>
     facts ? facts.entries[key] === undefined : isUpTo(source, '3.0.1-rc3') && !guest.settings.has(key);
   const hasCloudInit = [...guest.drives.values()].some(({ kind }) => kind === 'cloudinit');
+  // Before PVE 8 the provider refuses to create a VM that has it, even one that it has just destroyed.
+  const takesUpgrade = (facts?.pveMajor ?? 8) >= 8;
   return {
     ...(lacks('balloon') && { balloon: Number(settingOf(guest, 'memory')) }),
-    ...(lacks('ciupgrade') && hasCloudInit && { ciupgrade: true }),
+    ...(lacks('ciupgrade') && hasCloudInit && takesUpgrade && { ciupgrade: true }),
     // PVE deletes it at the first update, and it would be a diff from then on.
     ...(bootOrderOf(guest).length > 0 && { bootdisk: '' }),
   };
@@ -97,7 +99,7 @@ export const matchVm: Step = {
         "ciupgrade = true is Proxmox's default. Without it the first update would make cloud-init treat the guest as new.";
       vm.note({
         message,
-        help: 'The provider accepts it only from Proxmox VE 8. On an older cluster, delete the line.',
+        help: 'On Proxmox VE 7 or older, delete the line: with it, no VM can be created or replaced there.',
       });
     }
   },
