@@ -59,6 +59,7 @@ const JOBS = {
     planJson('bpg-phantom-cdrom-and-speed', { tenfold: true });
     planJson('telmate-memory-raised');
     planJson('telmate-disk-list-order');
+    planJson('telmate-template-renamed');
   },
   'lint-plan one'() {
     const plan = recording('plans', 'telmate-tags-case', 'plan.json');
@@ -75,11 +76,14 @@ const JOBS = {
     compare('`lint-plan`, text of 20,000 VMs', lint(10 * GUESTS), '2,000', lint(GUESTS), 3);
   },
   'lint-config'() {
-    writeModules(join(work, 'few'), MODULES);
-    writeModules(join(work, 'many'), 10 * MODULES);
-    const tflint = { command: ['tflint', '--recursive'], cwd: join(work, 'few'), codes: [0, 2] };
-    compare('`lint-config`, 100 modules', tfpx('lint-config', 'few'), '`tflint --recursive`', tflint, 3);
-    compare('The same, 1,000 modules', tfpx('lint-config', 'many'), '100', tfpx('lint-config', 'few'), 3);
+    const [few, many] = [MODULES, 10 * MODULES].map((count) => {
+      const cwd = join(work, `${count}-modules`);
+      writeModules(cwd, count);
+      return { ...tfpx('lint-config', '.'), cwd };
+    });
+    const tflint = { command: ['tflint', '--recursive'], cwd: few.cwd, codes: [0, 2] };
+    compare('`lint-config`, 100 modules', few, '`tflint --recursive`', tflint, 5);
+    compare('The same, 1,000 modules', many, '100', few, 3);
   },
   'migrate-state'() {
     const migrate = (file) => ({ ...tfpx('migrate-state', file, '--to', 'telmate', '--out', 'out.json'), codes: [0] });
