@@ -56,7 +56,7 @@ export function dynamicBlock(type: string, forEach: string, content: DraftItem[]
 }
 
 /** Parts an item from the one before by a blank line. */
-export function setApart(item: DraftItem | undefined): void {
+function setApart(item: DraftItem | undefined): void {
   if (item && !isBlank(item.above[0])) item.above.unshift({ text: '' });
 }
 

@@ -25,7 +25,7 @@ export function quote(text: string): string {
   return `"${escape(text)}"`;
 }
 
-export function objectKey(key: string): string {
+function objectKey(key: string): string {
   return /^[A-Za-z_][\w-]*$/.test(key) && !KEYWORDS.has(key) ? key : quote(key);
 }
 

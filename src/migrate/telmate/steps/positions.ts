@@ -7,7 +7,7 @@ import { collectionKindOf } from '../../values/collection-kind.ts';
 export const forEachOf = (block: DraftBlock): string => attributeOf(block, 'for_each')?.text ?? '[]';
 
 /** The number of blocks before one, as a sum: `['1', 'length(var.disks)']`. */
-export function offsetOf(block: DraftBlock, siblings: DraftBlock[]): string[] {
+function offsetOf(block: DraftBlock, siblings: DraftBlock[]): string[] {
   const earlier = siblings.slice(0, siblings.indexOf(block));
   const fixed = earlier.filter((other) => !isDynamic(other)).length;
   return [
