@@ -36,18 +36,19 @@ const blankOf = oncePer(({ attributes, blocks }: BlockSchema): JsonObject => {
 });
 
 /** Exactly the attributes and blocks of a schema, each of its type. What `values` lacks is unset. */
-export function conform(schema: BlockSchema, values: JsonObject): JsonObject {
+export function conform(schema: BlockSchema, values: JsonObject, notANumber?: (name: string) => void): JsonObject {
   const result = { ...blankOf(schema) };
   for (const [name, { type }] of schema.attributes) {
     const value = values[name] ?? null;
     if (value === null) continue;
+    if (typeof value === 'number' && !Number.isFinite(value)) notANumber?.(name);
     // Old releases stored flags as numbers, and unset numbers as "".
     result[name] = type === 'bool' && typeof value === 'number' ? value !== 0 : (convertTo(type, value) ?? null);
   }
   for (const [name, nested] of schema.blocks) {
     const value = values[name];
-    if (nested.nesting === 'single') result[name] = isJsonObject(value) ? conform(nested, value) : null;
-    else result[name] = objectsIn(value).map((block) => conform(nested, block));
+    if (nested.nesting === 'single') result[name] = isJsonObject(value) ? conform(nested, value, notANumber) : null;
+    else result[name] = objectsIn(value).map((block) => conform(nested, block, notANumber));
   }
   return result;
 }

@@ -109,7 +109,12 @@ export function migrateInstance(routed: Routed, context: ReadBackContext, remark
   accountFor(routed, steps, schema, reportFor);
   for (const step of steps) step.check?.(instance, reportFor(step.id), context);
 
-  const read = conform(schema, way.readBack(instance, context));
+  const read = conform(schema, way.readBack(instance, context), (name) =>
+    reportFor('core/guest-facts').block({
+      message: `The guest's value for ${name} is not a number.`,
+      help: instance.facts ? 'Take the guest facts anew, and do not edit them.' : 'Mend it in the state.',
+    }),
+  );
   const changed = way.targetType !== resource.type || !isEquivalent(old, read);
   const attributes = changed ? read : old;
   const causes = way.restartCauses?.(instance, attributes, target) ?? [];

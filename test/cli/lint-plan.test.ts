@@ -1,8 +1,11 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { lintPlanFiles } from '../../src/cli/lint-plan-files.ts';
-import { tfpx } from '../support/cli.ts';
+import { ENTRY, tfpx } from '../support/cli.ts';
 import { recording, scratchCopy, scratchFolder } from '../support/folders.ts';
 import { entry, planJson } from '../support/made-plans.ts';
 import { caseFolder } from '../support/plans.ts';
@@ -102,4 +105,11 @@ test.each([
   [{ provider: ['telmate/proxmox@9'] }, '--provider takes'],
 ])('refuses %j', async (options, words) => {
   await expect(lintPlanFiles({ plans: [planOf('bpg-create')], ...options })).rejects.toThrow(words);
+});
+
+test('a closed pipe ends the run quietly, with the exit code of its verdict', async () => {
+  const child = spawn(process.execPath, [ENTRY, 'lint-plan', planOf('telmate-disk-list-drops-cloudinit')]);
+  child.stdout.destroy();
+  const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'close')]);
+  expect([code, stderr]).toEqual([1, '']);
 });

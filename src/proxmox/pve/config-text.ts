@@ -5,6 +5,7 @@ const ENTRY = /^([a-z][\w.-]*)(?::| ?=)(.*)$/s;
 /** Every guest has at least one of these, and other `key: value` files have none. */
 const TELLING_KEY = /^(boot|bootdisk|cores|memory|ostype|rootfs|smbios1|vmgenid|(ide|net|sata|scsi|virtio)\d+)$/;
 const FREE_TEXT_KEY = /^(args|cipassword|description|entrypoint|env|lxc\..*)$/;
+const NUMBER_KEY = /^(balloon|cores|cpulimit|cpuunits|memory|shares|sockets|swap|tty|vcpus)$/;
 const HOW_TO_GET = 'Save the output of `qm config VMID` or `pct config VMID`, and nothing else, in the file.';
 
 /**
@@ -32,6 +33,9 @@ export function parseGuestConfig(text: string): GuestFacts {
         throw new InputError(
           `Line ${index + 1} has quotes or a comment, which Proxmox VE does not write. ${HOW_TO_GET}`,
         );
+      }
+      if (NUMBER_KEY.test(key) && !/^\s*(current=)?\d+(\.\d+)?$/.test(value)) {
+        throw new InputError(`Line ${index + 1} has no plain number for ${key}. ${HOW_TO_GET}`);
       }
       addEntry(entries, key, value.trim());
     }

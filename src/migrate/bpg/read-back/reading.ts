@@ -122,7 +122,8 @@ export function readDns(reading: Reading): JsonObject[] {
 function typed(type: Json, value: Json | undefined): Json {
   if (Array.isArray(type)) return value ?? (type[0] === 'map' ? null : []);
   if (type === 'bool') return value === true || /^(1|on|yes|true)$/.test(typeof value === 'string' ? value : '');
-  return convertTo(type, value ?? '') ?? 0;
+  // NaN stops the migration, where a 0 would pass for the guest's value.
+  return convertTo(type, value ?? '') ?? (type === 'number' && value ? NaN : 0);
 }
 
 /** Gives PVE's text the schema's types, and what is missing its default. The order of `values` stays. */
