@@ -16,6 +16,7 @@ import { hiddenSettings } from './steps/hidden-settings.ts';
 import { ideAttributes } from './steps/ide-attributes.ts';
 import { matchContainer, matchPool } from './steps/match-container.ts';
 import { matchVm } from './steps/match-vm.ts';
+import { shuffledVga } from './steps/shuffled-vga.ts';
 import { networkIds } from './steps/network-ids.ts';
 import { optionOrder } from './steps/option-order.ts';
 import { removedSettings } from './steps/removed-settings.ts';
@@ -63,6 +64,7 @@ const vm: ResourceRoute = {
     unreadableSettings,
     hiddenSettings,
     matchVm,
+    shuffledVga,
     emptyCdDrive,
     diskOrder,
   ],

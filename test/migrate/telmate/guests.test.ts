@@ -163,3 +163,13 @@ test.each([
   expect(files[0].after.includes('ciupgrade')).toBe(isWritten);
   expect(states[0].after).toContain(`"ciupgrade": ${isWritten}`);
 });
+
+test('a vga block with two options is said to restart its VM at random, and one with a type alone is not', async () => {
+  expect((await migrateRecorded('telmate-windows-uefi')).noted).toContain('vga in a random order');
+  const typeOnly = await migrateRecorded('telmate-windows-uefi', {
+    'terraform.tfstate': (text) => text.replace('"memory": 32', '"memory": 0'),
+    'main.tf': (text) => text.replace('memory = 32', ''),
+    'pve/400.conf': (text) => text.replace(',memory=32', ''),
+  });
+  expect([typeOnly.blocked, typeOnly.noted]).toEqual([[], expect.not.stringContaining('random order')]);
+});
