@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from '../../util/json.ts';
+import { unicodeEscape } from '../../util/unicode-escape.ts';
 import { parseExpression } from '../parse.ts';
 import type { Expression } from '../syntax.ts';
 import { endsInHeredoc, indentRest, spansLines } from './indentation.ts';
@@ -16,8 +17,7 @@ const KEYWORDS = new Set(['for', 'if', 'in', 'null', 'true', 'false']);
 const MAX_INLINE_LENGTH = 80;
 
 function escape(text: string): string {
-  const unicode = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return text.replace(/[\\"\p{Cc}\u2028\u2029]|[$%]\{/gu, (found) => ESCAPES[found] ?? unicode(found));
+  return text.replace(/[\\"\p{Cc}\u2028\u2029]|[$%]\{/gu, (found) => ESCAPES[found] ?? unicodeEscape(found));
 }
 
 /** A string literal in which nothing is interpolated. */

@@ -1,4 +1,5 @@
 import type { ScalarTag } from 'yaml';
+import { unicodeEscape } from '../../util/unicode-escape.ts';
 import { asKnown, asString, INVALID, UNKNOWABLE } from '../convert.ts';
 import { isObject, sortedEntries, UNKNOWN, type Value } from '../value.ts';
 import { libraries } from './libraries.ts';
@@ -13,8 +14,7 @@ export function encodeJson(value: Value): string {
     return `{${members.join()}}`;
   }
   if (typeof value === 'number') return asString(value);
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value).replace(/[<>&\u2028\u2029]/g, escape);
+  return JSON.stringify(value).replace(/[<>&\u2028\u2029]/g, unicodeEscape);
 }
 
 function jsondecode(text: Value): Value {

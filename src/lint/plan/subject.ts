@@ -10,6 +10,7 @@ import type { Verdict } from '../../rules/verdict.ts';
 import { marksAt } from '../../terraform/marks.ts';
 import type { Action, Plan, ResourceChange } from '../../terraform/plan.ts';
 import { isWithin, valueAt, type AttributePath } from '../../util/attribute-path.ts';
+import { groupBy } from '../../util/group.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { MASK } from '../../util/secrets.ts';
 import type { Claims } from './claims.ts';
@@ -39,7 +40,7 @@ export class Subject implements Change {
   /** Set if the guest model can read this resource. */
   readonly provider: Provider | undefined;
   /** The lines, by top-level attribute. */
-  readonly touched = new Map<unknown, Line[]>();
+  readonly touched: Map<unknown, Line[]>;
   private readonly guests: Partial<Record<Side, Guest>> = {};
 
   constructor(
@@ -58,11 +59,7 @@ export class Subject implements Change {
     this.plan = scope.plan;
     this.guestKind = guestKindOf(resource.type);
     this.provider = release && isModelledGuest(resource.type) ? PROVIDERS[release.provider] : undefined;
-    for (const line of lines) {
-      const siblings = this.touched.get(line.path[0]);
-      if (siblings) siblings.push(line);
-      else this.touched.set(line.path[0], [line]);
-    }
+    this.touched = groupBy(lines, (line) => line.path[0]);
   }
 
   get facts(): GuestFacts | undefined {

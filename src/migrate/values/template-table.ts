@@ -2,6 +2,7 @@ import { attributeOf, commentAbove } from '../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock, type DraftBody } from '../../hcl/edit/draft.ts';
 import { literalText, objectText } from '../../hcl/edit/source-text.ts';
 import type { Json } from '../../util/json.ts';
+import { oncePer } from '../../util/memo.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
 
 interface TemplateTable {
@@ -10,13 +11,7 @@ interface TemplateTable {
   columns: Map<string, { name: string; values: Map<string | number, Json | undefined> }>;
 }
 
-const tables = new WeakMap<ResourceDraft, TemplateTable>();
-
-function tableOf(resource: ResourceDraft): TemplateTable {
-  const table = tables.get(resource) ?? { columns: new Map() };
-  tables.set(resource, table);
-  return table;
-}
+const tableOf = oncePer<ResourceDraft, TemplateTable>(() => ({ columns: new Map() }));
 
 /** The expression that names a clone's template. A step that moves `clone` asks before it does: the answer is kept. */
 export function templateSelectorOf(resource: ResourceDraft): string | undefined {

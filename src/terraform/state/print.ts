@@ -1,4 +1,5 @@
 import type { Json } from '../../util/json.ts';
+import { unicodeEscape } from '../../util/unicode-escape.ts';
 
 export interface PrintOptions {
   /** Terraform sorts the keys in `attributes`, but writes its own fields in a fixed order. */
@@ -18,7 +19,7 @@ const BEYOND_SURROGATES = /[\ud800-\uffff]/;
 
 function printString(value: string): string {
   if (PLAIN.test(value)) return `"${value}"`;
-  return JSON.stringify(value).replace(ESCAPED_BY_GO, (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return JSON.stringify(value).replace(ESCAPED_BY_GO, unicodeEscape);
 }
 
 function printNumber(value: number): string {

@@ -1,20 +1,15 @@
-import type { GuestFacts } from '../../../proxmox/pve/facts.ts';
+import type { ClusterFacts, GuestFacts } from '../../../proxmox/pve/facts.ts';
+import { groupBy } from '../../../util/group.ts';
+import { oncePer } from '../../../util/memo.ts';
 import type { ProviderChange } from '../../change.ts';
 import { requestOf } from './request.ts';
 
-const indexes = new WeakMap<object, Map<string | undefined, GuestFacts[]>>();
+const byName = oncePer((cluster: ClusterFacts) => groupBy(cluster.values(), (guest) => guest.entries.name));
 
 /** The VMs of the guest facts that have this name. */
 export function vmsNamed({ cluster }: ProviderChange, name: string | undefined): GuestFacts[] {
   if (!cluster || name === undefined) return [];
-  let index = indexes.get(cluster);
-  if (!index) {
-    indexes.set(cluster, (index = new Map<string | undefined, GuestFacts[]>()));
-    for (const guest of cluster.values()) {
-      if (!index.get(guest.entries.name)?.push(guest)) index.set(guest.entries.name, [guest]);
-    }
-  }
-  return index.get(name) ?? [];
+  return byName(cluster).get(name) ?? [];
 }
 
 /** The VM that a new guest is cloned from, if the guest facts have it. Of several, the provider takes the one on its node. */
