@@ -5,9 +5,9 @@ import { assertValidHcl } from '../hcl/parse.ts';
 import type { FixedFile } from '../lint/config/fixes.ts';
 import { type ConfigLint, lintConfig } from '../lint/config/lint-config.ts';
 import { parseProvider } from '../lint/releases.ts';
-import { printable } from '../report/printable.ts';
 import type { Variables } from './plan-context.ts';
 import type { Linted } from './run-linter.ts';
+import { warn } from './print.ts';
 
 interface LintConfigArguments extends Variables {
   paths?: string[];
@@ -23,7 +23,7 @@ async function writeFixes(files: readonly FixedFile[]): Promise<void> {
   for (const { path, after } of files) await assertValidHcl(path, after);
   for (const { path, before, after } of files) {
     rewriteFile(path, before, after);
-    console.error(`tfpx: fixed ${printable(path)}`);
+    warn(`fixed ${path}`);
   }
 }
 
@@ -36,7 +36,7 @@ export async function lintConfigFiles(options: LintConfigArguments): Promise<Lin
     await writeFixes(result.fixedFiles);
     result = await lint();
   }
-  for (const notice of result.notices) console.error(`tfpx: ${printable(notice)}`);
+  for (const notice of result.notices) warn(notice);
   const folder = paths.length === 1 ? paths.find(isFolder) : undefined;
   return { report: result.report, sources: result.sources, anchor: join(folder ?? '.', 'main.tf') };
 }

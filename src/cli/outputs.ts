@@ -7,6 +7,7 @@ import { jsonForLog } from '../report/printable.ts';
 import { InputError } from '../util/errors.ts';
 import { didYouMean } from '../util/suggest.ts';
 import { type Format, FORMATS } from './report-options.ts';
+import { print } from './print.ts';
 
 export interface Output {
   format: Format;
@@ -69,7 +70,7 @@ export async function writeOutputs(outputs: readonly Output[], report: Report, r
   for (const output of outputs) {
     const text = await render(output, report, run);
     if (output.file) writeReport(output.file, text);
-    else process.stdout.write(text);
+    else print(text);
   }
   const stepSummary = process.env.GITHUB_STEP_SUMMARY;
   if (stepSummary && outputs.some(({ format }) => format === 'github')) {

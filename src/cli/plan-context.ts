@@ -4,11 +4,11 @@ import { readText } from '../files/read.ts';
 import type { Configuration } from '../hcl/configuration.ts';
 import type { SourceFile } from '../hcl/syntax.ts';
 import type { PlanContext } from '../lint/plan/context.ts';
-import { printable } from '../report/printable.ts';
 import { LOCK_FILE, lockedProviders } from '../terraform/lock-file.ts';
 import type { Plan } from '../terraform/plan.ts';
 import { InputError, messageOf } from '../util/errors.ts';
 import type { JsonObject } from '../util/json.ts';
+import { warn } from './print.ts';
 
 export interface Variables {
   var?: string[];
@@ -42,7 +42,7 @@ async function tryConfiguration(plan: Plan, folder: string, variables: Variables
     });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    console.error(`tfpx: going on without the HCL, so findings have no file or line. ${printable(messageOf(error))}`);
+    warn(`going on without the HCL, so findings have no file or line. ${messageOf(error)}`);
     return undefined;
   }
 }

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { printable } from '../report/printable.ts';
 import { defineCommand } from './command.ts';
+import { print } from './print.ts';
 
 function listed(names: readonly string[]): string {
   return names.map((name) => `  ${printable(name)}\n`).join('');
@@ -22,14 +23,14 @@ export const restoreCommand = defineCommand({
     const { restore } = await import('../files/restore.ts');
     const result = await restore(statSync(dir, { throwIfNoEntry: false })?.isFile() ? dirname(dir) : dir);
     if (result.outcome === 'refused') {
-      console.log(`Nothing was restored, because these changed after the write:\n${listed(result.names)}`);
-      console.log(`Restoring would lose that work. The old content is in ${printable(result.backups)}, as *.before.`);
+      print(`Nothing was restored, because these changed after the write:\n${listed(result.names)}\n`);
+      print(`Restoring would lose that work. The old content is in ${printable(result.backups)}, as *.before.\n`);
       return 1;
     }
-    if (result.outcome === 'recovered') console.log(`Undid the unfinished write of ${result.time}.`);
+    if (result.outcome === 'recovered') print(`Undid the unfinished write of ${result.time}.\n`);
     else {
-      process.stdout.write(`Undid the write of ${result.time}.\n${listed(result.names)}`);
-      if (result.needsInit) console.log('Next: run init, to install the old provider again.');
+      print(`Undid the write of ${result.time}.\n${listed(result.names)}`);
+      if (result.needsInit) print(`Next: run init, to install the old provider again.\n`);
     }
     return 0;
   },

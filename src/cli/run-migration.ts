@@ -8,7 +8,6 @@ import { backupNote, emptyReport, remarkOf } from '../migrate/report.ts';
 import type { Request } from '../migrate/survey.ts';
 import { parseTarget, refusalOf } from '../migrate/targets.ts';
 import { formatRelease } from '../proxmox/releases.ts';
-import { printable } from '../report/printable.ts';
 import { type OpenedStates, openStates } from '../terraform/backend/open-states.ts';
 import { UnsettledBackend } from '../terraform/backend/unsettled.ts';
 import { secretsInStates } from '../terraform/state/secrets.ts';
@@ -18,6 +17,7 @@ import { type Estate, migrateEstate } from './load-estate.ts';
 import type { MigrationOptions } from './migration-options.ts';
 import { nextCommands } from './next-commands.ts';
 import { printMigration } from './print-migration.ts';
+import { warn } from './print.ts';
 
 interface Opened extends OpenedStates {
   isFolder: boolean;
@@ -34,7 +34,7 @@ async function open(keeps: Request['keeps'], path: string, options: MigrationOpt
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   if (keeps !== 'state' && !isFolder) throw new InputError(`${path} is not a folder. Name a root module.`);
   const undone = await recover(isFolder ? path : dirname(path));
-  if (undone) console.error(`tfpx: undid the unfinished write of ${printable(undone.time)}.`);
+  if (undone) warn(`undid the unfinished write of ${undone.time}.`);
   const opened = await openStates(path).catch((error: unknown) => {
     if (keeps === 'config' && error instanceof UnsettledBackend) return { dir: path, states: [], unread: true };
     throw error;

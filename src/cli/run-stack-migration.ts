@@ -5,12 +5,12 @@ import { recover } from '../files/restore.ts';
 import { writePrivateCopy } from '../files/write.ts';
 import { migrateStack } from '../migrate/pulumi/migrate-stack.ts';
 import { remarkOf, type MigrationReport } from '../migrate/report.ts';
-import { printable } from '../report/printable.ts';
 import { InputError } from '../util/errors.ts';
 import { shellWord } from '../util/shell.ts';
 import type { ExitCode } from './command.ts';
 import type { MigrationOptions } from './migration-options.ts';
 import { printMigration } from './print-migration.ts';
+import { warn } from './print.ts';
 
 /** A stack may be large, and a preview is read by a person. */
 const MOST_RESOURCES = 50;
@@ -21,7 +21,7 @@ export async function runStackMigration(path: string, version: string, options: 
   if (isFolder(path))
     throw new InputError(`${path} is a folder. Name the file of: pulumi stack export --file stack.json`);
   const undone = await recover(dirname(path));
-  if (undone) console.error(`tfpx: undid the unfinished write of ${printable(undone.time)}.`);
+  if (undone) warn(`undid the unfinished write of ${undone.time}.`);
   const before = readText(path);
   const { text: after, from, resources, newUrns, blockers, notes } = migrateStack(before, path);
   const isBlocked = blockers.length > 0;
