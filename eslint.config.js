@@ -23,6 +23,14 @@ const importDirection = LAYERS.slice(1).flatMap((folders, row) => {
   }));
 });
 
+const PRINTING = [
+  "MemberExpression[object.name='process'][property.name=/^std(out|err)$/]:not(MemberExpression[property.name=/^(isTTY|columns)$/] > *)",
+  "VariableDeclarator[init.name='process'] Property[key.name=/^std(out|err)$/]",
+  "MemberExpression[object.name='process'][property.name='emitWarning']",
+  ':matches(ImportDeclaration, ImportExpression)[source.value=/^((node:)?(console|process|tty)|ora)$/]',
+  'CallExpression[callee.name=/^(write|writeFile|appendFile)(Sync)?$/][arguments.0.raw=/^[12]$/]',
+].map((selector) => ({ selector, message: 'Print through src/cli/print.ts, which masks secrets.' }));
+
 export default defineConfig(
   { ignores: ['dist', 'test/recordings', 'test/fixtures', 'samples'] },
   js.configs.recommended,
@@ -46,6 +54,11 @@ export default defineConfig(
     files: ['bin/**', '**/*.cjs'],
     languageOptions: { sourceType: 'commonjs', globals: { __dirname: 'readonly' } },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
+  {
+    files: ['src/**'],
+    ignores: ['src/cli/print.ts'],
+    rules: { 'no-restricted-globals': ['error', 'console'], 'no-restricted-syntax': ['error', ...PRINTING] },
   },
   importDirection,
 );

@@ -1,6 +1,6 @@
 import { defineCommand } from './command.ts';
 import { FORMATS } from './report-options.ts';
-import { print } from './print.ts';
+import { printAsIs } from './print.ts';
 
 // yargs knows the commands, options and choices. Its own scripts offer options where a file is expected, so these
 // ask it only for an option, a command or a choice, and leave the rest to the shell. SHELL selects its plain output.
@@ -47,7 +47,7 @@ export const completionCommand = defineCommand({
       .example('eval "$($0 completion zsh)"', 'In ~/.zshrc, after compinit'),
   async run({ shell }) {
     const { RULES } = await import('../rules/index.ts');
-    print(`${candidates(RULES.map(({ id }) => id).join(' '))}\n${SCRIPTS[shell]}\n`);
+    printAsIs(`${candidates(RULES.map(({ id }) => id).join(' '))}\n${SCRIPTS[shell]}\n`);
     return 0;
   },
 });

@@ -1,7 +1,7 @@
 import { packageFile } from '../package-files.ts';
 import { InputError } from '../util/errors.ts';
 import { defineCommand } from './command.ts';
-import { print } from './print.ts';
+import { printAsIs } from './print.ts';
 
 export const explainCommand = defineCommand({
   usage: 'explain <rule>',
@@ -20,7 +20,7 @@ export const explainCommand = defineCommand({
     const id = rule.toLowerCase();
     if (!ids.includes(id))
       throw new InputError(`There is no such rule.${didYouMean(id, ids)} Run tfpx rules to list them.`);
-    print(readText(packageFile(`docs/rules/${id}.md`)));
+    printAsIs(readText(packageFile(`docs/rules/${id}.md`)));
     return 0;
   },
 });

@@ -1,17 +1,20 @@
 import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../util/errors.ts';
+import { Masker, withMasker } from '../util/masker.ts';
 import { completionCommand } from './completion.ts';
 import { explainCommand } from './explain.ts';
 import { lintConfigCommand } from './lint-config.ts';
 import { lintPlanCommand } from './lint-plan.ts';
 import { migrateConfigCommand } from './migrate-config.ts';
 import { migrateStateCommand } from './migrate-state.ts';
+import { onOutputFailure, printFailure } from './print.ts';
 import { restoreCommand } from './restore.ts';
 import { rulesCommand } from './rules.ts';
 import { upgradeCommand } from './upgrade.ts';
 
-const parser = yargs(process.argv.slice(2))
+const args = process.argv.slice(2);
+const parser = yargs(args)
   .scriptName('tfpx')
   .command(lintPlanCommand)
   .command(lintConfigCommand)
@@ -33,21 +36,21 @@ const parser = yargs(process.argv.slice(2))
     throw !message && error ? error : new InputError(`${message}\nRun tfpx --help for usage.`);
   });
 
-// A reader that has left, as `head` does, is no failure. The command still ends by itself, and so cleans up.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') process.exitCode = 2;
-  });
+const masker = new Masker();
+for (const [, name = '', value] of args.map((word) => /^(?:--?var=)?([\w-]+)=(.*)/s.exec(word) ?? [])) {
+  masker.addNamed({ [name]: value });
 }
 
-async function main(): Promise<void> {
-  try {
-    await parser.parseAsync();
-  } catch (error) {
-    // Node would exit with 1, which means "findings". A bug keeps its stack.
-    console.error(error instanceof InputError ? `tfpx: ${error.message}` : error);
-    process.exitCode = 2;
-  }
+/** Node would exit with 1, which means "findings". */
+function fail(error: unknown): void {
+  printFailure(error, masker, args);
+  process.exitCode = 2;
 }
 
-void main();
+onOutputFailure(() => (process.exitCode = 2));
+process.on('uncaughtException', (error) => {
+  fail(error);
+  process.exit();
+});
+
+withMasker(masker, async () => parser.parseAsync()).catch(fail);

@@ -3,11 +3,13 @@ import { writeReport } from '../files/write.ts';
 import type { Report } from '../lint/report.ts';
 import { wantsColour } from '../report/colour.ts';
 import type { Run } from '../report/entries.ts';
+import { maskReport } from '../report/masked.ts';
 import { jsonForLog } from '../report/printable.ts';
 import { InputError } from '../util/errors.ts';
+import { currentMasker } from '../util/masker.ts';
 import { didYouMean } from '../util/suggest.ts';
 import { type Format, FORMATS } from './report-options.ts';
-import { print } from './print.ts';
+import { printAsIs } from './print.ts';
 
 export interface Output {
   format: Format;
@@ -66,11 +68,12 @@ async function render({ format, file }: Output, report: Report, run: Run): Promi
   }
 }
 
-export async function writeOutputs(outputs: readonly Output[], report: Report, run: Run): Promise<void> {
+export async function writeOutputs(outputs: readonly Output[], unmasked: Report, run: Run): Promise<void> {
+  const report = maskReport(unmasked, currentMasker());
   for (const output of outputs) {
     const text = await render(output, report, run);
     if (output.file) writeReport(output.file, text);
-    else print(text);
+    else printAsIs(text);
   }
   const stepSummary = process.env.GITHUB_STEP_SUMMARY;
   if (stepSummary && outputs.some(({ format }) => format === 'github')) {

@@ -1,20 +1,23 @@
 import type { MigrationReport } from '../migrate/report.ts';
 import { painter, wantsColour } from '../report/colour.ts';
+import { maskReport } from '../report/masked.ts';
 import { formatMigration } from '../report/migration-text.ts';
 import { jsonForLog } from '../report/printable.ts';
+import { currentMasker } from '../util/masker.ts';
 import type { ExitCode } from './command.ts';
-import { print } from './print.ts';
+import { printAsIs } from './print.ts';
 
-/** `preview` gives the lines of the diff, which only the text of a preview shows. */
+/** `preview` gives the masked lines of the diff, which only the text of a preview shows. */
 export async function printMigration(
-  report: MigrationReport,
+  unmasked: MigrationReport,
   { format }: { format?: string },
   preview?: () => Promise<string[]>,
 ): Promise<ExitCode> {
-  if (format === 'json') print(jsonForLog(report));
+  const report = maskReport(unmasked, currentMasker());
+  if (format === 'json') printAsIs(jsonForLog(report));
   else {
     const diff = report.status === 'ready' ? await preview?.() : undefined;
-    print(formatMigration(report, diff ?? [], painter(wantsColour(process.env, process.stdout.isTTY))));
+    printAsIs(formatMigration(report, diff ?? [], painter(wantsColour(process.env, process.stdout.isTTY))));
   }
   return report.status === 'blocked' ? 1 : 0;
 }

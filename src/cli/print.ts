@@ -1,10 +1,67 @@
-import { printable } from '../report/printable.ts';
+import { inspect } from 'node:util';
+import { leading, printable } from '../report/printable.ts';
+import { InputError } from '../util/errors.ts';
+import { currentMasker, type Masker } from '../util/masker.ts';
+import { isSecretName, MASK } from '../util/secrets.ts';
+
+/** Only for the package's own text, and for a format that was written from masked data. */
+export function printAsIs(text: string): void {
+  process.stdout.write(text);
+}
+
+function forLog(text: string, masker: Masker): string {
+  return masker.mask(text).replaceAll('\t', '    ').split(/\r?\n/).map(leading).join('\n');
+}
 
 export function print(text: string): void {
-  process.stdout.write(text);
+  printAsIs(forLog(text, currentMasker()));
 }
 
 /** One line on stderr. */
 export function warn(message: string): void {
-  process.stderr.write(`tfpx: ${printable(message)}\n`);
+  process.stderr.write(`tfpx: ${printable(currentMasker().mask(message))}\n`);
+}
+
+/** A mistyped command ends before the HCL can tell which variables are sensitive, so no `NAME=VALUE` is echoed. */
+function withoutAssignments(message: string, args: readonly string[]): string {
+  return args.reduce((text, word, at) => {
+    const [before, assignment] = [args[at - 1] ?? '', word.replace(/^--?var(-file)?=/, '')];
+    if (assignment.startsWith('-') || /^--(format|template)$/.test(before)) return text;
+    const [, name] = /^([\w-]+=)./s.exec(assignment) ?? [];
+    if (name) return text.replaceAll(assignment, name + MASK);
+    // As in `--var password hunter2`.
+    return word && /^--?var$/.test(args[at - 2] ?? '') && /^[\w-]+=?$/.test(before) && isSecretName(before)
+      ? text.replaceAll(word, MASK)
+      : text;
+  }, message);
+}
+
+/** What ended a run. A bug keeps its stack. */
+export function printFailure(error: unknown, masker: Masker, args: readonly string[]): void {
+  const message = error instanceof InputError ? `tfpx: ${error.message}` : inspect(error, { maxStringLength: null });
+  process.stderr.write(`${forLog(withoutAssignments(message, args), masker)}\n`);
+}
+
+/** A reader that has left, as `head` does, is no failure. The command still ends by itself, and so cleans up. */
+export function onOutputFailure(listener: () => void): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') listener();
+    });
+  }
+}
+
+export interface Progress {
+  show: (step: string) => void;
+  stop: () => void;
+}
+
+/** A spinner, if stderr is a terminal. */
+export async function startProgress(step: string): Promise<Progress> {
+  const { default: ora } = await import('ora');
+  const spinner = ora({ stream: process.stderr, isSilent: !process.stderr.isTTY, discardStdin: false }).start(step);
+  return {
+    show: (next) => (spinner.text = printable(currentMasker().mask(next))),
+    stop: () => spinner.stop(),
+  };
 }

@@ -1,5 +1,5 @@
 import { defineCommand } from './command.ts';
-import { print } from './print.ts';
+import { printAsIs } from './print.ts';
 
 export const rulesCommand = defineCommand({
   usage: 'rules',
@@ -13,7 +13,7 @@ export const rulesCommand = defineCommand({
     const rules = RULES.map(({ id, summary }) => ({ id, summary })).sort((one, other) => (one.id < other.id ? -1 : 1));
     const width = Math.max(...rules.map(({ id }) => id.length));
     const table = rules.map(({ id, summary }) => `${id.padEnd(width)}  ${summary}`).join('\n');
-    print(`${format === 'json' ? JSON.stringify({ formatVersion: 1, rules }, null, 2) : table}\n`);
+    printAsIs(`${format === 'json' ? JSON.stringify({ formatVersion: 1, rules }, null, 2) : table}\n`);
     return 0;
   },
 });

@@ -10,8 +10,8 @@ import { parseTarget, refusalOf } from '../migrate/targets.ts';
 import { formatRelease } from '../proxmox/releases.ts';
 import { type OpenedStates, openStates } from '../terraform/backend/open-states.ts';
 import { UnsettledBackend } from '../terraform/backend/unsettled.ts';
-import { secretsInStates } from '../terraform/state/secrets.ts';
 import { InputError } from '../util/errors.ts';
+import { currentMasker } from '../util/masker.ts';
 import type { ExitCode } from './command.ts';
 import { type Estate, migrateEstate } from './load-estate.ts';
 import type { MigrationOptions } from './migration-options.ts';
@@ -107,7 +107,6 @@ export async function runMigration(
   report.next = nextCommands(estate, report.status, path, dir ?? opened.dir, options);
   return printMigration(report, options, async () => {
     const { previewOf } = await import('../report/migration-diff.ts');
-    const secrets = secretsInStates(estate.request.workspaces.flatMap(({ state }) => state ?? []));
-    return (await previewOf(files, states.length > 0 ? instances : [])).map((line) => secrets.mask(line));
+    return previewOf(files, states.length > 0 ? instances : [], currentMasker());
   });
 }

@@ -6,6 +6,7 @@ import { writePrivateCopy } from '../files/write.ts';
 import { migrateStack } from '../migrate/pulumi/migrate-stack.ts';
 import { remarkOf, type MigrationReport } from '../migrate/report.ts';
 import { InputError } from '../util/errors.ts';
+import { maskName } from '../util/masker.ts';
 import { shellWord } from '../util/shell.ts';
 import type { ExitCode } from './command.ts';
 import type { MigrationOptions } from './migration-options.ts';
@@ -56,7 +57,8 @@ export async function runStackMigration(path: string, version: string, options: 
   };
   const shown = resources
     .slice(0, MOST_RESOURCES)
-    .flatMap(({ address }) => [`- ${address}`, `+ ${newUrns.get(address)}`]);
+    .flatMap(({ address }) => [`- ${address}`, `+ ${newUrns.get(address)}`])
+    .map(maskName);
   const more = resources.length > MOST_RESOURCES ? [`… and ${resources.length - MOST_RESOURCES} more resources.`] : [];
   return printMigration(report, options, () => Promise.resolve([...shown, ...more]));
 }

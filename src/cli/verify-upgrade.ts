@@ -1,4 +1,3 @@
-import ora from 'ora';
 import { judgeRehearsal, REHEARSAL_RULE } from '../migrate/rehearsed-plan.ts';
 import { type Remark, remarkOf } from '../migrate/report.ts';
 import { formatRelease, providerOfSource } from '../proxmox/releases.ts';
@@ -9,6 +8,7 @@ import type { State } from '../terraform/state/state.ts';
 import type { JsonObject } from '../util/json.ts';
 import { type Estate, varFilesFor } from './load-estate.ts';
 import type { MigrationOptions } from './migration-options.ts';
+import { startProgress } from './print.ts';
 
 function takeOutputs({ migration }: Estate, workspace: string, before: State, outputs: Map<string, JsonObject>): void {
   const change = migration.states.find((each) => each.workspace === workspace);
@@ -35,9 +35,7 @@ function proofOf(program: string, target: string, guests: number, compared: numb
 export async function verifyUpgrade(estate: Estate, dir: string, options: MigrationOptions): Promise<void> {
   const { request, migration } = estate;
   const { target, workspaces, cluster } = request;
-  const spinner = ora({ stream: process.stderr, isSilent: !process.stderr.isTTY, discardStdin: false }).start(
-    'Rehearsing',
-  );
+  const spinner = await startProgress('Rehearsing');
   try {
     for (const { name, state } of workspaces) {
       if (!state) continue;
@@ -48,7 +46,7 @@ export async function verifyUpgrade(estate: Estate, dir: string, options: Migrat
         states: [{ workspace: name, text }],
         vars: options.var,
         varFiles: varFilesFor(name, options),
-        onProgress: (step) => (spinner.text = step),
+        onProgress: spinner.show,
       });
       const where = workspaces.length > 1 ? ` of workspace ${name}` : '';
       if (failure) {

@@ -2,12 +2,14 @@ import { join, resolve } from 'node:path';
 import type { InstanceKey, ResourceAddress } from '../terraform/address.ts';
 import { LOCK_FILE, lockedProviders } from '../terraform/lock-file.ts';
 import type { ProviderVersion } from '../terraform/plan.ts';
+import { currentMasker } from '../util/masker.ts';
 import { type InputOptions, readInputs } from './inputs.ts';
 import { type Module, type Resource, resourceKey } from './module.ts';
 import { ModuleInstance, type RootContext, stepOf } from './module-instance.ts';
 import { type ModuleNode, ModuleReader, readTree, type UnresolvedCall } from './module-tree.ts';
 import type { Repetition } from './repetition.ts';
 import type { Scope } from './scope.ts';
+import { addConfigurationSecrets } from './secrets.ts';
 import { Sources } from './sources.ts';
 
 export interface LoadOptions extends InputOptions {
@@ -118,6 +120,7 @@ export async function loadConfiguration(dir: string, options: LoadOptions = {}):
   const workspace =
     options.workspace ?? (env.TF_WORKSPACE || sources.read(join(dataDir, 'environment'))?.trim() || 'default');
   const root = new ModuleInstance({ files: { dir, sources }, workspace, inputs: inputs.values, resourceValues }, tree);
+  currentMasker().learn((masker) => addConfigurationSecrets(masker, root));
   const modules = new Map(nodesOf(tree).map(({ module, remote }) => [module, remote]));
   return {
     root: tree.module,

@@ -3,7 +3,6 @@ import { loadLibrariesFor } from '../hcl/functions/libraries.ts';
 import { formatRelease, isUpTo, type Release } from '../proxmox/releases.ts';
 import { formatAddress, type ResourceAddress } from '../terraform/address.ts';
 import { editState } from '../terraform/state/edit.ts';
-import { secretsInStates } from '../terraform/state/secrets.ts';
 import type { State } from '../terraform/state/state.ts';
 import { InputError } from '../util/errors.ts';
 import type { JsonObject } from '../util/json.ts';
@@ -155,10 +154,6 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
   const instances = migrateInstances(request, found.routed, edits, remarks);
   const configuration = workspaces[0]?.configuration;
   const files = configuration ? finishConfiguration(configuration, request, found, edits, drafts, hcl) : [];
-  // These quote values from the HCL and the guests, and one of those may be a copy of a secret.
-  const secrets = secretsInStates(configuration ? workspaces.flatMap(({ state }) => state ?? []) : []);
-  for (const remark of [...hcl.blockers, ...hcl.notes])
-    remark.message = remark.message.replace(/"(?:[^"\\]|\\.)*"/g, (value) => secrets.mask(value));
   const states: StateChange[] = [];
   for (const workspace of remarks.blockers.length > 0 ? [] : workspaces)
     states.push(...(await migrateState(request, workspace, instances, files, reload, remarks)));

@@ -1,6 +1,7 @@
 import { valueAt } from '../util/attribute-path.ts';
 import { InputError } from '../util/errors.ts';
 import { isJsonObject, objectsIn, stringIn, type Json, type JsonObject } from '../util/json.ts';
+import { currentMasker } from '../util/masker.ts';
 
 const EXPORT = 'Make one with: pulumi stack export --file stack.json';
 const NEWEST_FORMAT = 4;
@@ -46,6 +47,7 @@ export function parseStack(text: string, name: string): Stack {
   if (!Array.isArray(listed) || resources.length < listed.length) {
     throw new InputError(`${name} has a resource without a URN or a type. ${EXPORT}`);
   }
+  currentMasker().learn((masker) => masker.addNamed(resources.map(({ inputs = null }) => inputs)));
   return { document, resources, hasPendingOperations: objectsIn(deployment.pending_operations).length > 0 };
 }
 

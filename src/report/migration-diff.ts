@@ -5,16 +5,17 @@ import { isUnset } from '../migrate/conform.ts';
 import type { InstanceChange } from '../migrate/state-half.ts';
 import { type AttributePath, formatPath, isWithin } from '../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject } from '../util/json.ts';
+import { type Masker, maskName } from '../util/masker.ts';
+import { mayHoldSecret } from '../util/secret-shapes.ts';
 import { isSecretName, MASK } from '../util/secrets.ts';
 
 /** Instances of one block look alike, and a preview is read by a person. */
 const MOST_INSTANCES = 20;
 
-async function fileLines({ path, before, after }: FileChange): Promise<string[]> {
+async function fileLines({ path, before, after }: FileChange, masker: Masker): Promise<string[]> {
   const { maskSecrets } = await import('../hcl/edit/mask.ts');
-  const { hunks } = structuredPatch(path, path, maskSecrets(path, before), maskSecrets(path, after), '', '', {
-    context: 2,
-  });
+  const [old, next] = [maskSecrets(path, before, masker), maskSecrets(path, after, masker)];
+  const { hunks } = structuredPatch(path, path, old, next, '', '', { context: 2 });
   const lines = hunks.flatMap((hunk) => [
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
     ...hunk.lines,
@@ -39,7 +40,7 @@ function leavesOf(
   return leaves;
 }
 
-function instanceLines({ instance, attributes, sensitivePaths }: InstanceChange): string[] {
+function instanceLines({ instance, attributes, sensitivePaths }: InstanceChange, masker: Masker): string[] {
   const { stored, address } = instance;
   const [before, after] = [
     leavesOf(stored.attributes, stored.sensitivePaths),
@@ -48,20 +49,25 @@ function instanceLines({ instance, attributes, sensitivePaths }: InstanceChange)
   const changed = Object.keys((diff(before, after) as JsonObject | undefined) ?? {}).map((key) =>
     key.replace(/__(added|deleted)$/, ''),
   );
+  const show = (value: Json | undefined): string =>
+    value === MASK || (typeof value === 'string' && (masker.isIn(value) || mayHoldSecret(value)))
+      ? MASK
+      : masker.mask(JSON.stringify(value));
   const line = (sign: string, side: JsonObject, path: string): string[] =>
-    path in side ? [`${sign} ${path} = ${side[path] === MASK ? MASK : JSON.stringify(side[path])}`] : [];
+    path in side ? [`${sign} ${maskName(path)} = ${show(side[path])}`] : [];
   return [
-    `@@ state of ${address} @@`,
+    `@@ state of ${maskName(address)} @@`,
     ...changed.sort().flatMap((path) => [...line('-', before, path), ...line('+', after, path)]),
     '',
   ];
 }
 
 /** A unified diff of the HCL, and the changed values of each object in state. Secrets are masked. */
-export async function previewOf(files: FileChange[], instances: InstanceChange[]): Promise<string[]> {
+export async function previewOf(files: FileChange[], instances: InstanceChange[], masker: Masker): Promise<string[]> {
   const changed = instances.filter((instance) => instance.changed);
   const more =
     changed.length > MOST_INSTANCES ? [`… and ${changed.length - MOST_INSTANCES} more objects in the state.`, ''] : [];
-  const hcl = await Promise.all(files.map(fileLines));
-  return [...hcl.flat(), ...changed.slice(0, MOST_INSTANCES).flatMap(instanceLines), ...more].slice(0, -1);
+  const hcl = await Promise.all(files.map((file) => fileLines(file, masker)));
+  const state = changed.slice(0, MOST_INSTANCES).flatMap((instance) => instanceLines(instance, masker));
+  return [...hcl.flat(), ...state, ...more].slice(0, -1);
 }

@@ -3,21 +3,15 @@ import { realPathOf } from '../files/journal.ts';
 import { withScratch } from '../files/scratch.ts';
 import { loadConfiguration, type Configuration } from '../hcl/configuration.ts';
 import { evaluate } from '../hcl/evaluate.ts';
-import { blocksIn } from '../hcl/module.ts';
 import { Sources } from '../hcl/sources.ts';
-import { toJson } from '../hcl/value.ts';
-import { attributesOf } from '../hcl/walk.ts';
 import { InputError } from '../util/errors.ts';
-import { isSecretName, type SecretSet } from '../util/secrets.ts';
 import { initialisedBackend } from './backend/settings.ts';
-import { errorsOf, secretsInEnvironment } from './diagnostics.ts';
+import { errorsOf } from './diagnostics.ts';
 import { LOCK_FILE, lockedProviders } from './lock-file.ts';
 import type { ProviderVersion } from './plan.ts';
 import { run, type Program, type RunOptions, type RunResult } from './process.ts';
 import { requireProgram } from './program.ts';
 import { copyForRehearsal } from './rehearsal-copy.ts';
-import { parseState } from './state/parse.ts';
-import { addSecrets, secretsInStates } from './state/secrets.ts';
 
 export interface RehearsalRequest {
   dir: string;
@@ -47,20 +41,6 @@ export interface Rehearsal {
   plans: { workspace: string; json: string }[];
   /** The rehearsal stops at the first. */
   failure?: RehearsalFailure;
-}
-
-/** Terraform hides what is marked sensitive, but a provider's own errors may quote anything that it was given. */
-function secretsOf({ states, vars = [] }: RehearsalRequest, { root, scope }: Configuration): SecretSet {
-  const secrets = secretsInEnvironment();
-  for (const { name, expression } of blocksIn(root, 'provider').flatMap(({ block }) => attributesOf(block))) {
-    if (isSecretName(name)) addSecrets(secrets, toJson(evaluate(expression, scope)), true);
-  }
-  for (const [name = '', ...value] of vars.map((it) => it.split('=')))
-    addSecrets(secrets, { [name]: value.join('=') }, false);
-  return secretsInStates(
-    states.map(({ workspace, text }) => parseState(text, workspace)),
-    secrets,
-  );
 }
 
 /** An edit reaches every module that links to the edited file. */
@@ -97,7 +77,7 @@ export async function rehearse(request: RehearsalRequest): Promise<Rehearsal> {
       const options = { dir, input, env: { TF_WORKSPACE: workspace } };
       const result = await run(program, [...step.split(' '), '-no-color', ...args], options);
       if (result.ok) return result;
-      const errors = errorsOf(result, secretsOf(request, configuration)).replaceAll(scratch.tree, '');
+      const errors = errorsOf(result).replaceAll(scratch.tree, '');
       rehearsal.failure = { step, workspace, errors };
       return undefined;
     }

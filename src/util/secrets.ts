@@ -1,6 +1,17 @@
+import { exactDigits } from './exact-json.ts';
+import { isJsonObject, type Json } from './json.ts';
+
 export const MASK = '(sensitive value)';
 
-const SECRET_NAME = /passw|passphrase|secret|token|credential|(?:^|_|ssh|private|api)keys?(?:$|_pem|_openssh)/i;
+/** Where a secret stands in a text. */
+export interface Stretch {
+  start: number;
+  end: number;
+}
+
+const SECRET_NAME =
+  /passw|passphrase|secret|token|credential|(?:^|[_-]|ssh|private|api|auth|access)keys?(?:$|_pem|_openssh)|(?:^|[_-])(?:pass|pwd?|psk|otp|ticket|authorization|conn_str|connection_string)$/i;
+/** A cache of the pattern's answers. It holds names, and no values. */
 const secretNames = new Map<string, boolean>();
 
 /** Whether an attribute or variable is named like a password, a key or a token. Providers forget to mark some. */
@@ -10,54 +21,127 @@ export function isSecretName(name: string): boolean {
   return secret;
 }
 
-/** Whether a value looks like `password=...`, a URL with a login, or a private key. */
-export function mayHoldSecret(value: string): boolean {
-  return /(?:passw(?:or)?d|secret|token|key)["']? ?[:=]|:\/\/[^/@]{1,200}@|PRIVATE KEY/i.test(value);
+/** Most of a guest, and nearly all of a mirror, is values that hold no text. */
+export function holdsNothing(value: Json | undefined): boolean {
+  return !value || typeof value === 'number' || (Array.isArray(value) && value.length === 0);
+}
+
+/** Puts one mask in the place of stretches that touch or overlap. `maskOf` is given the text that it replaces. */
+export function maskStretches(
+  text: string,
+  stretches: readonly Stretch[],
+  maskOf: (secret: string) => string = () => MASK,
+): string {
+  const merged: Stretch[] = [];
+  for (const { start, end } of stretches.toSorted((one, other) => one.start - other.start)) {
+    const last = merged.at(-1);
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
+    else merged.push({ start, end });
+  }
+  const pieces = merged.map(
+    ({ start, end }, at) => text.slice(merged[at - 1]?.end ?? 0, start) + maskOf(text.slice(start, end)),
+  );
+  return pieces.join('') + text.slice(merged.at(-1)?.end ?? 0);
 }
 
 /** Anything shorter would match ordinary words and numbers, so it is only recognised as a whole value. */
 const SHORTEST_SOUGHT = 6;
+/** From this length a text is no ordinary word, and no chance match. */
+export const DISTINCT_LENGTH = 12;
 const HASH_BITS = 3 * SHORTEST_SOUGHT;
 
 /** A hash of the last `SHORTEST_SOUGHT` characters: earlier ones have been shifted out. */
 const roll = (hash: number, code: number): number => ((hash << 3) ^ code) & ((1 << HASH_BITS) - 1);
 
+/** Terraform wraps a message at any space, and may start each line with a bar. */
+const GAP = /[\s│]{2,}|[^\S ]|│/g;
+
+const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+/** The ways in which Terraform, a provider or HCL may write a value. */
+function spellingsOf(secret: string): string[] {
+  // A short one is still known where a message quotes it.
+  if (secret.length < SHORTEST_SOUGHT) return /^(true|false|null|none)$/i.test(secret) ? [] : [`"${secret}"`];
+  const bytes = Buffer.from(secret);
+  const spellings = [secret, bytes.toString('base64').replace(/=+$/, '')];
+  if (/^[\w.-]+$/.test(secret)) return spellings;
+  const quoted = escaped(secret);
+  const inUrl = encodeURIComponent(bytes.toString());
+  const lines = secret.split('\n').map((line) => line.trim());
+  return [
+    ...spellings,
+    ...[quoted, escaped(quoted), quoted.replace(/([$%])\{/g, '$1$1{')],
+    quoted.replace(/[<>&]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`),
+    ...[inUrl, new URLSearchParams([['', secret]]).toString().slice(1)],
+    ...lines.filter((line) => line.length >= DISTINCT_LENGTH),
+  ];
+}
+
 /** Secret values, and a search for them whose time does not grow with their number. */
 export class SecretSet {
   private readonly values = new Set<string>();
-  /** The lengths of the secrets, by the hash of how they start. */
+  private readonly spellings = new Set<string>();
+  /** The lengths of the spellings, by the hash of how they start. */
   private readonly lengths = new Map<number, Set<number>>();
   private readonly starts = new Uint8Array(1 << HASH_BITS);
 
-  add(secret: string): void {
+  /** Returns whether it is new. */
+  add(secret: string): boolean {
     const value = secret.trim();
-    if (value === '' || this.values.has(value)) return;
+    if (value === '' || this.values.has(value)) return false;
     this.values.add(value);
-    if (value.length < SHORTEST_SOUGHT) return;
-    let hash = 0;
-    for (let index = 0; index < SHORTEST_SOUGHT; index++) hash = roll(hash, value.charCodeAt(index));
-    this.starts[hash] = 1;
-    this.lengths.set(hash, (this.lengths.get(hash) ?? new Set<number>()).add(value.length));
+    for (const written of new Set(spellingsOf(value))) {
+      const spelling = written.replace(GAP, ' ');
+      if (spelling.length < SHORTEST_SOUGHT) continue;
+      let hash = 0;
+      for (let index = 0; index < SHORTEST_SOUGHT; index++) hash = roll(hash, spelling.charCodeAt(index));
+      this.spellings.add(spelling);
+      this.starts[hash] = 1;
+      this.lengths.set(hash, (this.lengths.get(hash) ?? new Set<number>()).add(spelling.length));
+    }
+    return true;
+  }
+
+  /** Adds every text in a value, and every number that is long enough to be a PIN. */
+  addAll(value: Json | undefined): void {
+    if (typeof value === 'string') this.add(exactDigits(value) ?? value);
+    else if (typeof value === 'number' && String(value).length >= SHORTEST_SOUGHT) this.add(String(value));
+    else if (typeof value === 'object' && value) for (const inner of Object.values(value)) this.addAll(inner);
+  }
+
+  /** Adds what stands under a secret's name, at any depth. */
+  addNamed(value: Json | undefined): void {
+    if (Array.isArray(value)) for (const inner of value) this.addNamed(inner);
+    else if (isJsonObject(value)) {
+      for (const key in value) {
+        const inner = value[key];
+        if (holdsNothing(inner)) continue;
+        if (isSecretName(key)) this.addAll(inner);
+        else if (typeof inner === 'object') this.addNamed(inner);
+      }
+    }
   }
 
   isIn(text: string): boolean {
-    return this.values.has(text.trim()) || this.mask(text) !== text;
+    return this.find(text).length > 0 || this.values.has(text.trim());
   }
 
-  mask(text: string): string {
-    if (this.lengths.size === 0) return text;
-    let masked = '';
-    let copied = 0;
-    for (let index = 0, hash = 0; index < text.length; index++) {
-      hash = roll(hash, text.charCodeAt(index));
+  /** Every place of a secret, however the text is wrapped. */
+  find(text: string): Stretch[] {
+    if (this.lengths.size === 0) return [];
+    const flat = text.replace(GAP, ' ');
+    const found: Stretch[] = [];
+    for (let index = 0, hash = 0; index < flat.length; index++) {
+      hash = roll(hash, flat.charCodeAt(index));
       const start = index + 1 - SHORTEST_SOUGHT;
       if (this.starts[hash] === 0 || start < 0) continue;
       for (const length of this.lengths.get(hash) ?? []) {
-        if (start + length <= copied || !this.values.has(text.slice(start, start + length))) continue;
-        if (start >= copied) masked += text.slice(copied, start) + MASK;
-        copied = start + length;
+        const end = start + length;
+        if (end <= flat.length && this.spellings.has(flat.slice(start, end))) found.push({ start, end });
       }
     }
-    return masked + text.slice(copied);
+    if (found.length === 0 || flat.length === text.length) return found;
+    const offsets = Array.from(text.matchAll(/[\s│]+|[^]/g), ({ index }) => index);
+    return found.map(({ start, end }) => ({ start: offsets[start] ?? 0, end: offsets[end] ?? text.length }));
   }
 }

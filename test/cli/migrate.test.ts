@@ -25,7 +25,7 @@ test('a preview shows both halves with secrets masked, writes nothing, and ends 
   expect([read(dir), read(dir, 'main.tf'), existsSync(join(dir, '.tfpx'))]).toEqual([...before, false]);
 });
 
-test('a copy of a secret in another attribute is not shown either', () => {
+test('a copy of a secret in the Notes is not shown either', () => {
   const leak = (text: string) => text.replace('"cipassword": "example"', '"cipassword": "hunter2-secret"');
   const dir = estateCopy('telmate-no-disk-block', {
     [STATE]: leak,
@@ -34,7 +34,7 @@ test('a copy of a secret in another attribute is not shown either', () => {
   });
   for (const format of ['text', 'json']) {
     const { stdout } = run(dir, `upgrade --to telmate --guest-configs pve --no-verify --format ${format}`);
-    expect(stdout).toContain('login (sensitive value)');
+    expect(stdout).toContain("There may be a secret in the guest's Notes");
     expect(stdout).not.toContain('hunter2');
   }
 });

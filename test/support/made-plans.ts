@@ -1,5 +1,5 @@
-import { lintPlan } from '../../src/lint/plan/lint-plan.ts';
 import { readPlanJson } from '../../src/terraform/plan-json.ts';
+import { lintMasked } from './masking.ts';
 import { withShortcuts } from './plans.ts';
 
 /** An entry of `resource_changes`. Keys that belong in its `change` are moved there. */
@@ -31,7 +31,7 @@ const named = [
 
 /** Lints plan JSON, with the shortcuts of `lintCase`. */
 export const lintJson = (json: string, context: object = {}) =>
-  withShortcuts(lintPlan(readPlan(json), { named, ...context }));
+  withShortcuts(lintMasked(readPlan(json), { named, ...context }));
 
 export const lintEntries = (...entries: object[]) => lintJson(planJson(entries));
 

@@ -5,6 +5,7 @@ import type { MigrationOptions } from '../../src/cli/migration-options.ts';
 import { parseTarget } from '../../src/migrate/targets.ts';
 import { openStates } from '../../src/terraform/backend/open-states.ts';
 import { recording, scratchFolder } from './folders.ts';
+import { inRun } from './masking.ts';
 
 export type Edits = Record<string, (text: string) => string>;
 
@@ -35,7 +36,9 @@ export async function migrateFolder(dir: string, { keeps = 'both', hcl = true, .
   const guestConfigs = readdirSync(dir).includes('pve') ? join(dir, 'pve') : undefined;
   const options = { to: 'telmate', guestConfigs, ...given };
   const { states } = await openStates(dir);
-  const { migration } = await migrateEstate(keeps, states, hcl ? dir : undefined, parseTarget(options.to), options);
+  const { migration } = await inRun(() =>
+    migrateEstate(keeps, states, hcl ? dir : undefined, parseTarget(options.to), options),
+  );
   const files = Object.fromEntries(
     migration.files.map(({ path, after }) => [relative(dir, path).replaceAll('\\', '/'), after]),
   );

@@ -2,11 +2,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadPlanContext } from '../../src/cli/plan-context.ts';
 import { readPlans } from '../../src/cli/read-plans.ts';
-import { lintPlan } from '../../src/lint/plan/lint-plan.ts';
 import { parseGuestConfig } from '../../src/proxmox/pve/config-text.ts';
 import { readGuestFolder } from '../../src/proxmox/pve/folder.ts';
 import { VERDICTS } from '../../src/rules/verdict.ts';
 import { recording } from './folders.ts';
+import { lintMasked } from './masking.ts';
 
 export const readJson = (...parts: string[]) => JSON.parse(readFileSync(join(...parts), 'utf8'));
 
@@ -51,7 +51,7 @@ export async function lintCase(name: string, { input = 'json', version, facts, e
     context.named = [{ source: labels.provider, version: version ?? labels.version }];
   }
   if (facts) context.facts = facts === true ? factsOf(name) : facts;
-  return withShortcuts(lintPlan(plan, context));
+  return withShortcuts(lintMasked(plan, context));
 }
 
 export function withShortcuts(report) {

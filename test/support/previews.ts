@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parsePlans } from '../../src/lint/inputs/parse-plans.ts';
-import { lintPlan } from '../../src/lint/plan/lint-plan.ts';
 import { recording } from './folders.ts';
+import { lintMasked } from './masking.ts';
 import { withShortcuts } from './plans.ts';
 
 export const previewFile = (path: string) => readFileSync(recording('pulumi', path), 'utf8');
@@ -17,7 +17,7 @@ export function editedPreview(name: string, edit: (step, digest) => void) {
 
 export async function lintPreview(text: string, version?: string) {
   const named = version ? [{ source: 'muhlba91/proxmoxve', version }] : [];
-  return withShortcuts(lintPlan(await readPreview(text), { named }));
+  return withShortcuts(lintMasked(await readPreview(text), { named }));
 }
 
 /** The `--diff` text of one VM's update. */

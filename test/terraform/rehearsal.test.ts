@@ -6,6 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { openStates } from '../../src/terraform/backend/open-states.ts';
 import { rehearse } from '../../src/terraform/rehearsal.ts';
 import { scratchFolder } from '../support/folders.ts';
+import { inRun } from '../support/masking.ts';
 import { installed, PROGRAMS, setEnv, terraform, wrapProgram } from '../support/programs.ts';
 
 const ROOT = `variable "size" {}
@@ -97,7 +98,9 @@ describe.each(PROGRAMS)('a rehearsal with %s', (program) => {
     const { request } = await estate();
     const failing = `variable "api_token" {}\noutput "o" { value = [file(var.api_token), "on-the-same-line"] }\n`;
     const files = [{ path: join(request.dir, 'new.tf'), after: failing }];
-    const { plans, failure } = await rehearse({ ...request, files, vars: [...request.vars, 'api_token=hunter2-x'] });
+    const { plans, failure } = await inRun(() =>
+      rehearse({ ...request, files, vars: [...request.vars, 'api_token=hunter2-x'] }),
+    );
     expect(plans).toEqual([]);
     expect(failure).toMatchObject({ step: 'plan', workspace: 'default' });
     expect(failure.errors).toMatch(/Invalid function argument.*new\.tf line 2/s);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { isSecretName, MASK, SecretSet } from '../../src/util/secrets.ts';
+import { Masker } from '../../src/util/masker.ts';
+import { isSecretName, MASK } from '../../src/util/secrets.ts';
 
 test.each([
   'cipassword',
@@ -19,7 +20,7 @@ test.each(['keyboard_layout', 'keyctl', 'name', 'monkey'])('%s does not', (name)
 });
 
 test('masks secrets that overlap, nest or share a start', () => {
-  const secrets = new SecretSet();
+  const secrets = new Masker({});
   for (const secret of ['hunter2', 'hunter2-long', '2-long-tail', 'pw']) secrets.add(secret);
   expect(secrets.mask('hunter2, a hunter2-long-tail, hunter and upward')).toBe(`${MASK}, a ${MASK}, hunter and upward`);
   expect([secrets.isIn('pw\n'), secrets.isIn('upward')]).toEqual([true, false]);

@@ -1,42 +1,52 @@
-import { isSecretName, MASK } from '../../util/secrets.ts';
+import type { Masker } from '../../util/masker.ts';
+import { suspectedSecrets } from '../../util/secret-shapes.ts';
+import { MASK, maskStretches } from '../../util/secrets.ts';
 import { parseFile } from '../parse.ts';
-import { constantOf } from '../settings.ts';
+import { secretExpressionsIn } from '../secrets.ts';
 import type { Body, Expression, Span } from '../syntax.ts';
 import { childrenOf } from '../walk.ts';
 
-function secretSpans(expression: Expression, isSecret: boolean): Span[] {
-  if (expression.kind === 'object') {
-    return expression.entries.flatMap(({ key, value }) =>
-      secretSpans(value, isSecret || (key.kind === 'literal' && isSecretName(String(key.value)))),
-    );
-  }
+/** Line comments that follow each other are one, since a setting that was commented out may span them. */
+const COMMENT = /\/\*[^]*?\*\/|(?:#|\/\/).*(?:\r?\n[ \t]*(?:#|\/\/).*)*/g;
+
+const isString = (expression: Expression): boolean =>
+  expression.kind === 'template' || (expression.kind === 'literal' && typeof expression.value === 'string');
+
+function writtenValues(expression: Expression): Span[] {
+  if (expression.kind === 'object') return expression.entries.flatMap(({ value }) => writtenValues(value));
   const isText = expression.kind === 'template' || (expression.kind === 'literal' && Boolean(expression.value));
   // A separator, as in `split("\n", keys)`, tells nothing.
-  if (isSecret && isText && expression.end - expression.start > '"\\n"'.length) return [expression];
-  return childrenOf(expression).flatMap((child) =>
-    secretSpans(child, isSecret || (expression.kind === 'call' && expression.name === 'sensitive')),
-  );
+  if (isText && expression.end - expression.start > '"\\n"'.length) return [expression];
+  return childrenOf(expression).flatMap(writtenValues);
 }
 
-function secretSpansIn(body: Body, hasSecretDefault: boolean): Span[] {
-  return body.items.flatMap((item) => {
-    if (item.kind === 'attribute')
-      return secretSpans(
-        item.expression,
-        isSecretName(item.name) ||
-          /headers$|_otp$/.test(item.name) ||
-          (hasSecretDefault && /^(default|value)$/.test(item.name)),
-      );
-    return secretSpansIn(
-      item,
-      constantOf(item, 'sensitive') === true || (item.labels.length === 1 && isSecretName(item.labels[0] ?? '')),
-    );
+const stringsOf = (expression: Expression): Expression[] =>
+  isString(expression) ? [expression] : childrenOf(expression).flatMap(stringsOf);
+
+const stringsIn = ({ items }: Body): Expression[] =>
+  items.flatMap((item) => (item.kind === 'block' ? stringsIn(item) : stringsOf(item.expression)));
+
+/** The parts of a file that are not code: the insides of its strings, and its comments. */
+function freeText(text: string, body: Body): Span[] {
+  const strings = stringsIn(body);
+  const code = maskStretches(text, strings, (string) => '"'.repeat(string.length));
+  return [
+    ...strings.map(({ start, end }) => (text[start] === '"' ? { start: start + 1, end: end - 1 } : { start, end })),
+    ...Array.from(code.matchAll(COMMENT), ({ 0: comment, index }) => ({ start: index, end: index + comment.length })),
+  ];
+}
+
+/** HCL or tfvars for the screen, without the secrets in its values, strings and comments. Line numbers stay. */
+export function maskSecrets(path: string, text: string, masker: Masker): string {
+  const { body } = parseFile(path, text);
+  const inFreeText = freeText(text, body).flatMap(({ start: offset, end }) => {
+    const part = text.slice(offset, end);
+    const found = [...masker.knownIn(part), ...suspectedSecrets(part)];
+    return found.map((each) => ({ start: offset + each.start, end: offset + each.end }));
   });
-}
-
-/** HCL for the screen: whatever is written out for a password, a key or a sensitive variable is masked. Line numbers stay. */
-export function maskSecrets(path: string, text: string): string {
-  const mask = (masked: string, { start, end }: Span): string =>
-    masked.slice(0, start) + MASK + '\n  …'.repeat(text.slice(start, end).split('\n').length - 1) + masked.slice(end);
-  return secretSpansIn(parseFile(path, text).body, false).reduceRight(mask, text);
+  return maskStretches(
+    text,
+    [...secretExpressionsIn(body).flatMap(writtenValues), ...inFreeText],
+    (secret) => MASK + '\n  …'.repeat(secret.split('\n').length - 1),
+  );
 }

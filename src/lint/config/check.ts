@@ -1,7 +1,6 @@
 import type { Configuration, ResourceInstance } from '../../hcl/configuration.ts';
 import { locatePath } from '../../hcl/expand.ts';
-import { constantOf, providerNameOf, requiredProviders } from '../../hcl/settings.ts';
-import { isObject, knownPart } from '../../hcl/value.ts';
+import { providerNameOf, requiredProviders } from '../../hcl/settings.ts';
 import { formatRelease, type ProviderName } from '../../proxmox/releases.ts';
 import { providerOfType } from '../../proxmox/resource-types.ts';
 import type { ConfigClaim, ConfiguredResource } from '../../rules/config-contract.ts';
@@ -10,10 +9,9 @@ import { formatAddress, type ResourceAddress } from '../../terraform/address.ts'
 import type { ProviderVersion } from '../../terraform/plan.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import { groupBy } from '../../util/group.ts';
-import { isSecretName, type SecretSet } from '../../util/secrets.ts';
+import type { SecretSet } from '../../util/secrets.ts';
 import { constraintsOf } from '../configured.ts';
 import { holdsFor } from '../plan/rule-index.ts';
-import { addAll } from '../plan/secrets.ts';
 import { pinnedRelease } from '../releases.ts';
 import type { Finding } from '../report.ts';
 import type { FixBallot } from './fixes.ts';
@@ -49,14 +47,6 @@ export function providerOf(instance: ResourceInstance): ProviderName | undefined
   );
 }
 
-function addSecretVariables({ root, scope }: Configuration, secrets: SecretSet): void {
-  const values = scope.module.resolveName('var');
-  for (const [name, { block }] of root.variables) {
-    const isSecret = isSecretName(name) || constantOf(block, 'sensitive') === true;
-    if (isSecret && isObject(values)) addAll(secrets, knownPart(values[name] ?? null));
-  }
-}
-
 function runRules(resource: ConfiguredResource): Ruling[] {
   const rulings: Ruling[] = [];
   for (const rule of CONFIG_RULES) {
@@ -90,8 +80,8 @@ function checkInstance(
         verdict,
         address: formatAddress(instance.address),
         path: formatPath(path) || null,
-        message: context.secrets.mask(message),
-        help: context.secrets.mask(help) + (releases.length > 1 ? doubt : ''),
+        message,
+        help: help + (releases.length > 1 ? doubt : ''),
         location: locatePath(instance, expanded, path),
       });
     }
@@ -105,7 +95,6 @@ export async function checkInstances(
   instances: readonly ResourceInstance[],
   context: CheckContext,
 ): Promise<InstanceFinding[]> {
-  addSecretVariables(configuration, context.secrets);
   const evidence = {
     named: context.named,
     locked: configuration.lockedProviders,

@@ -7,7 +7,7 @@ import { formatAddress, formatModuleAddress, type ResourceAddress } from '../../
 import type { ProviderVersion } from '../../terraform/plan.ts';
 import { InputError } from '../../util/errors.ts';
 import { groupBy } from '../../util/group.ts';
-import { SecretSet } from '../../util/secrets.ts';
+import { currentMasker } from '../../util/masker.ts';
 import { countVerdicts, type Finding, type Report } from '../report.ts';
 import { checkInstances, type InstanceFinding, providerOf } from './check.ts';
 import { FixBallot, type FixedFile } from './fixes.ts';
@@ -80,7 +80,7 @@ function byPlace({ location: one }: Finding, { location: other }: Finding): numb
 export async function lintConfig(paths: readonly string[], options: LintConfigOptions = {}): Promise<ConfigLint> {
   const reader = new ModuleReader(new Sources());
   const { roots, wanted } = await findRoots(paths, reader);
-  const shared = { named: options.named, secrets: new SecretSet(), ballot: new FixBallot() };
+  const shared = { named: options.named, secrets: currentMasker(), ballot: new FixBallot() };
   const findings: InstanceFinding[][] = [];
   const sources = new Set<SourceFile>();
   const notices = new Set<string>();

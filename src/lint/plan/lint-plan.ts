@@ -3,6 +3,7 @@ import { providerOfType } from '../../proxmox/resource-types.ts';
 import { RULES } from '../../rules/index.ts';
 import { eachChange } from '../../terraform/lazy-changes.ts';
 import type { Plan } from '../../terraform/plan.ts';
+import { currentMasker } from '../../util/masker.ts';
 import { planReport, type Finding, type JudgedResource, type PlanReport } from '../report.ts';
 import { Claims } from './claims.ts';
 import type { PlanContext } from './context.ts';
@@ -43,18 +44,10 @@ function judgeAll(scope: Scope): PlanReport {
 
 /** Gives each change of a plan its verdict and impact. It reads no file and starts no process. */
 export function lintPlan(plan: Plan, context: PlanContext = {}): PlanReport {
-  const secrets = new PlanSecrets(plan);
+  const secrets = new PlanSecrets(plan, currentMasker());
   const scope = { ...context, plan, secrets };
-  let report = judgeAll(scope);
-  if (secrets.clearedTooSoon()) report = judgeAll(scope);
-
-  // Messages also name things, such as a storage or a slot, that did not pass through `show`.
-  for (const resource of report.resources) resource.caveats = resource.caveats.map((text) => secrets.mask(text));
-  for (const finding of report.findings) {
-    finding.message = secrets.mask(finding.message);
-    finding.help = secrets.mask(finding.help);
-  }
-  return report;
+  const report = judgeAll(scope);
+  return secrets.clearedTooSoon() ? judgeAll(scope) : report;
 }
 
 /** One report for several plans, which may share addresses. */

@@ -4,7 +4,9 @@ import type { DraftAttribute, DraftBlock } from '../../hcl/edit/draft.ts';
 import { literalText } from '../../hcl/edit/source-text.ts';
 import type { AttributeSchema } from '../../proxmox/schema.ts';
 import { formatPath } from '../../util/attribute-path.ts';
-import type { Json, JsonObject } from '../../util/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
+import { currentMasker } from '../../util/masker.ts';
+import { shapedSecrets, suspectedSecrets } from '../../util/secret-shapes.ts';
 import { isSecretName, MASK } from '../../util/secrets.ts';
 import { convertTo, isUnset } from '../conform.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
@@ -37,6 +39,24 @@ export interface AttributeMatch {
 /** Unlike a public key, these must not get into version control. */
 const SECRET_NAME = /password|secret|token|private_key/;
 const MAX_SHOWN_LENGTH = 40;
+/** Settings that take any text, under their names in either provider, and what people call them. */
+const FREE_TEXT = new Map([
+  ['desc', 'Notes'],
+  ['description', 'Notes'],
+  ['comment', 'comment'],
+  ['args', 'args'],
+  ['kvm_arguments', 'args'],
+]);
+
+/** Whether a value that nothing marks as sensitive may hold a secret all the same. */
+function hidesSecret(name: string, value: Json | undefined): boolean {
+  if (isJsonObject(value))
+    return Object.entries(value).some(([key, inner]) => isSecretName(key) || hidesSecret(key, inner));
+  if (Array.isArray(value)) return value.some((inner) => hidesSecret(name, inner));
+  if (typeof value !== 'string') return false;
+  if (!FREE_TEXT.has(name)) return shapedSecrets(value).length > 0;
+  return suspectedSecrets(value).length > 0 || currentMasker().knownIn(value).length > 0;
+}
 
 function agrees(
   { schema, field, isNew }: AttributeMatch,
@@ -60,19 +80,25 @@ function fitsAll(attribute: AttributeMatch, pairs: Pair[], text: string): boolea
 }
 
 function shown(name: string, value: Json | undefined): string {
-  if (isSecretName(name)) return MASK;
+  if (isSecretName(name) || hidesSecret(name, value)) return MASK;
   const text = literalText(value);
   return text.length <= MAX_SHOWN_LENGTH && !text.includes('\n') ? text : '…';
 }
 
 function refusal(
   { name, schema, field }: AttributeMatch,
-  { site }: Pair,
+  wrong: Pair[],
   current: DraftAttribute | undefined,
 ): string | undefined {
   if (field.unapplied) return field.unapplied;
-  const isSecret = schema.sensitive || SECRET_NAME.test(name) || (current && site.isSensitive(current.text));
-  return isSecret ? 'It is sensitive, so it is not written into HCL. Give it the value that the guest has.' : undefined;
+  if (schema.sensitive || SECRET_NAME.test(name) || (current && wrong[0]?.site.isSensitive(current.text)))
+    return 'It is sensitive, so it is not written into HCL. Give it the value that the guest has.';
+  if (!wrong.some(({ stored }) => hidesSecret(name, stored[name]))) return undefined;
+  return (
+    `There may be a secret in the guest's ${FREE_TEXT.get(name) ?? name}, so tfpx does not copy that into HCL. ` +
+    'Take the secret out in Proxmox and read the guest again, or give the argument that value from a sensitive variable, ' +
+    'or add the argument to ignore_changes.'
+  );
 }
 
 /** Returns a way out, if it cannot write a value. */
@@ -139,7 +165,7 @@ export function matchAttribute(match: Match, attribute: AttributeMatch, pairs: P
   // Another spelling of the same inputs gives no secret away.
   const isRespelled = attribute.field.like?.(resource, body).some((text) => fitsAll(attribute, pairs, text));
   const wayOut =
-    (isRespelled ? undefined : refusal(attribute, first, current)) ?? write(match, attribute, pairs, new Set(wrong));
+    (isRespelled ? undefined : refusal(attribute, wrong, current)) ?? write(match, attribute, pairs, new Set(wrong));
   if (!wayOut) {
     if (!isNew) for (const { instance, what } of described) match.record(instance, what);
     return;

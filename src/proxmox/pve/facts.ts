@@ -1,6 +1,8 @@
+import { currentMasker } from '../../util/masker.ts';
 import { emptyGuest, type DriveKind, type Guest } from '../guest.ts';
 import { setDrive, setNic } from './devices.ts';
 import { parseOptions } from './options.ts';
+import { addGuestSecrets } from './secrets.ts';
 import { setSetting } from './settings.ts';
 import { parseSize } from './size.ts';
 import { formatOf, isCloudInitVolume, storageOf } from './volumes.ts';
@@ -27,6 +29,7 @@ export function guestFromPve(
   entries: Readonly<Record<string, string>>,
   kind: Guest['kind'] = 'rootfs' in entries ? 'container' : 'vm',
 ): GuestFacts {
+  currentMasker().learn((masker) => addGuestSecrets(masker, entries));
   const guest = { ...emptyGuest(kind), entries };
   setSetting(guest, 'memory', entries.memory);
   for (const [key, value] of Object.entries(entries)) {

@@ -7,6 +7,7 @@ import type { Block } from '../../hcl/syntax.ts';
 import { attributesOf, blocksOf } from '../../hcl/walk.ts';
 import { InputError } from '../../util/errors.ts';
 import { isJsonObject, objectsIn, stringIn, type Json, type JsonObject } from '../../util/json.ts';
+import { currentMasker } from '../../util/masker.ts';
 import { UnsettledBackend } from './unsettled.ts';
 
 interface Backend {
@@ -79,6 +80,8 @@ function declaredBackend(module: Module): Backend | undefined {
 /** Where a local backend keeps its files, or `undefined` for any other backend. */
 export function localPathsOf(module: Module): LocalPaths | undefined {
   const [declared, initialised] = [declaredBackend(module), initialisedBackend(dataDirOf(module.dir))];
+  // `key` is the path of the state.
+  for (const backend of [declared, initialised]) currentMasker().addNamed({ ...backend?.config, key: null });
   const unsettled = new UnsettledBackend(
     `The backend of ${module.dir} is not initialised as it is written. Run init first.`,
   );

@@ -1,9 +1,11 @@
 import { InputError, messageOf } from '../../util/errors.ts';
 import { isJsonObject, stringIn, type Json, type JsonObject } from '../../util/json.ts';
+import { currentMasker } from '../../util/masker.ts';
 import { formatAddress, parseModuleAddress, type ResourceAddress } from '../address.ts';
 import { describeLookAlike, describeNonJson } from './look-alikes.ts';
 import { memberOf, outline, type Span } from './outline.ts';
 import { parseProviderAddress, type ProviderAddress } from './provider-address.ts';
+import { addStateSecrets } from './secrets.ts';
 import { readSensitivePaths } from './sensitive-paths.ts';
 import type { State, StateInstance, StateResource } from './state.ts';
 
@@ -102,5 +104,7 @@ export function parseState(text: string, name: string): State {
   const span = outline(text, OUTLINE_DEPTH, name);
   const resources = itemsOf(document, span, 'resources', damaged).map((item) => readResource(item, damaged));
   refuseDuplicates(resources, damaged);
-  return { name, text, serial, lineage, outputs: isJsonObject(outputs) ? outputs : {}, resources, span };
+  const state = { name, text, serial, lineage, outputs: isJsonObject(outputs) ? outputs : {}, resources, span };
+  currentMasker().learn((masker) => addStateSecrets(masker, state));
+  return state;
 }

@@ -9,6 +9,7 @@ import { printFile } from '../../../src/hcl/edit/print.ts';
 import { literalText, templateText } from '../../../src/hcl/edit/source-text.ts';
 import { evaluate } from '../../../src/hcl/evaluate.ts';
 import { initParser, parseExpression, parseFile } from '../../../src/hcl/parse.ts';
+import { Masker } from '../../../src/util/masker.ts';
 import { recording } from '../../support/folders.ts';
 
 beforeAll(initParser);
@@ -87,7 +88,7 @@ test('passwords, keys and sensitive defaults are masked, and line numbers stay',
     'locals {\n  vms = { a = { cipassword = "second-secret", name = "web" } }\n}',
     'resource "a" "b" {\n  ssh_private_key = <<EOF\nthird-secret\nEOF\n  password = var.x\n}\n',
   ].join('\n');
-  const masked = maskSecrets('main.tf', text);
+  const masked = maskSecrets('main.tf', text, new Masker({}));
   expect(masked).not.toContain('-secret');
   expect(masked).toContain('name = "web"');
   expect(masked.split('\n').indexOf('  password = var.x')).toBe(text.split('\n').indexOf('  password = var.x'));

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parsePlans } from '../../../src/lint/inputs/parse-plans.ts';
-import { lintPlan } from '../../../src/lint/plan/lint-plan.ts';
 import { IMPACTS, VERDICTS } from '../../../src/rules/verdict.ts';
 import { formatText } from '../../../src/report/text.ts';
 import { mirrorOf } from '../../../src/terraform/mirror.ts';
@@ -11,6 +10,7 @@ import { valueAt } from '../../../src/util/attribute-path.ts';
 import { InputError } from '../../../src/util/errors.ts';
 import { casesIn } from '../../support/folders.ts';
 import { entry, lintEntries, readPlan } from '../../support/made-plans.ts';
+import { lintMasked } from '../../support/masking.ts';
 import { caseFolder, readJson } from '../../support/plans.ts';
 
 const names = casesIn('plans').filter((name) =>
@@ -52,7 +52,7 @@ test('no marked secret is printed, wherever in a recorded plan it and its unmark
         if (forces && change.action === 'update')
           Object.assign(change, { action: 'replace', replacePaths: [marked, copy] });
 
-        const printed = outputsOf(lintPlan(plan)).toLowerCase();
+        const printed = outputsOf(lintMasked(plan)).toLowerCase();
         for (const part of [`S${head}`, `T${tail}`]) expect(printed).not.toContain(part.toLowerCase());
       },
     ),
@@ -85,7 +85,7 @@ test('a copy is masked even if the plan marks the secret only further down', () 
 async function expectReportOrRefusal(bytes: Buffer) {
   try {
     for (const plan of await parsePlans(bytes, 'plan.json')) {
-      const report = lintPlan(plan);
+      const report = lintMasked(plan);
       for (const { verdict, impact } of report.resources)
         expect([VERDICTS.includes(verdict), IMPACTS.includes(impact)]).toEqual([true, true]);
       expect(formatText(report, false)).toMatch(/^resources: /m);
