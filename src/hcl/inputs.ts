@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { InputError } from '../util/errors.ts';
 import { isJsonObject, type JsonObject } from '../util/json.ts';
+import { currentMasker } from '../util/masker.ts';
 import { evaluate } from './evaluate.ts';
 import type { Module } from './module.ts';
 import { parseExpression } from './parse.ts';
+import { addInputSecrets } from './secrets.ts';
 import { parseSource, Sources } from './sources.ts';
 import { typeNameOf } from './type-constraint.ts';
 import { UNKNOWN, type Value, type ValueObject } from './value.ts';
@@ -68,11 +70,15 @@ export async function readInputs(module: Module, sources: Sources, options: Inpu
   const { env = process.env, variables = {}, varFiles = [], vars = [] } = options;
   const values = new Map<string, Value>();
   const encryptedFiles: string[] = [];
-  const setAll = (entries: [string, Value][]): void => entries.forEach((entry) => values.set(...entry));
+  const setAll = (entries: [string, Value][]): void => {
+    // A secret stays one when a later source overrides it.
+    currentMasker().learn((masker) => addInputSecrets(masker, module, entries));
+    entries.forEach((entry) => values.set(...entry));
+  };
 
   for (const name of module.variables.keys()) {
     const text = env[`TF_VAR_${name}`];
-    if (text !== undefined) values.set(name, parseArgument(module, name, text));
+    if (text !== undefined) setAll([[name, parseArgument(module, name, text)]]);
   }
   for (const path of ownVarFiles(module.dir, sources)) {
     const text = sources.read(path) ?? '';
@@ -91,7 +97,7 @@ export async function readInputs(module: Module, sources: Sources, options: Inpu
   for (const assignment of vars) {
     const [, name, text] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
     if (name === undefined || text === undefined) throw new InputError('Write each --var as NAME=VALUE.');
-    values.set(name, parseArgument(module, name, text));
+    setAll([[name, parseArgument(module, name, text)]]);
   }
   return { values, encryptedFiles };
 }

@@ -5,10 +5,11 @@ import { oncePer } from '../util/memo.ts';
 import { isSecretName } from '../util/secrets.ts';
 import { evaluate } from './evaluate.ts';
 import { type ModuleInstance, stepOf } from './module-instance.ts';
+import type { Module } from './module.ts';
 import type { Scope } from './scope.ts';
 import { constantOf } from './settings.ts';
 import type { Block, Body, Expression } from './syntax.ts';
-import { isObject, knownPart, UNKNOWN } from './value.ts';
+import { isObject, knownPart, UNKNOWN, type Value } from './value.ts';
 import { childrenOf } from './walk.ts';
 
 /** Functions whose arguments are as secret as their result. */
@@ -99,13 +100,17 @@ function addModule(masker: Masker, owner: ModuleInstance): void {
   }
 }
 
-/** Adds the secrets of a root module, its inputs and all that it calls. */
-export function addConfigurationSecrets(masker: Masker, root: ModuleInstance): void {
-  for (const [name, value] of root.root.inputs) {
-    const variable = root.module.variables.get(name);
-    if (isSecretName(name) || (variable && isSecretBlock(variable.block))) masker.addAll(knownPart(value));
-    else masker.addNamed(knownPart(value));
+/** Adds what is given for a root module's sensitive variables, and under a secret's name for any other. */
+export function addInputSecrets(masker: Masker, { variables }: Module, inputs: readonly [string, Value][]): void {
+  for (const [name, value] of inputs) {
+    const variable = variables.get(name);
+    if (variable && isSecretBlock(variable.block)) masker.addAll(knownPart(value));
+    else masker.addNamed({ [name]: knownPart(value) });
   }
+}
+
+/** Adds the secrets of a root module and all that it calls. */
+export function addConfigurationSecrets(masker: Masker, root: ModuleInstance): void {
   try {
     addModule(masker, root);
   } catch (error) {

@@ -2,7 +2,6 @@ import { join, resolve } from 'node:path';
 import { realPathOf } from '../files/journal.ts';
 import { withScratch } from '../files/scratch.ts';
 import { loadConfiguration, type Configuration } from '../hcl/configuration.ts';
-import { evaluate } from '../hcl/evaluate.ts';
 import { Sources } from '../hcl/sources.ts';
 import { InputError } from '../util/errors.ts';
 import { initialisedBackend } from './backend/settings.ts';
