@@ -1,6 +1,5 @@
 import type { Options } from 'yargs';
-import type { WantedGuests } from '../proxmox/pve/api.ts';
-import type { ClusterFacts } from '../proxmox/pve/facts.ts';
+import type { ClusterFacts, WantedGuests } from '../proxmox/pve/facts.ts';
 import { InputError } from '../util/errors.ts';
 import type { JsonObject } from '../util/json.ts';
 
@@ -31,7 +30,7 @@ export async function loadGuestFacts(
   if (Array.isArray(options.guestConfigs)) throw new InputError('Give --guest-configs once: it is read at any depth.');
   if (options.guestConfigs !== undefined) {
     const { readGuestFolder } = await import('../proxmox/pve/folder.ts');
-    return readGuestFolder(options.guestConfigs);
+    return readGuestFolder(options.guestConfigs, request.vmids);
   }
   if (!options.fromApi) return undefined;
   const { resolveApiSettings } = await import('../proxmox/pve/api-settings.ts');

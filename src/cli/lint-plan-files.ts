@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isFolder } from '../files/read.ts';
-import { changedVmids } from '../lint/plan/guest-ids.ts';
+import { wantedGuests } from '../lint/plan/guest-ids.ts';
 import { joinReports, lintPlan } from '../lint/plan/lint-plan.ts';
 import { allowAddresses } from '../lint/policy/allow-flag.ts';
 import { parseProvider } from '../lint/releases.ts';
@@ -46,8 +46,8 @@ export async function lintPlanFiles(options: LintPlanOptions): Promise<Linted> {
       const context = await loadPlanContext(plan, folder, options);
       // A folder serves every plan, but each plan may have a cluster of its own.
       if (options.fromApi || !facts) {
-        const vmids = options.fromApi ? changedVmids(plan) : [];
-        facts = await loadGuestFacts(options, { vmids, providerSettings: context.providerSettings });
+        const wanted = options.fromApi ? wantedGuests(plan) : { vmids: [] };
+        facts = await loadGuestFacts(options, { ...wanted, providerSettings: context.providerSettings });
       }
       reports.push({ name: plan.name, report: lintPlan(plan, { ...context, named, facts }) });
       sources.push(context.sources ?? []);

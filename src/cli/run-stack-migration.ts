@@ -24,7 +24,7 @@ export async function runStackMigration(path: string, version: string, options: 
   const undone = await recover(dirname(path));
   if (undone) warn(`undid the unfinished write of ${undone.time}.`);
   const before = readText(path);
-  const { text: after, from, resources, newUrns, blockers, notes } = migrateStack(before, path);
+  const { text: after, from, resources, newUrns, blockers, notes } = migrateStack(before, path, version);
   const isBlocked = blockers.length > 0;
   const writes = !isBlocked && (write === true || out !== undefined);
 

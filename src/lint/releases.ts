@@ -8,7 +8,7 @@ export function parseProvider(text: string): ProviderVersion {
   const [source = '', version = ''] = text.split('@');
   if (releaseOf(source, version)) return { source, version };
   throw new InputError(
-    '--provider takes a release that tfpx knows, such as telmate/proxmox@3.0.2-rc07, bpg/proxmox@0.111.1 ' +
+    '--provider takes a release of a Proxmox provider, such as telmate/proxmox@3.0.2-rc07, bpg/proxmox@0.111.1 ' +
       'or muhlba91/proxmoxve@8.3.0.',
   );
 }
@@ -23,13 +23,30 @@ export interface ReleaseEvidence {
   constraints?: readonly ProviderVersion[];
 }
 
-/** The one release that the evidence names, if it names one that tfpx knows. */
-export function pinnedRelease(provider: ProviderName, evidence: ReleaseEvidence): Release | undefined {
-  const { named = [], locked = [], constraints = [] } = evidence;
+/** The releases of one provider among some versions. */
+export function releasesIn(provider: ProviderName, versions: readonly ProviderVersion[] = []): Release[] {
+  return versions
+    .flatMap(({ source, version }) => releaseOf(source, version) ?? [])
+    .filter((release) => release.provider === provider);
+}
+
+/** What constraints leave no doubt about: an exact release, or a lower bound that is newer than tfpx knows. */
+export function requiredReleases(provider: ProviderName, constraints: readonly ProviderVersion[] = []): Release[] {
   const exact = constraints.map(({ source, version }) => ({ source, version: exactVersionIn(version) ?? '' }));
-  return [...named, ...locked, ...exact]
-    .map(({ source, version }) => releaseOf(source, version))
-    .find((release) => release?.provider === provider);
+  const floors = constraints.flatMap(({ source, version }) =>
+    version
+      .split(',')
+      .filter((term) => term.includes('>'))
+      .flatMap(versionsIn)
+      .map((floor) => ({ source, version: floor })),
+  );
+  return [...releasesIn(provider, exact), ...releasesIn(provider, floors).filter(({ newer }) => newer)];
+}
+
+/** The one release that the evidence names, if it names any. */
+export function pinnedRelease(provider: ProviderName, evidence: ReleaseEvidence): Release | undefined {
+  const { named = [], locked = [], constraints } = evidence;
+  return releasesIn(provider, [...named, ...locked])[0] ?? requiredReleases(provider, constraints)[0];
 }
 
 /**
@@ -43,7 +60,7 @@ export function withinConstraints(candidates: Release[], constraints: readonly P
   if (own.length === 0) return candidates;
   const bounds = own
     .flatMap(({ source, version }) => versionsIn(version).flatMap((bound) => releaseOf(source, bound) ?? []))
-    .filter((bound) => isBetween(bound, first.version, last.version));
+    .filter((bound) => !bound.newer && isBetween(bound, first.version, last.version));
   const admitted = [...new Map([...candidates, ...bounds].map((release) => [release.version, release])).values()]
     .filter((release) => own.every(({ version }) => satisfies(release.version, version)))
     .sort((one, other) => (isUpTo(one, other.version) ? -1 : 1));

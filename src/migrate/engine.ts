@@ -1,6 +1,7 @@
 import type { Configuration } from '../hcl/configuration.ts';
 import { loadLibrariesFor } from '../hcl/functions/libraries.ts';
-import { formatRelease, isUpTo, type Release } from '../proxmox/releases.ts';
+import { GRANT_AUDIT, withoutAskingAgain } from '../proxmox/pve/facts.ts';
+import { formatRelease, type Release } from '../proxmox/releases.ts';
 import { formatAddress, type ResourceAddress } from '../terraform/address.ts';
 import { editState } from '../terraform/state/edit.ts';
 import type { State } from '../terraform/state/state.ts';
@@ -10,6 +11,7 @@ import { type BlockEdit, editBlocks, type FileChange, finishConfiguration } from
 import { Drafts } from './hcl-drafts.ts';
 import type { Workspace } from './instances.ts';
 import { changedOutputs } from './outputs.ts';
+import { releaseBlockers, releaseNotes } from './release-limits.ts';
 import { type MigratedResource, type Remark, remarkOf, type Remarks, withoutRepeats } from './report.ts';
 import { type InstanceChange, migrateInstances, stateEditsOf } from './state-half.ts';
 import { oldestOf, type Request, survey, type Survey } from './survey.ts';
@@ -55,14 +57,17 @@ export function valuesIn(
   return (address) => values.get(formatAddress(address));
 }
 
-function downgrades({ routed, sources }: Survey, target: Release): Remark[] {
-  const releases = [...routed.flatMap(({ oldest }) => oldest ?? []), ...sources.values()];
-  const newer = releases.find((release) => release.provider === target.provider && !isUpTo(release, target.version));
-  if (!newer) return [];
-  const message = `This is already for ${formatRelease(newer)} or later. An older release drops the attributes that it does not know, and misreads others.`;
-  return [
-    remarkOf('core/downgrade', { message, help: 'Choose a later target. To undo a migration, run tfpx restore.' }),
-  ];
+/** The API leaves out a guest that the token may not see, and the migration would silently go by state alone. */
+function unlistedGuests({ cluster }: Request, { routed }: Survey): Remark[] {
+  const unlisted = cluster.api ? routed.filter(({ instance }) => instance.recorded && !instance.facts) : [];
+  return unlisted.map(({ instance }) => {
+    const message = `The API does not list guest ${instance.recorded?.vmid}, so only its state is known.`;
+    return remarkOf(
+      'core/guest-facts',
+      { message, help: `If it still exists, it is hidden. ${GRANT_AUDIT}.` },
+      instance,
+    );
+  });
 }
 
 function resourcesOf(request: Request, instances: InstanceChange[], edits: BlockEdit[]): MigratedResource[] {
@@ -130,7 +135,7 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
   const origins = keeps === 'config' || stateSources.length === 0 ? [...found.sources.values()] : stateSources;
   const from = oldestOf(origins.filter(({ provider }) => provider === origins[0]?.provider));
   const changesProvider = [...found.sources.keys()].some((route) => route.from !== target.provider);
-  const refusals = [...found.blockers, ...downgrades(found, target)];
+  const refusals = [...found.blockers, ...releaseBlockers(request, found)];
   if (refusals.length > 0)
     return {
       from,
@@ -144,7 +149,7 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
     };
 
   const [remarks, hcl]: [Remarks, Remarks] = [
-    { blockers: [], notes: [] },
+    { blockers: [], notes: [...releaseNotes(request, found), ...unlistedGuests(request, found)] },
     { blockers: found.unsettled, notes: [] },
   ];
   // Steps write expressions with regex(), and must be able to work out their values.
@@ -161,6 +166,7 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
   // What stands in the way of the HCL does not stop the state, and what was done to the HCL is not kept.
   const blockers = [...remarks.blockers, ...(keeps === 'state' ? [] : hcl.blockers)];
   const notes = [...(keeps === 'state' ? hcl.blockers : hcl.notes), ...remarks.notes];
+  for (const remark of [...blockers, ...notes]) remark.help = withoutAskingAgain(remark.help, request.cluster);
   const resources = resourcesOf(request, instances, edits);
   return {
     from,

@@ -1,4 +1,5 @@
 import type { Finding } from '../lint/report.ts';
+import { newerNotice, type Release } from '../proxmox/releases.ts';
 
 /** A blocker or a note. */
 export type Remark = Omit<Finding, 'verdict' | 'plan'>;
@@ -62,6 +63,12 @@ export function emptyReport(to: string): MigrationReport {
     notes: [],
     next: [],
   };
+}
+
+export function newerReleaseNote(release: Release | undefined): Remark[] {
+  const message = newerNotice(release);
+  const help = 'Read its release notes, and the next plan, before you apply anything.';
+  return message ? [remarkOf('core/newer-release', { message, help })] : [];
 }
 
 export function backupNote(folder: string): Remark {

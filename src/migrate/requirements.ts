@@ -6,8 +6,8 @@ import { quote, sourceOf } from '../hcl/edit/source-text.ts';
 import { locate } from '../hcl/locate.ts';
 import { blocksIn, type Module } from '../hcl/module.ts';
 import { constantOf, providerNameOf, type RequiredProvider, requiredProviders } from '../hcl/settings.ts';
-import { pinnedRelease } from '../lint/releases.ts';
-import { providerOfSource, type ProviderName, type Release, releaseOf } from '../proxmox/releases.ts';
+import { pinnedRelease, releasesIn, requiredReleases } from '../lint/releases.ts';
+import { ownVersion, providerOfSource, type ProviderName, type Release, releaseOf } from '../proxmox/releases.ts';
 import { providerOfType } from '../proxmox/resource-types.ts';
 import { exactVersionIn, satisfies } from '../terraform/version-constraint.ts';
 import type { Drafts } from './hcl-drafts.ts';
@@ -43,8 +43,23 @@ export function releaseOfHcl(configuration: Configuration, provider: ProviderNam
   return pinnedRelease(provider, { locked, constraints });
 }
 
-export function admitsVersion(configuration: Configuration, { provider, version }: Release): boolean {
-  return constraintsOf(configuration, provider).every((constraint) => satisfies(version, constraint.version));
+/** Every release that some module or `provider` block demands, and a locked one that is newer than tfpx knows. */
+export function releasesNamedIn(configuration: Configuration, provider: ProviderName): Release[] {
+  const legacy = configuration.modules.flatMap((module) => {
+    const names = requirementsOf(module, provider).map(({ name }) => name);
+    return blocksIn(module, 'provider').flatMap(({ block }) => {
+      const version = names.includes(block.labels[0] ?? '') ? constantOf(block, 'version') : undefined;
+      return typeof version === 'string' ? [{ source: provider, version }] : [];
+    });
+  });
+  return [
+    ...releasesIn(provider, configuration.lockedProviders).filter(({ newer }) => newer),
+    ...requiredReleases(provider, [...constraintsOf(configuration, provider), ...legacy]),
+  ];
+}
+
+export function admitsVersion(configuration: Configuration, release: Release): boolean {
+  return constraintsOf(configuration, release.provider).every(({ version }) => satisfies(ownVersion(release), version));
 }
 
 /** The target's source address, with the registry's host if the old one spelled it out. */
@@ -56,7 +71,8 @@ export function sourceFor(old: string | undefined, target: Release): string {
 }
 
 /** Terraform selects a pre-release only by its exact number. Other constraints keep their style. */
-function constraintFor(old: string | undefined, { version }: Release, isRoot: boolean): string {
+function constraintFor(old: string | undefined, target: Release, isRoot: boolean): string {
+  const version = ownVersion(target);
   if (old && exactVersionIn(old) === version && satisfies(version, old)) return old;
   if (!old || version.includes('-') || exactVersionIn(old)) return version;
   return isRoot || /[<~]/.test(old) ? `~> ${version}` : `>= ${version}`;
@@ -109,9 +125,9 @@ export function moveRequirements(
       const stays =
         constraint &&
         releaseOf(oldSource ?? '', target.version)?.provider === target.provider &&
-        satisfies(target.version, constraint);
+        satisfies(ownVersion(target), constraint);
       const needsVersion = constraint !== undefined || (!module.remote && (isRoot || !rootPins));
-      const kept = stays && (module.remote || source.version === target.version);
+      const kept = stays && (module.remote || ownVersion(source) === ownVersion(target));
       const version = kept ? constraint : needsVersion ? constraintFor(constraint, target, isRoot) : undefined;
       const draft = draftOf(drafts, requirement);
       if (!draft || (version === constraint && sourceFor(oldSource, target) === oldSource)) continue;
@@ -141,7 +157,7 @@ export function moveRequirements(
     }
   }
   if (configuration.modules.every((module) => requirementsOf(module, route.from).length === 0)) {
-    const entry = `proxmox = { source = "${SOURCES[target.provider]}", version = "${target.version}" }`;
+    const entry = `proxmox = { source = "${SOURCES[target.provider]}", version = "${ownVersion(target)}" }`;
     remarks.notes.push(
       remarkOf(RULE, { message: 'No module names the provider in required_providers.', help: `Add ${entry} there.` }),
     );

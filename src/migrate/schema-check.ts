@@ -1,5 +1,6 @@
 import { attributeOf, blocksOf, contentOf, typeOf } from '../hcl/edit/body.ts';
 import type { DraftBlock } from '../hcl/edit/draft.ts';
+import { formatRelease } from '../proxmox/releases.ts';
 import type { BlockSchema } from '../proxmox/schema.ts';
 import { convertTo } from './conform.ts';
 import type { ResourceDraft } from './resource-draft.ts';
@@ -9,7 +10,8 @@ import { knownValues } from './values/convert.ts';
 const META = /^(count|for_each|provider|depends_on|lifecycle|provisioner|connection)$/;
 
 function checkBody(resource: ResourceDraft, body: DraftBlock, schema: BlockSchema, prefix: string): void {
-  const { provider, version } = resource.target;
+  const { source, target } = resource;
+  const { provider, version } = target;
   const refuse = (at: DraftBlock['items'][number], path: string, problem: string, help: string): void =>
     resource.refuse({ at, path, message: `${provider} ${version} ${problem}.`, help });
   for (const item of body.items) {
@@ -20,7 +22,13 @@ function checkBody(resource: ResourceDraft, body: DraftBlock, schema: BlockSchem
     // bpg's NICs may be written as a list too.
     else if (nested && name === 'network_device') continue;
     else if (!attribute?.optional && !attribute?.required) {
-      refuse(item, path, `does not accept ${path}, and tfpx knows no counterpart`, 'Check its spelling, or delete it.');
+      // It is the user's own argument for a release that tfpx does not know, and that release stays.
+      const mayBeNew = source.newer !== undefined;
+      if (mayBeNew && source.provider === provider) continue;
+      const help = mayBeNew
+        ? `It may be new in ${formatRelease(source)}. Take it out, migrate, and then set its counterpart.`
+        : 'Check its spelling, or delete it.';
+      refuse(item, path, `does not accept ${path}, and tfpx knows no counterpart`, help);
     } else if (
       item.kind === 'attribute' &&
       knownValues(resource, body, name).some((value) => convertTo(attribute.type, value) === undefined)

@@ -41,7 +41,7 @@ const HARMFUL: Record<Release['provider'], [first: string, next: string, harm: s
   ],
 };
 
-/** Reads `telmate`, `bpg@0.111.1` or `Telmate/proxmox@3.0.1-rc6`. */
+/** Reads `telmate`, `bpg@0.111.1` or `Telmate/proxmox@3.0.1-rc6`. A newer release is migrated to as the newest known one is. */
 export function parseTarget(text: string): Release {
   const [source = '', version, ...rest] = text.trim().split('@');
   const provider = (['telmate', 'bpg'] as const).find((name) =>

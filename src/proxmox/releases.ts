@@ -1,10 +1,13 @@
-import { PULUMI_SOURCE, wrappedVersion } from './pulumi/releases.ts';
+import { NEWEST_PULUMI_VERSION, PULUMI_SOURCE, wrappedVersion } from './pulumi/releases.ts';
 
 export type ProviderName = 'telmate' | 'bpg';
 
 export interface Release {
   provider: ProviderName;
+  /** The release whose behaviour it has. */
   version: string;
+  /** What it really is, if that is newer than tfpx knows. `version` is then the newest that it does know. */
+  newer?: { name: keyof typeof NEWEST; version: string };
 }
 
 const numbered = (prefix: string, first: number, last: number, digits = 1): string[] =>
@@ -21,6 +24,12 @@ export const TELMATE_VERSIONS: readonly string[] = [
 
 /** The newest bpg release whose source was read. Later ones are taken to behave like it. */
 export const NEWEST_BPG_VERSION = '0.111.1';
+
+const NEWEST = {
+  telmate: TELMATE_VERSIONS.at(-1) as string,
+  bpg: NEWEST_BPG_VERSION,
+  proxmoxve: NEWEST_PULUMI_VERSION,
+};
 
 /** Releases of the TheGameProfi fork, and the Telmate release that each behaves as. */
 const FORK_VERSIONS: Record<string, string> = { '2.9.15': '2.9.14', '2.9.16': '2.9.14', '2.10.0': '3.0.1-rc1' };
@@ -42,10 +51,19 @@ export function providerOfSource(source: string): ProviderName | undefined {
   return PROVIDER_OF_NAMESPACE.get(namespaceOf(source) ?? '');
 }
 
-/** The release that a provider behaves as, or nothing if tfpx does not know it. */
-export function releaseOf(source: string, versionText: string): Release | undefined {
+const VERSION = /^(\d+\.\d+\.\d+)(-[\da-z.-]+)?$/;
+
+/** As semver has it, except that `rc10` follows `rc9`. What is no version is later than none. */
+export function isLaterVersion(version: string, than: string): boolean {
+  const [one, other] = [VERSION.exec(version), VERSION.exec(than)];
+  if (!one || !other) return false;
+  const keyOf = ([, numbers, prerelease = '~']: RegExpExecArray): string =>
+    `${numbers}${prerelease}`.replace(/\d+/g, (digits) => digits.padStart(12, '0'));
+  return keyOf(one) > keyOf(other);
+}
+
+function knownRelease(source: string, written: string): Release | undefined {
   const provider = providerOfSource(source);
-  const written = versionText.toLowerCase().replace(/^v/, '');
   const wrapped = source.toLowerCase() === PULUMI_SOURCE ? wrappedVersion(written) : undefined;
   if (wrapped) return { provider: 'bpg', version: wrapped };
   if (provider === 'bpg') return /^\d+\.\d+\.\d+(-rc\d+)?$/.test(written) ? { provider, version: written } : undefined;
@@ -53,8 +71,26 @@ export function releaseOf(source: string, versionText: string): Release | undefi
   return provider && version && TELMATE_VERSIONS.includes(version) ? { provider, version } : undefined;
 }
 
-export function formatRelease({ provider, version }: Release): string {
-  return `${provider}@${version}`;
+/** The release that a provider behaves as. Nothing, if there is no such release. */
+export function releaseOf(source: string, versionText: string): Release | undefined {
+  const version = versionText.toLowerCase().replace(/^v/, '');
+  const name = source.toLowerCase() === PULUMI_SOURCE ? 'proxmoxve' : providerOfSource(source);
+  if (!name || !isLaterVersion(version, NEWEST[name])) return knownRelease(source, version);
+  const provider = name === 'proxmoxve' ? 'bpg' : name;
+  return { provider, version: NEWEST[provider], newer: { name, version } };
+}
+
+/** The number to pin, and to hold against a constraint. */
+export const ownVersion = ({ version, newer }: Release): string => newer?.version ?? version;
+
+export function formatRelease(release: Release): string {
+  return `${release.newer?.name ?? release.provider}@${ownVersion(release)}`;
+}
+
+/** What every command says of a release that is newer than the table. */
+export function newerNotice(release: Release | undefined): string | undefined {
+  if (!release?.newer) return undefined;
+  return `${formatRelease(release)} is newer than tfpx knows, and is taken to behave as ${NEWEST[release.newer.name]}.`;
 }
 
 const ranks = new Map(TELMATE_VERSIONS.map((version, rank) => [version, rank]));

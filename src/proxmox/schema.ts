@@ -32,7 +32,7 @@ export interface ProviderSchema {
 }
 
 /** What scripts/derive-schemas.js writes. A block names its shape by index, and shapes come before their users. */
-interface CompactSchema {
+export interface CompactSchema {
   provider: number;
   resources: Record<string, number>;
   types: string[];

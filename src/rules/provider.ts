@@ -14,6 +14,8 @@ export interface Provider {
    * Each is linted, so one may stand for a run of releases that no rule tells apart. Called once for a plan.
    */
   fingerprint(resources: readonly ResourceChange[]): Release[];
+  /** Whether their attribute names allow that `release` planned these resources. */
+  mayHavePlanned(release: Release, resources: readonly ResourceChange[]): boolean;
   /** What an in-place update of a guest does, once every rule has run. A rule can only make it worse. */
   impactOfUpdate(change: ProviderChange): Impact;
 }

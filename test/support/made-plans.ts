@@ -24,14 +24,14 @@ export const planJson = (entries: object[], rest: object = {}) =>
 
 export const readPlan = (json: string) => readPlanJson(Buffer.from(json), 'plan.json');
 
-const named = [
+const NEWEST = [
   { source: 'bpg/proxmox', version: '0.111.1' },
   { source: 'telmate/proxmox', version: '3.0.2-rc07' },
 ];
 
-/** Lints plan JSON, with the shortcuts of `lintCase`. */
-export const lintJson = (json: string, context: object = {}) =>
-  withShortcuts(lintMasked(readPlan(json), { named, ...context }));
+/** Lints plan JSON as if `named` had made it, whatever its attributes are. It gives the shortcuts of `lintCase`. */
+export const lintJson = (json: string, { named = NEWEST, ...context }: Record<string, unknown> = {}) =>
+  withShortcuts(lintMasked({ ...readPlan(json), providers: named }, context));
 
 export const lintEntries = (...entries: object[]) => lintJson(planJson(entries));
 

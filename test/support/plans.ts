@@ -28,7 +28,7 @@ export function factsOf(name: string) {
 
 export interface CaseOptions {
   input?: 'json' | 'text';
-  /** Lints as this version of the case's provider, whatever its lock file says. */
+  /** Lints as this version of the case's provider, whatever its attributes and its lock file say. */
   version?: string;
   /** `true` takes them from the case's cluster. A map of vmid to guest is passed as it is. */
   facts?: boolean | Map<number, object>;
@@ -48,7 +48,7 @@ export async function lintCase(name: string, { input = 'json', version, facts, e
   }
   if (version || stem === 'preview') {
     const labels = readJson(folder, 'labels.json');
-    context.named = [{ source: labels.provider, version: version ?? labels.version }];
+    plan.providers = [{ source: labels.provider, version: version ?? labels.version }];
   }
   if (facts) context.facts = facts === true ? factsOf(name) : facts;
   return withShortcuts(lintMasked(plan, context));

@@ -1,8 +1,8 @@
 import type { Configuration, ResourceInstance } from '../../hcl/configuration.ts';
 import { locatePath } from '../../hcl/expand.ts';
 import { providerNameOf, requiredProviders } from '../../hcl/settings.ts';
-import { formatRelease, type ProviderName } from '../../proxmox/releases.ts';
-import { providerOfType } from '../../proxmox/resource-types.ts';
+import { formatRelease, newerNotice, type ProviderName } from '../../proxmox/releases.ts';
+import { guestKindOf, isModelledGuest, providerOfType } from '../../proxmox/resource-types.ts';
 import type { ConfigClaim, ConfiguredResource } from '../../rules/config-contract.ts';
 import { RULES } from '../../rules/index.ts';
 import { formatAddress, type ResourceAddress } from '../../terraform/address.ts';
@@ -24,6 +24,8 @@ interface CheckContext {
   state?: LocalState;
   secrets: SecretSet;
   ballot: FixBallot;
+  /** Takes what could not be checked. */
+  notices: Set<string>;
 }
 
 export interface InstanceFinding {
@@ -105,6 +107,10 @@ export async function checkInstances(
     if (!provider) continue;
     const resources = own.map(evaluateInstance);
     const releases = await releasesFor(provider, resources, evidence);
+    const newer = newerNotice(releases[0]?.release);
+    if (newer) context.notices.add(`${newer} Arguments that tfpx does not know are not checked.`);
+    for (const { type } of resources.filter(({ type, values }) => guestKindOf(type, values) && !isModelledGuest(type)))
+      context.notices.add(`Resources of the type ${type} are not checked: tfpx does not model their HCL.`);
     // An edit that is harmless under the release that the user names may not be under the one that is in use.
     const inUse = pinnedRelease(provider, { ...evidence, named: [] });
     const isWhatIf = inUse !== undefined && inUse.version !== releases[0]?.release.version;

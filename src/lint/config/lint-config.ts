@@ -93,7 +93,7 @@ export async function lintConfig(paths: readonly string[], options: LintConfigOp
     const dirs = new Set(linted.map(({ dir }) => dir));
     const instances = configuration.instances().filter((instance) => dirs.has(instance.module.dir));
     const state = instances.some(providerOf) ? await stateBeside(configuration, notices) : undefined;
-    findings.push(await checkInstances(configuration, instances, { ...shared, state }));
+    findings.push(await checkInstances(configuration, instances, { ...shared, state, notices }));
   }
   if (sources.size === 0 && notices.size > 0) throw new InputError([...notices].join(' '));
   const merged = merge(findings.flat()).sort(byPlace);

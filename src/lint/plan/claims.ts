@@ -17,8 +17,12 @@ export class Claims implements PlanReporter {
   readonly caveats: string[] = [];
   private readonly worst = new Map<Line, Ruling>();
 
+  /** No rule can call an `unmodelled` line noise. */
+  constructor(private readonly unmodelled: ReadonlySet<Line> = new Set()) {}
+
   noise(claim: Claim): void {
-    this.record('noise', claim);
+    if (this.unmodelled.size === 0) return this.record('noise', claim);
+    this.record('noise', { ...claim, lines: claim.lines?.filter((line) => !this.unmodelled.has(line)) });
   }
 
   real(claim: Claim): void {

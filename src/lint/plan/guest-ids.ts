@@ -1,11 +1,26 @@
-import { isModelledGuest, providerOfType } from '../../proxmox/resource-types.ts';
+import type { WantedGuests } from '../../proxmox/pve/facts.ts';
+import { guestKindOf, providerOfType } from '../../proxmox/resource-types.ts';
 import { PROVIDERS } from '../../rules/index.ts';
 import type { Plan } from '../../terraform/plan.ts';
+import { valueAt } from '../../util/attribute-path.ts';
+import { stringIn } from '../../util/json.ts';
 
-/** The ids of the existing guests that a plan changes: those whose facts can alter a verdict. */
-export function changedVmids({ changes }: Plan): number[] {
-  return changes.flatMap(({ type, action, before }) => {
-    const provider = action !== 'no-op' && isModelledGuest(type) ? providerOfType(type) : undefined;
-    return (before && provider && PROVIDERS[provider]?.vmidOf(before)) ?? [];
-  });
+const CLONE_IDS = [['clone_id'], ['clone', 0, 'vm_id']];
+
+/** The guests whose facts can alter a verdict: those that a plan changes, takes over, collides with or clones. */
+export function wantedGuests({ changes }: Plan): WantedGuests {
+  const [vmids, names] = [new Set<number>(), new Set<string>()];
+  for (const { type, provider: source, action, before, after } of changes) {
+    const name = action !== 'no-op' && guestKindOf(type) ? providerOfType(type, source) : undefined;
+    const provider = name && PROVIDERS[name];
+    if (!provider) continue;
+    const made = action === 'update' ? null : after;
+    const sources = CLONE_IDS.map((path) => Number(valueAt(made, path)));
+    for (const vmid of [before && provider.vmidOf(before), made && provider.vmidOf(made), ...sources])
+      if (vmid) vmids.add(vmid);
+    // Only Telmate looks a VM up by its name.
+    for (const text of name === 'telmate' ? [stringIn(made?.name), stringIn(made?.clone)] : [])
+      if (text) names.add(text);
+  }
+  return { vmids, names };
 }

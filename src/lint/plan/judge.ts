@@ -1,24 +1,27 @@
-import { PULUMI_SOURCE } from '../../proxmox/pulumi/releases.ts';
-import { formatRelease, type Release } from '../../proxmox/releases.ts';
+import { withoutAskingAgain } from '../../proxmox/pve/facts.ts';
+import type { Release } from '../../proxmox/releases.ts';
 import type { Line, ProviderChange } from '../../rules/change.ts';
 import { sensitivityOnly } from '../../rules/core/sensitivity-only.ts';
 import { claimForPulumi, inPulumiTerms } from '../../rules/pulumi/wording.ts';
 import type { Claim } from '../../rules/rule.ts';
 import { worseImpact, worseVerdict, type Impact } from '../../rules/verdict.ts';
-import type { Plan, ResourceChange } from '../../terraform/plan.ts';
+import type { ResourceChange } from '../../terraform/plan.ts';
 import { formatPath, isWithin, type AttributePath } from '../../util/attribute-path.ts';
 import type { Finding, JudgedLine, JudgedResource } from '../report.ts';
 import { Claims, type Ruling } from './claims.ts';
 import { changedLines } from './lines.ts';
+import type { Candidates } from './releases.ts';
 import { rulesFor } from './rule-index.ts';
 import { Subject, type Evidence, type Scope } from './subject.ts';
+import { unmodelledIn, type Unmodelled } from './unmodelled.ts';
 
 export interface Judgement {
   resource: JudgedResource;
   findings: Finding[];
 }
 
-const NO_FACTS = 'The guest facts do not include this guest, so it was judged by the plan alone.';
+const NO_FACTS =
+  'The guest facts do not include this guest, so it was judged by the plan alone. --from-api reads every guest that the plan changes.';
 
 const onlyMarksDiffer = (rulings: Ruling[]): boolean => rulings.some(({ rule }) => rule === sensitivityOnly.id);
 
@@ -32,9 +35,9 @@ function plainImpact(subject: Subject, claims: Claims): Impact {
   return lines.length > 0 && lines.every((line) => subject.verdictOf(line) === 'noise') ? 'none' : 'change';
 }
 
-function runRules(evidence: Evidence, release: Release | undefined, scope: Scope): Claims {
+function runRules(evidence: Evidence, unmodelled: Unmodelled, release: Release | undefined, scope: Scope): Claims {
   const { resource } = evidence;
-  const claims = new Claims();
+  const claims = new Claims(unmodelled.lines);
   const subject = new Subject(evidence, release, scope, claims);
   for (const rule of rulesFor(resource.type, resource.action, release, subject.touched)) {
     claims.rule = rule.id;
@@ -42,6 +45,7 @@ function runRules(evidence: Evidence, release: Release | undefined, scope: Scope
     rule.checkPlan?.(subject as ProviderChange, claims);
   }
   claims.impact(plainImpact(subject, claims));
+  if (unmodelled.lines.size > 0) claims.impact('change');
   if (scope.facts && resource.action === 'update' && subject.provider && !subject.facts) claims.caveat(NO_FACTS);
   return claims;
 }
@@ -80,28 +84,17 @@ function standingRulings(runs: Claims[]): Ruling[] {
   });
 }
 
-function rangeCaveat(releases: readonly Release[], { form }: Plan): string[] {
-  const [first, last] = [releases[0], releases.at(-1)];
-  if (!first || !last || first === last) return [];
-  const remedy =
-    form === 'pulumi'
-      ? `${PULUMI_SOURCE}@VERSION`
-      : `${first.provider}/proxmox@VERSION, or point --config-dir at the lock file's folder`;
-  return [
-    `The provider's release is not known, so this is the worst case from ${formatRelease(first)} to ${last.version}. ` +
-      `Name it with --provider ${remedy}.`,
-  ];
-}
-
 /** Judges a change under each release, and keeps the worst. A resource that nothing happens to gives nothing. */
-export function judge(resource: ResourceChange, releases: readonly Release[], scope: Scope): Judgement | undefined {
+export function judge(resource: ResourceChange, candidates: Candidates, scope: Scope): Judgement | undefined {
+  const { releases } = candidates;
   const { address, action } = resource;
   const { spellPath = formatPath } = resource;
   const isPulumi = scope.plan.form === 'pulumi';
   const lines = changedLines(resource, releases.length === 0);
   const config = scope.configOf?.(address);
+  const unmodelled = unmodelledIn(resource, lines);
   const runs = (releases.length > 0 ? releases : [undefined]).map((release) =>
-    runRules({ resource, lines, config }, release, scope),
+    runRules({ resource, lines, config }, unmodelled, release, scope),
   );
   const rulings = standingRulings(runs);
   if (action === 'no-op' && rulings.length === 0) return undefined;
@@ -128,16 +121,16 @@ export function judge(resource: ResourceChange, releases: readonly Release[], sc
   const judged = [...changes, ...findings].map(({ verdict }) => verdict);
   // An update that shows no difference has a cause that the plan leaves out.
   const mayBeNoise = action === 'update' ? lines.length > 0 || onlyMarksDiffer(rulings) : action === 'no-op';
-  const caveats = [...new Set(runs.flatMap((run) => run.caveats))].map((text) =>
-    isPulumi ? inPulumiTerms(text, resource) : text,
-  );
+  const caveats = [...new Set(runs.flatMap((run) => run.caveats))]
+    .map((text) => withoutAskingAgain(text, scope.facts))
+    .map((text) => (isPulumi ? inPulumiTerms(text, resource) : text));
   return {
     resource: {
       address,
       action,
       verdict: judged.reduce(worseVerdict, mayBeNoise ? 'noise' : 'real'),
       impact: runs.map((run) => run.worstImpact).reduce(worseImpact),
-      caveats: [...caveats, ...rangeCaveat(releases, scope.plan)],
+      caveats: [...caveats, ...unmodelled.caveats, ...candidates.caveats],
       changes,
     },
     findings,

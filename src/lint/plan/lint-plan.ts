@@ -1,4 +1,4 @@
-import type { ProviderName, Release } from '../../proxmox/releases.ts';
+import type { ProviderName } from '../../proxmox/releases.ts';
 import { providerOfType } from '../../proxmox/resource-types.ts';
 import { RULES } from '../../rules/index.ts';
 import { eachChange } from '../../terraform/lazy-changes.ts';
@@ -8,9 +8,11 @@ import { planReport, type Finding, type JudgedResource, type PlanReport } from '
 import { Claims } from './claims.ts';
 import type { PlanContext } from './context.ts';
 import { judge } from './judge.ts';
-import { candidateReleases } from './releases.ts';
+import { candidateReleases, type Candidates } from './releases.ts';
 import { PlanSecrets } from './secrets.ts';
 import type { Scope } from './subject.ts';
+
+const NO_RELEASES: Candidates = { releases: [], caveats: [] };
 
 function wholePlanFindings(plan: Plan): Finding[] {
   const claims = new Claims();
@@ -25,7 +27,7 @@ function wholePlanFindings(plan: Plan): Finding[] {
 
 function judgeAll(scope: Scope): PlanReport {
   const { plan, secrets } = scope;
-  const candidates: Partial<Record<ProviderName, Release[]>> = {};
+  const candidates: Partial<Record<ProviderName, Candidates>> = {};
   const resources: JudgedResource[] = [];
   const findings = wholePlanFindings(plan);
 
@@ -33,8 +35,8 @@ function judgeAll(scope: Scope): PlanReport {
     secrets.learn(change);
     if (change.action === 'read') continue;
     const provider = providerOfType(change.type, change.provider);
-    const releases = provider ? (candidates[provider] ??= candidateReleases(provider, plan, scope)) : [];
-    const judgement = judge(change, releases, scope);
+    const own = provider ? (candidates[provider] ??= candidateReleases(provider, plan, scope)) : NO_RELEASES;
+    const judgement = judge(change, own, scope);
     if (!judgement) continue;
     resources.push(judgement.resource);
     for (const finding of judgement.findings) findings.push(finding);

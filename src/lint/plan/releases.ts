@@ -1,6 +1,11 @@
+import { PULUMI_SOURCE, RENAMING_VERSION } from '../../proxmox/pulumi/releases.ts';
 import {
+  formatRelease,
+  isFrom,
+  isUpTo,
+  newerNotice,
   NEWEST_BPG_VERSION,
-  releaseOf,
+  ownVersion,
   TELMATE_VERSIONS,
   type ProviderName,
   type Release,
@@ -8,23 +13,90 @@ import {
 import { providerOfType } from '../../proxmox/resource-types.ts';
 import { PROVIDERS } from '../../rules/index.ts';
 import { constraintsIn } from '../../terraform/plan-configuration.ts';
-import type { Plan } from '../../terraform/plan.ts';
-import { pinnedRelease, withinConstraints, type ReleaseEvidence } from '../releases.ts';
+import type { Plan, ProviderVersion, ResourceChange } from '../../terraform/plan.ts';
+import { satisfies } from '../../terraform/version-constraint.ts';
+import { pinnedRelease, releasesIn, requiredReleases, withinConstraints, type ReleaseEvidence } from '../releases.ts';
+
+/** The releases to judge a provider's resources under, and what the user must know of that choice. */
+export interface Candidates {
+  releases: Release[];
+  caveats: string[];
+}
 
 const FALLBACK_VERSIONS = { telmate: TELMATE_VERSIONS, bpg: [NEWEST_BPG_VERSION] };
 
-/** The releases that may have made a plan: one if anything names it, or else all that fit its attribute names. */
-export function candidateReleases(provider: ProviderName, plan: Plan, evidence: ReleaseEvidence): Release[] {
-  const constraints = [...constraintsIn(plan), ...(evidence.constraints ?? [])];
-  const locked = [...(plan.providers ?? []), ...(evidence.locked ?? [])];
-  const pinned = pinnedRelease(provider, { named: evidence.named, locked, constraints });
-  if (pinned) return [pinned];
-  const possible = plan.possibleProviders?.flatMap(({ source, version }) => releaseOf(source, version) ?? []);
-  if (possible) return possible;
+function isAdmitted(release: Release, constraints: readonly ProviderVersion[] = []): boolean {
+  const version = ownVersion(release);
+  // The fork numbers its releases apart.
+  const own = constraints.filter(({ source }) => releasesIn(release.provider, [{ source, version }]).length > 0);
+  return own.length === 0 || satisfies(version, own.map((constraint) => constraint.version).join());
+}
 
-  const resources = plan.changes.filter((change) => providerOfType(change.type, change.provider) === provider);
-  const fitting = PROVIDERS[provider]?.fingerprint(resources) ?? [];
-  const candidates =
-    fitting.length > 0 ? fitting : FALLBACK_VERSIONS[provider].map((version) => ({ provider, version }));
-  return withinConstraints(candidates, constraints);
+/** A Pulumi release before the renaming cannot have made a preview with the new tokens. */
+function hasTokensOf(release: Release, { possibleProviders: [first] = [] }: Plan): boolean {
+  const [oldest] = first?.version === RENAMING_VERSION ? releasesIn(release.provider, [first]) : [];
+  return !oldest || isFrom(release, oldest.version);
+}
+
+function resourcesOf(provider: ProviderName, { changes, form }: Plan): ResourceChange[] {
+  const own = changes.filter((change) => providerOfType(change.type, change.provider) === provider);
+  if (form !== 'pulumi') return own;
+  // A preview leaves out what is unset, and its old side may be an older release's.
+  const hidden = { attributesOf: [[]], blocksOf: [], elementsOf: [], inexact: [] };
+  return own.map((change) => ({ ...change, before: null, hidden }));
+}
+
+function byAttributes(provider: ProviderName, plan: Plan, constraints: readonly ProviderVersion[]): Release[] {
+  if (plan.possibleProviders) return releasesIn(provider, plan.possibleProviders);
+  const fitting = PROVIDERS[provider]?.fingerprint(resourcesOf(provider, plan)) ?? [];
+  const fallback = FALLBACK_VERSIONS[provider].map((version) => ({ provider, version }));
+  return withinConstraints(fitting.length > 0 ? fitting : fallback, constraints);
+}
+
+function rangeCaveat(releases: readonly Release[], { form }: Plan): string | undefined {
+  const [first, last] = [releases[0], releases.at(-1)];
+  if (!first || !last || first === last) return undefined;
+  const remedy =
+    form === 'pulumi'
+      ? `${PULUMI_SOURCE}@VERSION`
+      : `${first.provider}/proxmox@VERSION, or point --config-dir at the lock file's folder`;
+  return (
+    `The provider's release is not known, so this is the worst case from ${formatRelease(first)} to ${ownVersion(last)}. ` +
+    `Name it with --provider ${remedy}.`
+  );
+}
+
+/**
+ * The releases that may have made a plan. What the plan says of itself holds. A flag, a lock file or the HCL may be
+ * stale or wrong, and counts only where the plan fits it. Failing those, all releases that fit are candidates.
+ */
+export function candidateReleases(provider: ProviderName, plan: Plan, evidence: ReleaseEvidence): Candidates {
+  const planned = constraintsIn(plan);
+  const own = pinnedRelease(provider, { locked: plan.providers, constraints: planned });
+  const fits = (release: Release): boolean => {
+    if (own) return own.version === release.version;
+    if (!hasTokensOf(release, plan)) return false;
+    return isAdmitted(release, planned) && !!PROVIDERS[provider]?.mayHavePlanned(release, resourcesOf(provider, plan));
+  };
+  const claims = [
+    ...releasesIn(provider, evidence.named).map((release) => ({ release, by: '--provider' })),
+    ...releasesIn(provider, evidence.locked).map((release) => ({ release, by: 'The lock file' })),
+    ...requiredReleases(provider, evidence.constraints).map((release) => ({ release, by: 'The HCL' })),
+  ];
+  const at = claims.findIndex(({ release }) => fits(release));
+  const claimed = claims[at]?.release;
+  const pinned = own?.newer ? (claimed ?? own) : (own ?? claimed);
+  let releases = pinned ? [pinned] : byAttributes(provider, plan, [...planned, ...(evidence.constraints ?? [])]);
+
+  // Terraform makes no plan while the lock file and the HCL disagree, so either may be the one that changed since.
+  if (claimed && !own && claims[at]?.by === 'The lock file' && !isAdmitted(claimed, evidence.constraints)) {
+    const others = candidateReleases(provider, plan, { constraints: evidence.constraints }).releases;
+    releases = [claimed, ...others.filter(({ version }) => version !== claimed.version)];
+    releases.sort((one, other) => (isUpTo(one, other.version) ? -1 : 1));
+  }
+  const misfits = (at < 0 ? claims : claims.slice(0, at)).map(
+    ({ release, by }) => `${by} names ${formatRelease(release)}, which did not make this plan, and is ignored.`,
+  );
+  const caveats = [...misfits, ...releases.map(newerNotice), rangeCaveat(releases, plan)];
+  return { releases, caveats: [...new Set(caveats)].filter((text) => text !== undefined) };
 }

@@ -57,7 +57,7 @@ export class Subject implements Change {
     this.before = resource.before ?? {};
     this.after = resource.after ?? {};
     this.plan = scope.plan;
-    this.guestKind = guestKindOf(resource.type);
+    this.guestKind = guestKindOf(resource.type, resource.before ?? resource.after);
     this.provider = release && isModelledGuest(resource.type) ? PROVIDERS[release.provider] : undefined;
     this.touched = groupBy(lines, (line) => line.path[0]);
   }
@@ -84,7 +84,7 @@ export class Subject implements Change {
   }
 
   vmid(side: Side): number | undefined {
-    return this.provider?.vmidOf(this[side]);
+    return this.guestKind && this.release && PROVIDERS[this.release.provider]?.vmidOf(this[side]);
   }
 
   isUnknown(path: AttributePath): boolean {

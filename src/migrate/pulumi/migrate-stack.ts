@@ -1,4 +1,10 @@
-import { compareVersions, providerVersion, RENAMING_VERSION } from '../../proxmox/pulumi/releases.ts';
+import {
+  compareVersions,
+  NEWEST_PULUMI_VERSION,
+  providerVersion,
+  PULUMI_SOURCE,
+  RENAMING_VERSION,
+} from '../../proxmox/pulumi/releases.ts';
 import {
   AMBIGUOUS_TOKEN,
   classOf,
@@ -8,10 +14,18 @@ import {
   RENAMINGS,
   type Renaming,
 } from '../../proxmox/pulumi/tokens.ts';
+import { releaseOf } from '../../proxmox/releases.ts';
 import { integrityProblems, parseStack, providerReference, type Stack } from '../../pulumi/stack.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { stringIn, type JsonObject } from '../../util/json.ts';
-import { remarkOf, type MigratedResource, type Remark, type Remarks } from '../report.ts';
+import {
+  newerReleaseNote,
+  remarkOf,
+  withoutRepeats,
+  type MigratedResource,
+  type Remark,
+  type Remarks,
+} from '../report.ts';
 import { renameInStack } from './rename.ts';
 
 export interface StackMigration extends Remarks {
@@ -67,7 +81,7 @@ const UNKNOWN_ACL = remarkOf('pulumi/ambiguous-token', {
 });
 
 /** Carries a stack export to the tokens of pulumi-proxmoxve 8. Its result is only to be used if it has no blockers. */
-export function migrateStack(text: string, name: string): StackMigration {
+export function migrateStack(text: string, name: string, target = NEWEST_PULUMI_VERSION): StackMigration {
   const stack = parseStack(text, name);
   const versions = versionsOf(stack);
   const isAclOld = isAmbiguousTokenOld(versions);
@@ -89,13 +103,16 @@ export function migrateStack(text: string, name: string): StackMigration {
     return remarkOf('pulumi/integrity', { message: problem, help }, { address: urn });
   });
   const types = new Set(stack.resources.map(typeOf));
+  const named = [...versions.values()].filter((version) => version !== undefined).sort(compareVersions);
+  const newer = [...named.slice(-1), target].flatMap((version) => newerReleaseNote(releaseOf(PULUMI_SOURCE, version)));
   return {
     text: migratedText,
-    from: [...versions.values()].filter((version) => version !== undefined).sort(compareVersions)[0],
+    from: named[0],
     resources,
     newUrns: new Map(resources.map(({ address }) => [address, renameUrn(address, renamings)])),
     blockers: isAclOld === undefined ? [UNKNOWN_ACL, ...problems] : problems,
     notes: [
+      ...withoutRepeats(newer),
       ...[...renamings].filter(([token]) => types.has(token)).map(([token, renaming]) => classNote(token, renaming)),
       ...(stack.hasPendingOperations ? [PENDING_OPERATIONS] : []),
     ],

@@ -78,8 +78,8 @@ function findMark(resources: readonly Values[], attribute: string): boolean | un
   return undefined;
 }
 
-/** The releases that have these resources' attributes, oldest first: one for each run that behaves alike. */
-export function fingerprintBpg(resources: readonly Values[]): Release[] {
+/** The first release that has these resources' attributes, and later ones that no longer fit. */
+function boundsOf(resources: readonly Values[]): { first: string; limits: string[] } {
   const floors = [OLDEST_VERSION];
   const ceilings: string[] = [];
   for (const [type, marks] of Object.entries(MARKS)) {
@@ -92,7 +92,17 @@ export function fingerprintBpg(resources: readonly Values[]): Release[] {
     }
   }
   const first = floors.reduce((one, other) => (isBefore(one, other) ? other : one));
-  const limits = ceilings.filter((ceiling) => isBefore(first, ceiling));
+  return { first, limits: ceilings.filter((ceiling) => isBefore(first, ceiling)) };
+}
+
+export function bpgMayHavePlanned({ version }: Release, resources: readonly Values[]): boolean {
+  const { first, limits } = boundsOf(resources);
+  return (first === OLDEST_VERSION || !isBefore(version, first)) && limits.every((limit) => isBefore(version, limit));
+}
+
+/** The releases that have these resources' attributes, oldest first: one for each run that behaves alike. */
+export function fingerprintBpg(resources: readonly Values[]): Release[] {
+  const { first, limits } = boundsOf(resources);
   const later = [...new Set([...Object.values(SINCE), NEWEST_BPG_VERSION])]
     .filter((version) => isBefore(first, version) && limits.every((limit) => isBefore(version, limit)))
     .sort((one, other) => (isBefore(one, other) ? -1 : 1));

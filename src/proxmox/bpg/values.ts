@@ -26,9 +26,9 @@ export function scalarIn(value: Json | undefined): Scalar {
   return isJsonObject(value) ? undefined : value;
 }
 
-/** `vm_id` is -1 in old state and unknown on a create, so the resource's id comes first. */
-export function bpgVmidOf({ id, vm_id: vmid }: JsonObject): number | undefined {
-  return [Number(id), Number(vmid)].find((number) => Number.isInteger(number) && number > 0);
+/** `vm_id` is -1 in old state and unknown on a create, so the resource's id comes first. The last two are Pulumi's names for that. */
+export function bpgVmidOf({ id, vm_id: vmid, resourceId, vmId }: JsonObject): number | undefined {
+  return [id, vmid, resourceId, vmId].map(Number).find((number) => Number.isInteger(number) && number > 0);
 }
 
 /** A path without its indexes: `disk.speed.read`. */

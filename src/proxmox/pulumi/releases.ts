@@ -25,12 +25,14 @@ const WRAPPED = TABLE.trim()
 
 export const PULUMI_VERSIONS: readonly string[] = WRAPPED.map(([pulumi]) => pulumi);
 
+export const NEWEST_PULUMI_VERSION = PULUMI_VERSIONS.at(-1) as string;
+
 export function compareVersions(one: string, other: string): number {
   const rank = (version: string): number => version.split('.').reduce((sum, part) => sum * 10_000 + Number(part), 0);
   return rank(one) - rank(other);
 }
 
-/** The bpg release inside a release of pulumi-proxmoxve. One later than the table is taken to behave as its last. */
+/** The bpg release inside a release of pulumi-proxmoxve. */
 export function wrappedVersion(version: string): string | undefined {
   if (!/^\d+\.\d+\.\d+$/.test(version)) return undefined;
   return WRAPPED.findLast(([pulumi]) => compareVersions(pulumi, version) <= 0)?.[1];

@@ -16,7 +16,10 @@ function describeStatus(status: number, path: string): string {
   if (status === 401) return "refused the credentials (401). Check the provider's token, or its user and password";
   if (status === 403) return `does not allow reading ${path} (403). Give the user or token VM.Audit on /vms`;
   if (status >= 300 && status < 400) return `redirects (${status}), and tfpx follows none. Name the final address`;
-  if (status === 595) return `cannot reach the node behind ${path} (595). Try again when that node is up`;
+  // The node that was asked passes a request on to the guest's own, and answers with these if that fails.
+  if (status >= 595 && status <= 599) {
+    return `answers, but cannot reach the node behind ${path} (${status}). Check that this node is up, and that the others trust its certificate`;
+  }
   return `answered ${status} for ${path}. Check the provider's API address`;
 }
 

@@ -3,14 +3,14 @@ import { InputError } from '../../util/errors.ts';
 import { isJsonObject, objectsIn, stringIn, type JsonObject } from '../../util/json.ts';
 import { connect, type ApiReader } from './api-client.ts';
 import type { ApiSettings } from './api-settings.ts';
-import { guestFromPve, type ClusterFacts, type GuestFacts } from './facts.ts';
-
-/** The guests to read. Templates are always read, since a clone names its source. */
-export interface WantedGuests {
-  vmids: Iterable<number>;
-  /** For the source of a clone that is no template. */
-  names?: Iterable<string>;
-}
+import {
+  finishedGuests,
+  GRANT_AUDIT,
+  guestFromPve,
+  type ClusterFacts,
+  type GuestFacts,
+  type WantedGuests,
+} from './facts.ts';
 
 const PARALLEL_REQUESTS = 4;
 
@@ -41,14 +41,14 @@ export async function readCluster(settings: ApiSettings, wanted: WantedGuests): 
   const listed = objectsIn(await read('/cluster/resources?type=vm'));
   // PVE hides what a token may not see, and answers 200.
   if (listed.length === 0) {
-    throw new InputError(`${settings.url.origin} lists no guest. Give the user, and the token too, VM.Audit on /vms.`);
+    throw new InputError(`${settings.url.origin} lists no guest. ${GRANT_AUDIT}.`);
   }
   const pveMajor = parseInt(stringIn(valueAt(await read('/version'), ['version'])) ?? '', 10) || undefined;
   const [vmids, names] = [new Set(wanted.vmids), new Set(wanted.names)];
-  const isSource = (guest: JsonObject): boolean => Boolean(guest.template) || names.has(stringIn(guest.name) ?? '');
+  const isLookedUp = (guest: JsonObject): boolean => Boolean(guest.template) || names.has(stringIn(guest.name) ?? '');
   // A template on a node that is down must not stop the others from being read.
   const queue = listed.filter(
-    (guest) => vmids.has(Number(guest.vmid)) || (isSource(guest) && guest.status !== 'unknown'),
+    (guest) => vmids.has(Number(guest.vmid)) || (isLookedUp(guest) && guest.status !== 'unknown'),
   );
 
   const guests: [number, GuestFacts][] = [];
@@ -63,5 +63,6 @@ export async function readCluster(settings: ApiSettings, wanted: WantedGuests): 
   } finally {
     queue.length = 0;
   }
-  return new Map(guests.sort(([left], [right]) => left - right));
+  guests.sort(([left], [right]) => left - right);
+  return Object.assign(finishedGuests(guests, vmids), { api: { pveMajor } });
 }

@@ -1,5 +1,5 @@
 import { InputError } from '../../util/errors.ts';
-import { decodePercents, guestFromPve, type GuestFacts } from './facts.ts';
+import { decodePercents, guestFromPve, isBeingMade, type GuestFacts } from './facts.ts';
 
 const ENTRY = /^([a-z][\w.-]*)(?::| ?=)(.*)$/s;
 /** Every guest has at least one of these, and other `key: value` files have none. */
@@ -40,7 +40,7 @@ export function parseGuestConfig(text: string): GuestFacts {
       addEntry(entries, key, value.trim());
     }
   }
-  if (![...entries.keys()].some((key) => TELLING_KEY.test(key))) {
+  if (![...entries.keys()].some((key) => TELLING_KEY.test(key)) && !isBeingMade(Object.fromEntries(entries))) {
     throw new InputError(`This is not the configuration of a guest. ${HOW_TO_GET}`);
   }
   if (comments.length > 0) {

@@ -1,3 +1,4 @@
+import { InputError } from '../../util/errors.ts';
 import { currentMasker } from '../../util/masker.ts';
 import { emptyGuest, type DriveKind, type Guest } from '../guest.ts';
 import { setDrive, setNic } from './devices.ts';
@@ -16,7 +17,48 @@ export interface GuestFacts extends Guest {
 }
 
 /** By VM id. */
-export type ClusterFacts = ReadonlyMap<number, GuestFacts>;
+export interface ClusterFacts extends ReadonlyMap<number, GuestFacts> {
+  /** Set if they came from the API. */
+  api?: Pick<GuestFacts, 'pveMajor'>;
+}
+
+/** The guests that a command needs. The API is also asked for all templates, since a clone names its source. */
+export interface WantedGuests {
+  vmids: Iterable<number>;
+  names?: Iterable<string>;
+}
+
+export const GRANT_AUDIT = 'Give the user, and the token too, VM.Audit on /vms and Pool.Audit on /pool';
+
+/** Advice for a user who may have passed --from-api already. PVE hides what a token may not see, and answers 200. */
+export function withoutAskingAgain(advice: string, facts: ClusterFacts | undefined): string {
+  if (!facts?.api) return advice;
+  const hidden = `The API did not list that guest or its template: it is gone, or hidden from this token. ${GRANT_AUDIT}.`;
+  return advice
+    .split(/(?<=\.) /)
+    .map((sentence) => (sentence.includes('--from-api') ? hidden : sentence))
+    .join(' ');
+}
+
+/** While a guest is being cloned, created or restored, its configuration holds a lock and at most a comment. */
+export function isBeingMade(entries: GuestFacts['entries']): boolean {
+  return 'lock' in entries && Object.keys(entries).every((key) => /^(lock|description|digest)$/.test(key));
+}
+
+/** The facts without the guests that are being made, which is an error for one that is needed. */
+export function finishedGuests(
+  guests: Iterable<[number, GuestFacts]>,
+  needed: Iterable<number>,
+): Map<number, GuestFacts> {
+  const all = new Map(guests);
+  for (const vmid of needed) {
+    if (!isBeingMade(all.get(vmid)?.entries ?? {})) continue;
+    throw new InputError(
+      `Guest ${vmid} is still being made: its configuration holds only a lock. Take the guest facts again when that task has ended.`,
+    );
+  }
+  return new Map([...all].filter(([, { entries }]) => !isBeingMade(entries)));
+}
 
 const DRIVE_KEY = /^((ide|sata|scsi|virtio|efidisk|tpmstate|mp)\d+|rootfs)$/;
 const NIC_KEY = /^net(\d+)$/;

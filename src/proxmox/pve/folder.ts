@@ -5,7 +5,7 @@ import glob from 'fast-glob';
 import { MEBIBYTE, readText } from '../../files/read.ts';
 import { InputError } from '../../util/errors.ts';
 import { parseGuestConfig } from './config-text.ts';
-import { guestFromPve, type ClusterFacts, type GuestFacts } from './facts.ts';
+import { finishedGuests, guestFromPve, type ClusterFacts, type GuestFacts } from './facts.ts';
 
 const IN_NODES_FOLDER = /[\\/]nodes[\\/](?<node>[^\\/]+)[\\/](?<folder>qemu-server|lxc)[\\/][^\\/]+$/;
 
@@ -29,7 +29,7 @@ function agree(first: GuestFacts, second: GuestFacts): boolean {
 }
 
 /** Reads every `<vmid>.conf` under `folder`. */
-export function readGuestFolder(folder: string): ClusterFacts {
+export function readGuestFolder(folder: string, needed: Iterable<number> = []): ClusterFacts {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError(
       `${folder} is not a folder. --guest-configs takes the folder that holds the <vmid>.conf files.`,
@@ -55,5 +55,5 @@ export function readGuestFolder(folder: string): ClusterFacts {
     if (!earlier?.node) guests.set(vmid, guest);
     paths.set(vmid, path);
   }
-  return guests;
+  return finishedGuests(guests, needed);
 }

@@ -7,6 +7,7 @@ import { cdromBlocksUpdate } from './cdrom-blocks-update.ts';
 import { cdromDisabled } from './cdrom-disabled.ts';
 import { cdromEnabledIgnored } from './cdrom-enabled-ignored.ts';
 import { cdromOverwritesDrive } from './cdrom-overwrites-drive.ts';
+import { clonedVmDisk } from './cloned-vm-disk.ts';
 import { cloudinitDriveRecreated } from './cloudinit-drive-recreated.ts';
 import { createOnlySetting } from './create-only-setting.ts';
 import { defaultOverrides } from './default-overrides.ts';
@@ -58,6 +59,7 @@ export const bpgRules: Rule[] = [
   cdromOverwritesDrive,
   hostCdrom,
   diskRemoved,
+  clonedVmDisk,
   diskMissing,
   undeclaredDisk,
   destroyTakesMore,

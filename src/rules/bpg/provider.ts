@@ -1,4 +1,4 @@
-import { fingerprintBpg } from '../../proxmox/bpg/fingerprint.ts';
+import { bpgMayHavePlanned, fingerprintBpg } from '../../proxmox/bpg/fingerprint.ts';
 import { powerEffect } from '../../proxmox/bpg/power.ts';
 import { readBpgGuest } from '../../proxmox/bpg/read.ts';
 import { bpgVmidOf } from '../../proxmox/bpg/values.ts';
@@ -9,6 +9,7 @@ export const bpgProvider: Provider = {
   readGuest: (values, type) => readBpgGuest(type, values),
   vmidOf: bpgVmidOf,
   fingerprint: fingerprintBpg,
+  mayHavePlanned: bpgMayHavePlanned,
   impactOfUpdate(change) {
     const { outcome } = powerEffect(editOf(change));
     if (outcome === 'restart' || outcome === 'stop') return 'restart';

@@ -6,8 +6,10 @@ import type { ProviderRule } from '../rule.ts';
 import { lossIn, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';
 
-const CAVEAT =
-  'Any change under disk detaches the disks that have no block, and the plan does not show them. With a JSON plan, --guest-configs or --from-api would.';
+const CAVEAT = 'Any change under disk detaches the disks that have no block, and the plan does not show them.';
+
+const wayToSee = (hidesDisks: boolean): string =>
+  hidesDisks ? 'A JSON plan with guest facts would.' : '--guest-configs or --from-api would.';
 
 const helpFor = (slot: string): string =>
   `Add a disk block for ${slot} at the end of the list, or add disk to ignore_changes.`;
@@ -41,7 +43,7 @@ export const undeclaredDisk: ProviderRule = {
       else report.impact(edit.facts?.drives.get(slot)?.kind === 'host' ? 'change' : lossIn(change));
     }
     if (slots.length === 0 && has(change.release, 'detachesDisks') && (!edit.facts || edit.hidesDisks))
-      report.caveat(CAVEAT);
+      report.caveat(`${CAVEAT} ${wayToSee(edit.hidesDisks)}`);
   },
   checkConfig(resource, report) {
     const { values } = resource;

@@ -1,16 +1,44 @@
+import { guestKindOf, providerOfType } from '../../proxmox/resource-types.ts';
+import { bpgVmidOf } from '../../proxmox/bpg/values.ts';
+import { vmidOf } from '../../proxmox/telmate/part.ts';
+import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { Plan } from '../../terraform/plan.ts';
+import { oncePer } from '../../util/memo.ts';
+import type { Change, ProviderChange } from '../change.ts';
 import type { CoreRule } from '../rule.ts';
+import { existingVm } from '../telmate/existing-vm-adopted.ts';
 import { collides } from './destruction.ts';
+
+const freedIds = oncePer(({ changes }: Plan) => {
+  const destroyed = changes.filter(({ action, type }) => ['delete', 'replace'].includes(action) && guestKindOf(type));
+  return new Set(
+    destroyed.map(({ type, before }) => (providerOfType(type) === 'telmate' ? vmidOf : bpgVmidOf)(before ?? {})),
+  );
+});
+
+/** Whether the guest facts have another guest with the new one's id, which stays. */
+function isIdTaken(change: Change): boolean {
+  const vmid = change.cluster && change.vmid('after');
+  if (!vmid || !change.cluster?.has(vmid) || freedIds(change.plan).has(vmid)) return false;
+  return change.type !== VM_TYPE || change.action !== 'create' || !existingVm(change as ProviderChange);
+}
 
 export const idCollision: CoreRule = {
   id: 'core/id-collision',
-  summary: 'A guest is to be created before the one that holds its id is destroyed.',
-  actions: ['replace'],
+  summary: 'A guest is to be created while another holds its id.',
+  actions: ['create', 'replace'],
   checkPlan(change, report) {
-    if (!collides(change)) return;
-    report.hazard({
-      message: `The new guest is created first, while the old one still holds id ${change.vmid('before')}. The apply fails.`,
-      help: 'Leave the id unset. To destroy the old guest first, remove create_before_destroy here and from what depends on it.',
-    });
+    if (collides(change)) {
+      report.hazard({
+        message: `The new guest is created first, while the old one still holds id ${change.vmid('before')}. The apply fails.`,
+        help: 'Leave the id unset. To destroy the old guest first, remove create_before_destroy here and from what depends on it.',
+      });
+    } else if (isIdTaken(change)) {
+      report.hazard({
+        message: `The cluster already has a guest with id ${change.vmid('after')}, so this one cannot be created.`,
+        help: 'If it is the same guest, import it. If not, choose another id, or leave the id unset.',
+      });
+    } else return;
     report.impact('fail');
   },
 };

@@ -1,3 +1,4 @@
+import { isKnownPath } from '../../proxmox/known-paths.ts';
 import { formatRelease, type Release } from '../../proxmox/releases.ts';
 import { type Misfit, misfitsOf } from '../../proxmox/schema-fit.ts';
 import { formatPath } from '../../util/attribute-path.ts';
@@ -9,6 +10,11 @@ const FORK_ARGUMENTS = new Set(['vm_state', 'smbios', 'target_nodes', 'efidisk']
 
 function mayBeFork({ version }: Release, { path }: Misfit): boolean {
   return version === '2.9.14' && FORK_ARGUMENTS.has(String(path[0]));
+}
+
+/** A newer release may add, retype or stop requiring any argument. One that was removed does not come back. */
+function mayBeNew({ newer }: Release, type: string, { path, problem }: Misfit): boolean {
+  return newer !== undefined && (problem !== 'unsupported' || !isKnownPath(type, path));
 }
 
 function complaint({ path, problem, wanted }: Misfit): string {
@@ -26,7 +32,8 @@ export const rejectedArgument: CoreRule = {
       ? misfitsOf(unknown, schemas).filter(({ problem }) => problem === 'unsupported')
       : [];
     for (const misfit of [...misfitsOf(values, schemas), ...wrongNames]) {
-      if (mayBeFork(release, misfit) || (misfit.problem === 'missing' && resource.isUnknown(...misfit.path))) continue;
+      if (mayBeFork(release, misfit) || mayBeNew(release, resource.type, misfit)) continue;
+      if (misfit.problem === 'missing' && resource.isUnknown(...misfit.path)) continue;
       report.hazard({
         path: misfit.path,
         message: `${formatRelease(release)} ${complaint(misfit)}, so no plan can be made.`,

@@ -10,7 +10,8 @@ import { listOf } from '../wording.ts';
 /** A provider drops the attributes that it no longer has, and fills in the new ones. Only a wrong type stops it. */
 function checkTypes({ state, schemas, release }: ConfiguredResource, report: ConfigReporter): void {
   const undecodable = misfitsOf(state?.attributes ?? {}, schemas).filter(({ problem }) => problem === 'type');
-  if (undecodable.length === 0) return;
+  // A newer release may have changed a type itself.
+  if (undecodable.length === 0 || release.newer) return;
   const paths = listOf(undecodable.map(({ path }) => formatPath(path)));
   report.hazard({
     message: `${formatRelease(release)} cannot decode this guest's state, which has another release's type for ${paths}. Every plan fails.`,

@@ -3,12 +3,14 @@ import { isIn, type Span } from '../../proxmox/telmate/behaviour.ts';
 import { VM_TYPE } from '../../proxmox/telmate/values.ts';
 import type { ProviderChange } from '../change.ts';
 import type { ProviderRule } from '../rule.ts';
-import { Request, requestOf } from './model/request.ts';
+import { requestOf } from './model/request.ts';
 import { vmsNamed } from './model/template.ts';
 
 const MATCHES_BY_NAME: Span = { upTo: '3.0.2-rc04' };
 
-function existingVm(change: ProviderChange, request: Request): GuestFacts | undefined {
+/** The VM that a create takes over. */
+export function existingVm(change: ProviderChange): GuestFacts | undefined {
+  const request = requestOf(change);
   const isForced = request.value('force_create') === true;
   if (isIn(change.release, MATCHES_BY_NAME)) return isForced ? undefined : vmsNamed(change, request.text('name'))[0];
   const vmid = request.value('vmid');
@@ -24,7 +26,7 @@ export const existingVmAdopted: ProviderRule = {
   checkPlan(change, report) {
     const request = requestOf(change);
     if (change.action === 'create') {
-      const vm = existingVm(change, request);
+      const vm = existingVm(change);
       if (!vm) return;
       report.hazard({
         path: ['name'],

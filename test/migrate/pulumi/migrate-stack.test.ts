@@ -158,8 +158,9 @@ it.each([
   expect(() => migrateStack(text, 'stack.json')).toThrow(message);
 });
 
-it('takes any release of 8 for a target, and no other', () => {
+it('takes any release from 8 for a target, and no other', () => {
   expect(['proxmoxve', 'muhlba91/proxmoxve@v8.6.0', 'bpg'].map(stackTargetOf)).toEqual(['8.3.0', '8.6.0', undefined]);
   expect(() => stackTargetOf('proxmoxve@7.13.0')).toThrow(/needs no edit/);
-  expect(() => stackTargetOf('proxmoxve@9.0.0')).toThrow(/release 8 only/);
+  expect(() => stackTargetOf('proxmoxve@latest')).toThrow(/not a release/);
+  expect(stackTargetOf('proxmoxve@9.0.0')).toBe('9.0.0');
 });

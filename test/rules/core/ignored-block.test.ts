@@ -32,7 +32,7 @@ test('an update tells what else ignore_changes keeps out of it', () => {
     entry('proxmox_vm.a', 'update', { before: { name: 'a', cores: 1 }, after: { name: 'b', cores: 1 } }),
   ]);
   const { caveats } = lintJson(json, configured({ cores: 2, name: 'b' }, { ignoreChanges: [['cores']] }));
-  expect(caveats).toEqual([expect.stringContaining('in cores')]);
+  expect(caveats).toContainEqual(expect.stringContaining('in cores'));
 });
 
 describe('in lint-config', () => {

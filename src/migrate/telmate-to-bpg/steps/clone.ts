@@ -31,7 +31,7 @@ export function templateIdOf(
 const unknownTemplate = (name: string): Message => ({
   path: 'clone',
   message: `bpg needs the id of the template "${name}", and the guest facts do not single one out.`,
-  help: `Pass --template ${name}=ID (\`qm list\` shows it) or --from-api, or put its \`qm config\` among the guest facts.`,
+  help: `Pass --template ${name}=ID (\`qm list\` shows it), or put its \`qm config\` among the guest facts. --from-api finds a template whose name is unique.`,
 });
 
 /** The id and the node of each site's template. */

@@ -1,0 +1,50 @@
+import type { AttributePath } from '../util/attribute-path.ts';
+import { isJsonObject, type Json } from '../util/json.ts';
+import type { CompactSchema } from './schema.ts';
+import newBpg from './schemas/bpg-0.111.1.json' with { type: 'json' };
+import oldBpg from './schemas/bpg-0.46.6.json' with { type: 'json' };
+import oldTelmate from './schemas/telmate-3.0.1-rc1.json' with { type: 'json' };
+import newTelmate from './schemas/telmate-3.0.2-rc09.json' with { type: 'json' };
+
+/** Between them these have every attribute of every recorded release, as a test checks. */
+const SCHEMAS = [newTelmate, newBpg, oldTelmate, oldBpg] as unknown as CompactSchema[];
+
+function isInType(type: Json | undefined, path: AttributePath, at: number): boolean {
+  const step = path[at];
+  if (type === undefined || step === undefined) return type !== undefined;
+  if (!Array.isArray(type)) return false;
+  const [kind, inner] = type;
+  if (kind !== 'object') return (kind === 'map') === (typeof step === 'string') && isInType(inner, path, at + 1);
+  return isJsonObject(inner) && Object.hasOwn(inner, step) && isInType(inner[step], path, at + 1);
+}
+
+function isInSchema({ resources, shapes }: CompactSchema, type: string, path: AttributePath): boolean {
+  let shape = shapes[resources[type] ?? -1];
+  for (const [at, step] of path.entries()) {
+    if (typeof step === 'number') continue;
+    const entry = shape && Object.hasOwn(shape, step) ? shape[step] : undefined;
+    if (!entry || Array.isArray(entry)) return isInType(entry?.[0], path, at + 1);
+    shape = shapes[entry.shape];
+  }
+  return true;
+}
+
+/** Whether some release that tfpx knows has this path in a resource of this type. */
+export function isKnownPath(type: string, path: AttributePath): boolean {
+  return SCHEMAS.some((schema) => isInSchema(schema, type, path));
+}
+
+/** The first path in some values, set or not, that no known release has. */
+export function firstUnknownPath(
+  type: string,
+  value: Json | undefined,
+  path: AttributePath = [],
+): AttributePath | undefined {
+  if (!isKnownPath(type, path)) return path;
+  const entries = Array.isArray(value) ? value.entries() : isJsonObject(value) ? Object.entries(value) : [];
+  for (const [step, inner] of entries) {
+    const found = firstUnknownPath(type, inner, [...path, step]);
+    if (found) return found;
+  }
+  return undefined;
+}
