@@ -3,6 +3,8 @@ name: Lint plan
 on: pull_request
 
 permissions:
+  # The SARIF upload needs it in a private repository.
+  actions: read
   contents: read
   pull-requests: write
   security-events: write
@@ -37,7 +39,7 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           PULL_REQUEST: ${{ github.event.pull_request.number }}
         run: gh pr comment "$PULL_REQUEST" --body-file tfpx.md
-      - uses: github/codeql-action/upload-sarif@v3
+      - uses: github/codeql-action/upload-sarif@v4
         if: ${{ !cancelled() && hashFiles('tfpx.sarif') != '' }}
         with:
           sarif_file: tfpx.sarif

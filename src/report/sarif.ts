@@ -35,8 +35,8 @@ function resultOf(entry: Entry, fingerprint: string): Result {
     level: entry.level,
     message: { text: messageText(`${labelOf(finding)}: ${describe(entry)}`) },
     locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(entry.file) }, region } }],
-    // The only key that GitHub reads. Its own hash of the line would merge the instances of one block.
-    partialFingerprints: { primaryLocationLineHash: `${fingerprint}:1` },
+    // GitHub's upload action adds `primaryLocationLineHash`, and warns of any value but its own.
+    partialFingerprints: { 'tfpx/v1': fingerprint },
     suppressions: allowed
       ? [{ kind: allowed.by === 'comment' ? 'inSource' : 'external', justification: printable(allowed.reason) }]
       : [],

@@ -19,7 +19,7 @@ function validRun(report, run = RUN) {
 }
 
 const fingerprints = (findings, run = RUN) =>
-  validRun(planReport([], findings), run).results.map((result) => result.partialFingerprints.primaryLocationLineHash);
+  validRun(planReport([], findings), run).results.map((result) => result.partialFingerprints['tfpx/v1']);
 
 test('the validator rejects a wrong level', () => {
   expect(validate(JSON.parse(formatSarif(MIXED, RUN).replace('"error"', '"hazard"')))).toBe(false);
