@@ -50,5 +50,5 @@ runs:
         arguments=(--format=text --format=github "--fail-on=$INPUT_FAIL_ON")
         while IFS=$' \t\r' read -r line; do
           if [[ -n $line ]]; then arguments+=("$line"); fi
-        done <<<"$INPUT_OPTIONS"$'\n'"$INPUT_PATHS"
+        done <<<"$INPUT_OPTIONS"$'\n--\n'"$INPUT_PATHS"
         node "$GITHUB_ACTION_PATH/bin/tfpx.js" "$INPUT_COMMAND" "${arguments[@]}"

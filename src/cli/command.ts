@@ -1,4 +1,5 @@
 import type { ArgumentsCamelCase, Argv, CommandModule } from 'yargs';
+import { refuseDroppedFlag } from './arguments.ts';
 
 /** 0: nothing at the failing level. 1: findings, or a blocked migration. 2: no verdict. */
 export type ExitCode = 0 | 1 | 2;
@@ -28,6 +29,7 @@ export function defineCommand<Options>(command: Command<Options>): CommandModule
     describe: command.summary,
     builder: (parser) => command.options(withoutEagerHelp(parser)),
     async handler(options) {
+      refuseDroppedFlag(command.usage, options, process.argv);
       process.exitCode = await command.run(options);
     },
   };

@@ -2,6 +2,7 @@ import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../util/errors.ts';
 import { Masker, withMasker } from '../util/masker.ts';
+import { restoreArguments, shielded, unshielded } from './arguments.ts';
 import { completionCommand } from './completion.ts';
 import { explainCommand } from './explain.ts';
 import { lintConfigCommand } from './lint-config.ts';
@@ -14,8 +15,9 @@ import { rulesCommand } from './rules.ts';
 import { upgradeCommand } from './upgrade.ts';
 
 const args = process.argv.slice(2);
-const parser = yargs(args)
+const parser = yargs(shielded(args))
   .scriptName('tfpx')
+  .middleware(restoreArguments, true)
   .command(lintPlanCommand)
   .command(lintConfigCommand)
   .command(migrateStateCommand)
@@ -33,7 +35,7 @@ const parser = yargs(args)
   .wrap(Math.min(process.stdout.columns || Infinity, 120))
   .exitProcess(false)
   .fail((message: string | null, error: Error | undefined) => {
-    throw !message && error ? error : new InputError(`${message}\nRun tfpx --help for usage.`);
+    throw !message && error ? error : new InputError(`${unshielded(String(message))}\nRun tfpx --help for usage.`);
   });
 
 const masker = new Masker();
