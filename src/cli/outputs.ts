@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { writeReport } from '../files/write.ts';
+import { checkReportTarget } from '../files/report-target.ts';
+import { writeReport, writing } from '../files/write.ts';
 import type { Report } from '../lint/report.ts';
 import { wantsColour } from '../report/colour.ts';
 import type { Run } from '../report/entries.ts';
@@ -68,7 +69,13 @@ async function render({ format, file }: Output, report: Report, run: Run): Promi
   }
 }
 
+/** Refuses all reports if one would replace a file that must stay. */
+export function checkOutputs(outputs: readonly Output[]): void {
+  for (const { file } of outputs) if (file) writing(file, () => checkReportTarget(file));
+}
+
 export async function writeOutputs(outputs: readonly Output[], unmasked: Report, run: Run): Promise<void> {
+  checkOutputs(outputs);
   const report = maskReport(unmasked, currentMasker());
   for (const output of outputs) {
     const text = await render(output, report, run);

@@ -8,7 +8,7 @@ import { fails, type Report } from '../lint/report.ts';
 import type { Run } from '../report/entries.ts';
 import { RULES } from '../rules/index.ts';
 import type { ExitCode } from './command.ts';
-import { parseOutputs, writeOutputs } from './outputs.ts';
+import { checkOutputs, parseOutputs, writeOutputs } from './outputs.ts';
 import { CONFIG_FILE, type ReportOptions } from './report-options.ts';
 
 export interface Linted {
@@ -56,6 +56,7 @@ export async function runLinter(
 ): Promise<ExitCode> {
   const outputs = parseOutputs(options.format);
   const config = await readConfigFile(options.config ?? nearestConfigFile());
+  checkOutputs(outputs);
   const linted = await lint();
   const report = await withPolicy(command, linted, config);
 

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { type BigIntStats, readFileSync, statSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, messageOf } from '../util/errors.ts';
 
@@ -11,9 +11,25 @@ export function decodeText(bytes: Uint8Array): string {
   return legacyHookDecode(bytes, 'utf-8');
 }
 
+const inputs = new Set<string>();
+
+/** Tells a file from all others, by whatever name or link it is reached. */
+const identityOf = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`;
+
+export function noteInput(file: BigIntStats): void {
+  inputs.add(identityOf(file));
+}
+
+/** Whether this process has read the file. */
+export function isInput(file: BigIntStats): boolean {
+  return inputs.has(identityOf(file));
+}
+
 export function readBytes(path: string, maxBytes: number = MAX_DOCUMENT_BYTES): Buffer {
   try {
-    if (statSync(path).size <= maxBytes) return readFileSync(path);
+    const file = statSync(path, { bigint: true });
+    noteInput(file);
+    if (file.size <= maxBytes) return readFileSync(path);
   } catch (error) {
     throw new InputError(`Cannot read ${path}: ${messageOf(error)}.`);
   }
