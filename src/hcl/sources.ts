@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { MEBIBYTE, readText } from '../files/read.ts';
 import { InputError, messageOf } from '../util/errors.ts';
@@ -31,7 +31,7 @@ export class Sources {
     }
   }
 
-  /** Nothing if there is no regular file at `path`. */
+  /** Nothing if there is no regular file at `path`. A broken link is an error, as in Terraform. */
   read(path: string): string | undefined {
     const key = resolve(path);
     if (!this.#texts.has(key)) {
@@ -42,8 +42,11 @@ export class Sources {
   }
 
   #stat(path: string): ReturnType<typeof statSync> {
+    if (!this.#usesDisk) return undefined;
     try {
-      return this.#usesDisk ? statSync(path, { throwIfNoEntry: false }) : undefined;
+      const found = statSync(path, { throwIfNoEntry: false });
+      if (!found && lstatSync(path, { throwIfNoEntry: false })) throw new Error('it is a broken link');
+      return found;
     } catch (error) {
       throw new InputError(`Cannot read ${path}: ${messageOf(error)}.`);
     }

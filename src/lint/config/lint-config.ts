@@ -1,5 +1,6 @@
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { type Configuration, loadConfiguration, type LoadOptions } from '../../hcl/configuration.ts';
+import type { Module } from '../../hcl/module.ts';
 import { ModuleReader } from '../../hcl/module-tree.ts';
 import { Sources } from '../../hcl/sources.ts';
 import type { SourceFile } from '../../hcl/syntax.ts';
@@ -28,14 +29,18 @@ export interface ConfigLint {
   fixedFiles: FixedFile[];
 }
 
-function gapsIn({ modules, unresolvedCalls, encryptedVarFiles }: Configuration): string[] {
+function gapsIn(modules: readonly Module[], { unresolvedCalls, encryptedVarFiles }: Configuration): string[] {
+  const dirs = new Set(modules.map(({ dir }) => resolve(dir)));
   return [
     ...modules
       .flatMap(({ jsonFiles }) => jsonFiles)
       .map(({ path }) => `${path} is not checked: tfpx does not read JSON syntax.`),
-    ...unresolvedCalls.map(
-      ({ file, names }) => `module.${names.at(-1)} in ${file.path} is not checked: its files are not on disk.`,
-    ),
+    ...modules
+      .flatMap(({ hiddenFiles }) => hiddenFiles)
+      .map((path) => `${path} is not checked: a .tofu file of the same name hides it.`),
+    ...unresolvedCalls
+      .filter(({ file }) => dirs.has(resolve(dirname(file.path))))
+      .map(({ file, names }) => `module.${names.at(-1)} in ${file.path} is not checked: its files are not on disk.`),
     ...encryptedVarFiles.map((path) => `${path} is encrypted, so the variables that it may set are taken as unknown.`),
   ];
 }
@@ -79,7 +84,7 @@ function byPlace({ location: one }: Finding, { location: other }: Finding): numb
 /** Lints the modules of files, and all modules in and below folders. It writes nothing. */
 export async function lintConfig(paths: readonly string[], options: LintConfigOptions = {}): Promise<ConfigLint> {
   const reader = new ModuleReader(new Sources());
-  const { roots, wanted } = await findRoots(paths, reader);
+  const { roots, wanted, gaps } = await findRoots(paths, reader, options.varFiles);
   const shared = { named: options.named, secrets: currentMasker(), ballot: new FixBallot() };
   const findings: InstanceFinding[][] = [];
   const sources = new Set<SourceFile>();
@@ -88,7 +93,7 @@ export async function lintConfig(paths: readonly string[], options: LintConfigOp
     const configuration = await loadConfiguration(fromWorkingFolder(root), { ...options, reader });
     const linted = configuration.modules.filter(({ dir, remote }) => wanted.has(remote ? root : resolve(dir)));
     for (const { files } of linted.filter(({ remote }) => !remote)) for (const file of files) sources.add(file);
-    if (wanted.has(root)) for (const gap of gapsIn(configuration)) notices.add(gap);
+    for (const gap of gapsIn(linted, configuration)) notices.add(gap);
 
     const dirs = new Set(linted.map(({ dir }) => dir));
     const instances = configuration.instances().filter((instance) => dirs.has(instance.module.dir));
@@ -100,7 +105,7 @@ export async function lintConfig(paths: readonly string[], options: LintConfigOp
   return {
     report: { formatVersion: 1, findings: merged, summary: countVerdicts(merged) },
     sources: [...sources],
-    notices: [...notices],
+    notices: [...new Set([...gaps, ...notices])],
     fixedFiles: shared.ballot.fixedFiles(),
   };
 }

@@ -1,9 +1,11 @@
-import { statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import fastGlob from 'fast-glob';
 import { folderHolding } from '../../files/find-up.ts';
+import { walk } from '../../files/walk.ts';
 import { isConfigurationFile } from '../../hcl/module.ts';
 import { localSourceOf, type ModuleReader } from '../../hcl/module-tree.ts';
+import { LOCK_FILE } from '../../terraform/lock-file.ts';
 import { InputError } from '../../util/errors.ts';
 
 /** Folders are absolute. */
@@ -12,15 +14,23 @@ interface Roots {
   roots: string[];
   /** The folders that the user asked about, and the local modules that they call. */
   wanted: Set<string>;
+  /** What lies at the paths, and will not be checked. */
+  gaps: string[];
 }
 
 /** From a folder above a module, far enough to reach `envs/prod/main.tf`. */
 const CALLER_DEPTH = 3;
 const LOCAL_SOURCE = /\bsource\s*=\s*"\.\.?[/\\"]/;
+const VAR_FILE = /\.tfvars(\.json)?$/;
+const OWN_VAR_FILE = /(^terraform|\.auto)\.tfvars(\.json)?$/;
 const MODULE_FILE = /\.(tf|tofu|tfvars)(\.json)?$|^\.terraform\.lock\.hcl$/;
 
-/** Hidden folders, such as `.terraform`, are skipped, and so are links to folders, which may loop. */
-function foldersWithHcl(top: string, deep: number = Infinity): string[] {
+/** These hold other people's modules, or copies of the user's. */
+const NOT_SOURCE = /^(?:\.(?:git|terraform|terragrunt-cache|tfpx|external_modules)|node_modules)$/;
+const TERRAGRUNT_FILE = /^terragrunt(?:\.stack)?\.hcl(?:\.json)?$/;
+
+/** Where callers are sought. Hidden folders and links to folders are skipped. */
+function foldersWithHcl(top: string, deep: number): string[] {
   const files = fastGlob.sync('**/*.{tf,tofu,tf.json,tofu.json}', {
     cwd: top,
     deep,
@@ -67,28 +77,70 @@ async function calleesOfBystander(folder: string, reader: ModuleReader): Promise
   }
 }
 
-/** The module of a file. A tfvars file in a folder of its own, such as `envs/prod.tfvars`, has none. */
-function foldersOf(path: string): { start: string; folders: string[] } {
+interface Found {
+  start: string;
+  folders: string[];
+  gaps: string[];
+}
+
+function modulesBelow(top: string): Found {
+  const { folders, unreadable } = walk(top, (path) => NOT_SOURCE.test(basename(path)));
+  const lost = unreadable.find(({ path }) => path === top || isConfigurationFile(basename(path)));
+  if (lost) throw new InputError(`Cannot read ${lost.path}: ${lost.reason}.`);
+  const gaps = [
+    ...unreadable.map(({ path, reason }) => `${path} is not checked: ${reason}.`),
+    ...folders
+      .flatMap(({ path, files }) => files.filter((name) => TERRAGRUNT_FILE.test(name)).map((name) => join(path, name)))
+      .map((path) => `${path} is not checked: tfpx reads neither Terragrunt's inputs nor its source. Lint its plan.`),
+  ];
+  const modules = folders.filter(({ files }) => files.some(isConfigurationFile));
+  if (modules.length === 0)
+    throw new InputError([`There is no .tf or .tofu file in ${top} or below it.`, ...gaps].join('\n'));
+  // Terraform follows `../` in a source from where the folder really is.
+  const real = modules.map(({ path, isBehindLink }) => (isBehindLink ? realpathSync(path) : resolve(path)));
+  return { start: resolve(top), folders: real, gaps };
+}
+
+/** Why naming a file does not get it read. */
+function gapAt(path: string, varFiles: readonly string[], reader: ModuleReader): string | undefined {
+  const name = basename(path);
+  if (!reader.sources.list(dirname(path)).some(isConfigurationFile)) {
+    return `${path} is not checked: there is no .tf or .tofu file beside it.${VAR_FILE.test(name) ? ' Name its module, and pass it with --var-file.' : ''}`;
+  }
+  if (VAR_FILE.test(name)) {
+    const isRead = OWN_VAR_FILE.test(name) || varFiles.some((file) => resolve(file) === resolve(path));
+    return isRead
+      ? undefined
+      : `${path} is not checked: Terraform does not load it by itself. Pass it with --var-file.`;
+  }
+  return name.startsWith('.') && name !== LOCK_FILE
+    ? `${path} is not checked: Terraform skips hidden files.`
+    : undefined;
+}
+
+/** The modules in and below a folder, or the module of a file. */
+function foldersOf(path: string, varFiles: readonly string[], reader: ModuleReader): Found {
   let isFolder;
   try {
     isFolder = statSync(path).isDirectory();
   } catch {
     throw new InputError(`Cannot read ${path}: there is no such file or folder.`);
   }
-  if (isFolder) {
-    const folders = foldersWithHcl(path);
-    if (folders.length === 0) throw new InputError(`There is no .tf or .tofu file in ${path} or below it.`);
-    return { start: resolve(path), folders };
-  }
+  if (isFolder) return modulesBelow(path);
   if (!MODULE_FILE.test(basename(path))) {
     throw new InputError(`${path} is not a .tf, .tofu or .tfvars file. For a plan, use tfpx lint-plan.`);
   }
-  return { start: resolve(dirname(path)), folders: [resolve(dirname(path))] };
+  const [folder, gap] = [resolve(dirname(path)), gapAt(path, varFiles, reader)];
+  return { start: folder, folders: [folder], gaps: gap ? [gap] : [] };
 }
 
 /** Finds the root modules through which to see the modules at `paths`, so that each has its callers' inputs. */
-export async function findRoots(paths: readonly string[], reader: ModuleReader): Promise<Roots> {
-  const named = paths.map(foldersOf);
+export async function findRoots(
+  paths: readonly string[],
+  reader: ModuleReader,
+  varFiles: readonly string[] = [],
+): Promise<Roots> {
+  const named = paths.map((path) => foldersOf(path, varFiles, reader));
   const wanted = new Set(named.flatMap(({ folders }) => folders));
   const callers = new Map<string, string[]>();
   const addCalls = (caller: string, callees: string[]): void => {
@@ -114,5 +166,9 @@ export async function findRoots(paths: readonly string[], reader: ModuleReader):
   // Modules that call each other have no root. Loading one says so.
   const covered = new Set(roots);
   for (const folder of covered) for (const callee of await calleesOfBystander(folder, reader)) covered.add(callee);
-  return { roots: [...roots, ...asked.filter((folder) => !covered.has(folder))], wanted };
+  return {
+    roots: [...roots, ...asked.filter((folder) => !covered.has(folder))],
+    wanted,
+    gaps: named.flatMap(({ gaps }) => gaps),
+  };
 }
