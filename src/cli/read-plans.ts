@@ -1,17 +1,17 @@
-import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { isFolder, MAX_DOCUMENT_BYTES, MEBIBYTE, readBytes } from '../files/read.ts';
+import { fstatSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
+import { isFolder, MAX_DOCUMENT_BYTES, MEBIBYTE, noteInput, readBytes } from '../files/read.ts';
 import { parsePlans } from '../lint/inputs/parse-plans.ts';
 import type { Plan } from '../terraform/plan.ts';
 import { InputError } from '../util/errors.ts';
 
 export const STDIN = '-';
 
-/** What Terragrunt's `--json-out-dir` and `--out-dir` hold for each unit. */
-const UNIT_PLAN_FILES = ['tfplan.json', 'tfplan.tfplan'];
-
 async function readStdin(): Promise<Buffer> {
   if (process.stdin.isTTY)
     throw new InputError('Name a plan, or pipe one in: terraform show -json PLANFILE | tfpx lint-plan');
+  if (process.stdin.readableEnded) throw new InputError('Give - once: stdin can be read only once.');
+  noteInput(fstatSync(process.stdin.fd, { bigint: true }));
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
@@ -23,30 +23,11 @@ async function readStdin(): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-async function readUnitPlans(folder: string): Promise<Plan[]> {
-  const { default: glob } = await import('fast-glob');
-  const patterns = UNIT_PLAN_FILES.map((file) => `**/${file}`);
-  const files = glob.sync(patterns, { cwd: folder, followSymbolicLinks: false }).sort();
-  const plans: Plan[] = [];
-  const units = new Set<string>();
-  for (const file of files) {
-    // Both flags may name one folder. The JSON sorts first.
-    const [unit, path] = [dirname(file), join(folder, file)];
-    if (units.has(unit)) continue;
-    units.add(unit);
-    for (const plan of await parsePlans(readBytes(path), path)) plans.push({ ...plan, unit });
-  }
-  if (plans.length > 0) return plans;
-  throw new InputError(
-    `${folder} is a folder with no ${UNIT_PLAN_FILES.join(' or ')} in it. Name a plan file, or fill the folder with: ` +
-      'terragrunt run --all --out-dir DIR --json-out-dir DIR plan',
-  );
-}
-
 /** The plans in a file, on stdin, or in a folder that Terragrunt wrote. */
 export async function readPlans(path: string): Promise<Plan[]> {
   if (path === STDIN) return parsePlans(await readStdin(), 'stdin');
-  return isFolder(path) ? readUnitPlans(path) : parsePlans(readBytes(path), path);
+  if (isFolder(path)) return (await import('../lint/inputs/unit-plans.ts')).readUnitPlans(path);
+  return parsePlans(readBytes(path), path);
 }
 
 /** The root module of a plan: `folder`, or a Terragrunt unit's own folder below it. */

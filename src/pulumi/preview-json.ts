@@ -115,8 +115,21 @@ export function isEvent(document: JsonObject): boolean {
   return 'sequence' in document && Object.keys(document).some((key) => key.endsWith('Event'));
 }
 
-/** Reads the engine's events. No diagnostic's message is kept: those of debug level hold secrets in clear. */
-export function readEvents(events: readonly JsonObject[], name: string): Preview {
+/** Reads the engine's events, of one run or of several. A summary is the last word on a run. */
+export function readEvents(events: readonly JsonObject[], name: string): Preview[] {
+  const runs: JsonObject[][] = [];
+  let hasEnded = true;
+  for (const event of events) {
+    const isFirst: boolean = runs.length === 0 || event.sequence === 0 || (hasEnded && 'resourcePreEvent' in event);
+    if (isFirst) runs.push([]);
+    runs.at(-1)?.push(event);
+    hasEnded = (hasEnded && !isFirst) || 'summaryEvent' in event;
+  }
+  return runs.map((run) => readRun(run, name));
+}
+
+/** No diagnostic's message is kept: those of debug level hold secrets in clear. */
+function readRun(events: readonly JsonObject[], name: string): Preview {
   const payloads = (kind: string): JsonObject[] => objectsIn(events.map((event) => event[kind] ?? null));
   const summary = payloads('summaryEvent').at(-1);
   return {

@@ -16,9 +16,22 @@ const FAILURE = /^\s*(?:error: |\d+ errored\s*$)/;
 const BANNER =
   /^\W{0,8}(?:Previewing (?:update|destroy|refresh)|Updating|Destroying) \(|\bpulumi:pulumi:Stack |\[diff: [+~-]/;
 
+const PREVIEWING = /^\W{0,8}Previewing (?:update|destroy|refresh)\b/;
+const APPLYING = /^\W{0,8}(?:Updating|Destroying|Refreshing) \(/;
+
 const MARKER_OF_OPERATION: Record<string, string> = { create: '+', delete: '-', 'delete-replaced': '-' };
 
-function readStep(lines: readonly string[], start: number, end: number, name: string): Step {
+/** One preview's share of a log. */
+interface Section {
+  name: string;
+  lines: readonly string[];
+  /** How many lines of the log come before it. */
+  offset: number;
+  /** Is told which lines of the log were read. */
+  onRead: (start: number, end: number) => void;
+}
+
+function readStep({ name, lines, offset, onRead }: Section, start: number, end: number): Step {
   const [, subject = '', op = '', retained] = HEADER.exec(lines[start] ?? '') ?? [];
   const identity = new Map<string, string>();
   let first = start + 1;
@@ -40,11 +53,12 @@ function readStep(lines: readonly string[], start: number, end: number, name: st
     if (!type.startsWith('proxmoxve:')) body.inexact.push([]);
     else {
       throw new InputError(
-        `Line ${first + body.index + 1} of ${name} is inside a resource, but is not as Pulumi prints it. ` +
+        `Line ${offset + first + body.index + 1} of ${name} is inside a resource, but is not as Pulumi prints it. ` +
           'Restore it, or lint the output of "pulumi preview --json".',
       );
     }
   }
+  onRead(offset + start, offset + first + body.index);
   return {
     urn: identity.get('urn') ?? subject,
     type,
@@ -70,9 +84,11 @@ function readCounts(lines: readonly string[]): Map<string, number> | undefined {
   return counts;
 }
 
-/** Reads `pulumi preview --diff`. Text that is not Pulumi's gives nothing. */
-export function readPreviewText(lines: readonly string[], name: string): Preview | undefined {
-  const starts = lines.flatMap((line, index) => (line.includes(': (') && HEADER.test(line) ? index : []));
+const isHeader = (line: string): boolean => line.includes(': (') && HEADER.test(line);
+
+function readSection(section: Section): Preview | undefined {
+  const { name, lines } = section;
+  const starts = lines.flatMap((line, index) => (isHeader(line) ? index : []));
   const errored = lines.some((line) => FAILURE.test(line));
   if (starts.length === 0) {
     if (!lines.some((line) => BANNER.test(line))) return undefined;
@@ -82,9 +98,27 @@ export function readPreviewText(lines: readonly string[], name: string): Preview
       `${name} is Pulumi's table view, which shows no values. Run "pulumi preview --json", or "pulumi preview --diff".`,
     );
   }
-  const steps = starts.map((start, index) => readStep(lines, start, starts[index + 1] ?? lines.length, name));
+  const steps = starts.map((start, index) => readStep(section, start, starts[index + 1] ?? lines.length));
   const counts = readCounts(lines);
   // Without the summary, the last resource may have lost the properties at its end.
   if (!counts) steps.at(-1)?.inexact.push([]);
   return { steps, counts, errored };
+}
+
+/** Reads each `pulumi preview --diff` of a log. The steps that `up` repeats as it applies them belong to their preview. */
+export function readPreviewText(lines: readonly string[], name: string, onRead: Section['onRead']): Preview[] {
+  const offsets = [0];
+  let state: 'before' | 'inside' | 'after' = 'before';
+  for (const [index, line] of lines.entries()) {
+    const isBanner = PREVIEWING.test(line);
+    if (isBanner) onRead(index, index + 1);
+    if (isBanner || isHeader(line)) {
+      if (state === 'after' || (state === 'inside' && isBanner)) offsets.push(index);
+      state = 'inside';
+    } else if (state !== 'before' && line.trim() === 'Resources:') state = 'after';
+    else if (APPLYING.test(line)) state = 'inside';
+  }
+  return offsets.flatMap(
+    (offset, index) => readSection({ name, lines: lines.slice(offset, offsets[index + 1]), offset, onRead }) ?? [],
+  );
 }

@@ -38,10 +38,15 @@ export interface Preview {
   errored: boolean;
 }
 
-const COUNTED_OPERATIONS = ['create', 'update', 'delete', 'replace'];
+/** The operations that change no resource. */
+export const PASSIVE = /^(?:same|read|read-replacement|refresh|discard|discard-replaced|remove-pending-replace|diff)$/;
+/** Listed only with `--show-replacement-steps`. */
+export const PART_OF_REPLACEMENT = /^(?:create-replacement|delete-replaced)$/;
 
 /** Whether every step that the summary counts is there. */
 export function isWhole({ steps, counts }: Preview): boolean {
   const found = (op: string): number => new Set(steps.filter((step) => step.op === op).map(({ urn }) => urn)).size;
-  return counts !== undefined && COUNTED_OPERATIONS.every((op) => found(op) >= (counts.get(op) ?? 0));
+  const isListed = ([op, count]: [string, number]): boolean =>
+    PASSIVE.test(op) || PART_OF_REPLACEMENT.test(op) || found(op) >= count;
+  return counts !== undefined && [...counts].every(isListed);
 }

@@ -5,18 +5,19 @@ import { parseExactJson } from '../util/exact-json.ts';
 import { outlineJson, type Member } from '../util/json-outline.ts';
 import { isJsonObject, objectsIn, stringIn, type Json, type JsonObject } from '../util/json.ts';
 import { withLazyChanges } from './lazy-changes.ts';
-import type { Action, Plan, ResourceChange } from './plan.ts';
+import type { Action, Invocation, Plan, ResourceChange } from './plan.ts';
 
 const ACTIONS = new Map<string, Action>([
   ['no-op', 'no-op'],
   ['create', 'create'],
   ['read', 'read'],
-  ['open', 'read'],
   ['update', 'update'],
   ['delete', 'delete'],
   ['forget', 'forget'],
   ['delete,create', 'replace'],
   ['create,delete', 'replace'],
+  ['forget,create', 'create'],
+  ['create,forget', 'create'],
 ]);
 
 /**
@@ -79,12 +80,28 @@ function planOf(document: JsonObject, name: string, readEntries?: () => Iterable
     {
       name,
       form: 'json',
-      incomplete: document.errored === true ? 'errored' : document.complete === false ? 'targeted' : undefined,
+      incomplete: incompletenessOf(document),
+      invocations: readInvocations(document.action_invocations, name),
       configuration: isJsonObject(configuration) ? configuration : undefined,
       variables: isJsonObject(variables) ? readVariables(variables) : undefined,
     },
     readChanges,
   );
+}
+
+function incompletenessOf(document: JsonObject): Plan['incomplete'] {
+  if (document.errored) return 'errored';
+  const deferred = [document.deferred_changes ?? [], document.deferred_action_invocations ?? []].flat();
+  if (deferred.length > 0) return 'deferred';
+  return document.complete === false ? 'targeted' : undefined;
+}
+
+function readInvocations(entries: Json | undefined, name: string): Invocation[] | undefined {
+  if (!entries) return undefined;
+  return [entries].flat().map((entry) => {
+    if (!isJsonObject(entry) || typeof entry.type !== 'string') throw damaged(name, 'action_invocations');
+    return { type: entry.type, name: stringIn(entry.name) ?? '' };
+  });
 }
 
 function taintedIn(module: Json | undefined): Json[] {
@@ -113,7 +130,7 @@ function readChange(entry: Json): ResourceChange | undefined {
   if (typeof address !== 'string' || typeof type !== 'string' || !isWordList(actions)) return undefined;
   if (!isSide(before) || !isSide(after) || !isPathList(replacePaths)) return undefined;
 
-  const action = ACTIONS.get(actions.join()) ?? (actions.includes('delete') ? 'delete' : 'other');
+  const action = entry.mode === 'ephemeral' ? 'read' : (ACTIONS.get(actions.join()) ?? 'other');
   if (action === 'update' && !(before && after)) return undefined;
   return {
     address,
@@ -121,6 +138,7 @@ function readChange(entry: Json): ResourceChange | undefined {
     provider: stringIn(entry.provider_name),
     action,
     createBeforeDestroy: action === 'replace' && actions[0] === 'create',
+    forgetsOld: action === 'create' && actions.length > 1 ? true : undefined,
     reason: stringIn(entry.action_reason),
     deposed: stringIn(entry.deposed),
     previousAddress: stringIn(entry.previous_address),

@@ -2,6 +2,7 @@ import type { AttributePath } from '../util/attribute-path.ts';
 import type { Json, JsonObject } from '../util/json.ts';
 import type { Location } from '../util/location.ts';
 
+/** `other` is an action that tfpx does not know. */
 export type Action = 'no-op' | 'create' | 'read' | 'update' | 'replace' | 'delete' | 'forget' | 'other';
 
 /** What a plan says of one object, whatever form the plan came in. */
@@ -12,6 +13,8 @@ export interface ResourceChange {
   provider?: string;
   action: Action;
   createBeforeDestroy?: boolean;
+  /** On a `create`: it is a replacement under `destroy = false`, and `before` leaves state but goes on existing. */
+  forgetsOld?: boolean;
   /** Terraform's `action_reason`, such as `replace_because_tainted`. */
   reason?: string;
   deposed?: string;
@@ -53,13 +56,20 @@ export interface ProviderVersion {
   version: string;
 }
 
+export interface Invocation {
+  type: string;
+  name: string;
+}
+
 export interface Plan {
   /** Tells one of several plans from the others: a file name or a Terragrunt unit. */
   name: string;
   form: 'json' | 'text' | 'binary' | 'pulumi';
   changes: ResourceChange[];
   /** Why `changes` may not be all that the configuration would do. */
-  incomplete?: 'errored' | 'targeted' | 'fragment';
+  incomplete?: 'errored' | 'targeted' | 'deferred' | 'fragment';
+  /** The type and name of each `action` block that applying invokes. */
+  invocations?: Invocation[];
   /** The `configuration` of plan JSON: references and version constraints. */
   configuration?: JsonObject;
   /** The root module's inputs, where the plan holds them. */

@@ -14,6 +14,8 @@ const COLOUR_WITHOUT_ESCAPE = /(?<!\\u001b)\[\d{1,3}(?:;\d{1,3}){0,4}m/g;
 const DATE_TIME = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?`;
 const TIME = String.raw`\d\d:\d\d:\d\d(?:\.\d+)?`;
 const PREFIXES = [
+  // The byte order mark of a file that was appended.
+  '\ufeff',
   // A Markdown quote.
   ' {0,3}>(?: |$)',
   // GitHub Actions and Azure Pipelines; `gh run view --log` adds the job and step, GitLab the stream.

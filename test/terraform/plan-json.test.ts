@@ -42,8 +42,8 @@ test.each([
 
 test.each([
   ['create,delete', 'replace'],
-  ['forget,create', 'other'],
-  ['delete,rebuild', 'delete'],
+  ['forget,create', 'create'],
+  ['delete,rebuild', 'other'],
 ])('reads the actions %s as %s', (actions, action) => {
   expect(readPlan(planJson([entry('x_y.a', actions)])).changes[0].action).toBe(action);
 });

@@ -1,4 +1,4 @@
-import type { Output } from '../../terraform/plan-text/line-reader.ts';
+import { type Output, unreadLines } from '../../terraform/plan-text/line-reader.ts';
 import { InputError } from '../../util/errors.ts';
 
 const MEND_STATE =
@@ -37,16 +37,44 @@ const DIAGNOSES: { symptoms: RegExp[]; diagnosis: string }[] = [
   },
 ];
 
-/** CI systems say `Error:` too, so only a boxed error, or one that names its place, counts as Terraform's. */
-export function reportsError({ lines }: Output): boolean {
-  return lines.some((line, index) => {
-    if (!line.includes('Error: ')) return /^\W*Planning failed\. /.test(line);
-    const namesPlace = (next: string): boolean => /^\s*(?:with \S+,|on .* line \d+)/.test(next);
-    return (
-      /^\s*[│|] Error: /.test(line) ||
-      (line.startsWith('Error: ') && lines.slice(index + 1, index + 3).some(namesPlace))
-    );
-  });
+/** Says that a run failed, wherever it stands in a line: Terraform, its wrapper in GitHub Actions, Terragrunt, Pulumi. */
+const FAILURES = [
+  /Planning failed\. \w+ encountered|planned the following actions, but|(?:TERRAFORM|OPENTOFU) CRASH|Interrupt received\.$/,
+  /(?:Terraform|OpenTofu) exited with code 1\b/,
+  /^Run failed: |^(?:\d+ errors|(?:1 )?error) occurred:$|(?:terraform|tofu) invocation failed in |\* Failed to execute "/,
+  /\berror: (?:preview|update) failed$/,
+  // These have no place in the HCL, so they look like any program's once a log has dropped its blank lines.
+  /Error: (?:Inconsistent dependency lock|Error (?:acquiring|loading) (?:the )?state|No configuration files|Backend initialization req|Required plugins are not|Failed to (?:load (?:plugin|state)|query available provider|install provider|get existing workspaces|read variables))/,
+];
+const FAILED_UNITS = /^\s+(?:Failed|Early Exits) +[1-9]\d*$/;
+const ERROR = /(?<!\w)Error: (?!.{0,200}\bexit(?:ed with)? (?:code|status) \d+\.?$)/;
+const PLACE = /(?:^|\s)(?:with \S+,$|on .{1,500} line \d+)/;
+
+/** Other programs say `Error:` too. Terraform's is boxed, names its place, or is set off by an empty line. */
+function isDiagnostic(lines: readonly string[], index: number): boolean {
+  const line = lines[index] ?? '';
+  if (!line.includes('Error: ')) return false;
+  if (/[│|] Error: /.test(line) || lines.slice(index + 1, index + 3).some((next) => PLACE.test(next))) return true;
+  const start = line.search(ERROR);
+  if (start < 0) return false;
+  // An empty line still has the log's prefix, with another time in it.
+  const shapeOf = (text: string): string => text.replace(/\d+/g, '0').trim();
+  const neighbours = [lines[index - 1], index + 2 < lines.length ? lines[index + 1] : undefined];
+  return neighbours.some((next) => next !== undefined && shapeOf(next) === shapeOf(line.slice(0, start)));
+}
+
+/** Whether a line outside the plans tells of a run that failed. */
+export function reportsError(output: Output): boolean {
+  const { lines } = output;
+  const endsTerragruntRun = (index: number): boolean =>
+    lines.slice(Math.max(index - 5, 0), index).some((line) => line.includes('Run Summary'));
+  return unreadLines(output).some(
+    (line, index) =>
+      line !== '' &&
+      (FAILURES.some((failure) => failure.test(line)) ||
+        isDiagnostic(lines, index) ||
+        (FAILED_UNITS.test(line) && endsTerragruntRun(index))),
+  );
 }
 
 /** The error for a log that shows a failure which tfpx can mend. */

@@ -1,43 +1,54 @@
 import { planOfPreview } from '../../proxmox/pulumi/plan.ts';
 import { readPreviewText } from '../../pulumi/preview-text.ts';
-import type { Output } from '../../terraform/plan-text/line-reader.ts';
+import { markRead, type Output, unreadLines } from '../../terraform/plan-text/line-reader.ts';
 import { readPlanText } from '../../terraform/plan-text/read.ts';
 import type { Plan } from '../../terraform/plan.ts';
-import { splitByUnit } from '../../terraform/terragrunt.ts';
+import { queuedUnits, splitByUnit } from '../../terraform/terragrunt.ts';
 import { InputError } from '../../util/errors.ts';
 import { documentsInLines, parseDocument, plansInDocuments } from './documents.ts';
 import { diagnose, reportsError } from './failed-plan.ts';
 import { explainText, MAKE_A_PLAN, refuseOldText, refuseWrapperOutput } from './not-a-plan.ts';
+import { breaksOff, refuseUnreadPlans } from './unread.ts';
 
+/** Each reader marks the lines that it takes, and the next sees only the rest. */
 function plansInOutput(output: Output): Plan[] {
-  const { name, lines } = output;
+  const { name, lines, unit } = output;
+  const documents = plansInDocuments(documentsInLines(output), name);
   const printed = readPlanText(output);
   if (printed.every(({ changes }) => changes.length === 0)) refuseOldText(lines, name);
-  const plans = [...printed, ...plansInDocuments(documentsInLines(output), name)];
-  const preview = plans.length === 0 ? readPreviewText(lines, name) : undefined;
-  if (preview) return [planOfPreview(preview, name)];
-  const failed = reportsError(output);
+  const previews = readPreviewText(unreadLines(output), name, (start, end) => markRead(output, start, end));
+  const plans = [...printed, ...documents, ...previews.map((preview) => planOfPreview(preview, name))];
+
+  const failed = output.failed || reportsError(output);
   const last = plans.at(-1);
-  const diagnosis = failed || !last ? diagnose(output) : undefined;
+  const diagnosis = (failed || !last) && previews.length === 0 ? diagnose(output) : undefined;
   if (diagnosis) throw diagnosis;
   if (failed && !last)
     throw new InputError(`${name} is the log of a plan that failed. Mend the error in it, and plan again.`);
   if (failed && last) last.incomplete = 'errored';
-  // A unit that began to plan and then fell silent must not pass for one without changes.
-  const wasCutOff =
-    output.unit !== undefined && !last && lines.some((line) => /: (?:Refreshing state|Reading)\.\.\./.test(line));
-  return wasCutOff ? [{ name, form: 'text', changes: [], incomplete: 'fragment' }] : plans;
+  else if ((last || unit !== undefined) && breaksOff(output)) {
+    plans.push({ name, form: 'text', changes: [], incomplete: 'fragment' });
+  }
+  return plans.map((plan, index) => ({ ...plan, unit, name: plans.length > 1 ? `${name} (plan ${index + 1})` : name }));
 }
 
 function plansInLog(text: string, name: string): Plan[] {
   const outputs = splitByUnit(text, name);
   refuseWrapperOutput(outputs.at(-1)?.lines ?? [], name);
-  const plans = outputs.flatMap((output) => plansInOutput(output).map((plan) => ({ ...plan, unit: output.unit })));
+  const plans = outputs.flatMap(plansInOutput);
+  // For text that is all UTF-16, `explainText` has the better advice.
+  if (plans.length > 0 || !text.slice(0, 2).includes('\0')) refuseUnreadPlans(outputs);
   if (plans.length === 0)
     throw explainText(
       outputs.flatMap(({ lines }) => lines),
       name,
     );
+  const queued = queuedUnits(outputs).size;
+  if (plans.length < queued) {
+    throw new InputError(
+      `${name} lists ${queued} Terragrunt units, but has a plan for only ${plans.length}. Lint the whole log of a run that succeeded.`,
+    );
+  }
   return plans;
 }
 

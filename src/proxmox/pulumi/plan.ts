@@ -1,4 +1,13 @@
-import { isWhole, NEW_SECRET, SECRET, UNKNOWN, type Preview, type Step } from '../../pulumi/preview.ts';
+import {
+  isWhole,
+  NEW_SECRET,
+  PART_OF_REPLACEMENT,
+  PASSIVE,
+  SECRET,
+  UNKNOWN,
+  type Preview,
+  type Step,
+} from '../../pulumi/preview.ts';
 import { mirrorOf } from '../../terraform/mirror.ts';
 import type { Action, HiddenParts, Plan, ProviderVersion, ResourceChange } from '../../terraform/plan.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
@@ -20,7 +29,6 @@ const ACTIONS = new Map<string, Action>([
   ['delete-replaced', 'delete'],
   ['import', 'no-op'],
 ]);
-const PASSIVE = /^(?:same|read|read-replacement|refresh|discard|discard-replaced|remove-pending-replace|diff)$/;
 
 /** One step for each resource: `--show-replacement-steps` lists three, and the log of `up` shows all twice. */
 function decisiveSteps(steps: readonly Step[]): Step[] {
@@ -28,7 +36,7 @@ function decisiveSteps(steps: readonly Step[]): Step[] {
   const decisive = new Map<string, Step>();
   steps.forEach((step, index) => {
     const { op, urn, type } = step;
-    if (PASSIVE.test(op) || (replaced.has(urn) && /^(?:create-replacement|delete-replaced)$/.test(op))) return;
+    if (PASSIVE.test(op) || (replaced.has(urn) && PART_OF_REPLACEMENT.test(op))) return;
     // A fragment of text may have no URN to tell two resources apart by.
     const key = urn === type ? String(index) : `${op} ${urn}`;
     if (!decisive.has(key)) decisive.set(key, step);

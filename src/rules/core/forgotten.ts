@@ -3,11 +3,18 @@ import type { CoreRule } from '../rule.ts';
 export const forgotten: CoreRule = {
   id: 'core/forgotten',
   summary: 'A resource leaves state and is not destroyed.',
-  actions: ['forget'],
-  checkPlan(_change, report) {
-    report.real({
-      message: 'It is removed from state. It goes on existing, and nothing manages it.',
-      help: 'Import it wherever it is to be managed next. A block that declares it again would create a second one.',
-    });
+  actions: ['forget', 'create'],
+  checkPlan({ action, resource }, report) {
+    if (action === 'forget') {
+      report.real({
+        message: 'It is removed from state. It goes on existing, and nothing manages it.',
+        help: 'Import it wherever it is to be managed next. A block that declares it again would create a second one.',
+      });
+    } else if (resource.forgetsOld) {
+      report.real({
+        message: 'It is replaced under destroy = false: the old one goes on existing, and nothing manages it.',
+        help: 'Import the old one wherever it is to be managed next, or remove it by hand.',
+      });
+    }
   },
 };

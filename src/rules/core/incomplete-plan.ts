@@ -10,6 +10,10 @@ const CLAIMS: Record<NonNullable<Plan['incomplete']>, Claim> = {
     message: 'This plan is partial, as with -target: it leaves out changes that a whole plan would make.',
     help: 'Lint a whole plan. If you target on purpose, lower the level of this rule in the config file.',
   },
+  deferred: {
+    message: 'This plan is partial: it defers some changes to a later plan.',
+    help: 'Lint that plan too, before it is applied. If you defer on purpose, lower the level of this rule in the config file.',
+  },
   fragment: {
     message: 'This is only part of a plan. What is missing may hold a hazard.',
     help: 'Lint the whole text, down to its summary line, or the plan as JSON.',

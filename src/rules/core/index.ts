@@ -1,4 +1,5 @@
 import type { Rule } from '../rule.ts';
+import { actionInvoked } from './action-invoked.ts';
 import { cosmeticReplacement } from './cosmetic-replacement.ts';
 import { deposed } from './deposed.ts';
 import { emptyString } from './empty-string.ts';
@@ -21,11 +22,14 @@ import { replaceTriggered } from './replace-triggered.ts';
 import { sensitivityOnly } from './sensitivity-only.ts';
 import { stateLeftBehind } from './state-left-behind.ts';
 import { tainted } from './tainted.ts';
+import { unknownAction } from './unknown-action.ts';
 import { unknownForcesReplacement } from './unknown-forces-replacement.ts';
 import { unusedAllow } from './unused-allow.ts';
 
 export const coreRules: Rule[] = [
   incompletePlan,
+  unknownAction,
+  actionInvoked,
   hiddenDifference,
   jsonRespelled,
   sensitivityOnly,

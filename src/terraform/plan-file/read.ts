@@ -8,6 +8,7 @@ import type { Plan } from '../plan.ts';
 import { readTfplan } from './tfplan.ts';
 
 const MANIFEST = 'tfconfig/modules.json';
+const END_RECORD_BYTES = 22;
 const MODULE_FILE = /^tfconfig\/m-([^/]*)\/([^/]+)$/;
 
 /** Leaves out the two copies of the state. fflate inflates no entry beyond the size that it declares. */
@@ -21,6 +22,13 @@ function unzip(bytes: Uint8Array, name: string): Unzipped {
       throw new InputError(`${name} unpacks to more than the limit of ${MAX_DOCUMENT_BYTES / MEBIBYTE} MiB.`);
     },
   });
+}
+
+/** A zip ends with the size and place of its directory. They do not add up if a second plan was appended. */
+function isOneArchive(bytes: Uint8Array): boolean {
+  const end = bytes.length - END_RECORD_BYTES;
+  const record = new DataView(bytes.buffer, bytes.byteOffset + end, END_RECORD_BYTES);
+  return record.getUint32(12, true) + record.getUint32(16, true) === end;
 }
 
 /** The archive files a module's source under the module's key, and the manifest gives that key's folder. */
@@ -44,6 +52,7 @@ export function readPlanFile(bytes: Uint8Array, name: string): Plan {
     const entries = unzip(bytes, name);
     if (!entries.tfplan)
       throw new InputError(`${name} is a zip archive, but not a plan file. Unpack it, and name the plan inside.`);
+    if (!isOneArchive(bytes)) throw new InputError(`${name} holds more than a plan file. Name each plan on its own.`);
     return { name, form: 'binary', ...readTfplan(entries.tfplan), files: sourceFiles(entries) };
   } catch (error) {
     if (error instanceof InputError) throw error;

@@ -2,14 +2,24 @@ import type { AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
 import { formatAddress, parseAddress } from '../address.ts';
 import { mirrorOf } from '../mirror.ts';
-import type { Action, Plan, ResourceChange } from '../plan.ts';
+import type { Action, Invocation, Plan, ResourceChange } from '../plan.ts';
 import { Message } from './message.ts';
 import { unpackValue } from './value.ts';
 
 // Field numbers and enums of planfile.proto. Terraform and OpenTofu agree on all that are read here, except as noted.
 const FORMAT_VERSION = 3;
-/** Only OpenTofu has `excludes`, and only Terraform `deferred`. */
-const PLAN = { version: 1, variables: 2, changes: 3, targets: 5, excludes: 6, errored: 20, deferred: 27 };
+/** Only OpenTofu has `excludes`, and only Terraform the fields from 27 on. */
+const PLAN = {
+  version: 1,
+  variables: 2,
+  changes: 3,
+  targets: 5,
+  excludes: 6,
+  errored: 20,
+  deferred: 27,
+  invocations: 30,
+  deferredInvocations: 31,
+};
 const RESOURCE = {
   deposed: 7,
   provider: 8,
@@ -22,12 +32,15 @@ const RESOURCE = {
 /** Older releases of Terraform wrote these parts in place of `address`. */
 const OLD_ADDRESS = { module: 1, isData: 2, type: 3, name: 4, stringKey: 5, numberKey: 6 };
 const CHANGE = { action: 1, values: 2, beforeSensitive: 3, afterSensitive: 4, importing: 5 };
+const INVOCATION_ADDRESS = 1;
 const STEP = { attribute: 1, key: 2 };
 const MAP_ENTRY = { key: 1, value: 2 };
 /** `DynamicValue.msgpack` and `Path.steps`. */
 const ONLY_FIELD = 1;
 
 const CREATE_THEN_DELETE = 7;
+/** Terraform creates and then forgets, and OpenTofu forgets first. OpenTofu 1.11 used 9 for ephemeral resources. */
+const CREATE_AND_FORGET = [9, 10];
 const ACTIONS: Record<number, Action> = {
   0: 'no-op',
   1: 'create',
@@ -99,10 +112,12 @@ function readChange(resource: Message): ResourceChange {
 
   const change = resource.message(RESOURCE.change);
   const code = change.number(CHANGE.action);
-  const action = parsed.mode === 'ephemeral' ? 'read' : (ACTIONS[code] ?? 'other');
+  const known = CREATE_AND_FORGET.includes(code) ? 'create' : ACTIONS[code];
+  const action = parsed.mode === 'ephemeral' ? 'read' : (known ?? 'other');
+  const forgetsOld = (action === 'create' && CREATE_AND_FORGET.includes(code)) || undefined;
   const values = change.messages(CHANGE.values);
   const unknown: AttributePath[] = [];
-  const before = action === 'create' ? null : objectOf(values[0]);
+  const before = action === 'create' && !forgetsOld ? null : objectOf(values[0]);
   const after = action === 'delete' || action === 'forget' ? null : objectOf(values.at(-1), unknown);
   if (action === 'update' && !(before && after && values.length === 2)) throw new RangeError('An update lacks a side.');
 
@@ -113,6 +128,7 @@ function readChange(resource: Message): ResourceChange {
     provider: /provider\["([^"]+)"\]/.exec(resource.string(RESOURCE.provider) ?? '')?.[1],
     action,
     createBeforeDestroy: code === CREATE_THEN_DELETE,
+    forgetsOld,
     reason: REASONS[resource.number(RESOURCE.reason)],
     deposed: resource.string(RESOURCE.deposed),
     previousAddress: previousAddress === address ? undefined : previousAddress,
@@ -126,11 +142,23 @@ function readChange(resource: Message): ResourceChange {
   };
 }
 
+function readInvocation(invocation: Message): Invocation {
+  const address = invocation.string(INVOCATION_ADDRESS) ?? '';
+  const [, type, name] = /(?:^|\.)action\.([^.[]+)\.([^.[]+)(?:\[.*\])?$/s.exec(address) ?? [];
+  if (!type || !name) throw new RangeError('An invocation has no address.');
+  return { type, name };
+}
+
+function incompletenessOf(plan: Message): Plan['incomplete'] {
+  if (plan.number(PLAN.errored)) return 'errored';
+  if (plan.has(PLAN.deferred) || plan.has(PLAN.deferredInvocations)) return 'deferred';
+  return plan.has(PLAN.targets) || plan.has(PLAN.excludes) ? 'targeted' : undefined;
+}
+
 /** Reads the `tfplan` entry of a plan file. It throws a plain error for bytes that it cannot read. */
-export function readTfplan(bytes: Uint8Array): Pick<Plan, 'changes' | 'incomplete' | 'variables'> {
+export function readTfplan(bytes: Uint8Array): Pick<Plan, 'changes' | 'incomplete' | 'invocations' | 'variables'> {
   const plan = new Message(bytes);
   if (plan.number(PLAN.version) !== FORMAT_VERSION) throw new RangeError('The format is another version.');
-  const isPartial = plan.has(PLAN.targets) || plan.has(PLAN.excludes) || plan.has(PLAN.deferred);
   const variables = plan
     .messages(PLAN.variables)
     .map((entry) => [entry.string(MAP_ENTRY.key) ?? '', valueOf(entry.message(MAP_ENTRY.value))] as const);
@@ -139,7 +167,8 @@ export function readTfplan(bytes: Uint8Array): Pick<Plan, 'changes' | 'incomplet
       .messages(PLAN.changes)
       .map(readChange)
       .sort((one, other) => (one.address < other.address ? -1 : Number(one.address > other.address))),
-    incomplete: plan.number(PLAN.errored) ? 'errored' : isPartial ? 'targeted' : undefined,
+    incomplete: incompletenessOf(plan),
+    invocations: plan.has(PLAN.invocations) ? plan.messages(PLAN.invocations).map(readInvocation) : undefined,
     variables: Object.fromEntries(variables),
   };
 }

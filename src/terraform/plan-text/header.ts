@@ -4,7 +4,7 @@ import type { Action, ResourceChange } from '../plan.ts';
 /** What the comments above a resource say. `drift` is a change that was found, not one that is planned. */
 export type Header = Pick<
   ResourceChange,
-  'address' | 'type' | 'reason' | 'deposed' | 'previousAddress' | 'importing' | 'createBeforeDestroy'
+  'address' | 'type' | 'reason' | 'deposed' | 'previousAddress' | 'importing' | 'createBeforeDestroy' | 'forgetsOld'
 > & { action: Action | 'drift' };
 
 const ADDRESS = String.raw`(?:[^\s"]|"(?:[^"\\]|\\.){0,2000}"){3,2000}`;
@@ -12,7 +12,8 @@ const HEADER = new RegExp(
   String.raw`^\s*(?:#\s+)?(${ADDRESS})(?: \(deposed object (\w+)\))? ((?:will|must|is tainted,|has) .*)`,
 );
 const OPENING =
-  /^\s*(?:([-+.]\/[-+]|<=|[-+~!.])\s+)?(resource|data|ephemeral) "([^"\s]+)" "([^"\s]+)" \{(\})?\s*(?:#.*)?$/;
+  /^\s*(?:([-+.]\/[-+.]|<=|[-+~!.])\s+)?(resource|data|ephemeral) "([^"\s]+)" "([^"\s]+)" \{(\})?\s*(?:#.*)?$/;
+const ANY_HEADER = new RegExp(String.raw`^\s*#\s+(${ADDRESS}) \S`);
 const SUMMARY = /^\W{0,40}Plan:\W{1,4}(\d+ to [a-z]+(?:, \d+ to [a-z]+){0,9})/;
 
 const PHRASES: [RegExp, Header['action'], string?][] = [
@@ -20,7 +21,6 @@ const PHRASES: [RegExp, Header['action'], string?][] = [
   [/^will be updated in-place/, 'update'],
   [/^will be destroyed/, 'delete'],
   [/^will be read during apply/, 'read'],
-  [/older instance will not be destroyed/, 'other'],
   [/^must be replaced/, 'replace', 'replace_because_cannot_update'],
   [/^is tainted, so (?:it )?must be replaced/, 'replace', 'replace_because_tainted'],
   [/^will be replaced, as requested/, 'replace', 'replace_by_request'],
@@ -29,6 +29,9 @@ const PHRASES: [RegExp, Header['action'], string?][] = [
   [/^(?:will be imported|has moved to )/, 'no-op'],
   [/^has (?:changed|been changed|been deleted)/, 'drift'],
 ];
+
+/** How Terraform and OpenTofu go on after "replaced", under `destroy = false`. */
+const KEEPS_OLD = /(?:existing object|older instance) will not be destroyed/;
 
 const REASONS: [RegExp, string][] = [
   [/, which is not in configuration\)$/, 'delete_because_no_move_target'],
@@ -50,6 +53,8 @@ const ACTION_OF_MARKER: Record<string, Action> = {
   '.': 'forget',
   '-/+': 'replace',
   '+/-': 'replace',
+  './+': 'create',
+  '+/.': 'create',
 };
 
 export function parseHeader(line: string): Header | undefined {
@@ -62,8 +67,16 @@ export function parseHeader(line: string): Header | undefined {
   if (!type) return undefined;
   const header: Header = { address, type, action: known[1], reason: known[2], deposed };
   if (moved) header.previousAddress = first;
+  if (header.action === 'replace' && KEEPS_OLD.test(phrase)) return { ...header, action: 'create', forgetsOld: true };
   if (phrase.startsWith('will be imported')) header.importing = true;
   return header;
+}
+
+/** Inside a plan, a comment that starts with an address announces an action, even in words that tfpx does not know. */
+export function parseUnknownHeader(line: string): Header | undefined {
+  const address = ANY_HEADER.exec(line)?.[1] ?? '';
+  const type = /(?:^|\.)action\./.test(address) ? undefined : parseAddress(address)?.type;
+  return type ? { address, type, action: 'other' } : undefined;
 }
 
 /** Takes in a line between the header and the resource, such as `# (moved from …)`, or says that it is none. */
@@ -90,6 +103,7 @@ export function parseOpening(line: string): (Header & { isEmpty: boolean }) | un
     type,
     action: ACTION_OF_MARKER[marker] ?? 'other',
     createBeforeDestroy: marker === '+/-' || undefined,
+    forgetsOld: marker === './+' || marker === '+/.' || undefined,
     isEmpty: closed !== undefined,
   };
 }
