@@ -16,10 +16,13 @@ const freedIds = oncePer(({ changes }: Plan) => {
   );
 });
 
-/** Whether the guest facts have another guest with the new one's id, which stays. */
+/** Whether another guest has the new one's id, and stays: one in the guest facts, or the one that this change forgets. */
 function isIdTaken(change: Change): boolean {
-  const vmid = change.cluster && change.vmid('after');
-  if (!vmid || !change.cluster?.has(vmid) || freedIds(change.plan).has(vmid)) return false;
+  const { cluster, resource } = change;
+  const vmid = (cluster || resource.forgetsOld) && change.vmid('after');
+  if (!vmid) return false;
+  const isForgotten = resource.forgetsOld && vmid === change.vmid('before');
+  if (!isForgotten && (!cluster?.has(vmid) || freedIds(change.plan).has(vmid))) return false;
   return change.type !== VM_TYPE || change.action !== 'create' || !existingVm(change as ProviderChange);
 }
 

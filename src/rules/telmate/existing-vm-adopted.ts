@@ -8,13 +8,19 @@ import { vmsNamed } from './model/template.ts';
 
 const MATCHES_BY_NAME: Span = { upTo: '3.0.2-rc04' };
 
-/** The VM that a create takes over. */
-export function existingVm(change: ProviderChange): GuestFacts | undefined {
+/** The VM that a create takes over. One that the same change forgets is there, with or without guest facts. */
+export function existingVm(change: ProviderChange): Pick<GuestFacts, 'vmid' | 'running'> | undefined {
   const request = requestOf(change);
   const isForced = request.value('force_create') === true;
-  if (isIn(change.release, MATCHES_BY_NAME)) return isForced ? undefined : vmsNamed(change, request.text('name'))[0];
+  const oldId = change.resource.forgetsOld ? change.vmid('before') : undefined;
+  const old = oldId === undefined ? undefined : { vmid: oldId };
+  if (isIn(change.release, MATCHES_BY_NAME)) {
+    const name = request.text('name');
+    return isForced ? undefined : (vmsNamed(change, name)[0] ?? (name === change.before.name ? old : undefined));
+  }
   const vmid = request.value('vmid');
-  return isForced && typeof vmid === 'number' ? change.cluster?.get(vmid) : undefined;
+  if (!isForced || typeof vmid !== 'number') return undefined;
+  return change.cluster?.get(vmid) ?? (vmid === oldId ? old : undefined);
 }
 
 export const existingVmAdopted: ProviderRule = {

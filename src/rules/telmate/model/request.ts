@@ -82,7 +82,8 @@ const DEVICE_BLOCKS = ['disk', 'disks', 'mountpoint', 'network', 'rootfs'];
 export const requestOf = memoized((change: ProviderChange): Request => {
   const { type, release, resource, config } = change;
   const { hidden } = resource;
-  if (!hidden || change.action === 'create') return new Request(type, release, (name) => plannedValue(change, name));
+  if (!hidden || (change.action === 'create' && !resource.forgetsOld))
+    return new Request(type, release, (name) => plannedValue(change, name));
   const hidesBlocks = (name: string): boolean =>
     [...hidden.blocksOf, ...hidden.attributesOf].some((path) => path[0] === name) ||
     hidden.blocksOf.some((path) => path.length === 0);
