@@ -3,6 +3,7 @@ import type { MigrationReport } from '../migrate/report.ts';
 import type { Request } from '../migrate/survey.ts';
 import { formatRelease } from '../proxmox/releases.ts';
 import { programNameFor } from '../terraform/program.ts';
+import type { Reader } from '../terraform/readers/find-readers.ts';
 import { shellWord } from '../util/shell.ts';
 import type { Estate } from './load-estate.ts';
 import type { MigrationOptions } from './migration-options.ts';
@@ -29,6 +30,21 @@ function tfpxCommand(keeps: Request['keeps'], path: string, target: string, opti
     ...(keeps === 'both' && options.verify === false ? ['--no-verify'] : []),
     '--write',
   ]);
+}
+
+/** How each root module starts its own migration, once it shares no file. `named` is left out if it is no root. */
+export function commandsForEach(
+  others: readonly Reader[],
+  named: string | undefined,
+  target: string,
+  options: MigrationOptions,
+): string[] {
+  const theirs = others.map(({ dir, kind }) =>
+    kind === 'unit'
+      ? `(cd ${shellWord(dir)} && terragrunt state pull > pulled.tfstate)`
+      : tfpxCommand('both', dir, target, { ...options, var: undefined, varFile: undefined }),
+  );
+  return named === undefined || others.length === 0 ? theirs : [tfpxCommand('both', named, target, options), ...theirs];
 }
 
 /** The commands that finish the job, in order. `dir` is the root module. */

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { printable } from '../report/printable.ts';
+import { shellWord } from '../util/shell.ts';
 import { defineCommand } from './command.ts';
 import { print } from './print.ts';
 
@@ -21,7 +22,18 @@ export const restoreCommand = defineCommand({
       .example('$0 restore', 'Put back the state and HCL of this folder'),
   async run({ dir }) {
     const { restore } = await import('../files/restore.ts');
-    const result = await restore(statSync(dir, { throwIfNoEntry: false })?.isFile() ? dirname(dir) : dir);
+    const folder = statSync(dir, { throwIfNoEntry: false })?.isFile() ? dirname(dir) : dir;
+    const result = await restore(folder);
+    if (result.outcome === 'shared') {
+      const { describeReader } = await import('../migrate/shared-files.ts');
+      const { SEARCH_DIR } = await import('../terraform/readers/search-area.ts');
+      const anyway = `${SEARCH_DIR}=${shellWord(folder)} tfpx restore ${shellWord(folder)}`;
+      print(`Nothing was restored, because others read the files that would go back:\n`);
+      print(`${listed(result.readers.map(describeReader))}\n`);
+      print(`Their state may fit only the new files. Point their \`source\` or link at a copy, and restore again.\n`);
+      print(`If they were never migrated, and need the old files too:\n${listed([anyway])}`);
+      return 1;
+    }
     if (result.outcome === 'refused') {
       print(`Nothing was restored, because these changed after the write:\n${listed(result.names)}\n`);
       print(`Restoring would lose that work. The old content is in ${printable(result.backups)}, as *.before.\n`);

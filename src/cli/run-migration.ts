@@ -1,28 +1,32 @@
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { cacheHolding } from '../files/caches.ts';
 import { commit } from '../files/commit.ts';
 import { recover } from '../files/restore.ts';
 import { writePrivateCopy } from '../files/write.ts';
-import { keptOf, refuseOneHalf, remainingHalf, UNREAD_STATE } from '../migrate/halves.ts';
+import { isEarlierState } from '../migrate/earlier-result.ts';
+import { foundWorkspaces, keptOf, refuseOneHalf, remainingHalf, unreadState } from '../migrate/halves.ts';
 import { backupNote, emptyReport, remarkOf } from '../migrate/report.ts';
+import { sharedFiles, writeInCache } from '../migrate/shared-files.ts';
 import type { Request } from '../migrate/survey.ts';
 import { parseTarget, refusalOf } from '../migrate/targets.ts';
 import { formatRelease } from '../proxmox/releases.ts';
 import { type OpenedStates, openStates } from '../terraform/backend/open-states.ts';
 import { UnsettledBackend } from '../terraform/backend/unsettled.ts';
+import { findReaders, type Reader } from '../terraform/readers/find-readers.ts';
 import { InputError } from '../util/errors.ts';
 import { currentMasker } from '../util/masker.ts';
 import type { ExitCode } from './command.ts';
 import { type Estate, migrateEstate } from './load-estate.ts';
 import type { MigrationOptions } from './migration-options.ts';
-import { nextCommands } from './next-commands.ts';
+import { commandsForEach, nextCommands } from './next-commands.ts';
 import { printMigration } from './print-migration.ts';
 import { warn } from './print.ts';
 
 interface Opened extends OpenedStates {
   isFolder: boolean;
-  /** There may be state behind a backend that was never initialised here. */
-  unread?: boolean;
+  /** Set if there may be a state that could not be found from here. */
+  unread?: UnsettledBackend;
 }
 
 const NOT_REHEARSED = remarkOf('core/rehearsal', {
@@ -30,13 +34,15 @@ const NOT_REHEARSED = remarkOf('core/rehearsal', {
   help: 'Read the next plan before you apply anything.',
 });
 
+const mayHaveState = ({ unread, states }: Opened): boolean => unread !== undefined || states.length > 0;
+
 async function open(keeps: Request['keeps'], path: string, options: MigrationOptions): Promise<Opened> {
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   if (keeps !== 'state' && !isFolder) throw new InputError(`${path} is not a folder. Name a root module.`);
   const undone = await recover(isFolder ? path : dirname(path));
   if (undone) warn(`undid the unfinished write of ${undone.time}.`);
   const opened = await openStates(path).catch((error: unknown) => {
-    if (keeps === 'config' && error instanceof UnsettledBackend) return { dir: path, states: [], unread: true };
+    if (keeps === 'config' && error instanceof UnsettledBackend) return { dir: path, states: [], unread: error };
     throw error;
   });
   if (keeps !== 'config' && opened.states.length === 0) {
@@ -50,13 +56,30 @@ async function open(keeps: Request['keeps'], path: string, options: MigrationOpt
   return { ...opened, isFolder };
 }
 
+/** Blocks a write in place that would land in a cache, or in another root module's files. Returns those others. */
+async function checkPlaces({ request, migration }: Estate, opened: Opened): Promise<Reader[]> {
+  const { files, states } = keptOf(request, migration);
+  const paths = files.map(({ path }) => path);
+  const stateFiles = states.length > 0 && !opened.program ? opened.states.map(({ store }) => store.name) : [];
+  for (const path of [opened.dir, ...paths, ...stateFiles]) {
+    const cache = cacheHolding(path);
+    if (!cache) continue;
+    migration.blockers.push(writeInCache(path, cache));
+    return [];
+  }
+  const found = await findReaders(paths, [opened.dir]);
+  const { blockers, notes } = sharedFiles(found, mayHaveState(opened));
+  migration.blockers.push(...blockers);
+  migration.notes.push(...notes);
+  return found.readers.filter(({ kind }) => kind !== 'library');
+}
+
 /** The checks that need more than the migration itself. Each runs only if those before it pass. */
 async function check(estate: Estate, opened: Opened, options: MigrationOptions): Promise<void> {
   const { request, migration } = estate;
   const { files, states } = keptOf(request, migration);
-  if (options.write)
-    migration.blockers.push(...refuseOneHalf(request, migration, opened.unread ?? opened.states.length > 0));
-  migration.notes.push(...remainingHalf(request, migration), ...(opened.unread ? UNREAD_STATE : []));
+  if (options.write) migration.blockers.push(...refuseOneHalf(request, migration, mayHaveState(opened)));
+  migration.notes.push(...remainingHalf(request, migration), ...unreadState(opened.unread), ...foundWorkspaces(opened));
   if (migration.blockers.length > 0 || files.length + states.length === 0) return;
   for (const { path, before, after } of files) {
     const { assertValidHcl } = await import('../hcl/parse.ts');
@@ -74,7 +97,10 @@ async function write({ request, migration }: Estate, opened: Opened, out: string
     return { store, before: text, after: states.find((change) => change.workspace === workspace)?.after ?? text };
   });
   const [only] = edits;
-  if (out !== undefined && only) return writePrivateCopy(out, only.after, [only.store.name]);
+  if (out !== undefined && only) {
+    const { store, before, after } = only;
+    return writePrivateCopy(out, after, [store.name], (found) => isEarlierState(found, before, after));
+  }
   const backups = await commit({ dir: opened.dir, files, states: request.keeps === 'config' ? [] : edits });
   if (backups) migration.notes.push(backupNote(backups));
 }
@@ -94,10 +120,14 @@ export async function runMigration(
   const opened = await open(keeps, path, options);
   const dir = options.configDir ?? (opened.isFolder ? path : undefined);
   const estate = await migrateEstate(keeps, opened.states, dir, target, options);
+  const others = options.out === undefined ? await checkPlaces(estate, opened) : [];
   await check(estate, opened, options);
   const { from, resources, blockers, notes, instances } = estate.migration;
   Object.assign(report, { from: from ? formatRelease(from) : null, resources, blockers, notes });
-  if (blockers.length > 0) return printMigration({ ...report, status: 'blocked' }, options);
+  if (blockers.length > 0) {
+    const next = commandsForEach(others, mayHaveState(opened) ? path : undefined, report.to, options);
+    return printMigration({ ...report, status: 'blocked', next }, options);
+  }
 
   const writes = options.write === true || options.out !== undefined;
   if (writes) await write(estate, opened, options.out);

@@ -3,6 +3,7 @@ import { commit } from '../files/commit.ts';
 import { isFolder, readText } from '../files/read.ts';
 import { recover } from '../files/restore.ts';
 import { writePrivateCopy } from '../files/write.ts';
+import { isEarlierExport } from '../migrate/earlier-result.ts';
 import { migrateStack } from '../migrate/pulumi/migrate-stack.ts';
 import { remarkOf, type MigrationReport } from '../migrate/report.ts';
 import { InputError } from '../util/errors.ts';
@@ -28,7 +29,8 @@ export async function runStackMigration(path: string, version: string, options: 
   const isBlocked = blockers.length > 0;
   const writes = !isBlocked && (write === true || out !== undefined);
 
-  if (writes && out !== undefined) writePrivateCopy(out, after, [path]);
+  const isEarlier = (found: string): boolean => isEarlierExport(found, after) && migrateStack(found, '').text === found;
+  if (writes && out !== undefined) writePrivateCopy(out, after, [path], isEarlier);
   else if (writes) {
     const backups = await commit({ dir: dirname(path), files: [{ path, before, after }] });
     const help = 'tfpx restore puts the old file back. After an import, import that file too.';

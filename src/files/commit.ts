@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { LOCK_FILE } from '../terraform/lock-file.ts';
 import { InputError } from '../util/errors.ts';
+import { refuseCaches } from './caches.ts';
 import { asOnlyWriter, readJournals, realPathOf } from './journal.ts';
 import { decodeText } from './read.ts';
 import { fileStore, type Store } from './store.ts';
@@ -63,6 +64,7 @@ async function stateChange({ store, before, after }: StateEdit): Promise<Change>
 export async function commit({ dir, files = [], states = [] }: Commit): Promise<string | undefined> {
   const edited = distinctFiles(files);
   if (edited.length === 0 && states.every(({ before, after }) => before === after)) return undefined;
+  refuseCaches([dir, ...edited.map(({ path }) => path)]);
 
   async function write(): Promise<string> {
     if (readJournals(dir).some(({ status }) => status === 'writing')) {

@@ -1,8 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
+/** The absolute path `folder`, then each folder above it. */
+export function foldersUpFrom(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
+}
+
 /** The nearest folder that holds `name`, from the absolute path `folder` upward. */
 export function folderHolding(name: string, folder: string): string | undefined {
-  if (existsSync(join(folder, name))) return folder;
-  return dirname(folder) === folder ? undefined : folderHolding(name, dirname(folder));
+  return foldersUpFrom(folder).find((above) => existsSync(join(above, name)));
 }

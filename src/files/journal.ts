@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, join, relative } from 'node:path';
-import { InputError } from '../util/errors.ts';
+import { InputError, messageOf } from '../util/errors.ts';
 import { deferringSignals } from '../util/interruption.ts';
 import { isJsonObject } from '../util/json.ts';
 import { readBytes, readText } from './read.ts';
@@ -41,9 +41,20 @@ function backupsOf(dir: string): string {
   return join(dir, JOURNAL_FOLDER, 'backups');
 }
 
+/** Only a folder that is not there is empty. One that cannot be read may hold an unfinished write. */
+function namesIn(folder: string): string[] {
+  try {
+    return fs.readdirSync(folder);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
+    throw new InputError(
+      `Cannot read ${folder}: ${messageOf(error)}. Only the user who wrote it can open ${JOURNAL_FOLDER}.`,
+    );
+  }
+}
+
 function numbersIn(backups: string): number[] {
-  const names = fs.existsSync(backups) ? fs.readdirSync(backups) : [];
-  return names
+  return namesIn(backups)
     .filter((name) => /^[1-9]\d*$/.test(name))
     .map(Number)
     .sort((left, right) => left - right);
@@ -132,8 +143,8 @@ function readRecord(path: string): JournalRecord {
 export function readJournals(dir: string): Journal[] {
   return numbersIn(backupsOf(dir)).flatMap((number) => {
     const folder = join(backupsOf(dir), String(number));
-    const path = join(folder, 'journal.json');
-    return fs.existsSync(path) ? [{ ...readRecord(path), number, folder }] : [];
+    const name = 'journal.json';
+    return namesIn(folder).includes(name) ? [{ ...readRecord(join(folder, name)), number, folder }] : [];
   });
 }
 

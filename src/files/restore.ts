@@ -4,6 +4,7 @@ import { localStore } from '../terraform/backend/local-store.ts';
 import { openStates } from '../terraform/backend/open-states.ts';
 import { RemoteBackend } from '../terraform/backend/remote-backend.ts';
 import { LOCK_FILE } from '../terraform/lock-file.ts';
+import { findReaders, type Reader } from '../terraform/readers/find-readers.ts';
 import { InputError } from '../util/errors.ts';
 import { asOnlyWriter, readCopy, readJournals, realPathOf, type Journal } from './journal.ts';
 import { fileStore, sameBytes, type Store, type StoreId } from './store.ts';
@@ -12,7 +13,8 @@ import { positionOf, transact, undo, whileAllLocked, type Change } from './trans
 export type Restoration =
   | { outcome: 'restored'; time: string; names: string[]; needsInit: boolean }
   | { outcome: 'recovered'; time: string }
-  | { outcome: 'refused'; names: string[]; backups: string };
+  | { outcome: 'refused'; names: string[]; backups: string }
+  | { outcome: 'shared'; readers: Reader[] };
 
 function changesOf(dir: string, journal: Journal): Change[] {
   const backend = new RemoteBackend(dir);
@@ -84,6 +86,10 @@ async function reverse(dir: string, journal: Journal, changes: Change[]): Promis
   }
   if (blocking.length === 0) blocking.push(...(await newWorkspaces(dir, changes)));
   if (blocking.length > 0) return { outcome: 'refused', names: blocking, backups: journal.folder };
+
+  const files = reversals.flatMap(({ store: { id } }) => (id.kind === 'file' ? [id.path] : []));
+  const readers = (await findReaders(files, [dir])).readers.filter(({ kind }) => kind !== 'library');
+  if (readers.length > 0) return { outcome: 'shared', readers };
 
   reversals.push(...(await lockFileChanges(dir, journal)));
   await transact(dir, reversals, { restores: journal.number });

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
 import { deferringSignals } from '../util/interruption.ts';
-import { MEBIBYTE } from './read.ts';
+import { isFolder, MEBIBYTE } from './read.ts';
 import { writing } from './write.ts';
 
 /** A folder that only the user can enter, removed when `work` ends. */
@@ -26,6 +26,23 @@ function namesIn(folder: string): string[] {
   } catch {
     // A folder on the way down may be closed to listing, as /home often is.
     return [];
+  }
+}
+
+/** A larger file that cannot be linked is left out. The folders on the way down may hold anything. */
+const MAX_UNLINKED_BYTES = 4 * MEBIBYTE;
+
+/** On Windows a junction cannot lead to a file, and a link to one takes a privilege that most users lack. */
+function link(target: string, path: string): void {
+  try {
+    fs.symlinkSync(target, path, isFolder(target) ? 'junction' : 'file');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EPERM') throw error;
+    try {
+      if (fs.statSync(target).size <= MAX_UNLINKED_BYTES) fs.copyFileSync(target, path);
+    } catch {
+      // Windows keeps files such as NTUSER.DAT locked. If the run needs one, it says so.
+    }
   }
 }
 
@@ -57,7 +74,7 @@ export class Scratch {
     if (real === wanted) {
       this.remove(standIn);
       fs.mkdirSync(standIn);
-      for (const name of namesIn(real)) fs.symlinkSync(join(real, name), join(standIn, name), 'junction');
+      for (const name of namesIn(real)) link(join(real, name), join(standIn, name));
       return standIn;
     }
     const target = this.enter(real);

@@ -2,7 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { InputError, messageOf } from '../util/errors.ts';
-import { decodeText, readBytes } from './read.ts';
+import { refuseCaches } from './caches.ts';
+import { decodeText, readBytes, readText } from './read.ts';
 
 export const OWNER_ONLY = 0o600;
 const UTF8_BOM = Buffer.from('\ufeff');
@@ -43,6 +44,7 @@ export function encodeLike(original: Buffer | undefined, text: string, path: str
 
 /** Replaces the text of one source file, with no backup, unless it changed since it was read. */
 export function rewriteFile(path: string, before: string, after: string): void {
+  refuseCaches([path]);
   const original = readBytes(path);
   if (decodeText(original) !== before) throw new InputError(`${path} changed while tfpx ran. Run the command again.`);
   const bytes = encodeLike(original, after, path);
@@ -55,8 +57,29 @@ export function rewriteFile(path: string, before: string, after: string): void {
   }
 }
 
-/** Writes a migrated state for `--out`: for the user's eyes only, and never over one of `inputs`, by any of its names. */
-export function writePrivateCopy(path: string, text: string, inputs: readonly string[]): void {
+/** Judges the text of the file that is in the way. An `InputError` means that it is another kind of file. */
+type IsEarlierResult = (found: string) => boolean;
+
+function mayReplace(path: string, text: string, isEarlierResult: IsEarlierResult): boolean {
+  const found = readText(path);
+  try {
+    return found === '' || found === text || isEarlierResult(found);
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+/**
+ * Writes a migrated state for `--out`, for the user's eyes only. It replaces nothing but an earlier result, and never
+ * one of `inputs`, by any of its names.
+ */
+export function writePrivateCopy(
+  path: string,
+  text: string,
+  inputs: readonly string[],
+  isEarlierResult: IsEarlierResult,
+): void {
   writing(path, () => {
     const [existing, ...others] = [path, ...inputs].map((it) =>
       fs.statSync(it, { bigint: true, throwIfNoEntry: false }),
@@ -64,7 +87,15 @@ export function writePrivateCopy(path: string, text: string, inputs: readonly st
     if (existing && others.some((input) => input?.dev === existing.dev && input.ino === existing.ino)) {
       throw new InputError(`${path} is the input. Name another file, or use --write, which makes a backup.`);
     }
-    if (existing?.isFile()) fs.chmodSync(path, OWNER_ONLY);
+    if (existing?.isFile()) {
+      if (!mayReplace(path, text, isEarlierResult)) {
+        throw new InputError(
+          `${path} exists, and is not an earlier result for this input. Name another file, or delete it.`,
+        );
+      }
+      fs.chmodSync(path, OWNER_ONLY);
+    }
+    refuseCaches([path]);
     fs.mkdirSync(dirname(path), { recursive: true });
     fs.writeFileSync(path, text, { mode: OWNER_ONLY });
   });

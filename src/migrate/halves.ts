@@ -1,3 +1,5 @@
+import type { OpenedStates } from '../terraform/backend/open-states.ts';
+import { TERRAGRUNT_ROUTE, TerragruntUnit, type UnsettledBackend } from '../terraform/backend/unsettled.ts';
 import type { Migration } from './engine.ts';
 import { type Remark, remarkOf } from './report.ts';
 import type { Request } from './survey.ts';
@@ -34,7 +36,20 @@ export function remainingHalf({ keeps, workspaces }: Request, { files, states, i
   return remark(`These HCL edits remain: ${edits}.`, 'tfpx migrate-config shows and makes them.');
 }
 
-export const UNREAD_STATE = remark(
-  'The backend is not initialised, so the state was not read and only the syntax is converted.',
-  'For guests that exist, run init and then tfpx upgrade.',
-);
+export function unreadState(cause: UnsettledBackend | undefined): Remark[] {
+  if (cause instanceof TerragruntUnit) {
+    return remark("A Terragrunt unit's state is not read, so only the syntax is converted.", TERRAGRUNT_ROUTE);
+  }
+  const message = 'The backend is not initialised, so the state was not read and only the syntax is converted.';
+  return cause ? remark(message, 'For guests that exist, run init and then tfpx upgrade.') : [];
+}
+
+/** Only the user can tell that one is missing. A lone local state needs no mention. */
+export function foundWorkspaces({ states, program }: OpenedStates): Remark[] {
+  const names = states.map(({ workspace }) => workspace);
+  if (!program && names.every((name) => name === 'default')) return [];
+  const message = `The workspaces with a state that were found: ${names.join(', ') || 'none'}.`;
+  const help =
+    'Any other state of this HCL stays behind: one under another -backend-config, or one that the backend hides. S3 lists only default if listing the bucket is denied.';
+  return [remarkOf('core/workspaces', { message, help })];
+}

@@ -2,10 +2,11 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { decodeText, readText } from '../../files/read.ts';
 import type { Store } from '../../files/store.ts';
-import { InputError } from '../../util/errors.ts';
+import { InputError, messageOf } from '../../util/errors.ts';
 import type { Program } from '../process.ts';
 import { localStore } from './local-store.ts';
 import type { LocalPaths } from './settings.ts';
+import { TERRAGRUNT_ROUTE, TerragruntUnit } from './unsettled.ts';
 
 export interface OpenedState {
   workspace: string;
@@ -25,15 +26,23 @@ export interface OpenedStates {
 
 const ENCRYPTED = /^\s*\{\s*"serial":[^]*"encrypted_data"\s*:/;
 
+/** Nothing if `path` is not there. What is only out of reach must not pass for absent. */
+function ifPresent<Result>(path: string, read: (path: string) => Result): Result | undefined {
+  try {
+    return read(path);
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    throw new InputError(`Cannot read ${path}: ${messageOf(error)}.`);
+  }
+}
+
 function openLocal(dir: string, { path, workspaceDir }: LocalPaths): OpenedState[] {
-  const names = statSync(workspaceDir, { throwIfNoEntry: false })?.isDirectory()
-    ? readdirSync(workspaceDir).sort()
-    : [];
+  const names = ifPresent(workspaceDir, (it) => readdirSync(it).sort()) ?? [];
   const named = names
     .filter((name) => name !== 'default')
     .map((name) => [name, join(workspaceDir, name, 'terraform.tfstate')] as const);
   return [['default', path] as const, ...named]
-    .filter(([, file]) => existsSync(file) && statSync(file).size > 0)
+    .filter(([, file]) => ifPresent(file, (it) => statSync(it).size > 0))
     .map(([workspace, file]) => ({ workspace, store: localStore(file, dir), text: readText(file) }));
 }
 
@@ -56,14 +65,13 @@ async function openModule(dir: string): Promise<OpenedStates> {
     import('./settings.ts'),
   ]);
   const module = await readModule(dir, new Sources());
-  if (module.files.length === 0 && existsSync(join(dir, 'terragrunt.hcl'))) {
-    throw new InputError(
-      `${dir} is a Terragrunt unit. Name its working folder under .terragrunt-cache, or a pulled state.`,
-    );
-  }
+  const isUnit = existsSync(join(dir, 'terragrunt.hcl'));
+  const unitAdvice = `${dir} is a Terragrunt unit. ${TERRAGRUNT_ROUTE}`;
+  if (isUnit && module.files.length === 0) throw new InputError(unitAdvice);
   const paths = localPathsOf(module);
   if (!paths) return openRemote(dir);
   const states = openLocal(dir, paths);
+  if (isUnit && states.length === 0) throw new TerragruntUnit(unitAdvice);
   if (!states.some(({ text }) => ENCRYPTED.test(text))) return { dir, states };
   return openRemote(
     dir,

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { isAbsolute, join, normalize, resolve, sep } from 'node:path';
 import { readText } from '../../files/read.ts';
 import { blocksIn, type Module } from '../../hcl/module.ts';
 import { constantOf } from '../../hcl/settings.ts';
@@ -77,6 +77,15 @@ function declaredBackend(module: Module): Backend | undefined {
   return overrides.sort((left, right) => (left.path < right.path ? -1 : 1)).at(-1) ?? declared[0];
 }
 
+/** What Terraform opens for `path` when it runs in `dir`. After a link, `..` goes up from where the link leads. */
+function placeOf(dir: string, path: string): string {
+  const written = isAbsolute(path) ? path : `${dir}${sep}${path}`;
+  const tidy = normalize(written);
+  if (!existsSync(written)) return written;
+  const real = realpathSync.native(written);
+  return existsSync(tidy) && realpathSync.native(tidy) === real ? tidy : real;
+}
+
 /** Where a local backend keeps its files, or `undefined` for any other backend. */
 export function localPathsOf(module: Module): LocalPaths | undefined {
   const [declared, initialised] = [declaredBackend(module), initialisedBackend(dataDirOf(module.dir))];
@@ -94,8 +103,11 @@ export function localPathsOf(module: Module): LocalPaths | undefined {
     const [written, recorded] = [stringIn(declared?.config[name]), stringIn(initialised?.config[name])];
     const isExpression = written === undefined && name in (declared?.config ?? {});
     if (initialised ? (written ?? recorded) !== recorded || (!declared && recorded) : isExpression) throw unsettled;
-    const path = written || recorded || fallback;
-    return resolve(path) === path ? path : join(module.dir, path);
+    return written || recorded || fallback;
   }
-  return { path: setting('path', 'terraform.tfstate'), workspaceDir: setting('workspace_dir', 'terraform.tfstate.d') };
+  // Terraform tidies the path of a workspace's state before it opens it, and the default one not.
+  return {
+    path: placeOf(module.dir, setting('path', 'terraform.tfstate')),
+    workspaceDir: placeOf(module.dir, normalize(setting('workspace_dir', 'terraform.tfstate.d'))),
+  };
 }

@@ -1,0 +1,156 @@
+// What a folder calls. It is not the user's subject, so a file that does not parse is read as far as it can be.
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { folderHolding } from '../../files/find-up.ts';
+import { isConfigurationFile } from '../../hcl/module.ts';
+import { initParser, parseFile } from '../../hcl/parse.ts';
+import { Sources } from '../../hcl/sources.ts';
+import type { Body, Expression } from '../../hcl/syntax.ts';
+import { attributeOf, blocksOf } from '../../hcl/walk.ts';
+import { InputError } from '../../util/errors.ts';
+import { stringIn } from '../../util/json.ts';
+import { jsonBlocks, parseJsonFile } from '../backend/settings.ts';
+import { ANY, localPathOf, type PathFunctions, spell } from './source-pattern.ts';
+
+export const UNIT_FILES = ['terragrunt.hcl', 'terragrunt.hcl.json'];
+
+export interface Call {
+  /** From the calling folder. It may hold `ANY`. */
+  path: string;
+  /** The file that makes the call. */
+  file: string;
+}
+
+export interface Calls {
+  calls: Call[];
+  hasBackend: boolean;
+  /** The files that a Terragrunt unit includes. */
+  includes: string[];
+}
+
+/** A `source` or `path`: an expression, or the text that JSON or a broken file gives. */
+type Written = Expression | string;
+
+interface Outline {
+  path: string;
+  body?: Body;
+  sources: Written[];
+  includes: Written[];
+  hasBackend?: boolean;
+}
+
+const MODULE = /\bmodule\b["\s/]/;
+const BACKEND = /\bbackend\s+"?\w+"?\s*\{|\bcloud\s*\{|"(backend|cloud)"\s*:/;
+const withoutTemplates = (text: string): string => text.replace(/[$%]\{.*\}/s, ANY);
+
+function outlineOfHcl(path: string, text: string, isUnit: boolean): Outline {
+  const { body } = parseFile(path, text);
+  const written = (type: string, name: string): Expression[] =>
+    blocksOf(body, type).flatMap((block) => attributeOf(block, name)?.expression ?? []);
+  const settings = blocksOf(body, 'terraform').flatMap((block) => blocksOf(block));
+  return {
+    path,
+    body,
+    sources: written(isUnit ? 'terraform' : 'module', 'source'),
+    includes: written('include', 'path'),
+    hasBackend: settings.some(({ type }) => type === 'backend' || type === 'cloud'),
+  };
+}
+
+function outlineOfJson(path: string, text: string, isUnit: boolean): Outline {
+  const { module, terraform, include } = parseJsonFile(path, text);
+  const written = (blocks: typeof module, name: string): string[] =>
+    jsonBlocks(blocks)
+      .flatMap((block) => [block, ...Object.values(block).flatMap(jsonBlocks)])
+      .flatMap((block) => stringIn(block[name]) ?? [])
+      .map(withoutTemplates);
+  const hasBackend = jsonBlocks(terraform).some(({ backend, cloud }) => backend ?? cloud);
+  return {
+    path,
+    sources: written(isUnit ? terraform : module, 'source'),
+    includes: written(include, 'path'),
+    hasBackend,
+  };
+}
+
+/** Takes every `source` in the text. A file that is closed or encrypted may call anything. */
+function outlineOfBroken(path: string, text: string | undefined, isUnit: boolean): Outline {
+  if (text === undefined || text.includes('\0')) return { path, sources: [ANY], includes: [] };
+  const found = [...text.matchAll(/\bsource"?\s*[=:]\s*(?:"((?:\$\{[^}\n]*\}|[^"\n])*)")?/g)];
+  const sources = found.map(([, source = ANY]) => withoutTemplates(source));
+  return { path, sources, includes: isUnit && /\binclude\b/.test(text) ? [ANY] : [], hasBackend: BACKEND.test(text) };
+}
+
+function unlessRefused<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+const textOf = (path: string): string | undefined => unlessRefused(() => new Sources().read(path) ?? '');
+
+function outlineOf(path: string, text: string | undefined, isUnit: boolean): Outline {
+  const read = path.endsWith('.json') ? outlineOfJson : outlineOfHcl;
+  const outline = text === undefined ? undefined : unlessRefused(() => read(path, text, isUnit));
+  return outline ?? outlineOfBroken(path, text, isUnit);
+}
+
+/** Terragrunt's own, as they answer in `file` for the unit in `dir`. */
+function terragruntFunctions(dir: string, file: string): PathFunctions {
+  const repository = folderHolding('.git', dir);
+  const isIncluded = dirname(file) !== dir;
+  return {
+    dirname: (path = '') => dirname(path),
+    find_in_parent_folders: (name = 'terragrunt.hcl') => {
+      const folder = folderHolding(name, dirname(dir));
+      return folder && join(folder, name);
+    },
+    get_terragrunt_dir: () => dir,
+    get_repo_root: () => repository,
+    get_path_to_repo_root: () => repository && (relative(dir, repository) || '.'),
+    ...(isIncluded && {
+      get_parent_terragrunt_dir: () => dirname(file),
+      path_relative_to_include: () => relative(dirname(file), dir),
+      path_relative_from_include: () => relative(dir, dirname(file)),
+    }),
+  };
+}
+
+/** A unit's own `source` wins over one that it includes. Both start from the unit's folder. */
+function callsOfUnit(dir: string, file: string): Omit<Calls, 'hasBackend'> {
+  const spelt = ({ path, body }: Outline, written: Written[]): string[] =>
+    written.map((it) => (typeof it === 'string' ? it : spell(it, body ? [body] : [], terragruntFunctions(dir, path))));
+  const callsIn = (outline: Outline): Call[] =>
+    spelt(outline, outline.sources).flatMap((source) => {
+      // Terragrunt also takes a path that does not start with a dot.
+      const isFolder = !isAbsolute(source) && existsSync(join(dir, source));
+      const path = isFolder ? source : localPathOf(source);
+      return path ? [{ path, file: outline.path }] : [];
+    });
+  const own = outlineOf(file, textOf(file), true);
+  const includes = spelt(own, own.includes).map((path) => resolve(dir, path));
+  const inherited = (path: string): Call[] =>
+    path.includes(ANY) ? [{ path: ANY, file }] : callsIn(outlineOf(path, textOf(path), true));
+  return { calls: own.sources.length > 0 ? callsIn(own) : includes.flatMap(inherited), includes };
+}
+
+/** The local modules that the folder `dir`, which holds `names`, calls from HCL, from JSON or as a Terragrunt unit. */
+export async function callsOf(dir: string, names: readonly string[]): Promise<Calls> {
+  const paths = names.filter(isConfigurationFile).map((name) => join(dir, name));
+  const texts = paths.map(textOf);
+  const unitFile = UNIT_FILES.find((name) => names.includes(name));
+  const matters = texts.some((text = ANY) => MODULE.test(text) || BACKEND.test(text) || text.includes(ANY));
+  if (matters || unitFile) await initParser();
+  const outlines = matters ? paths.map((path, index) => outlineOf(path, texts[index], false)) : [];
+  const bodies = outlines.flatMap(({ body }) => body ?? []);
+  const calls = outlines.flatMap(({ path: file, sources }) =>
+    sources
+      .flatMap((it) => localPathOf(typeof it === 'string' ? it : spell(it, bodies)) ?? [])
+      .map((path) => ({ path, file })),
+  );
+  const unit = unitFile ? callsOfUnit(dir, join(dir, unitFile)) : { calls: [], includes: [] };
+  return { ...unit, calls: [...calls, ...unit.calls], hasBackend: outlines.some(({ hasBackend }) => hasBackend) };
+}
