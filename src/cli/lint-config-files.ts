@@ -32,11 +32,14 @@ export async function lintConfigFiles(options: LintConfigArguments): Promise<Lin
   const named = options.provider?.map(parseProvider);
   const lint = (): Promise<ConfigLint> => lintConfig(paths, { named, vars: options.var, varFiles: options.varFile });
   let result = await lint();
+  const withheld = new Set<string>();
   for (let pass = 0; options.fix && pass < MAX_FIX_PASSES && result.fixedFiles.length > 0; pass++) {
-    await writeFixes(result.fixedFiles);
+    const files = await (await import('./unshared-fixes.ts')).unsharedFixes(result.fixedFiles, paths, withheld);
+    if (files.length === 0) break;
+    await writeFixes(files);
     result = await lint();
   }
-  for (const notice of result.notices) warn(notice);
+  for (const notice of [...withheld, ...result.notices]) warn(notice);
   const folder = paths.length === 1 ? paths.find(isFolder) : undefined;
   return { report: result.report, sources: result.sources, anchor: join(folder ?? '.', 'main.tf') };
 }
