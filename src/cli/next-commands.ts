@@ -54,6 +54,7 @@ export function nextCommands(
   path: string,
   dir: string,
   options: MigrationOptions,
+  initFlags: readonly string[],
 ): string[] {
   const { keeps, workspaces } = request;
   const target = formatRelease(request.target);
@@ -71,7 +72,7 @@ export function nextCommands(
       : []),
     ...(hclRemains ? [tfpxCommand('config', dir, target, options)] : []),
     ...(stateRemains ? [tfpxCommand('state', dir, target, options)] : []),
-    shellWords([...program, 'init', '-upgrade']),
+    shellWords([...program, 'init', '-upgrade', ...initFlags]),
     ...(options.out
       ? [shellWords([...program, 'state', 'push', dir === '.' ? options.out : resolve(options.out)])]
       : []),

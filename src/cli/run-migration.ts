@@ -74,21 +74,22 @@ async function checkPlaces({ request, migration }: Estate, opened: Opened): Prom
   return found.readers.filter(({ kind }) => kind !== 'library');
 }
 
-/** The checks that need more than the migration itself. Each runs only if those before it pass. */
-async function check(estate: Estate, opened: Opened, options: MigrationOptions): Promise<void> {
+/** The checks that need more than the migration itself. Each runs only if those before it pass. Returns flags for `init`. */
+async function check(estate: Estate, opened: Opened, options: MigrationOptions): Promise<string[]> {
   const { request, migration } = estate;
   const { files, states } = keptOf(request, migration);
   if (options.write) migration.blockers.push(...refuseOneHalf(request, migration, mayHaveState(opened)));
   migration.notes.push(...remainingHalf(request, migration), ...unreadState(opened.unread), ...foundWorkspaces(opened));
-  if (migration.blockers.length > 0 || files.length + states.length === 0) return;
+  if (migration.blockers.length > 0 || files.length + states.length === 0) return [];
   for (const { path, before, after } of files) {
     const { assertValidHcl } = await import('../hcl/parse.ts');
     await assertValidHcl(path, before);
     await assertValidHcl(`${path} (as migrated)`, after);
   }
-  if (request.keeps !== 'both') return;
-  if (options.verify === false) migration.notes.push(NOT_REHEARSED);
-  else await (await import('./verify-upgrade.ts')).verifyUpgrade(estate, opened.dir, options);
+  if (request.keeps !== 'both') return [];
+  if (options.verify !== false) return (await import('./verify-upgrade.ts')).verifyUpgrade(estate, opened.dir, options);
+  migration.notes.push(NOT_REHEARSED);
+  return [];
 }
 
 async function write({ request, migration }: Estate, opened: Opened, out: string | undefined): Promise<void> {
@@ -121,7 +122,7 @@ export async function runMigration(
   const dir = options.configDir ?? (opened.isFolder ? path : undefined);
   const estate = await migrateEstate(keeps, opened.states, dir, target, options);
   const others = options.out === undefined ? await checkPlaces(estate, opened) : [];
-  await check(estate, opened, options);
+  const initFlags = await check(estate, opened, options);
   const { from, resources, blockers, notes, instances } = estate.migration;
   Object.assign(report, { from: from ? formatRelease(from) : null, resources, blockers, notes });
   if (blockers.length > 0) {
@@ -134,7 +135,7 @@ export async function runMigration(
   const { files, states } = keptOf(estate.request, estate.migration);
   report.files = [...files.map((file) => file.path), ...states.map(({ before }) => options.out ?? before.name)];
   if (report.files.length > 0) report.status = writes ? 'written' : 'ready';
-  report.next = nextCommands(estate, report.status, path, dir ?? opened.dir, options);
+  report.next = nextCommands(estate, report.status, path, dir ?? opened.dir, options, initFlags);
   return printMigration(report, options, async () => {
     const { previewOf } = await import('../report/migration-diff.ts');
     return previewOf(files, states.length > 0 ? instances : [], currentMasker());

@@ -31,16 +31,20 @@ function proofOf(program: string, target: string, guests: number, compared: numb
   });
 }
 
-/** Plans the migrated estate with the user's own program, and adds what that shows to the migration's blockers or notes. */
-export async function verifyUpgrade(estate: Estate, dir: string, options: MigrationOptions): Promise<void> {
+/**
+ * Plans the migrated estate with the user's own program, and adds what that shows to the migration's blockers or notes.
+ * Returns the `-plugin-dir` flags that `init` needed.
+ */
+export async function verifyUpgrade(estate: Estate, dir: string, options: MigrationOptions): Promise<string[]> {
   const { request, migration } = estate;
   const { target, workspaces, cluster } = request;
   const spinner = await startProgress('Rehearsing');
+  let initFlags: string[] = [];
   try {
     for (const { name, state } of workspaces) {
       if (!state) continue;
       const text = migration.states.find(({ workspace }) => workspace === name)?.after ?? state.text;
-      const { program, providers, plans, failure } = await rehearse({
+      const { program, providers, pluginDirs, plans, failure } = await rehearse({
         dir,
         files: migration.files,
         states: [{ workspace: name, text }],
@@ -58,8 +62,9 @@ export async function verifyUpgrade(estate: Estate, dir: string, options: Migrat
             help,
           }),
         );
-        return;
+        break;
       }
+      initFlags = pluginDirs;
       const installed =
         providers.find(({ source }) => providerOfSource(source) === target.provider)?.version ?? target.version;
       const { blockers, guests, compared, outputs } = judgeRehearsal(plans[0]?.json ?? '{}', {
@@ -74,4 +79,5 @@ export async function verifyUpgrade(estate: Estate, dir: string, options: Migrat
   } finally {
     spinner.stop();
   }
+  return initFlags;
 }

@@ -20,7 +20,7 @@ export function withScratch<Result>(work: (scratch: Scratch) => Promise<Result>)
 /** What `copyNearby` may spend. The rest stays linked. */
 const COPY_BUDGET = { entries: 2000, bytes: 32 * MEBIBYTE };
 
-function namesIn(folder: string): string[] {
+export function namesIn(folder: string): string[] {
   try {
     return fs.readdirSync(folder);
   } catch {

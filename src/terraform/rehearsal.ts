@@ -10,6 +10,7 @@ import { LOCK_FILE, lockedProviders } from './lock-file.ts';
 import type { ProviderVersion } from './plan.ts';
 import { run, type Program, type RunOptions, type RunResult } from './process.ts';
 import { requireProgram } from './program.ts';
+import { pluginDirChoices, takesVariablesEarly, variablesFromEnvironment } from './rehearsal-arguments.ts';
 import { copyForRehearsal } from './rehearsal-copy.ts';
 
 export interface RehearsalRequest {
@@ -36,6 +37,8 @@ export interface Rehearsal {
   program: Program['name'];
   /** What `init` installed. */
   providers: ProviderVersion[];
+  /** The `-plugin-dir` flags that it took. */
+  pluginDirs: string[];
   /** The output of `show -json`, which holds secrets in clear. */
   plans: { workspace: string; json: string }[];
   /** The rehearsal stops at the first. */
@@ -61,10 +64,15 @@ export async function rehearse(request: RehearsalRequest): Promise<Rehearsal> {
   const { states, vars = [], varFiles = [], onProgress } = request;
   const program = requireProgram(request.dir, 'rehearse the upgrade (--no-verify skips that)');
   const [configuration, edits] = await editedConfiguration(request);
-  const variables = [...varFiles.map((path) => `-var-file=${resolve(path)}`), ...vars.map((it) => `-var=${it}`)];
-  // OpenTofu evaluates variables whenever it loads a configuration.
-  const early = program.name === 'tofu' ? variables : [];
-  const rehearsal: Rehearsal = { program: program.name, providers: [], plans: [] };
+  const realDir = configuration.root.dir;
+  const variables = [
+    ...variablesFromEnvironment(realDir, 'plan'),
+    ...varFiles.map((path) => `-var-file=${resolve(path)}`),
+    ...vars.map((it) => `-var=${it}`),
+  ];
+  const forLoading = [...variablesFromEnvironment(realDir, 'init'), ...variables];
+  const early = forLoading.length > 0 && (await takesVariablesEarly(program)) ? forLoading : [];
+  const rehearsal: Rehearsal = { program: program.name, providers: [], pluginDirs: [], plans: [] };
 
   return withScratch(async (scratch) => {
     const dir = copyForRehearsal(scratch, configuration, edits);
@@ -77,12 +85,17 @@ export async function rehearse(request: RehearsalRequest): Promise<Rehearsal> {
       const result = await run(program, [...step.split(' '), '-no-color', ...args], options);
       if (result.ok) return result;
       const errors = errorsOf(result).replaceAll(scratch.tree, '');
-      rehearsal.failure = { step, workspace, errors };
+      rehearsal.failure ??= { step, workspace, errors };
       return undefined;
     }
 
     onProgress?.(`Rehearsing: ${program.name} init`);
-    if (!(await attempt('init', ['-input=false', ...early]))) return rehearsal;
+    for (const pluginDirs of pluginDirChoices(realDir)) {
+      if (!(await attempt('init', ['-input=false', ...pluginDirs, ...early]))) continue;
+      Object.assign(rehearsal, { pluginDirs, failure: undefined });
+      break;
+    }
+    if (rehearsal.failure) return rehearsal;
     if (initialisedBackend(join(dir, '.terraform'))?.config.path !== '.terraform/default.tfstate') {
       throw new InputError(`The rehearsal could not replace the backend of ${request.dir}. Use --no-verify.`);
     }

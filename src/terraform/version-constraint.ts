@@ -41,6 +41,12 @@ export function satisfies(version: string, constraint: string): boolean {
   return terms.every((term) => accepts(term, parsed));
 }
 
+/** By the first two numbers, since Terraform and OpenTofu add nothing to a state or a command in a patch. */
+export function isOlderRelease(version: string, than: string): boolean {
+  const minorOf = (text: string): string => /^\d+\.\d+/.exec(text)?.[0] ?? '';
+  return minorOf(than) !== '' && satisfies(minorOf(version), `< ${minorOf(than)}`);
+}
+
 export function exactVersionIn(constraint: string): string | undefined {
   return termsOf(constraint)
     .filter(({ operator }) => operator === '=')

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { tfpx } from '../support/cli.ts';
@@ -44,4 +44,16 @@ it('writes nothing if the result would not import', () => {
   );
   const { run, read } = project(broken);
   expect([run('--write').code, read()]).toEqual([1, broken]);
+});
+
+it('lets --out replace its own earlier result, and no other file', () => {
+  const { cwd, run, read } = project(STACK);
+  const over = (text: string) => {
+    writeFileSync(join(cwd, 'new.json'), text);
+    return [run('--out', 'new.json').code, read('new.json')];
+  };
+  const newer = REFERENCE.replace(/"time": "\d{4}/, '"time": "2999');
+  for (const other of [STACK, REFERENCE.replaceAll('pulumi:dev::', 'pulumi:prod::'), newer, 'notes'])
+    expect(over(other)).toEqual([2, other]);
+  expect(over(REFERENCE.replace(/"time": "\d{4}/, '"time": "2001'))).toEqual([0, REFERENCE]);
 });

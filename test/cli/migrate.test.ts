@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tfpx } from '../support/cli.ts';
@@ -102,4 +102,48 @@ test('migrate-config converts the syntax where the backend was never initialised
   writeFileSync(join(dir, 'backend.tf'), 'terraform {\n  backend "http" {}\n}\n');
   expect(run(dir, 'migrate-config --to telmate --write').stdout).toContain('only the syntax is converted');
   expect(read(dir, 'main.tf')).toContain('scsi0 {');
+});
+
+test('--out replaces its own earlier result, and no other file', () => {
+  const dir = estateCopy('telmate-single-vm');
+  const out = (target = 'telmate') =>
+    run(dir, `migrate-state ${STATE} --to ${target} --guest-configs pve --out new.json`);
+  expect([out('bpg').code, out('telmate@3.0.1-rc6').code, out().code, out().code]).toEqual([0, 0, 0, 0]);
+  const [input, result] = [JSON.parse(read(dir)), JSON.parse(read(dir, 'new.json'))];
+  const others = [
+    { ...result, lineage: 'another' },
+    { ...result, serial: result.serial + 1 },
+    { ...result, resources: [] },
+    { ...input, serial: result.serial },
+    input,
+    'notes',
+  ];
+  for (const text of others.map((other) => JSON.stringify(other))) {
+    writeFileSync(join(dir, 'new.json'), text);
+    expect(out()).toMatchObject({ code: 2, stderr: expect.stringContaining('new.json exists') });
+    expect(read(dir, 'new.json')).toBe(text);
+  }
+  writeFileSync(join(dir, 'new.json'), JSON.stringify(result));
+  writeFileSync(join(dir, STATE), JSON.stringify({ ...input, serial: input.serial + 5 }));
+  expect(out().code).toBe(0);
+});
+
+test('the workspaces that were found are named', () => {
+  const dir = estateCopy('telmate-single-vm');
+  cpSync(join(dir, STATE), join(dir, 'terraform.tfstate.d/staging', STATE));
+  expect(run(dir, 'migrate-state --to telmate').stdout).toContain('were found: default, staging.');
+});
+
+test("a Terragrunt unit's own HCL does not move to bpg without its state", () => {
+  const dir = estateCopy('telmate-single-vm');
+  renameSync(join(dir, STATE), join(dir, 'elsewhere'));
+  writeFileSync(join(dir, 'terragrunt.hcl'), '');
+  expect(run(dir, 'migrate-config --to bpg --guest-configs pve --write').stdout).toContain('destroys every guest');
+  expect(read(dir, 'main.tf')).toContain('proxmox_vm_qemu');
+});
+
+test('a .tfpx that cannot be read is not taken for an empty one', () => {
+  const dir = estateCopy('telmate-single-vm');
+  symlinkSync('.tfpx', join(dir, '.tfpx'));
+  expect(run(dir, 'restore')).toMatchObject({ code: 2, stderr: expect.stringMatching(/Cannot read \.tfpx/) });
 });

@@ -8,7 +8,7 @@ it('writes a copy that only the user reads, even over a public file', () => {
   const dir = scratchFolder({ public: 'a longer text' });
   chmodSync(join(dir, 'public'), 0o644);
   for (const path of [join(dir, 'public'), join(dir, 'new/copy')]) {
-    writePrivateCopy(path, 'state', []);
+    writePrivateCopy(path, 'state', [], () => true);
     expect([readFileSync(path, 'utf8'), statSync(path).mode & 0o777]).toEqual(['state', 0o600]);
   }
 });
@@ -16,7 +16,7 @@ it('writes a copy that only the user reads, even over a public file', () => {
 it.each([symlinkSync, linkSync])('never writes a copy over the input under another name', (link) => {
   const dir = scratchFolder({ input: 'state' });
   link(join(dir, 'input'), join(dir, 'alias'));
-  expect(() => writePrivateCopy(join(dir, 'alias'), 'other', [join(dir, 'input')])).toThrow(/is the input/);
+  expect(() => writePrivateCopy(join(dir, 'alias'), 'other', [join(dir, 'input')], () => true)).toThrow(/is the input/);
   expect(readFileSync(join(dir, 'input'), 'utf8')).toBe('state');
 });
 

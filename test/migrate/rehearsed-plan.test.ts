@@ -7,7 +7,7 @@ import { recording } from '../support/folders.ts';
 const read = (name: string, file: string) => JSON.parse(readFileSync(recording('plans', name, file), 'utf8'));
 
 /** A recorded plan, as it would be if nothing differed. */
-function emptied(name: string, outputs = {}) {
+function emptied(name: string, outputs = {}, moreDrives = {}) {
   const plan = read(name, 'plan.json');
   for (const { change } of plan.resource_changes)
     Object.assign(change, { actions: ['no-op'], after: change.before, after_unknown: {} });
@@ -19,7 +19,7 @@ function emptied(name: string, outputs = {}) {
   );
   const guests = Object.entries(read(name, 'world.json').guests).map(([vmid, { config }]) => [
     Number(vmid),
-    guestFromPve(config),
+    guestFromPve({ ...config, ...moreDrives }),
   ]);
   return judgeRehearsal(JSON.stringify(plan), { facts: new Map(guests) });
 }
@@ -50,4 +50,18 @@ test('an output may differ in an address that the guest reports, and in nothing 
   });
   expect([...outputs]).toEqual([['ssh', { value: 'a@192.0.2.2', type: 'string' }]]);
   expect(blockers).toMatchObject([{ message: expect.stringContaining('"size"') }]);
+});
+
+test.each([
+  ['telmate-memory-raised', 'scsi5', 'local-lvm:vm-100-disk-9,size=8G', true],
+  ['telmate-memory-raised', 'sata1', 'local:iso/debian-12.iso,media=cdrom', true],
+  ['telmate-memory-raised', 'sata1', 'local-lvm:vm-100-cloudinit,media=cdrom', true],
+  ['telmate-memory-raised', 'scsi0', 'local-lvm:vm-100-cloudinit,media=cdrom', true],
+  ['telmate-memory-raised', 'unused0', 'local-lvm:vm-100-disk-9', false],
+  ['bpg-undeclared-disk-detached', 'scsi5', 'local-lvm:vm-100-disk-9,size=8G', true],
+  ['bpg-undeclared-disk-detached', 'scsi5', '/dev/disk/by-id/ata-example,size=8G', true],
+  ['bpg-undeclared-disk-detached', 'sata1', 'local:iso/debian-12.iso,media=cdrom', false],
+])('%s with an undeclared %s: %s blocks: %s', (name, slot, drive, blocks) => {
+  const { blockers } = emptied(name, {}, { [slot]: drive });
+  expect(blockers.some(({ message }) => message.includes(`a drive on ${slot} `))).toBe(blocks);
 });

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import glob from 'fast-glob';
@@ -76,6 +77,40 @@ describe.each(PROGRAMS)('a rehearsal with %s', (program) => {
     const { plans } = await rehearse({ ...request, files });
     expect(changesIn(plans[0])).toEqual(['module.outer.module.inner.terraform_data.guest']);
     expect(snapshot(top)).toEqual(before);
+  });
+
+  test("takes the variables of the user's own plan, and none of its other flags", async () => {
+    const { request } = await estate();
+    setEnv('TF_CLI_ARGS_plan', "-destroy -var size=wrong -var-file ../vars/size.tfvars -var 'colour=wrong'");
+    const { plans } = await rehearse({ ...request, varFiles: [] });
+    expect(plans.map(changesIn)).toEqual([[], []]);
+  });
+
+  test('gives init the plugin folder of TF_CLI_ARGS_init, or else of a past init while that works', async () => {
+    const { top, request } = await estate();
+    await terraform(program, request.dir, ['init', '-plugin-dir=../keys']);
+    const used = async () => (await rehearse({ ...request, states: [] })).pluginDirs;
+    expect(await used()).toEqual([`-plugin-dir=${join(top, 'keys')}`]);
+    wrapProgram(program, 'case "$*" in *-plugin-dir=*keys*) exit 1;; esac');
+    expect(await rehearse({ ...request, states: [] })).toMatchObject({ pluginDirs: [], failure: undefined });
+    setEnv('TF_CLI_ARGS_init', '-migrate-state -plugin-dir ../vars');
+    expect(await used()).toEqual([`-plugin-dir=${join(top, 'vars')}`]);
+  });
+
+  // Terraform takes these from 1.15 on, and wants them marked.
+  const isTofu = program === 'tofu';
+  const hasConst = installed(program) && /-var-file/.test(String(execFileSync(program, ['init', '-help'])));
+  it.runIf(hasConst)("takes a variable in a module's source", async () => {
+    setEnv('TFPX_TERRAFORM', program);
+    const root = `variable "kind" {\n${isTofu ? '' : 'const = true'}\n}\nmodule "m" { source = "./\${var.kind}" }\n`;
+    const dir = scratchFolder({ 'main.tf': root, 'vm/main.tf': inner('old') });
+    await terraform(program, dir, ['init', '-var=kind=vm']);
+    await terraform(program, dir, ['apply', '-auto-approve', '-var=kind=vm']);
+    setEnv('TF_CLI_ARGS_plan', '-var=kind=vm');
+    const files = [{ path: join(dir, 'vm/main.tf'), after: inner('new') }];
+    const { plans, failure } = await rehearse({ dir, files, states: (await openStates(dir)).states });
+    expect(failure).toBeUndefined();
+    expect(plans.map(changesIn)).toEqual([['module.m.terraform_data.guest']]);
   });
 
   test('uses a downloaded module without fetching it again', async () => {

@@ -1,46 +1,62 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Scratch } from '../../files/scratch.ts';
-import { isConfigurationFile, readModule } from '../../hcl/module.ts';
-import { Sources } from '../../hcl/sources.ts';
-import type { Block, SourceFile } from '../../hcl/syntax.ts';
-import { blocksOf } from '../../hcl/walk.ts';
+import { loadConfiguration } from '../../hcl/configuration.ts';
+import { blocksIn, isConfigurationFile, type Module } from '../../hcl/module.ts';
+import type { Item, SourceFile } from '../../hcl/syntax.ts';
+import { attributeOf, blocksOf } from '../../hcl/walk.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { LOCK_FILE } from '../lock-file.ts';
 import type { Program } from '../process.ts';
 import { dataDirOf, jsonBlocks, parseJsonFile, pointerPathOf } from './settings.ts';
 
-const STORAGE_BLOCKS = ['backend', 'cloud', 'encryption'];
+/** A pull or a push by a release that the project rules out would drop the fields that it does not know. */
+const VERSION = 'required_version';
+const KEPT_SETTINGS = ['backend', 'cloud', 'encryption', VERSION];
 
 function reducedHcl({ text, body }: SourceFile, alsoKept: string[]): string {
-  const written = ({ start, end }: Block): string => `${text.slice(start, end)}\n`;
-  const storage = blocksOf(body, 'terraform').flatMap((it) => STORAGE_BLOCKS.flatMap((type) => blocksOf(it, type)));
+  const written = ({ start, end }: Item): string => `${text.slice(start, end)}\n`;
+  const storage = blocksOf(body, 'terraform').flatMap(({ items }) =>
+    items.filter((item) => KEPT_SETTINGS.includes(item.kind === 'block' ? item.type : item.name)),
+  );
   const others = alsoKept.flatMap((type) => blocksOf(body, type));
-  return `terraform {\n${storage.map(written).join('')}}\n${others.map(written).join('')}`;
+  return `${storage.map((item) => `terraform {\n${written(item)}}\n`).join('')}${others.map(written).join('')}`;
 }
 
 function reducedJson(file: JsonObject, alsoKept: string[]): string {
   const only = (object: JsonObject, keys: string[]): JsonObject =>
     Object.fromEntries(keys.map((it) => [it, object[it]]));
-  const terraform = jsonBlocks(file.terraform).map((block) => only(block, STORAGE_BLOCKS));
+  const terraform = jsonBlocks(file.terraform).map((block) => only(block, KEPT_SETTINGS));
   return JSON.stringify({ terraform, ...only(file, alsoKept) });
 }
 
+/** A called module's `required_version` binds as the root's does. */
+function versionsRequiredBy(modules: readonly Module[]): string {
+  return modules
+    .flatMap((module) => blocksIn(module, 'terraform'))
+    .flatMap(({ file, block }) => {
+      const required = attributeOf(block, VERSION);
+      return required ? `terraform {\n${file.text.slice(required.start, required.end)}\n}\n` : [];
+    })
+    .join('');
+}
+
 /**
- * A stand-in for a root module that has its backend and nothing else. Pull and push then work whichever providers
- * and modules the HCL or the lock file name, installed or not.
+ * A stand-in for a root module that has only its backend and its `required_version`.
+ * Pull and push then work whichever providers and modules the HCL or the lock file name, installed or not.
  */
 export async function backendOnly(scratch: Scratch, dir: string, program: Program): Promise<string> {
-  const module = await readModule(dir, new Sources());
+  const { root: module, modules } = await loadConfiguration(dir);
   const standIn = scratch.enter(dir);
   const left = [...readdirSync(standIn).filter(isConfigurationFile), LOCK_FILE, '.terraform', 'errored.tfstate'];
   for (const name of left) scratch.remove(join(standIn, name));
-  // OpenTofu evaluates variables and locals in these blocks.
-  const alsoKept = program.name === 'tofu' ? ['variable', 'locals'] : [];
+  // OpenTofu evaluates variables and locals in these blocks, and has its own place for a required version.
+  const alsoKept = program.name === 'tofu' ? ['variable', 'locals', 'language'] : [];
   for (const file of module.files) scratch.write(join(standIn, basename(file.path)), reducedHcl(file, alsoKept));
   for (const { path, text } of module.jsonFiles) {
     scratch.write(join(standIn, basename(path)), reducedJson(parseJsonFile(path, text), alsoKept));
   }
+  scratch.write(join(standIn, 'tfpx-called-modules.tf'), versionsRequiredBy(modules.slice(1)));
   const [realData, data] = [dataDirOf(dir), join(standIn, '.terraform')];
   scratch.copy(pointerPathOf(realData), pointerPathOf(data));
   scratch.copy(join(realData, 'environment'), join(data, 'environment'));

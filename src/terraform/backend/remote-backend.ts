@@ -6,8 +6,13 @@ import { run, type Program, type RunOptions, type RunResult } from '../process.t
 import { requireProgram } from '../program.ts';
 import { withSerial } from '../state/edit.ts';
 import { parseState } from '../state/parse.ts';
+import { isOlderRelease } from '../version-constraint.ts';
 import { backendOnly } from './backend-only.ts';
 import { sameState } from './same-state.ts';
+import { dataDirOf, initialisedBackend } from './settings.ts';
+
+/** A pull puts the running release here, whichever wrote the state. */
+const releaseIn = (state: string): string => /"terraform_version":\s*"([^"]*)"/.exec(state)?.[1] ?? '';
 
 /** State that only the user's own program can reach: behind a remote backend, or in an encrypted file. */
 export class RemoteBackend {
@@ -54,17 +59,29 @@ export class RemoteBackend {
     const text = /^\{(?:.*\}|\r?$[^]*?^\})\r?$/m.exec(result.stdout.toString())?.[0] ?? result.stdout.toString();
     if (text.trim() === '') return undefined;
     const { lineage, resources } = parseState(text, name);
+    const { initialisedBy = '' } =
+      (this.program.name === 'terraform' && initialisedBackend(dataDirOf(this.#dir))) || {};
+    const otherwise = ' If that never wrote this state, run init -reconfigure with this one.';
+    this.#refuseOlder(releaseIn(text), initialisedBy, `initialised ${this.#dir}`, otherwise);
     return lineage === '' && resources.length === 0 ? undefined : Buffer.from(`${text}\n`);
   }
 
   async #push(workspace: string, name: string, content: Content, current: Content): Promise<void> {
     const [next, stored] = [content, current].map((bytes) => parseState(bytes?.toString() ?? '', name));
     if (!next?.lineage || !stored) throw new InputError(`${name} has no lineage, so a push could overwrite an apply.`);
+    this.#refuseOlder(releaseIn(stored.text), releaseIn(next.text), `saved the copy of ${name}`);
     // With exactly the next serial, the push is refused if anyone has applied since `current` was pulled.
     const input = Buffer.from(withSerial(next, stored.serial + 1));
     const options = { env: { TF_WORKSPACE: workspace }, input, mustFinish: true };
     const result = await this.#run(['state', 'push', '-no-color', '-'], options);
     if (!result.ok) throw this.#failure(`push ${name}`, result);
+  }
+
+  #refuseOlder(running: string, newer: string, deed: string, otherwise: string = ''): void {
+    if (!isOlderRelease(running, newer)) return;
+    throw new InputError(
+      `${this.program.name} ${running} is older than ${newer}, which ${deed}, and would drop the fields that it does not know. Put that release on PATH, or name it in TFPX_TERRAFORM.${otherwise}`,
+    );
   }
 
   #run(args: string[], options: RunOptions): Promise<RunResult> {

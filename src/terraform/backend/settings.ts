@@ -8,12 +8,15 @@ import { attributesOf, blocksOf } from '../../hcl/walk.ts';
 import { InputError } from '../../util/errors.ts';
 import { isJsonObject, objectsIn, stringIn, type Json, type JsonObject } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
+import { cliArgs, flagsIn } from '../cli-args.ts';
 import { UnsettledBackend } from './unsettled.ts';
 
 interface Backend {
   type: string;
   /** An argument that is written but not constant is `undefined`. */
   config: JsonObject;
+  /** The release that ran `init`. OpenTofu and older releases of Terraform do not record it. */
+  initialisedBy?: string;
 }
 
 export interface LocalPaths {
@@ -48,9 +51,13 @@ export function jsonBlocks(value: Json | undefined): JsonObject[] {
 
 export function initialisedBackend(dataDir: string): Backend | undefined {
   const path = pointerPathOf(dataDir);
-  const { backend } = existsSync(path) ? parseJsonFile(path, readText(path) || '{}') : {};
+  const { backend, terraform_version: version } = existsSync(path) ? parseJsonFile(path, readText(path) || '{}') : {};
   if (!isJsonObject(backend) || typeof backend.type !== 'string' || backend.type === '') return undefined;
-  return { type: backend.type, config: isJsonObject(backend.config) ? backend.config : {} };
+  return {
+    type: backend.type,
+    config: isJsonObject(backend.config) ? backend.config : {},
+    initialisedBy: stringIn(version),
+  };
 }
 
 function backendOf(block: Block): Backend {
@@ -105,9 +112,10 @@ export function localPathsOf(module: Module): LocalPaths | undefined {
     if (initialised ? (written ?? recorded) !== recorded || (!declared && recorded) : isExpression) throw unsettled;
     return written || recorded || fallback;
   }
+  const flagged = flagsIn(cliArgs(process.env, 'plan'), ['state']).at(-1)?.value;
   // Terraform tidies the path of a workspace's state before it opens it, and the default one not.
   return {
-    path: placeOf(module.dir, setting('path', 'terraform.tfstate')),
+    path: placeOf(module.dir, flagged || setting('path', 'terraform.tfstate')),
     workspaceDir: placeOf(module.dir, normalize(setting('workspace_dir', 'terraform.tfstate.d'))),
   };
 }

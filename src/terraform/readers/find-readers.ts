@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { isFolder } from '../../files/read.ts';
+import { namesIn } from '../../files/scratch.ts';
 import { isConfigurationFile } from '../../hcl/module.ts';
 import { groupBy } from '../../util/group.ts';
 import { LOCK_FILE } from '../lock-file.ts';
@@ -72,7 +73,7 @@ async function readFolders(area: SearchArea): Promise<Folder[]> {
         target: isFolder(resolve(dir, call.path)) ? real(resolve(dir, call.path)) : undefined,
       }));
     for (const { target } of calls) {
-      if (target && !queue.has(target) && !area.closed.includes(target)) queue.set(target, readdirSync(target));
+      if (target && !queue.has(target)) queue.set(target, namesIn(target));
     }
     folders.push({ ...found, dir, names, calls });
   }

@@ -1,3 +1,4 @@
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { openStates } from '../../../src/terraform/backend/open-states.ts';
@@ -46,6 +47,26 @@ describe('openStates, with no Terraform', () => {
     ['Terragrunt', { 'terragrunt.hcl': '' }, /Terragrunt unit/],
   ])('never takes a stale local file for the state of %s', async (_, files, message) => {
     await expect(openStates(scratchFolder({ ...STATES, ...files }))).rejects.toThrow(message);
+  });
+
+  it.each([
+    ['absolute paths with .. and a last slash', 'root', 'TOP/root/../kept/main.state', 'TOP/kept/all/'],
+    ['doubled slashes and dots', 'root', 'TOP//kept/./main.state', '../kept//all/.'],
+    ['a root behind a link', 'far/link', '../kept/main.state', '../kept/all'],
+    ['.. after a link', 'root', 'TOP/far/link/../kept/main.state', '../kept/all'],
+  ])('finds the states that Terraform finds with %s', async (_, root, path, workspaces) => {
+    const top = scratchFolder({ ...STATES, 'root/main.tf': '', 'far/kept/main.state': 'decoy' });
+    symlinkSync('../root', join(top, 'far/link'));
+    const settings = `path = "${path}"\nworkspace_dir = "${workspaces}"`.replaceAll('TOP', top);
+    writeFileSync(join(top, 'root/main.tf'), backend('local', settings));
+    const { states } = await openStates(join(top, root));
+    expect(states.map(({ workspace, store }) => `${workspace} ${relative(top, store.name)}`)).toEqual(KEPT);
+  });
+
+  it('follows a -state in TF_CLI_ARGS_plan', async () => {
+    setEnv('TF_CLI_ARGS_plan', '-state=kept/main.state');
+    const dir = scratchFolder({ ...STATES, 'main.tf': '' });
+    expect((await openStates(dir)).states[0].store.name).toBe(join(dir, 'kept/main.state'));
   });
 
   it("knows a lone file's workspace by its folder", async () => {

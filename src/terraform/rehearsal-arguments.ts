@@ -1,0 +1,43 @@
+// A rehearsal takes from the user's TF_CLI_ARGS* only variables and plugin folders. `-target` or `-destroy` would spoil it.
+import { join, resolve } from 'node:path';
+import { Sources } from '../hcl/sources.ts';
+import { InputError } from '../util/errors.ts';
+import { dataDirOf } from './backend/settings.ts';
+import { cliArgs, flagsIn } from './cli-args.ts';
+import { run, type Program } from './process.ts';
+import { isOlderRelease } from './version-constraint.ts';
+
+/** From these releases on, a module's `source` may hold variables, and so every command takes them. */
+const EARLY_VARIABLES = { terraform: '1.15', tofu: '1.8' };
+
+/** The variables that the user's own `command` gets from the environment when it runs in `dir`. */
+export function variablesFromEnvironment(dir: string, command: string): string[] {
+  return flagsIn(cliArgs(process.env, command), ['var', 'var-file']).map(
+    ({ name, value }) => `-${name}=${name === 'var' ? value : resolve(dir, value)}`,
+  );
+}
+
+export async function takesVariablesEarly(program: Program): Promise<boolean> {
+  const [, version] = /^(?:Terraform|OpenTofu) v(\S+)/m.exec((await run(program, ['version'])).stdout.toString()) ?? [];
+  return version !== undefined && !isOlderRelease(version, EARLY_VARIABLES[program.name]);
+}
+
+function recordedPluginDirs(dir: string): string[] {
+  const path = join(dataDirOf(dir), 'plugin_path');
+  const text = new Sources().read(path) ?? '[]';
+  try {
+    return (JSON.parse(text) as unknown[]).map(String);
+  } catch {
+    throw new InputError(`${path} is not a JSON list. Delete it, and run init again.`);
+  }
+}
+
+/** The `-plugin-dir` flags to try `init` with, in turn. What a past `init` recorded outlives its use, and may be stale. */
+export function pluginDirChoices(dir: string): string[][] {
+  const flags = (folders: string[]): string[] =>
+    folders.filter(Boolean).map((folder) => `-plugin-dir=${resolve(dir, folder)}`);
+  const given = flagsIn(cliArgs(process.env, 'init'), ['plugin-dir']).map(({ value }) => value);
+  if (given.length > 0) return [flags(given)];
+  const recorded = flags(recordedPluginDirs(dir));
+  return recorded.length > 0 ? [recorded, []] : [[]];
+}
