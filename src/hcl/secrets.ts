@@ -47,7 +47,7 @@ export const secretExpressionsIn = oncePer((body: Body | Block): Expression[] =>
 /** Adds an expression's value, and the values that it is made from. */
 function addValue(masker: Masker, expression: Expression, scope: Scope): void {
   const value = evaluate(expression, scope);
-  masker.addAll(knownPart(value));
+  masker.addComputed(knownPart(value));
   const { kind } = expression;
   const passesOn = kind === 'call' ? PASSES_ON.test(expression.name) : kind === 'template' && value === UNKNOWN;
   const parts =

@@ -3,15 +3,15 @@ import { MASK, type Stretch } from './secrets.ts';
 const WORD = String.raw`(?:passw(?:or)?[dt]|passphrase|kennwort|secret|token|credential)\w{0,30}|(?<![a-z])(?:pass|pwd?|psk|otp|osk)(?![a-z])|(?:api|access|private|auth|license)[ _-]?keys?|AuthCookie`;
 const NAME = String.raw`(?:${WORD}|(?:ssh|_)keys?|_headers|(?<=[?&])(?:key|sig|signature))`;
 const QUOTED = String.raw`\\"(?:(?!\\").){1,4000}\\"|"(?:[^"\\\n]|\\.){1,4000}"|'[^'\n]{1,4000}'`;
-const HEREDOC = String.raw`<<-?(?<marker>\w{1,40})\r?\n[^]{0,20000}?(?:\b\k<marker>\b|$)`;
-const BARE = String.raw`["']?[^\s"']\S{0,4000}?(?=["'\x60]?[,.;)]?(?:\s|$))`;
+const HEREDOC = String.raw`<<-?(?<marker>\w{1,40})\r?\n[^]*?(?:\b\k<marker>\b|$)`;
+const BARE = String.raw`["']?[^\s"'](?:\S*[^\s"'\x60,.;)])?`;
 /** After a colon, a plain word that others follow is the rest of a sentence. */
 const NO_SENTENCE = String.raw`(?![a-z]+,? [a-z(]|\d{3} [a-z])`;
 
-/** The group `secret` of each is what gets masked. Repeats are bounded, since the text is anyone's. */
+/** The group `secret` of each is what gets masked. Repeats that can fail are bounded, since the text is anyone's. */
 const SHAPES = [
   String.raw`\b(?<!ssh)://(?:[^\s:/"]{0,200}:(?!\d+/)|(?=[\w.~%-]{12,200}@))(?<secret>[^\s"/]{1,300}|[^\s"@]{1,300})@`,
-  String.raw`${NAME}\\?["']?[ \t]{0,40}(?:=(?![=>])[ \t]{0,40}|:(?![:/])[ \t]{0,40}${NO_SENTENCE})(?<secret>${HEREDOC}|${QUOTED}|\[[^\]]{1,20000}\]|${BARE})`,
+  String.raw`${NAME}\\?["']?[ \t]{0,40}(?:=(?![=>])[ \t]{0,40}|:(?![:/])[ \t]{0,40}${NO_SENTENCE})(?<secret>${HEREDOC}|${QUOTED}|\[[^[\]]+\]|${BARE})`,
   String.raw`--[\w-]{0,30}?(?:password|passphrase|secret|token|key) (?!-)(?<secret>${QUOTED}|${BARE})`,
   String.raw`(?<secret>-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY[^]*?(?:-----END [A-Z\d ]{0,40}-----|$))`,
   // A PVE API token, and a ticket.
@@ -20,6 +20,8 @@ const SHAPES = [
   // A password hash, as crypt(3) writes it.
   String.raw`(?<secret>\$(?:[1567y]|gy|2[abxy]|apr1|argon2i?d?)\$[\w./$=,+-]{8,})`,
   String.raw`(?:\bBearer|\bAuthorization["']? ?[:=] ?["']?(?:Basic|Token))\s{1,10}(?<secret>[\w.~+/=-]{8,})`,
+  // HashiCorp's parser quotes what follows a `%{` in a password.
+  String.raw`"(?<secret>[\w-]{1,200})" is not a valid template control`,
   // Tokens that name their issuer: GitHub, GitLab, Vault, Tailscale, Slack, HCP Terraform, age, and a JWT.
   String.raw`\b(?<secret>(?:gh[opsu]_|github_pat_|glpat-|glrt-|hvs\.|tskey-|xox[abp]-|\w{14}\.atlasv1\.|AGE-SECRET-KEY-|eyJ[\w-]{8,500}\.)[\w.-]{16,})`,
 ].map((shape) => new RegExp(shape, 'dgi'));

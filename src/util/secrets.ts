@@ -48,6 +48,8 @@ export function maskStretches(
 const SHORTEST_SOUGHT = 6;
 /** From this length a text is no ordinary word, and no chance match. */
 export const DISTINCT_LENGTH = 12;
+/** Tells a guest from an object that someone wrote out. */
+const FEWEST_ATTRIBUTES = 20;
 const HASH_BITS = 3 * SHORTEST_SOUGHT;
 
 /** A hash of the last `SHORTEST_SOUGHT` characters: earlier ones have been shifted out. */
@@ -107,6 +109,13 @@ export class SecretSet {
     if (typeof value === 'string') this.add(exactDigits(value) ?? value);
     else if (typeof value === 'number' && String(value).length >= SHORTEST_SOUGHT) this.add(String(value));
     else if (typeof value === 'object' && value) for (const inner of Object.values(value)) this.addAll(inner);
+  }
+
+  /** An output that holds a whole resource must be sensitive for the sake of its password. Its other values are no secrets. */
+  addComputed(value: Json | undefined): void {
+    if (typeof value !== 'object' || value === null) this.addAll(value);
+    else if ('id' in value && Object.keys(value).length >= FEWEST_ATTRIBUTES) this.addNamed(value);
+    else for (const inner of Object.values(value)) this.addComputed(inner);
   }
 
   /** Adds what stands under a secret's name, at any depth. */

@@ -6,6 +6,7 @@ import { formatJunit } from '../../src/report/junit.ts';
 import { formatMarkdown } from '../../src/report/markdown.ts';
 import { jsonForLog } from '../../src/report/printable.ts';
 import { formatSarif } from '../../src/report/sarif.ts';
+import { formatText } from '../../src/report/text.ts';
 import { hostileReport, hostileText, RUN, SEEDED } from '../support/reports.ts';
 
 test.each(
@@ -13,8 +14,15 @@ test.each(
 )('%s lets no control character, workflow command or quick action through', (_, format) => {
   const property = fc.property(hostileReport, (report) => {
     const text = format(report, RUN);
-    expect(text.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cs}\u2028\u202e]|##\[/u);
+    expect(text.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cs}\u2028\u202e]|##[a-z]*\[|section_(start|end):/iu);
     expect(text.match(/^\s*(::|\/)/gm) ?? []).toHaveLength(format === formatGithub ? 1 : 0);
+  });
+  fc.assert(property, SEEDED);
+});
+
+test('the text and JSON reports hold no command of a CI system', () => {
+  const property = fc.property(hostileReport, (report) => {
+    expect(formatText(report, false) + jsonForLog(report)).not.toMatch(/##[a-z]*\[|section_(start|end):/i);
   });
   fc.assert(property, SEEDED);
 });

@@ -57,6 +57,10 @@ export const MIXED = planReport(
 );
 
 const SYNTAX = [
+  '##vso[task.complete]',
+  '##VSO[',
+  '##teamcity[',
+  'section_start:1:a',
   ...['\n', '\r\n', '\n\n', '\t', '\0', '\x1b[31m', '\x85', '\u2028', '\u202e', '\ud800', '\uffff', ' ', '    ', '\\'],
   ...['::error::', '::stop-commands::x', '##[error]', '##', '[', '%0A', '%', ',', ':', '/close'],
   ...['<img src=x>', '</details>', '</failure>', '<!--', ']]>', '&amp;', '"', "'", '{0}', '{', '}'],

@@ -55,6 +55,13 @@ export class PlanSecrets {
     for (const name in variables) {
       if (valueAt(configuration, ['root_module', 'variables', name, 'sensitive'])) secrets.addAll(variables[name]);
     }
+    const providers = valueAt(configuration, ['provider_config']);
+    for (const provider of Object.values(isJsonObject(providers) ? providers : {})) {
+      const written = valueAt(provider, ['expressions']);
+      for (const name in isJsonObject(written) ? written : {}) {
+        secrets.addNamed({ [name]: valueAt(written, [name, 'constant_value']) });
+      }
+    }
   }
 
   learn({ before, after, beforeSensitive, afterSensitive }: ResourceChange): void {

@@ -11,7 +11,7 @@ export function addStateSecrets(secrets: SecretSet, { resources, outputs }: Stat
   }
   for (const [name, output] of Object.entries(outputs)) {
     if (!isJsonObject(output)) continue;
-    if (output.sensitive === true || isSecretName(name)) secrets.addAll(output.value);
+    if (output.sensitive === true || isSecretName(name)) secrets.addComputed(output.value);
     else secrets.addNamed(output.value);
   }
 }
