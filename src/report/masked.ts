@@ -10,7 +10,10 @@ const KEPT = new Set([
 /** Below these are the user's values, whatever their keys are called. */
 const VALUES = new Set(['before', 'after']);
 
-/** A copy of a report without secrets. Every format is written from it, so that none has to find an escaped secret. */
+/**
+ * A report without secrets. Every format is written from it, so that none has to find an escaped secret.
+ * It copies only the parts that change, since a large report has few.
+ */
 export function maskReport<Data extends Report | MigrationReport>(report: Data, masker: Masker): Data {
   /** A message may repeat its address, in a command to copy. */
   function maskText(text: string, address: string): string {
@@ -23,16 +26,21 @@ export function maskReport<Data extends Report | MigrationReport>(report: Data, 
   function maskValue(value: unknown, address: string, isUsers: boolean): unknown {
     if (typeof value === 'string') return maskText(value, address);
     if (typeof value !== 'object' || value === null) return value;
-    if (Array.isArray(value)) return value.map((item) => maskValue(item, address, isUsers));
-    const copy: Record<string, unknown> = { ...value };
-    const own = !isUsers && typeof copy.address === 'string' ? copy.address : address;
-    for (const key in copy) {
-      const inner = copy[key];
-      if (isUsers || VALUES.has(key)) copy[key] = maskValue(inner, '', true);
-      else if (key === 'address' || key === 'path') copy[key] = typeof inner === 'string' ? maskName(inner) : inner;
-      else if (!KEPT.has(key)) copy[key] = maskValue(inner, own, false);
+    if (Array.isArray(value)) {
+      const items = value.map((item) => maskValue(item, address, isUsers));
+      return items.some((item, at) => item !== value[at]) ? items : value;
     }
-    return copy;
+    const fields = value as Record<string, unknown>;
+    const own = !isUsers && typeof fields.address === 'string' ? fields.address : address;
+    let result = fields;
+    for (const key in fields) {
+      if (!isUsers && KEPT.has(key)) continue;
+      const inner = fields[key];
+      const isName = !isUsers && (key === 'address' || key === 'path') && typeof inner === 'string';
+      const masked = isName ? maskName(inner) : maskValue(inner, own, isUsers || VALUES.has(key));
+      if (masked !== inner) result = { ...result, [key]: masked };
+    }
+    return result;
   }
 
   return maskValue(report, '', false) as Data;

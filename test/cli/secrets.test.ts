@@ -110,12 +110,12 @@ describe('the linters', () => {
     expect(JSON.stringify(findings)).toContain('harmless-name');
   });
 
-  test('lint-config shows none', () => {
+  test('lint-config shows none in the reason of an allow comment', () => {
     const vm = (value, at) =>
-      `resource "proxmox_vm_qemu" "vm${at}" {\n  name = "a"\n  target_node = "pve1"\n  boot = ${quoted(`order=${value}`)}\n}\n`;
+      `# tfpx:allow telmate/cpu-block -- ${value}\nresource "proxmox_vm_qemu" "vm${at}" {\n  name = "a"\n  target_node = "pve1"\n}\n`;
     const cwd = scratchFolder({ ...FILES, 'main.tf': values.map(vm).join('') });
     const { findings } = lintInEveryFormat(cwd, ['lint-config', '--provider', 'telmate/proxmox@3.0.2-rc08', ...INPUTS]);
-    expect(findings.filter(({ message }) => message.includes(MASK))).toHaveLength(values.length);
+    expect(findings.filter(({ allowed }) => allowed?.reason.includes(MASK))).toHaveLength(values.length);
   });
 });
 
