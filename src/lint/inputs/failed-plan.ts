@@ -54,7 +54,8 @@ const PLACE = /(?:^|\s)(?:with \S+,$|on .{1,500} line \d+)/;
 function isDiagnostic(lines: readonly string[], index: number): boolean {
   const line = lines[index] ?? '';
   if (!line.includes('Error: ')) return false;
-  if (/[│|] Error: /.test(line) || lines.slice(index + 1, index + 3).some((next) => PLACE.test(next))) return true;
+  if (/[│|] Error: /.test(line) || lines.slice(index + 1, index + 3).some((next) => PLACE.test(next.slice(0, 2000))))
+    return true;
   const start = line.search(ERROR);
   if (start < 0) return false;
   // An empty line still has the log's prefix, with another time in it.
