@@ -10,8 +10,10 @@ import {
   type ProviderName,
   type Release,
 } from '../../proxmox/releases.ts';
-import { providerOfType } from '../../proxmox/resource-types.ts';
+import { isModelledGuest, providerOfType } from '../../proxmox/resource-types.ts';
 import { PROVIDERS } from '../../rules/index.ts';
+import { eachChange } from '../../terraform/lazy-changes.ts';
+import { LOCK_FILE } from '../../terraform/lock-file.ts';
 import { constraintsIn } from '../../terraform/plan-configuration.ts';
 import type { Plan, ProviderVersion, ResourceChange } from '../../terraform/plan.ts';
 import { satisfies } from '../../terraform/version-constraint.ts';
@@ -23,6 +25,14 @@ export interface Candidates {
   caveats: string[];
 }
 
+/** A release that something beside the plan names, and how that spells it. */
+interface NamedRelease {
+  release: Release;
+  by: string;
+  version: string;
+}
+
+const ENOUGH_GUESTS = 20;
 const FALLBACK_VERSIONS = { telmate: TELMATE_VERSIONS, bpg: [NEWEST_BPG_VERSION] };
 
 function isAdmitted(release: Release, constraints: readonly ProviderVersion[] = []): boolean {
@@ -38,17 +48,27 @@ function hasTokensOf(release: Release, { possibleProviders: [first] = [] }: Plan
   return !oldest || isFrom(release, oldest.version);
 }
 
-function resourcesOf(provider: ProviderName, { changes, form }: Plan): ResourceChange[] {
-  const own = changes.filter((change) => providerOfType(change.type, change.provider) === provider);
-  if (form !== 'pulumi') return own;
-  // A preview leaves out what is unset, and its old side may be an older release's.
-  const hidden = { attributesOf: [[]], blocksOf: [], elementsOf: [], inexact: [] };
-  return own.map((change) => ({ ...change, before: null, hidden }));
+/** Plan JSON names every attribute in each guest, so a few tell as much as all, and a large plan is not read twice. */
+function someGuestsOf(provider: ProviderName, plan: Plan): ResourceChange[] {
+  const guests: ResourceChange[] = [];
+  for (const change of eachChange(plan)) {
+    if (!isModelledGuest(change.type) || providerOfType(change.type) !== provider) continue;
+    if (guests.push(change) >= ENOUGH_GUESTS && plan.form !== 'text') break;
+  }
+  return guests;
+}
+
+function mayHaveMade(release: Release, plan: Plan): boolean {
+  // The attributes in a preview may be those of the release that wrote the stack.
+  if (plan.form === 'pulumi') return hasTokensOf(release, plan);
+  const fitsNames = PROVIDERS[release.provider]?.mayHavePlanned(release, someGuestsOf(release.provider, plan));
+  return fitsNames === true && isAdmitted(release, constraintsIn(plan));
 }
 
 function byAttributes(provider: ProviderName, plan: Plan, constraints: readonly ProviderVersion[]): Release[] {
   if (plan.possibleProviders) return releasesIn(provider, plan.possibleProviders);
-  const fitting = PROVIDERS[provider]?.fingerprint(resourcesOf(provider, plan)) ?? [];
+  const resources = plan.changes.filter((change) => providerOfType(change.type, change.provider) === provider);
+  const fitting = PROVIDERS[provider]?.fingerprint(resources) ?? [];
   const fallback = FALLBACK_VERSIONS[provider].map((version) => ({ provider, version }));
   return withinConstraints(fitting.length > 0 ? fitting : fallback, constraints);
 }
@@ -73,29 +93,32 @@ function rangeCaveat(releases: readonly Release[], { form }: Plan): string | und
 export function candidateReleases(provider: ProviderName, plan: Plan, evidence: ReleaseEvidence): Candidates {
   const planned = constraintsIn(plan);
   const own = pinnedRelease(provider, { locked: plan.providers, constraints: planned });
-  const fits = (release: Release): boolean => {
-    if (own) return own.version === release.version;
-    if (!hasTokensOf(release, plan)) return false;
-    return isAdmitted(release, planned) && !!PROVIDERS[provider]?.mayHavePlanned(release, resourcesOf(provider, plan));
-  };
+  const claimsBy = (by: string, versions: readonly ProviderVersion[] = []): NamedRelease[] =>
+    versions.flatMap((named) =>
+      releasesIn(provider, [named]).map((release) => ({ release, by, version: named.version })),
+    );
   const claims = [
-    ...releasesIn(provider, evidence.named).map((release) => ({ release, by: '--provider' })),
-    ...releasesIn(provider, evidence.locked).map((release) => ({ release, by: 'The lock file' })),
-    ...requiredReleases(provider, evidence.constraints).map((release) => ({ release, by: 'The HCL' })),
+    ...claimsBy('--provider', evidence.named),
+    ...claimsBy(LOCK_FILE, evidence.locked),
+    ...requiredReleases(provider, evidence.constraints).map((release) => ({
+      release,
+      by: 'The HCL',
+      version: ownVersion(release),
+    })),
   ];
-  const at = claims.findIndex(({ release }) => fits(release));
+  const at = claims.findIndex(({ release }) => (own ? own.version === release.version : mayHaveMade(release, plan)));
   const claimed = claims[at]?.release;
   const pinned = own?.newer ? (claimed ?? own) : (own ?? claimed);
   let releases = pinned ? [pinned] : byAttributes(provider, plan, [...planned, ...(evidence.constraints ?? [])]);
 
   // Terraform makes no plan while the lock file and the HCL disagree, so either may be the one that changed since.
-  if (claimed && !own && claims[at]?.by === 'The lock file' && !isAdmitted(claimed, evidence.constraints)) {
+  if (claimed && !own && claims[at]?.by === LOCK_FILE && !isAdmitted(claimed, evidence.constraints)) {
     const others = candidateReleases(provider, plan, { constraints: evidence.constraints }).releases;
     releases = [claimed, ...others.filter(({ version }) => version !== claimed.version)];
     releases.sort((one, other) => (isUpTo(one, other.version) ? -1 : 1));
   }
   const misfits = (at < 0 ? claims : claims.slice(0, at)).map(
-    ({ release, by }) => `${by} names ${formatRelease(release)}, which did not make this plan, and is ignored.`,
+    ({ by, version }) => `${by} names release ${version}, which did not make this plan, and is ignored.`,
   );
   const caveats = [...misfits, ...releases.map(newerNotice), rangeCaveat(releases, plan)];
   return { releases, caveats: [...new Set(caveats)].filter((text) => text !== undefined) };

@@ -46,7 +46,7 @@ test.each([
     for (const source of ['named', 'locked', 'constraints']) {
       const [resource] = lintPlan({ ...plan, configuration }, { [source]: wrong }).resources;
       expect(resource).toMatchObject({ verdict: 'hazard', impact: 'loss' });
-      expect(resource.caveats.join()).toContain(`@${wrong[0].version}, which did not make this plan`);
+      expect(resource.caveats.join()).toContain(`release ${wrong[0].version}, which did not make this plan`);
     }
   }
 });

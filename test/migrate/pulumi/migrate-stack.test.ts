@@ -34,6 +34,15 @@ describe('the recorded stack', () => {
     expect(migrateStack(REFERENCE, 'stack.json')).toMatchObject({ text: REFERENCE, resources: [], notes: [] });
   });
 
+  it('says so where its release, or the target, is newer than tfpx knows', () => {
+    const newer = REFERENCE.replaceAll('7.13.0', '9.1.0');
+    expect(migrateStack(newer, 'stack.json')).toMatchObject({
+      text: newer,
+      notes: [{ message: expect.stringContaining('proxmoxve@9.1.0 is newer') }],
+    });
+    expect(migrateStack(STACK, 'stack.json', '9.0.0').notes[0].message).toContain('proxmoxve@9.0.0 is newer');
+  });
+
   it('keeps its line ends', () => {
     expect(migrateStack(STACK.replaceAll('\n', '\r\n'), 'stack.json').text).toBe(REFERENCE.replaceAll('\n', '\r\n'));
   });

@@ -101,6 +101,7 @@ describe('readCluster', () => {
   it.each([
     ['401', (response) => response.writeHead(401, SECRET).end(SECRET), /refused the credentials \(401\)/],
     ['403', (response) => response.writeHead(403, SECRET).end(), /\(403\).*VM\.Audit/],
+    ['596', (response) => response.writeHead(596).end(), /answers, but cannot reach the node/],
     ['a redirect', (response) => response.writeHead(302, { location: '/elsewhere' }).end(), /follows none/],
     ['a web page', (response) => response.end(`<html>${SECRET}`), /must end in \/api2\/json/],
     ['an empty list', (response) => response.end('{"data":[]}'), /lists no guest/],

@@ -34,3 +34,10 @@ test.each([
   ['a type that changed just after this release', OLD_DISK.replace('ssd', 'backup'), 'telmate@2.9.12'],
   ['an argument of a release newer than any recorded', 'brand_new = true', 'bpg@0.200.0'],
 ])('%s passes', async (_, body, release) => expect(await rejected(body, release)).toEqual([]));
+
+test('a newer release may have new arguments, and does not get removed ones back', async () => {
+  const body = 'novel = true\ncpu {\nnovel = 1\n}\niso = "local:iso/a.iso"';
+  expect((await rejected(body, 'telmate@3.0.2-rc09')).sort()).toEqual(['cpu[0].novel', 'iso', 'novel']);
+  expect(await rejected(body, 'telmate@3.9.0')).toEqual(['iso']);
+  expect(await rejected('novel = true', 'bpg@0.120.0')).toEqual([]);
+});
