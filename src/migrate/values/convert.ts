@@ -25,11 +25,14 @@ export interface Conversion {
 
 export const sourceFor = (text: string): Source => ({ operand: operand(text), argument: argument(text) });
 
+/** An attribute's value at each site, or nothing where it is unknown. What must hold for all sites asks this. */
+export function allValues(resource: ResourceDraft, body: DraftBlock, name: string): (Json | undefined)[] {
+  return sitesIn(resource.sites, body).map((site) => site.value(name));
+}
+
 /** The values that an attribute is known to have, at any site. */
 export function knownValues(resource: ResourceDraft, body: DraftBlock, name: string): Json[] {
-  return sitesIn(resource.sites, body)
-    .map((site) => site.value(name))
-    .filter((value) => value !== undefined);
+  return allValues(resource, body, name).filter((value) => value !== undefined);
 }
 
 /** `cond ? 1 : 0` has its two results converted where they stand. */

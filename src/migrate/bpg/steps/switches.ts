@@ -7,14 +7,14 @@ import { isFrom } from '../../../proxmox/releases.ts';
 import { extendRenames } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
-import { knownValues } from '../../values/convert.ts';
+import { allValues } from '../../values/convert.ts';
 
 /** Takes `enabled` out of a block, and lets it decide whether the block is there. `usual` is what null meant. */
 function switchToPresence(resource: ResourceDraft, block: DraftBlock, usual: boolean): void {
   const content = contentOf(block);
   const enabled = attributeOf(content, 'enabled');
   const text = enabled?.text ?? 'null';
-  const mayBeNull = knownValues(resource, content, 'enabled').includes(null);
+  const mayBeNull = allValues(resource, content, 'enabled').some((value) => value === null || value === undefined);
   remove(content, enabled);
   if (text === 'false' || (text === 'null' && !usual)) remove(resource.block, block);
   else if (text !== 'true' && text !== 'null')
@@ -32,8 +32,10 @@ export const cdromEnabled: Step = {
       const wasHeeded = !isFrom(vm.source, '0.71.0');
       // A clone got its drive whatever the switch said, and so did a VM that was updated. The guests then decide.
       const followsSwitch = vm.sites.every((site) => {
-        const isOn = site.child('cdrom')?.value('enabled') === true;
-        return !site.instance || isOn === (blockIn(site.instance.stored.attributes.cdrom) !== undefined);
+        const cdrom = site.child('cdrom');
+        const enabled = cdrom ? cdrom.value('enabled') : null;
+        if (!site.instance || enabled === undefined) return true;
+        return (enabled === true) === (blockIn(site.instance.stored.attributes.cdrom) !== undefined);
       });
       if (wasHeeded && followsSwitch) switchToPresence(vm, block, false);
       else remove(contentOf(block), attributeOf(contentOf(block), 'enabled'));

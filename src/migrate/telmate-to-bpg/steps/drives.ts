@@ -20,7 +20,7 @@ import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
 import { isOldDisk } from '../../telmate/steps/disk-to-disks.ts';
 import { positionOf } from '../../telmate/steps/positions.ts';
-import { type Conversion, convertAttribute, knownValues } from '../../values/convert.ts';
+import { type Conversion, convertAttribute, allValues } from '../../values/convert.ts';
 import { BLANK_TO_NULL } from '../conversions.ts';
 import { keepWhileSet } from '../guards.ts';
 import { blockAt, moveAttributes, moveSettings, removeAll } from '../moves.ts';
@@ -39,7 +39,7 @@ function convertOldList(vm: ResourceDraft, blocks: DraftBlock[]): void {
   const positions = blocks.map((block) => positionOf(vm, block, blocks));
   blocks.forEach((block, at) => {
     const [disk, position = ''] = [contentOf(block), positions[at]];
-    const media = knownValues(vm, disk, 'media');
+    const media = allValues(vm, disk, 'media');
     if (media.length > 0 && media.every((kind) => kind === 'cdrom')) return remove(vm.block, block);
     const bus = attributeOf(disk, 'type') ?? new DraftAttribute('type', '"scsi"');
     removeAll(disk, ['slot']);
@@ -64,11 +64,11 @@ function kindOf(vm: ResourceDraft, entry: DraftBlock): unknown {
   const type = attributeOf(contentOf(entry), 'type');
   if (!type) return 'disk';
   if (type.expression.kind === 'literal') return type.expression.value ?? 'disk';
-  const kinds = knownValues(vm, contentOf(entry), 'type');
-  const distinct = new Set(kinds.map((kind) => kind ?? 'disk'));
-  if (distinct.size === 1) return [...distinct][0];
+  const kinds = allValues(vm, contentOf(entry), 'type');
+  const distinct = new Set(kinds.map((kind) => (kind === null ? 'disk' : kind)));
+  if (distinct.size === 1 && !distinct.has(undefined)) return [...distinct][0];
   if (distinct.has('cloudinit')) blockAt(vm.block, ['initialization']);
-  keepWhere(entry, `${kinds.includes(null) ? `coalesce(${type.text}, "disk")` : operand(type.text)} == "disk"`);
+  keepWhere(entry, `${kinds.some((kind) => !kind) ? `coalesce(${type.text}, "disk")` : operand(type.text)} == "disk"`);
   const message = 'bpg has other blocks for CD and cloud-init drives, so this one now makes only disks.';
   vm.note({ at: entry, message, help: 'Check the cdrom and initialization blocks.' });
   return 'disk';

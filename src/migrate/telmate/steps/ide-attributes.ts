@@ -4,7 +4,7 @@ import { argument, quote } from '../../../hcl/edit/source-text.ts';
 import { isFrom } from '../../../proxmox/releases.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
-import { knownValues } from '../../values/convert.ts';
+import { allValues } from '../../values/convert.ts';
 import { plantInTree, treePath } from './disk-tree.ts';
 
 interface IdeAttribute {
@@ -17,7 +17,7 @@ interface IdeAttribute {
 
 /** Without a value the attribute made no drive, so the block depends on it. */
 function presenceOf(vm: ResourceDraft, { name, text, expression }: DraftAttribute): string | undefined {
-  const values = knownValues(vm, vm.block, name);
+  const values = allValues(vm, vm.block, name);
   const isCertain = expression.kind === 'literal' || (values.length > 0 && values.every(Boolean));
   return isCertain ? undefined : `compact([${argument(text)}])`;
 }
