@@ -11,6 +11,7 @@ import type { Repetition } from './repetition.ts';
 import type { Scope } from './scope.ts';
 import { addConfigurationSecrets } from './secrets.ts';
 import { Sources } from './sources.ts';
+import { Work } from './work.ts';
 
 export interface LoadOptions extends InputOptions {
   /** By default, the one that Terraform would select. */
@@ -39,9 +40,11 @@ export interface ResourceInstance extends Resource {
 export interface Configuration {
   root: Module;
   /** Each folder once, the root first. */
-  modules: (Module & { remote: boolean })[];
+  modules: (Module & Omit<ModuleNode, 'module'>)[];
   unresolvedCalls: UnresolvedCall[];
   encryptedVarFiles: string[];
+  /** Those that `TF_CLI_ARGS` names. */
+  missingVarFiles: string[];
   workspace: string;
   /** What `.terraform.lock.hcl` pins. */
   lockedProviders: ProviderVersion[];
@@ -115,21 +118,26 @@ export async function loadConfiguration(dir: string, options: LoadOptions = {}):
   const reader = options.reader ?? new ModuleReader(new Sources(options.overlay, !options.overlayOnly));
   const { sources } = reader;
   const dataDir = resolve(dir, env.TF_DATA_DIR || '.terraform');
-  const { tree, unresolved } = await readTree(dir, dataDir, reader);
-  const inputs = await readInputs(tree.module, sources, options);
+  const tree: ModuleNode = { module: await reader.read(dir), remote: false, children: new Map() };
+  const surroundings = { files: { dir, sources }, work: new Work() };
+  const inputs = await readInputs(tree.module, surroundings, options);
   const workspace =
     options.workspace ?? (env.TF_WORKSPACE || sources.read(join(dataDir, 'environment'))?.trim() || 'default');
-  const root = new ModuleInstance({ files: { dir, sources }, workspace, inputs: inputs.values, resourceValues }, tree);
+  const context = { ...surroundings, workspace, inputs: inputs.values, resourceValues };
+  // An instance remembers its values, so the one that saw half a tree is not used again.
+  const unresolved = await readTree(new ModuleInstance(context, tree), dataDir, reader);
+  const root = new ModuleInstance(context, tree);
   currentMasker().learn((masker) => addConfigurationSecrets(masker, root));
-  const modules = new Map(nodesOf(tree).map(({ module, remote }) => [module, remote]));
+  const modules = new Map(nodesOf(tree).map((node) => [node.module, node]));
   return {
     root: tree.module,
-    modules: [...modules].map(([module, remote]) => ({ ...module, remote })),
+    modules: [...modules.values()].map(({ module, remote, children }) => ({ ...module, remote, children })),
     unresolvedCalls: unresolved,
     encryptedVarFiles: inputs.encryptedFiles,
+    missingVarFiles: inputs.missingFiles,
     workspace,
     lockedProviders: lockedProviders(sources.read(join(dir, LOCK_FILE)) ?? ''),
-    scope: { module: root },
+    scope: root.scope,
     instances: () => [...instancesIn(root, 'present')],
     find: (address) => findIn(root, address),
   };

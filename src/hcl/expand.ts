@@ -1,9 +1,9 @@
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Location } from '../util/location.ts';
-import { entriesOf, orUnknown } from './convert.ts';
 import { type Declaration, fileOf } from './declaration.ts';
-import { evaluate } from './evaluate.ts';
+import { evaluateArgument } from './evaluate.ts';
 import { locate } from './locate.ts';
+import { iterationsOf } from './repetition.ts';
 import { bind, type Scope } from './scope.ts';
 import type { Attribute, Block } from './syntax.ts';
 import { UNKNOWN, type Value, type ValueObject } from './value.ts';
@@ -33,14 +33,15 @@ function expandDynamic(source: Block, scope: Scope): ExpandedBlock[] {
   if (!content || !collection) return [];
   const custom = attributeOf(source, 'iterator')?.expression;
   const name = custom?.kind === 'variable' ? custom.name : (source.labels[0] ?? '');
-  const expandOne = ([key, value]: [Value, Value]): ExpandedBlock => ({
-    ...expandBlock(content, bind(scope, name, { key, value }, { collection, scope })),
+  const expandOne = ([key, inner]: [Value, Scope]): ExpandedBlock => ({
+    ...expandBlock(content, inner),
     source,
     iterator: { name, key },
   });
-  const entries = orUnknown(() => entriesOf(evaluate(collection, scope)));
-  if (entries === UNKNOWN) return [{ ...expandOne([UNKNOWN, UNKNOWN]), unknownCount: true }];
-  return (entries as [Value, Value][]).map(expandOne);
+  const iterations = iterationsOf(collection, name, scope);
+  if (iterations) return iterations.map(expandOne);
+  const unknown = bind(scope, name, { key: UNKNOWN, value: UNKNOWN }, { collection, scope });
+  return [{ ...expandOne([UNKNOWN, unknown]), unknownCount: true }];
 }
 
 /** Evaluates a block and expands its `dynamic` blocks. A resource's meta-arguments, such as `count`, are left out. */
@@ -50,7 +51,7 @@ export function expandBlock(block: Block, scope: Scope): ExpandedBlock {
   for (const item of block.items) {
     if (item.kind === 'attribute') {
       if (isResource && META_ARGUMENTS.has(item.name)) continue;
-      expanded.attributes.set(item.name, { value: evaluate(item.expression, scope), node: item });
+      expanded.attributes.set(item.name, { value: evaluateArgument(item.expression, scope), node: item });
     } else if (!isResource || !META_BLOCKS.has(item.type)) {
       const isDynamic = item.type === 'dynamic';
       const type = isDynamic ? (item.labels[0] ?? '') : item.type;

@@ -1,17 +1,21 @@
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { cliArgs, flagsIn } from '../terraform/cli-args.ts';
 import { InputError } from '../util/errors.ts';
-import { isJsonObject, type JsonObject } from '../util/json.ts';
+import type { JsonObject } from '../util/json.ts';
 import { currentMasker } from '../util/masker.ts';
-import { evaluate } from './evaluate.ts';
+import { evaluateTyped } from './evaluate.ts';
+import { fromJson, parseJson } from './functions/decoding.ts';
 import type { Module } from './module.ts';
 import { parseExpression } from './parse.ts';
+import type { Surroundings } from './scope.ts';
 import { addInputSecrets } from './secrets.ts';
 import { parseSource, Sources } from './sources.ts';
 import { typeNameOf } from './type-constraint.ts';
-import { UNKNOWN, type Value, type ValueObject } from './value.ts';
+import { isObject, UNKNOWN, type Value, type ValueObject } from './value.ts';
 import { attributeOf, attributesOf } from './walk.ts';
 
-/** Later ones win: `TF_VAR_` in `env`, the folder's own tfvars, `variables`, `varFiles`, `vars`. */
+/** Later ones win: `TF_VAR_` in `env`, the folder's own tfvars, `TF_CLI_ARGS`, `variables`, `varFiles`, `vars`. */
 export interface InputOptions {
   /** By default, this process's. */
   env?: NodeJS.ProcessEnv;
@@ -24,21 +28,23 @@ export interface InputOptions {
 
 interface Inputs {
   values: Map<string, Value>;
-  /** The folder's tfvars files that are encrypted. Any variable that they could set is unknown. */
+  /** Tfvars files that are encrypted. Any variable that they could set is unknown. */
   encryptedFiles: string[];
+  /** The same for those that `TF_CLI_ARGS` names and this root module lacks. */
+  missingFiles: string[];
 }
 
 /** git-crypt, Ansible Vault, SOPS, age and PGP. */
 const ENCRYPTED = /\0|^\$ANSIBLE_VAULT|"ENC\[AES256_GCM,|^age-encryption\.org|^-----BEGIN (AGE|PGP) /;
 
-async function parseVarFile(path: string, text: string): Promise<[string, Value][]> {
+async function parseVarFile(root: Surroundings, path: string, text: string): Promise<[string, Value][]> {
   if (!path.endsWith('.json')) {
     const { body } = await parseSource(path, text);
-    return attributesOf(body).map(({ name, expression }) => [name, evaluate(expression, {})]);
+    return attributesOf(body).map(({ name, expression }) => [name, evaluateTyped(expression, { root })]);
   }
   try {
-    const values: unknown = JSON.parse(text);
-    if (isJsonObject(values)) return Object.entries(values as ValueObject);
+    const values = parseJson(text);
+    if (isObject(values)) return Object.entries(values);
   } catch {
     // The parser's message quotes the text, which may hold secrets.
   }
@@ -46,12 +52,12 @@ async function parseVarFile(path: string, text: string): Promise<[string, Value]
 }
 
 /** On the command line and in the environment, only a variable of a collection type or `any` is written as HCL. */
-function parseArgument(module: Module, name: string, text: string): Value {
+function parseArgument(module: Module, root: Surroundings, name: string, text: string): Value {
   const variable = module.variables.get(name);
   const type = variable && attributeOf(variable.block, 'type')?.expression;
-  if (!type || ['string', 'number', 'bool'].includes(typeNameOf(type))) return text;
+  if (!type || ['string', 'number', 'bool'].includes(typeNameOf(type))) return text.normalize();
   try {
-    return evaluate(parseExpression(text), {});
+    return evaluateTyped(parseExpression(text), { root });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(
@@ -66,38 +72,66 @@ function ownVarFiles(dir: string, sources: Sources): string[] {
   return [...first, ...names.filter((name) => /\.auto\.tfvars(\.json)?$/.test(name))].map((name) => join(dir, name));
 }
 
-export async function readInputs(module: Module, sources: Sources, options: InputOptions): Promise<Inputs> {
+function assignmentIn(module: Module, root: Surroundings, assignment: string, flag: string): [string, Value] {
+  const [, name, text] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
+  if (name === undefined || text === undefined) throw new InputError(`Write each ${flag} as NAME=VALUE.`);
+  return [name, parseArgument(module, root, name, text)];
+}
+
+export async function readInputs(module: Module, root: Surroundings, options: InputOptions): Promise<Inputs> {
   const { env = process.env, variables = {}, varFiles = [], vars = [] } = options;
+  const { sources } = root.files;
+  const [encryptedFiles, missingFiles] = [new Set<string>(), new Set<string>()];
   const values = new Map<string, Value>();
-  const encryptedFiles: string[] = [];
-  const setAll = (entries: [string, Value][]): void => {
+  const setAll = (entries: [string, Value][], into = values): void => {
     // A secret stays one when a later source overrides it.
     currentMasker().learn((masker) => addInputSecrets(masker, module, entries));
-    entries.forEach((entry) => values.set(...entry));
+    entries.forEach((entry) => into.set(...entry));
   };
+  const readNamed = (path: string): string | undefined => sources.read(path) ?? new Sources().read(path);
+
+  async function setFromFile(path: string, text: string | undefined, into = values): Promise<void> {
+    if (text !== undefined && !ENCRYPTED.test(text)) return setAll(await parseVarFile(root, path, text), into);
+    (text === undefined ? missingFiles : encryptedFiles).add(path);
+    for (const name of module.variables.keys()) into.set(name, UNKNOWN);
+  }
+
+  /** The values so far, under the flags that a command gets from the environment. */
+  async function withFlags(flags: ReturnType<typeof flagsIn>): Promise<Map<string, Value>> {
+    const flagged = new Map(values);
+    for (const { name, value } of flags) {
+      // Terraform runs in the root module, also under -chdir.
+      const path = isAbsolute(value) ? value : join(module.dir, value);
+      if (name === 'var-file') await setFromFile(path, readNamed(path), flagged);
+      else setAll([assignmentIn(module, root, value, '-var in TF_CLI_ARGS')], flagged);
+    }
+    return flagged;
+  }
 
   for (const name of module.variables.keys()) {
     const text = env[`TF_VAR_${name}`];
-    if (text !== undefined) setAll([[name, parseArgument(module, name, text)]]);
+    if (text !== undefined) setAll([[name, parseArgument(module, root, name, text)]]);
   }
-  for (const path of ownVarFiles(module.dir, sources)) {
-    const text = sources.read(path) ?? '';
-    if (ENCRYPTED.test(text)) {
-      encryptedFiles.push(path);
-      for (const name of module.variables.keys()) values.set(name, UNKNOWN);
-    } else setAll(await parseVarFile(path, text));
+  for (const path of ownVarFiles(module.dir, sources)) await setFromFile(path, sources.read(path) ?? '');
+
+  const flagsOf = (command: string, from = env): ReturnType<typeof flagsIn> =>
+    flagsIn(cliArgs(from, command), ['var', 'var-file']);
+  const planned = await withFlags(flagsOf('plan'));
+  // An apply with no values of its own is given a saved plan. With some, it is not known which command the user means.
+  const isSavedPlan = flagsOf('apply', { ...env, TF_CLI_ARGS: '' }).length === 0;
+  const applied = isSavedPlan ? planned : await withFlags(flagsOf('apply'));
+  for (const name of new Set([...planned.keys(), ...applied.keys()])) {
+    const value = planned.get(name);
+    values.set(name, value !== undefined && isDeepStrictEqual(value, applied.get(name)) ? value : UNKNOWN);
   }
-  setAll(Object.entries(variables as ValueObject));
+
+  setAll(Object.entries(fromJson(variables as ValueObject) as ValueObject));
   for (const path of varFiles) {
-    const text = sources.read(path) ?? new Sources().read(path);
+    const text = readNamed(path);
     if (text === undefined) throw new InputError(`Cannot read ${path}: there is no such file. Check --var-file.`);
     if (ENCRYPTED.test(text)) throw new InputError(`${path} is encrypted. Give --var-file a decrypted copy.`);
-    setAll(await parseVarFile(path, text));
+    await setFromFile(path, text);
   }
-  for (const assignment of vars) {
-    const [, name, text] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
-    if (name === undefined || text === undefined) throw new InputError('Write each --var as NAME=VALUE.');
-    setAll([[name, parseArgument(module, name, text)]]);
-  }
-  return { values, encryptedFiles };
+  setAll(vars.map((assignment) => assignmentIn(module, root, assignment, '--var')));
+  return { values, encryptedFiles: [...encryptedFiles], missingFiles: [...missingFiles] };
 }

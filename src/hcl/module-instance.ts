@@ -3,21 +3,20 @@ import type { InstanceKey, ModuleStep, ResourceAddress } from '../terraform/addr
 import type { JsonObject } from '../util/json.ts';
 import { oncePer } from '../util/memo.ts';
 import type { Declaration } from './declaration.ts';
-import { evaluate } from './evaluate.ts';
+import { evaluateTyped } from './evaluate.ts';
 import type { Module, Resource } from './module.ts';
 import type { ModuleNode } from './module-tree.ts';
 import { Repetition } from './repetition.ts';
-import type { Scope } from './scope.ts';
+import { fromArgument, fromState } from './resource-values.ts';
+import { type Scope, type Surroundings, within } from './scope.ts';
 import { constantOf, ignoredPaths } from './settings.ts';
-import type { Sources } from './sources.ts';
 import type { Block, Expression } from './syntax.ts';
 import { applyType } from './type-constraint.ts';
-import { asPartial, lazyObject, UNKNOWN, type Value, type ValueObject } from './value.ts';
+import { asPartial, isNull, lazyObject, UNKNOWN, type Value, type ValueObject } from './value.ts';
 import { attributeOf, attributesOf } from './walk.ts';
 
 /** What all the modules of a configuration share. */
-export interface RootContext {
-  files: { dir: string; sources: Sources };
+export interface RootContext extends Surroundings {
   workspace: string;
   /** The values given to the root module's variables, before their types apply. */
   inputs: ReadonlyMap<string, Value>;
@@ -37,9 +36,9 @@ export class ModuleInstance {
   readonly module: Module;
   readonly path: ModuleStep[];
   readonly caller?: Caller;
-  readonly scope: Scope = { module: this };
+  readonly scope: Scope & { module: ModuleInstance };
   /** The evaluator's memory of expressions that are the same for all instances of a block. */
-  readonly sharedValues = new WeakMap<Expression, Value>();
+  readonly sharedValues = new WeakMap<Expression, [value: Value, isDoubtful: boolean]>();
   readonly #names = new Map<string, Value>();
   readonly #repetitions = new Map<Declaration, Repetition>();
   readonly #children = new Map<string, ModuleInstance>();
@@ -50,6 +49,7 @@ export class ModuleInstance {
     this.module = node.module;
     this.path = path;
     this.caller = caller;
+    this.scope = { module: this, root, repeats: caller?.scope.repeats };
   }
 
   repetitionOf(declaration: Declaration): Repetition {
@@ -86,7 +86,7 @@ export class ModuleInstance {
       case 'var':
         return lazyObject(variables, ({ block }, variable) => this.#variable(variable, block));
       case 'local':
-        return lazyObject(locals, ({ attribute }) => evaluate(attribute.expression, this.scope));
+        return lazyObject(locals, ({ attribute }) => evaluateTyped(attribute.expression, this.scope));
       case 'module':
         return lazyObject(calls, (call, callName) =>
           this.repetitionOf(call).collect((key) => this.#outputsOf(stepOf(callName, key))),
@@ -109,11 +109,13 @@ export class ModuleInstance {
 
   #variable(name: string, block: Block): Value {
     const argument = this.caller && attributeOf(this.caller.block, name);
-    let value = this.caller ? argument && evaluate(argument.expression, this.caller.scope) : this.root.inputs.get(name);
-    if (value === undefined || (value === null && constantOf(block, 'nullable') === false)) {
+    let value = this.caller
+      ? argument && evaluateTyped(argument.expression, this.caller.scope)
+      : this.root.inputs.get(name);
+    if (value === undefined || (isNull(value) && constantOf(block, 'nullable') === false)) {
       value = defaultOf(block);
     }
-    return applyType(attributeOf(block, 'type')?.expression, value);
+    return applyType(attributeOf(block, 'type')?.expression, value, this.scope);
   }
 
   #outputsOf(step: ModuleStep): Value {
@@ -121,7 +123,7 @@ export class ModuleInstance {
     if (!child) return UNKNOWN;
     const outputs = lazyObject(child.module.outputs, ({ block }) => {
       const value = attributeOf(block, 'value');
-      return value ? evaluate(value.expression, child.scope) : UNKNOWN;
+      return value ? evaluateTyped(value.expression, child.scope) : UNKNOWN;
     });
     return child.module.jsonFiles.length > 0 ? asPartial(outputs) : outputs;
   }
@@ -137,14 +139,16 @@ export class ModuleInstance {
   /** Without state, a resource is known by its arguments, unless they are ignored or left to the provider. */
   #resourceValue(resource: Resource, key: InstanceKey | undefined): Value {
     const recorded = this.root.resourceValues?.(this.addressOf(resource, key));
-    if (recorded) return recorded as ValueObject;
+    if (recorded) return fromState(recorded);
     const ignored = ignoredPaths(resource.block);
     const settled = attributesOf(resource.block).filter(
       ({ name }) => !ignored.some(({ path }) => (path[0] ?? name) === name),
     );
     const scope = this.repetitionOf(resource).scopeOf(key);
     const expressions = new Map(settled.map(({ name, expression }) => [name, expression]));
-    return asPartial(lazyObject(expressions, (expression) => evaluate(expression, scope) ?? UNKNOWN));
+    const valueOf = (expression: Expression): Value =>
+      within(scope, expression, () => fromArgument(evaluateTyped(expression, scope))) ?? UNKNOWN;
+    return asPartial(lazyObject(expressions, valueOf));
   }
 }
 
@@ -153,6 +157,6 @@ export function stepOf(name: string, key: InstanceKey | undefined): ModuleStep {
 }
 
 const defaultOf = oncePer((variable: Block): Value => {
-  const value = constantOf(variable, 'default');
-  return value === undefined ? UNKNOWN : value;
+  const attribute = attributeOf(variable, 'default');
+  return attribute ? evaluateTyped(attribute.expression, {}) : UNKNOWN;
 });

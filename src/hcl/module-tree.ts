@@ -2,9 +2,13 @@ import { join, resolve } from 'node:path';
 import { InputError } from '../util/errors.ts';
 import { isJsonObject, type Json, objectsIn, stringIn } from '../util/json.ts';
 import type { Declaration } from './declaration.ts';
+import { evaluate } from './evaluate.ts';
 import { type Module, readModule } from './module.ts';
+import { ModuleInstance } from './module-instance.ts';
 import { constantOf } from './settings.ts';
 import type { Sources } from './sources.ts';
+import type { Value } from './value.ts';
+import { attributeOf } from './walk.ts';
 
 /** A module in one place of the tree of calls. */
 export interface ModuleNode {
@@ -14,10 +18,11 @@ export interface ModuleNode {
   children: Map<string, ModuleNode>;
 }
 
-/** A call whose module is not on disk: a remote one before `terraform init`, or a wrong path. */
+/** A call whose module was not found: a remote one before `terraform init`, a wrong path, or an unknown `source`. */
 export interface UnresolvedCall extends Declaration {
   /** The names of the calls that lead to it, itself last. */
   names: string[];
+  /** Nothing if it depends on an unknown value. */
   source?: string;
 }
 
@@ -37,9 +42,13 @@ export class ModuleReader {
   }
 }
 
-export function localSourceOf({ block }: Declaration): string | undefined {
-  const source = constantOf(block, 'source');
+function asLocal(source: Value | undefined): string | undefined {
   return typeof source === 'string' && /^\.\.?([/\\]|$)/.test(source) ? source.replaceAll('\\', '/') : undefined;
+}
+
+/** Nothing if it needs a variable or a local. `Configuration.modules` has the folders of those calls too. */
+export function localSourceOf({ block }: Declaration): string | undefined {
+  return asLocal(constantOf(block, 'source'));
 }
 
 export function isEmpty(module: Module): boolean {
@@ -59,31 +68,41 @@ function readManifest(path: string, sources: Sources): Map<string | undefined, s
 }
 
 const MAX_CALL_DEPTH = 32;
+/** A few modules that each call the next twice would make millions. */
+const MAX_CALLS = 20_000;
 
-export async function readTree(
-  dir: string,
-  dataDir: string,
-  reader: ModuleReader,
-): Promise<{ tree: ModuleNode; unresolved: UnresolvedCall[] }> {
+/**
+ * Fills in the tree under `root.node`. OpenTofu and Terraform 1.15 allow variables and locals in a `source`, but
+ * nothing that depends on a module's contents or instances.
+ */
+export async function readTree(root: ModuleInstance, dataDir: string, reader: ModuleReader): Promise<UnresolvedCall[]> {
   const downloads = readManifest(join(dataDir, 'modules', 'modules.json'), reader.sources);
   const unresolved: UnresolvedCall[] = [];
+  let calls = 0;
 
-  async function visit(module: Module, remote: boolean, above: string[]): Promise<ModuleNode> {
+  async function visit(owner: ModuleInstance, above: string[]): Promise<void> {
+    const { module, remote, children } = owner.node;
     if (above.length > MAX_CALL_DEPTH) {
       throw new InputError(`The module in ${module.dir} calls itself, or lies more than ${MAX_CALL_DEPTH} calls deep.`);
     }
-    const children = new Map<string, ModuleNode>();
     for (const [name, call] of module.calls) {
+      if (++calls > MAX_CALLS) {
+        throw new InputError(`${call.file.path}: this root module leads to more than ${MAX_CALLS} module calls.`);
+      }
       const names = [...above, name];
-      const [local, downloaded] = [localSourceOf(call), downloads.get(names.join('.'))];
-      const folder = local ? join(module.dir, local) : downloaded && resolve(dir, downloaded);
+      const written = attributeOf(call.block, 'source');
+      const source = written && evaluate(written.expression, owner.scope);
+      const [local, downloaded] = [asLocal(source), downloads.get(names.join('.'))];
+      const folder = local ? join(module.dir, local) : downloaded && resolve(root.module.dir, downloaded);
       const child = folder ? await reader.read(folder) : undefined;
-      const source = constantOf(call.block, 'source');
-      if (child && !isEmpty(child)) children.set(name, await visit(child, remote || !local, names));
-      else unresolved.push({ ...call, names, ...(typeof source === 'string' && { source }) });
+      if (child && !isEmpty(child)) {
+        const node = { module: child, remote: remote || !local, children: new Map() };
+        children.set(name, node);
+        await visit(new ModuleInstance(root.root, node, [], { block: call.block, scope: owner.scope }), names);
+      } else unresolved.push({ ...call, names, ...(typeof source === 'string' && { source }) });
     }
-    return { module, remote, children };
   }
 
-  return { tree: await visit(await reader.read(dir), false, []), unresolved };
+  await visit(root, []);
+  return unresolved;
 }

@@ -54,10 +54,13 @@ export type TemplatePart = Span &
     | ({ kind: 'for'; body: TemplatePart[] } & ForClause)
   );
 
-/** A string with no interpolation or directive is a `literal` if quoted, and a `template` if a heredoc. */
+/**
+ * A string with no interpolation or directive is a `literal` if quoted, and a `template` if a heredoc.
+ * A number `isRounded` if it has more digits than JavaScript keeps.
+ */
 export type Expression = Span &
   (
-    | { kind: 'literal'; value: string | number | boolean | null }
+    | { kind: 'literal'; value: string | number | boolean | null; isRounded?: true }
     | { kind: 'template'; parts: TemplatePart[]; heredoc: boolean }
     | { kind: 'variable'; name: string }
     | { kind: 'traversal'; source: Expression; steps: TraversalStep[] }

@@ -1,25 +1,101 @@
 import type { Json } from '../util/json.ts';
+import { ANY, BOOL, NUMBER, objectType, STRING, tupleType, type Type, UNSURE } from './types.ts';
+import { spend } from './work.ts';
 
 /** A value that only Terraform can tell. It may stand at any depth of a `Value`. */
 export const UNKNOWN = Symbol('unknown');
 
+/** A value that JSON cannot spell. It lives only inside the evaluator: `evaluate` never returns one. */
+export abstract class Special {
+  abstract readonly type: Type;
+}
+
+/** A null whose type still converts its neighbours, as that of `variable { type = string }` does. */
+export class TypedNull extends Special {
+  constructor(readonly type: Type) {
+    super();
+  }
+}
+
+/** A number or bool that may have become a string, or the reverse. An argument gets the same either way. */
+export class Loose extends Special {
+  readonly type = UNSURE;
+  constructor(readonly value: string | number | boolean) {
+    super();
+  }
+}
+
+/** A number such as 1 / 3, of which Terraform keeps more digits. It can still be rounded and compared. */
+export class Interval extends Special {
+  readonly type = NUMBER;
+  constructor(
+    readonly low: number,
+    readonly high: number,
+  ) {
+    super();
+  }
+}
+
 /** Lists, tuples and sets are arrays; maps and objects are objects. Values are shared, so never change one. */
-export type Value = null | boolean | number | string | typeof UNKNOWN | Value[] | ValueObject;
+export type Value = null | boolean | number | string | typeof UNKNOWN | Special | Value[] | ValueObject;
 
 export interface ValueObject {
   [key: string]: Value;
 }
 
-const sets = new WeakSet<Value[]>();
+export type Collection = Value[] | ValueObject;
+
+/** An array that is not here is a tuple, and such an object is an object. */
+const declaredTypes = new WeakMap<Collection, Type>();
+const impliedTypes = new WeakMap<Collection, Type>();
 const partialObjects = new WeakSet<ValueObject>();
 const knownValues = new WeakMap<object, boolean>();
 
+export function isCollection(value: Value | undefined): value is Collection {
+  return typeof value === 'object' && value !== null && !(value instanceof Special);
+}
+
 export function isObject(value: Value | undefined): value is ValueObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return isCollection(value) && !Array.isArray(value);
+}
+
+export function isNull(value: Value): boolean {
+  return value === null || value instanceof TypedNull;
+}
+
+export function nullOf(type: Type): Value {
+  return type === ANY ? null : new TypedNull(type);
+}
+
+/** Makes a new array a list or a set, or a new object a map. With `UNSURE` it is not known which it is. */
+export function typed<Made extends Collection>(collection: Made, type: Type | undefined): Made {
+  if (type) declaredTypes.set(collection, type);
+  return collection;
+}
+
+/** Nothing for a tuple or an object. Unlike `typeOf`, it does not look at the elements. */
+export function declaredTypeOf(value: Value): Type | undefined {
+  return isCollection(value) ? declaredTypes.get(value) : undefined;
+}
+
+export function typeOf(value: Value): Type {
+  if (value === null) return ANY;
+  if (value === UNKNOWN) return UNSURE;
+  if (typeof value !== 'object') return typeof value === 'string' ? STRING : typeof value === 'number' ? NUMBER : BOOL;
+  if (value instanceof Special) return value.type;
+  let type = declaredTypes.get(value) ?? impliedTypes.get(value);
+  if (!type) {
+    spend(4 * Object.keys(value).length);
+    type = Array.isArray(value)
+      ? tupleType(value.map(typeOf))
+      : objectType(Object.entries(value).map(([name, inner]) => [name, typeOf(inner)]));
+    impliedTypes.set(value, type);
+  }
+  return type;
 }
 
 export function isSet(value: Value): boolean {
-  return Array.isArray(value) && sets.has(value);
+  return declaredTypeOf(value)?.kind === 'set';
 }
 
 /** Whether an object may have more attributes than it shows, as a resource has. */
@@ -29,18 +105,26 @@ export function isPartial(value: Value): boolean {
 
 export function asPartial(object: ValueObject): ValueObject {
   partialObjects.add(object);
-  return object;
+  return typed(object, UNSURE);
 }
 
 /** Whether nothing in a value is unknown. */
 export function isKnown(value: Value): boolean {
-  if (typeof value !== 'object' || value === null) return value !== UNKNOWN;
+  if (!isCollection(value)) return value !== UNKNOWN;
   if (!knownValues.has(value)) {
     // Set first, so that a value that holds itself counts as unknown.
     knownValues.set(value, false);
     knownValues.set(value, !isPartial(value) && Object.values(value).every(isKnown));
   }
   return knownValues.get(value) === true;
+}
+
+/** A new tuple or object with the same keys. */
+export function mapElements(collection: Collection, map: (element: Value, key: string | number) => Value): Collection {
+  const size = Array.isArray(collection) ? collection.length : 4 * Object.keys(collection).length;
+  spend(1 + size);
+  if (Array.isArray(collection)) return collection.map(map);
+  return Object.fromEntries(Object.entries(collection).map(([key, element]) => [key, map(element, key)]));
 }
 
 /** The value itself if all of it is known. */
@@ -54,7 +138,7 @@ const isOpaque = (value: Value): boolean => value === UNKNOWN || isPartial(value
 export function knownPart(value: Value): Json {
   if (value === UNKNOWN || isPartial(value)) return null;
   if (Array.isArray(value)) return value.map(knownPart);
-  if (!isObject(value)) return value;
+  if (!isObject(value)) return value instanceof Special ? null : value;
   const entries = Object.entries(value).filter(([, inner]) => inner !== null && !isOpaque(inner));
   return Object.fromEntries(entries.map(([name, inner]) => [name, knownPart(inner)]));
 }
@@ -66,30 +150,19 @@ export function unknownMarks(value: Value): Json {
   return Object.fromEntries(Object.entries(value as ValueObject).map(([name, inner]) => [name, unknownMarks(inner)]));
 }
 
+const WIDE = /[\ud800-\uffff]/;
+
+/** Go compares UTF-8 bytes, which puts an emoji after all other characters. */
+export function compareStrings(a: string, b: string): number {
+  if (WIDE.test(a) && WIDE.test(b)) return Buffer.compare(Buffer.from(a), Buffer.from(b));
+  return a < b ? -1 : Number(a > b);
+}
+
 /** Terraform walks an object in the order of its keys, and JavaScript would put integer keys first. */
 export function sortedEntries(object: ValueObject): [string, Value][] {
-  return Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1));
-}
-
-/** Equal for equal known values. Terraform orders a set of collections by a text of this form. */
-export function fingerprint(value: Value): string {
-  if (value === null) return '~';
-  if (Array.isArray(value)) return `[${value.map((element) => `${fingerprint(element)};`).join('')}]`;
-  if (!isObject(value)) return JSON.stringify(value);
-  const entries = sortedEntries(value).map(([key, element]) => `${JSON.stringify(key)}:${fingerprint(element)};`);
-  return `<${entries.join('')}>`;
-}
-
-/** Distinct elements in Terraform's order. With an unknown element, even the size is unknown. */
-export function setOf(elements: Value[]): Value {
-  if (!isKnown(elements)) return UNKNOWN;
-  const rank = ([text, value]: [string, Value]): string | number =>
-    typeof value === 'number' || typeof value === 'string' ? value : text;
-  const set = [...new Map(elements.map((element): [string, Value] => [fingerprint(element), element]))]
-    .sort((a, b) => (rank(a) < rank(b) ? -1 : 1))
-    .map(([, element]): Value => element);
-  sets.add(set);
-  return set;
+  const entries = Object.entries(object);
+  spend(4 * entries.length);
+  return entries.sort(([a], [b]) => compareStrings(a, b));
 }
 
 /** Runs `compute` once. A value that depends on itself is unknown. */

@@ -1,12 +1,12 @@
-import { entriesOf } from '../hcl/convert.ts';
 import { attributeOf, blocksOf, contentOf, isDynamic, iteratorOf, typeOf } from '../hcl/edit/body.ts';
 import type { DraftBlock } from '../hcl/edit/draft.ts';
-import { evaluate } from '../hcl/evaluate.ts';
+import { evaluate, evaluateArgument } from '../hcl/evaluate.ts';
 import { parseExpression } from '../hcl/parse.ts';
-import { bind, type Scope } from '../hcl/scope.ts';
+import { iterationsOf } from '../hcl/repetition.ts';
+import type { Scope } from '../hcl/scope.ts';
 import { isSensitive } from '../hcl/sensitivity.ts';
 import type { Expression } from '../hcl/syntax.ts';
-import { isPartial, toJson, type Value } from '../hcl/value.ts';
+import { toJson, type Value } from '../hcl/value.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Json, JsonObject } from '../util/json.ts';
 import type { Instance } from './route.ts';
@@ -66,7 +66,7 @@ export class Site {
   /** An attribute's value: `null` if it is not set, nothing if it is not known. */
   value(name: string): Json | undefined {
     const attribute = attributeOf(this.body, name);
-    return attribute ? this.evaluate(attribute.text) : null;
+    return attribute ? toJson(evaluateArgument(this.#parse(attribute.text), this.scope)) : null;
   }
 
   /** Whether an attribute or a block of this name is written, whatever its value. */
@@ -77,10 +77,7 @@ export class Site {
   #scopesOf(block: DraftBlock): Scope[] | undefined {
     const forEach = isDynamic(block) ? attributeOf(block, 'for_each') : undefined;
     if (!forEach) return [this.scope];
-    const collection = this.partialValueOf(forEach.text);
-    if (typeof collection !== 'object' || collection === null || isPartial(collection)) return undefined;
-    const origin = { collection: this.#parse(forEach.text), scope: this.scope };
-    return entriesOf(collection).map(([key, value]) => bind(this.scope, iteratorOf(block), { key, value }, origin));
+    return iterationsOf(this.#parse(forEach.text), iteratorOf(block), this.scope)?.map(([, scope]) => scope);
   }
 
   /** The nested blocks of one type, or nothing if their number is not known. */

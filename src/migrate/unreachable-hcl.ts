@@ -57,13 +57,13 @@ export function unreachableHcl(
 }
 
 /** Parts of the configuration that were not read, and may or may not need edits. */
-export function unreadHcl({ unresolvedCalls, modules, encryptedVarFiles }: Configuration): Remark[] {
-  const calls = unresolvedCalls.map(({ file, block, names }) =>
+export function unreadHcl({ unresolvedCalls, modules, encryptedVarFiles, missingVarFiles }: Configuration): Remark[] {
+  const calls = unresolvedCalls.map(({ file, block, names, source }) =>
     remarkOf(
       RULE,
       {
-        message: `The module "${names.join('.')}" is not on disk, so it was not looked at.`,
-        help: 'If it uses the Proxmox provider, run `terraform get` and migrate again.',
+        message: `The module "${names.join('.')}" ${source ? 'is not on disk' : 'has a source that depends on an unknown value'}, so it was not looked at.`,
+        help: `If it uses the Proxmox provider, ${source ? 'run `terraform get`' : 'give that value with --var'} and migrate again.`,
       },
       { location: locate(file, block.start) },
     ),
@@ -81,6 +81,11 @@ export function unreadHcl({ unresolvedCalls, modules, encryptedVarFiles }: Confi
       encryptedVarFiles,
       'is encrypted, so its values were not checked against the guests',
       'Decrypt it and pass the copy with --var-file.',
+    ),
+    ...unread(
+      missingVarFiles,
+      'is named in TF_CLI_ARGS and is missing, so no variable was checked against the guests',
+      'Correct the path. It starts from the root module.',
     ),
   ];
 }

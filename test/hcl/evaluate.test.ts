@@ -29,7 +29,10 @@ resource "vm" "many" {
   name     = each.value.name
   password = each.value.password
 }
-data "image" "base" { name = "debian" }
+data "image" "base" {
+  name = "debian"
+  size = "8"
+}
 module "child" {
   source = "./child"
   plain  = "a"
@@ -74,7 +77,12 @@ describe('what only Terraform can tell', () => {
     'contains([var.unset], "a")',
     'coalesce(var.unset, "a")',
     'merge({ a = 1 }, var.unset)',
-    'tolist([]) == []',
+    'true ? 1 : var.unset',
+    '(true ? 1 : vm.one.id) == 1',
+    'try(length([var.unset.a]), 0)',
+    'can(false && {}.a)',
+    'try(element(["a"], -1), "b")',
+    'data.image.base.size == 8',
     '9007199254740993',
     '"${1 / 3}G"',
     'timestamp()',
@@ -101,6 +109,13 @@ describe('what only Terraform can tell', () => {
     ['length([var.unset])', 1],
     ['keys({ a = var.unset })', ['a']],
     ['merge({ a = var.unset }, { b = 1 }).b', 1],
+    ['element(["a", "b"], -1)', 'b'],
+    ['try(false && {}.a, false)', false],
+    ['"${true ? 1 : var.unset}G"', '1G'],
+    ['coalesce(2, vm.one.id) * 2', 4],
+    ['data.image.base.size + 1', 9],
+    ['true ? [] : vm.one.ids', []],
+    ['ceil(10 / 3)', 4],
     ['vm.one.name', 'web'],
     ['[for each in vm.many : each.name]', ['root']],
     ['data.image.base.name', 'debian'],

@@ -1,53 +1,146 @@
+import { isUtf8 } from 'node:buffer';
+import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
+import { readBytes } from '../../files/read.ts';
 import { InputError } from '../../util/errors.ts';
-import { asObject, asString, UNKNOWABLE } from '../convert.ts';
+import { oncePer } from '../../util/memo.ts';
+import { asObject, asString, composed } from '../convert.ts';
+import { setOf } from '../equality.ts';
+import { INVALID, mayFail, UNKNOWABLE } from '../failure.ts';
 import { parseExpression } from '../parse.ts';
-import { bind, type Scope } from '../scope.ts';
+import { bind, type Scope, type Surroundings } from '../scope.ts';
 import type { Sources } from '../sources.ts';
 import type { Expression } from '../syntax.ts';
+import { STRING } from '../types.ts';
 import type { Value } from '../value.ts';
+import { childrenOf } from '../walk.ts';
+import { spend, spendOnText } from '../work.ts';
+import { libraries } from './libraries.ts';
 import type { FunctionTable } from './table.ts';
 
 export interface FileAccess {
-  /** Paths are relative to `dir`, the root module's folder. */
-  files?: { dir: string; sources: Sources };
-  evaluate: (expression: Expression, scope: Scope) => Value;
+  root?: Surroundings;
+  compute: (expression: Expression, scope: Scope) => Value;
 }
 
-const pathexpand = (path: Value): string => asString(path).replace(/^~(?=$|[/\\])/, homedir);
+function pathexpand(value: Value): string {
+  const path = asString(value);
+  if (!path.startsWith('~')) return path;
+  if (!/^~($|[/\\])/.test(path)) throw INVALID;
+  return posix.join(homedir(), path.slice(1)).replace(/(?<!^)\/$/, '');
+}
 
 const MARKER = 'END_OF_TEMPLATE_FILE';
-/** Keeps the line end that a heredoc needs apart from the file's own last characters. */
-const PADDING = '.\n';
+/** A heredoc needs a last line end. This tag keeps it apart from the template's own last characters. */
+const PADDING = '.${0}\n';
 const templates = new Map<string, Expression>();
 
 function parseTemplate(text: string): Expression {
-  const template = templates.get(text) ?? parseExpression(`<<${MARKER}\n${text}${PADDING}${MARKER}`);
-  templates.set(text, template);
+  let template = templates.get(text);
+  if (!template) {
+    spend(1000 + 8 * text.length);
+    const heredoc = parseExpression(`<<${MARKER}\n${text.replace(/^\ufeff/, '')}${PADDING}${MARKER}`);
+    const parts = heredoc.kind === 'template' ? heredoc.parts.slice(0, -2) : [];
+    const last = parts.pop();
+    if (last?.kind !== 'text') throw UNKNOWABLE;
+    if (last.end - last.start > 1) parts.push({ ...last, value: last.value.slice(0, -1) });
+    templates.set(text, (template = { kind: 'template', start: 0, end: text.length, parts, heredoc: true }));
+  }
   return template;
 }
 
-export function fileFunctions({ files, evaluate }: FileAccess): FunctionTable {
+/** The names that a template needs. Those that a loop of its own binds anywhere are left out. */
+const namesNeededBy = oncePer((template: Expression): string[] => {
+  const bound = new Set<unknown>();
+  JSON.stringify(template, (key, value: unknown) => (/^(key|value)Name$/.test(key) && bound.add(value), value));
+  const namesIn = (inner: Expression): string[] =>
+    inner.kind === 'variable' ? [inner.name] : childrenOf(inner).flatMap(namesIn);
+  return [...new Set(namesIn(template))].filter((name) => !bound.has(name));
+});
+
+const textsOf = oncePer<Sources, Map<string, string | undefined>>(() => new Map());
+
+/** Unlike a source file, one that a function reads keeps its byte order mark, and must be UTF-8. */
+function exactText(sources: Sources, path: string): string | undefined {
+  const texts = textsOf(sources);
+  if (!texts.has(path)) {
+    spend(500);
+    const text = sources.read(path);
+    const bytes = text !== undefined && existsSync(path) ? readBytes(path) : Buffer.from(text ?? '');
+    texts.set(path, text !== undefined && isUtf8(bytes) ? bytes.toString() : undefined);
+  }
+  return texts.get(path);
+}
+
+/** Patterns that fast-glob reads as Terraform does, and that cannot take it long: `*`, `**`, `?`, `[a-z]`, `{a,b}`. */
+function isPlainPattern(pattern: string): boolean {
+  const rest = pattern.replace(/(?<=^|\/)\*\*(?=\/|$)/g, '*').replace(/\[[\w-]+\]|\{[\w.-]+(,[\w.-]+)+\}/g, '?');
+  return /^[\w .*?/@+-]+$/.test(rest) && !/\*\*|\.\.|^\/|\/$/.test(rest) && rest.split(/[*?]/).length <= 6;
+}
+
+function fileset(dir: string, pattern: string, sources: Sources): Value {
+  if (!libraries.glob || !isPlainPattern(pattern) || sources.list(dir).length === 0) throw UNKNOWABLE;
+  const countingReaddir = ((...values: Parameters<typeof readdirSync>) => {
+    const entries = readdirSync(...values);
+    spend(500 + 50 * entries.length);
+    return entries;
+  }) as typeof readdirSync;
+  try {
+    const paths = libraries.glob.sync(posix.normalize(pattern), {
+      cwd: dir,
+      dot: true,
+      extglob: false,
+      throwErrorOnBrokenSymbolicLink: true,
+      fs: { readdirSync: countingReaddir },
+    });
+    return setOf(paths.map(composed), STRING);
+  } catch (error) {
+    throw error instanceof Error && 'code' in error ? UNKNOWABLE : error;
+  }
+}
+
+export function fileFunctions({ root, compute }: FileAccess): FunctionTable {
   /** A file that is missing or unreadable here may be there where Terraform runs, so it is unknown and no error. */
-  function reading(path: Value, use: (text: string) => Value): Value {
+  function unlessUnreadable<Result>(read: (files: Surroundings['files']) => Result | undefined): Result {
     try {
-      const text = files?.sources.read(resolve(files.dir, pathexpand(path)));
-      if (text !== undefined) return use(text);
+      const result = root && read(root.files);
+      if (result !== undefined) return result;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
     }
     throw UNKNOWABLE;
   }
 
+  const file = (path: Value): string =>
+    unlessUnreadable(({ dir, sources }) => exactText(sources, resolve(dir, pathexpand(path))));
+
+  function render(text: string, variables: Value): Value {
+    spend(100);
+    spendOnText(text.length);
+    const template = unlessUnreadable(() => parseTemplate(text));
+    const given = asObject(variables);
+    if (namesNeededBy(template).some((name) => !Object.hasOwn(given, name))) throw INVALID;
+    if (Object.keys(given).some((name) => !/^[a-z_][\w-]*$/i.test(name))) mayFail();
+    return compute(
+      template,
+      Object.entries(given).reduce<Scope>((outer, entry) => bind(outer, ...entry), { root }),
+    );
+  }
+
   return {
-    file: (path) => reading(path, (text) => text),
-    fileexists: (path) => reading(path, () => true),
+    file,
+    fileexists: (path) =>
+      unlessUnreadable(({ dir, sources }) => sources.read(resolve(dir, pathexpand(path))) !== undefined || undefined),
+    fileset: (path, pattern) =>
+      unlessUnreadable(({ dir, sources }) => fileset(resolve(dir, asString(path)), asString(pattern), sources)),
     pathexpand,
-    templatefile: (path, variables) =>
-      reading(path, (text) => {
-        const scope = Object.entries(asObject(variables)).reduce<Scope>((outer, entry) => bind(outer, ...entry), {});
-        return asString(evaluate(parseTemplate(text), scope)).slice(0, -PADDING.length);
-      }),
+    templatefile: (path, variables) => render(file(path), variables),
+    templatestring(template, variables) {
+      const result = render(asString(template), variables);
+      // Where a lone `${x}` is no string, Terraform and OpenTofu differ.
+      if (typeof template !== 'string' || typeof result !== 'string') throw UNKNOWABLE;
+      return result;
+    },
   };
 }

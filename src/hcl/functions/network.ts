@@ -1,6 +1,8 @@
-import { asInteger, asString, INVALID, UNKNOWABLE } from '../convert.ts';
+import { asInteger, asString } from '../convert.ts';
+import { INVALID, UNKNOWABLE } from '../failure.ts';
 import type { Value } from '../value.ts';
-import type { FunctionTable } from './table.ts';
+import { stringList } from './strings.ts';
+import { type FunctionTable, variadic } from './table.ts';
 
 interface Network {
   first: number;
@@ -34,7 +36,22 @@ export const NETWORK_FUNCTIONS: FunctionTable = {
   cidrsubnet(cidr, newBits, number) {
     const { first, prefix, size } = networkOf(cidr);
     const [bits, subnet] = [asInteger(newBits), asInteger(number)];
-    if (bits < 0 || prefix + bits > 32 || subnet < 0 || subnet >= 2 ** bits) throw INVALID;
+    if (bits < 0 || subnet < 0) throw UNKNOWABLE;
+    if (prefix + bits > 32 || subnet >= 2 ** bits) throw INVALID;
     return `${dotted(first + (subnet * size) / 2 ** bits)}/${prefix + bits}`;
   },
+  cidrsubnets: variadic(1, (cidr, ...newBits) => {
+    const { first, prefix, size } = networkOf(cidr);
+    let next = first;
+    const subnets = newBits.map(asInteger).map((bits) => {
+      const length = size / 2 ** bits;
+      const start = Math.ceil(next / length) * length;
+      next = start + length;
+      // Terraform's count wraps around at the ends of the address space.
+      if (prefix === 0 && next > size) throw UNKNOWABLE;
+      if (bits < 1 || prefix + bits > 32 || next > first + size) throw INVALID;
+      return `${dotted(start)}/${prefix + bits}`;
+    });
+    return stringList(subnets);
+  }),
 };

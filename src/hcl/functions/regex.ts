@@ -1,6 +1,9 @@
 import type { RE2JS } from 're2js';
-import { asString, INVALID, UNKNOWABLE } from '../convert.ts';
-import type { Value } from '../value.ts';
+import { asString } from '../convert.ts';
+import { INVALID, required, UNKNOWABLE } from '../failure.ts';
+import { collectionType, objectType, STRING, tupleType } from '../types.ts';
+import { nullOf, typed, type Value } from '../value.ts';
+import { spend, spendOnText } from '../work.ts';
 import { libraries } from './libraries.ts';
 import type { FunctionTable } from './table.ts';
 
@@ -10,6 +13,7 @@ const compiled = new Map<string, RE2JS>();
 
 function compile(source: string): RE2JS {
   if (!libraries.re2) throw UNKNOWABLE;
+  if (!compiled.has(source)) spend(1000 + 100 * source.length);
   try {
     const pattern = compiled.get(source) ?? libraries.re2.RE2JS.compile(source);
     compiled.set(source, pattern);
@@ -21,8 +25,11 @@ function compile(source: string): RE2JS {
 
 /** Go skips an empty match that touches the match before it. */
 function* matchesOf(pattern: RE2JS, text: string): Generator<Matcher> {
+  spend((text.length * pattern.programSize()) / 4);
   const matcher = pattern.matcher(text);
   for (let end = -1; matcher.find(); end = matcher.end()) {
+    // At worst, each search runs the whole pattern over the rest of the text.
+    spend(20 + (text.length - matcher.end()) * Math.max(0.5, pattern.programSize() / 32));
     if (matcher.end() > end) yield matcher;
   }
 }
@@ -30,28 +37,40 @@ function* matchesOf(pattern: RE2JS, text: string): Generator<Matcher> {
 function regexall(source: Value, text: Value): Value[] {
   const pattern = compile(asString(source));
   const names = Object.keys(pattern.namedGroups());
-  return Array.from(matchesOf(pattern, asString(text)), (match) => {
-    if (names.length > 0) return Object.fromEntries(names.map((name) => [name, match.group(name)]));
-    const groups = Array.from({ length: pattern.groupCount() }, (_, index) => match.group(index + 1));
-    return groups.length > 0 ? groups : match.group(0);
+  const numbers = Array.from({ length: pattern.groupCount() }, (_, index) => index + 1);
+  if (names.length > 0 && names.length < numbers.length) throw INVALID;
+  const matches = Array.from(matchesOf(pattern, asString(text)), (match): Value => {
+    const group = (key: string | number): Value => match.group(key) ?? nullOf(STRING);
+    if (names.length > 0) return Object.fromEntries(names.map((name) => [name, group(name)]));
+    return numbers.length > 0 ? numbers.map(group) : group(0);
   });
+  const unnamed = numbers.length > 0 ? tupleType(numbers.map(() => STRING)) : STRING;
+  const type = names.length > 0 ? objectType(names.map((name) => [name, STRING])) : unnamed;
+  return typed(matches, collectionType('list', type));
 }
 
 /** In Go, `$1x` names the group `1x`, and a group that does not exist is empty. */
 function expand(replacement: string, pattern: RE2JS, match: Matcher): string {
   return replacement.replace(/\$(?:\$|\{(\w+)\}|(\w+))/g, (_, braced?: string, bare?: string) => {
+    spendOnText(match.end() - match.start());
     const name = braced ?? bare;
     if (name === undefined) return '$';
-    if (/^\d+$/.test(name)) return Number(name) <= pattern.groupCount() ? (match.group(Number(name)) ?? '') : '';
+    if (/^(0|[1-9]\d*)$/.test(name))
+      return Number(name) <= pattern.groupCount() ? (match.group(Number(name)) ?? '') : '';
     return Object.hasOwn(pattern.namedGroups(), name) ? (match.group(name) ?? '') : '';
   });
 }
 
 function replace(text: string, search: string, replacement: string): string {
-  if (!/^\/.*\/$/s.test(search)) return text.replaceAll(search, () => replacement);
+  if (!/^\/.*\/$/s.test(search)) {
+    const pieces = search === '' ? ['', ...text, ''] : text.split(search);
+    spendOnText(pieces.length * replacement.length);
+    return pieces.join(replacement);
+  }
   const pattern = compile(search.slice(1, -1));
   let [result, copied] = ['', 0];
   for (const match of matchesOf(pattern, text)) {
+    spendOnText(replacement.length);
     result += text.slice(copied, match.start()) + expand(replacement, pattern, match);
     copied = match.end();
   }
@@ -59,11 +78,7 @@ function replace(text: string, search: string, replacement: string): string {
 }
 
 export const REGEX_FUNCTIONS: FunctionTable = {
-  regex(source, text) {
-    const [first] = regexall(source, text);
-    if (first === undefined) throw INVALID;
-    return first;
-  },
+  regex: (source, text) => required(regexall(source, text)[0]),
   regexall,
   replace: (text, search, replacement) => replace(asString(text), asString(search), asString(replacement)),
 };

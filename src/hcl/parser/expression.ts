@@ -1,3 +1,4 @@
+import { fitsNumber } from '../arithmetic.ts';
 import type { BinaryOperator, Expression, ForClause, Span, TemplatePart, TraversalStep } from '../syntax.ts';
 import { childOfType, childrenOfType, type ConcreteNode, textOf, Unreadable } from './concrete-tree.ts';
 import { resolveTexts, type TemplateForm, unescapeQuoted } from './template-text.ts';
@@ -50,8 +51,11 @@ function readPrimary(node: ConcreteNode, text: string): Expression {
   const expressions = (parent: ConcreteNode): Expression[] =>
     childrenOfType(parent, 'expression').map((child) => readExpression(child, text));
   switch (node.type) {
-    case 'literal_value':
-      return { kind: 'literal', start, end, value: readLiteral(node, text) };
+    case 'literal_value': {
+      const value = readLiteral(node, text);
+      const isRounded = typeof value === 'number' && !fitsNumber(textOf(node, text));
+      return { kind: 'literal', start, end, value, ...(isRounded && { isRounded }) };
+    }
     case 'variable_expr':
       return { kind: 'variable', start, end, name: textOf(node, text) };
     case 'function_call': {

@@ -29,7 +29,10 @@ export interface ConfigLint {
   fixedFiles: FixedFile[];
 }
 
-function gapsIn(modules: readonly Module[], { unresolvedCalls, encryptedVarFiles }: Configuration): string[] {
+function gapsIn(
+  modules: readonly Module[],
+  { unresolvedCalls, encryptedVarFiles, missingVarFiles }: Configuration,
+): string[] {
   const dirs = new Set(modules.map(({ dir }) => resolve(dir)));
   return [
     ...modules
@@ -40,8 +43,14 @@ function gapsIn(modules: readonly Module[], { unresolvedCalls, encryptedVarFiles
       .map((path) => `${path} is not checked: a .tofu file of the same name hides it.`),
     ...unresolvedCalls
       .filter(({ file }) => dirs.has(resolve(dirname(file.path))))
-      .map(({ file, names }) => `module.${names.at(-1)} in ${file.path} is not checked: its files are not on disk.`),
+      .map(
+        ({ file, names, source }) =>
+          `module.${names.at(-1)} in ${file.path} is not checked: ${source ? 'its files are not on disk' : 'its source depends on an unknown value'}.`,
+      ),
     ...encryptedVarFiles.map((path) => `${path} is encrypted, so the variables that it may set are taken as unknown.`),
+    ...missingVarFiles.map(
+      (path) => `${path} is named in TF_CLI_ARGS and is missing, so variables are taken as unknown.`,
+    ),
   ];
 }
 

@@ -3,7 +3,6 @@ import type { Configuration } from '../../hcl/configuration.ts';
 import { withLineEndsOf } from '../../hcl/edit/print.ts';
 import { locate } from '../../hcl/locate.ts';
 import { type Module, resourceKey } from '../../hcl/module.ts';
-import { localSourceOf } from '../../hcl/module-tree.ts';
 import { parseFile } from '../../hcl/parse.ts';
 import type { Attribute, Block, Body, Expression, SourceFile, Span } from '../../hcl/syntax.ts';
 import { attributeOf } from '../../hcl/walk.ts';
@@ -26,11 +25,11 @@ const isRepeated = (block: Block): boolean => ['count', 'for_each'].some((name) 
 
 /** Follows migrated resources through locals, module outputs and module inputs. */
 class Flows {
-  readonly #modules: Map<string, Module>;
+  readonly #modules: Map<string, Configuration['modules'][number]>;
   readonly #known = new Map<Attribute, Flow | undefined>();
 
   constructor(
-    modules: Module[],
+    modules: Configuration['modules'],
     private readonly changes: Changes,
   ) {
     this.#modules = new Map(modules.map((module) => [join(module.dir), module]));
@@ -47,9 +46,8 @@ class Flows {
   }
 
   #calledBy(module: Module, name: string): Module | undefined {
-    const call = module.calls.get(name);
-    const source = call && localSourceOf(call);
-    return source ? this.#modules.get(join(module.dir, source)) : undefined;
+    const child = this.#modules.get(join(module.dir))?.children.get(name);
+    return child && this.#modules.get(join(child.module.dir));
   }
 
   #outputsOf(module: Module, name: string): Flow | undefined {
