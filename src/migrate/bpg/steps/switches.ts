@@ -7,14 +7,14 @@ import { isFrom } from '../../../proxmox/releases.ts';
 import { extendRenames } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
-import { allValues } from '../../values/convert.ts';
+import { knownValues } from '../../values/convert.ts';
 
 /** Takes `enabled` out of a block, and lets it decide whether the block is there. `usual` is what null meant. */
 function switchToPresence(resource: ResourceDraft, block: DraftBlock, usual: boolean): void {
   const content = contentOf(block);
   const enabled = attributeOf(content, 'enabled');
   const text = enabled?.text ?? 'null';
-  const mayBeNull = allValues(resource, content, 'enabled').some((value) => value === null || value === undefined);
+  const mayBeNull = knownValues(resource, content, 'enabled').includes(null);
   remove(content, enabled);
   if (text === 'false' || (text === 'null' && !usual)) remove(resource.block, block);
   else if (text !== 'true' && text !== 'null')
