@@ -30,7 +30,8 @@ async function answersTo(expressions: string[], more = '') {
   writeFileSync(join(cwd, 'all.tf'), `locals {\n  all = [\n${encoded.join('')}]\n}\n`);
   const env = { PATH: process.env.PATH, HOME: process.env.HOME, CHECKPOINT_DISABLE: '1' };
   const printed = execFileSync(PROGRAM, ['console', '-no-color'], { cwd, env, input: 'local.all', encoding: 'utf8' });
-  const lines = printed.trim().split('\n').slice(1, -1);
+  // OpenTofu may print warnings first.
+  const lines = printed.slice(printed.search(/^\[$/m)).trim().split('\n').slice(1, -1);
   expect(lines).toHaveLength(expressions.length);
   return expressions.map((text, at) => {
     const json = Buffer.from(/^ *"(.*)",$/.exec(lines[at])?.[1] ?? '', 'base64').toString();
