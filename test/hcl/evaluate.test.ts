@@ -84,6 +84,7 @@ describe('what only Terraform can tell', () => {
     'try(element(["a"], -1), "b")',
     'data.image.base.size == 8',
     '9007199254740993',
+    '1.1 * 3 == 3.3',
     '"${1 / 3}G"',
     'timestamp()',
     'provider::time::rfc3339_parse("x")',
