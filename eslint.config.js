@@ -9,7 +9,8 @@ const LAYERS = [
   ['migrate'],
   ['lint'],
   ['rules'],
-  ['proxmox'],
+  ['providers'],
+  ['pve'],
   ['hcl', 'terraform', 'pulumi', 'files'],
   ['util'],
 ];

@@ -1,5 +1,5 @@
 import type { Options } from 'yargs';
-import type { ClusterFacts, WantedGuests } from '../proxmox/pve/facts.ts';
+import type { ClusterFacts, WantedGuests } from '../pve/facts.ts';
 import { InputError } from '../util/errors.ts';
 import type { JsonObject } from '../util/json.ts';
 
@@ -29,11 +29,11 @@ export async function loadGuestFacts(
 ): Promise<ClusterFacts | undefined> {
   if (Array.isArray(options.guestConfigs)) throw new InputError('Give --guest-configs once: it is read at any depth.');
   if (options.guestConfigs !== undefined) {
-    const { readGuestFolder } = await import('../proxmox/pve/folder.ts');
+    const { readGuestFolder } = await import('../pve/folder.ts');
     return readGuestFolder(options.guestConfigs, request.vmids);
   }
   if (!options.fromApi) return undefined;
-  const { resolveApiSettings } = await import('../proxmox/pve/api-settings.ts');
-  const { readCluster } = await import('../proxmox/pve/api.ts');
+  const { resolveApiSettings } = await import('../pve/api-settings.ts');
+  const { readCluster } = await import('../pve/api.ts');
   return readCluster(resolveApiSettings((await request.providerSettings?.()) ?? [], process.env), request);
 }

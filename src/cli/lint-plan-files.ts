@@ -5,7 +5,7 @@ import { wantedGuests } from '../lint/plan/guest-ids.ts';
 import { joinReports, lintPlan } from '../lint/plan/lint-plan.ts';
 import { allowAddresses } from '../lint/policy/allow-flag.ts';
 import { parseProvider } from '../lint/releases.ts';
-import type { ClusterFacts } from '../proxmox/pve/facts.ts';
+import type { ClusterFacts } from '../pve/facts.ts';
 import { InputError } from '../util/errors.ts';
 import { loadGuestFacts } from './guest-facts-options.ts';
 import { loadPlanContext, type Variables } from './plan-context.ts';

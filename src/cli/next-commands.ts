@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { MigrationReport } from '../migrate/report.ts';
 import type { Request } from '../migrate/survey.ts';
-import { formatRelease } from '../proxmox/releases.ts';
+import { formatRelease } from '../providers/releases.ts';
 import { programNameFor } from '../terraform/program.ts';
 import type { Reader } from '../terraform/readers/find-readers.ts';
 import { shellWord } from '../util/shell.ts';

@@ -10,7 +10,7 @@ import { backupNote, emptyReport, remarkOf } from '../migrate/report.ts';
 import { sharedFiles, writeInCache } from '../migrate/shared-files.ts';
 import type { Request } from '../migrate/survey.ts';
 import { parseTarget, refusalOf } from '../migrate/targets.ts';
-import { formatRelease } from '../proxmox/releases.ts';
+import { formatRelease } from '../providers/releases.ts';
 import { type OpenedStates, openStates } from '../terraform/backend/open-states.ts';
 import { UnsettledBackend } from '../terraform/backend/unsettled.ts';
 import { findReaders, type Reader } from '../terraform/readers/find-readers.ts';

@@ -1,6 +1,6 @@
 import { judgeRehearsal, REHEARSAL_RULE } from '../migrate/rehearsed-plan.ts';
 import { type Remark, remarkOf } from '../migrate/report.ts';
-import { formatRelease, providerOfSource } from '../proxmox/releases.ts';
+import { formatRelease, providerOfSource } from '../providers/releases.ts';
 import { rehearse } from '../terraform/rehearsal.ts';
 import { editState, withSerial } from '../terraform/state/edit.ts';
 import { parseState } from '../terraform/state/parse.ts';

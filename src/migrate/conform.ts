@@ -1,4 +1,4 @@
-import type { BlockSchema } from '../proxmox/schema.ts';
+import type { BlockSchema } from '../providers/schema.ts';
 import { isJsonObject, type Json, type JsonObject, objectsIn } from '../util/json.ts';
 import { oncePer } from '../util/memo.ts';
 

@@ -1,7 +1,7 @@
 import type { Configuration } from '../hcl/configuration.ts';
-import type { Guest } from '../proxmox/guest.ts';
-import type { GuestFacts } from '../proxmox/pve/facts.ts';
-import type { Release } from '../proxmox/releases.ts';
+import type { Guest } from '../pve/guest.ts';
+import type { GuestFacts } from '../pve/facts.ts';
+import type { Release } from '../providers/releases.ts';
 import { formatAddress } from '../terraform/address.ts';
 import type { State, StateInstance, StateResource } from '../terraform/state/state.ts';
 import type { Instance, Reporter, ResourceRoute, Route, Surroundings } from './route.ts';

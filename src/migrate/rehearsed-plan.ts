@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { PlanContext } from '../lint/plan/context.ts';
 import { lintPlan } from '../lint/plan/lint-plan.ts';
-import { readBpgGuest } from '../proxmox/bpg/read.ts';
-import type { Drive, Guest } from '../proxmox/guest.ts';
-import { busOf } from '../proxmox/pve/volumes.ts';
-import { isModelledGuest, providerOfType } from '../proxmox/resource-types.ts';
-import { readTelmateGuest } from '../proxmox/telmate/guest.ts';
+import { readBpgGuest } from '../providers/bpg/read.ts';
+import type { Drive, Guest } from '../pve/guest.ts';
+import { busOf } from '../pve/volumes.ts';
+import { isModelledGuest, providerOfType } from '../providers/resource-types.ts';
+import { readTelmateGuest } from '../providers/telmate/guest.ts';
 import type { ResourceChange } from '../terraform/plan.ts';
 import { planFromJson } from '../terraform/plan-json.ts';
 import { valueAt } from '../util/attribute-path.ts';

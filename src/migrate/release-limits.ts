@@ -1,8 +1,8 @@
 import type { Configuration } from '../hcl/configuration.ts';
 import { blocksIn } from '../hcl/module.ts';
 import { constantOf } from '../hcl/settings.ts';
-import { firstUnknownPath } from '../proxmox/known-paths.ts';
-import { formatRelease, isFrom, isLaterVersion, ownVersion, type Release } from '../proxmox/releases.ts';
+import { firstUnknownPath } from '../providers/known-paths.ts';
+import { formatRelease, isFrom, isLaterVersion, ownVersion, type Release } from '../providers/releases.ts';
 import { formatPath } from '../util/attribute-path.ts';
 import type { Routed } from './instances.ts';
 import { newerReleaseNote, type Remark, remarkOf, withoutRepeats } from './report.ts';

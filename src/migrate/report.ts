@@ -1,5 +1,5 @@
 import type { Finding } from '../lint/report.ts';
-import { newerNotice, type Release } from '../proxmox/releases.ts';
+import { newerNotice, type Release } from '../providers/releases.ts';
 
 /** A blocker or a note. */
 export type Remark = Omit<Finding, 'verdict' | 'plan'>;

@@ -1,6 +1,6 @@
 import type { DraftBlock, DraftItem } from '../hcl/edit/draft.ts';
-import type { Release } from '../proxmox/releases.ts';
-import type { BlockSchema } from '../proxmox/schema.ts';
+import type { Release } from '../providers/releases.ts';
+import type { BlockSchema } from '../providers/schema.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { Rename } from './references/renames.ts';

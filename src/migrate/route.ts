@@ -1,8 +1,8 @@
 import type { DraftBlock } from '../hcl/edit/draft.ts';
-import type { Guest } from '../proxmox/guest.ts';
-import type { ClusterFacts, GuestFacts } from '../proxmox/pve/facts.ts';
-import type { ProviderName, Release } from '../proxmox/releases.ts';
-import type { BlockSchema } from '../proxmox/schema.ts';
+import type { Guest } from '../pve/guest.ts';
+import type { ClusterFacts, GuestFacts } from '../pve/facts.ts';
+import type { ProviderName, Release } from '../providers/releases.ts';
+import type { BlockSchema } from '../providers/schema.ts';
 import type { StateInstance } from '../terraform/state/state.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { JsonObject } from '../util/json.ts';

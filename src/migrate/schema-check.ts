@@ -1,7 +1,7 @@
 import { attributeOf, blocksOf, contentOf, typeOf } from '../hcl/edit/body.ts';
 import type { DraftBlock } from '../hcl/edit/draft.ts';
-import { formatRelease } from '../proxmox/releases.ts';
-import type { BlockSchema } from '../proxmox/schema.ts';
+import { formatRelease } from '../providers/releases.ts';
+import type { BlockSchema } from '../providers/schema.ts';
 import { convertTo } from './conform.ts';
 import type { ResourceDraft } from './resource-draft.ts';
 import type { Step } from './route.ts';

@@ -1,5 +1,5 @@
-import { providerOfSource } from '../proxmox/releases.ts';
-import { providerOfType } from '../proxmox/resource-types.ts';
+import { providerOfSource } from '../providers/releases.ts';
+import { providerOfType } from '../providers/resource-types.ts';
 import type { InstanceEdit, ResourceEdit, StateEdits } from '../terraform/state/edit.ts';
 import type { State, StateInstance, StateResource } from '../terraform/state/state.ts';
 import type { BlockEdit } from './config-half.ts';

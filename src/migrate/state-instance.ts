@@ -1,6 +1,6 @@
 import { attributeOf, attributesOf, blocksOf, typeOf } from '../hcl/edit/body.ts';
-import { isFrom } from '../proxmox/releases.ts';
-import type { BlockSchema } from '../proxmox/schema.ts';
+import { isFrom } from '../providers/releases.ts';
+import type { BlockSchema } from '../providers/schema.ts';
 import { type AttributePath, formatPath, valueAt } from '../util/attribute-path.ts';
 import { type JsonObject, objectsIn } from '../util/json.ts';
 import { conform, homelessAttributes, isEquivalent } from './conform.ts';

@@ -1,8 +1,8 @@
 import type { Configuration, ResourceInstance } from '../hcl/configuration.ts';
 import { locate } from '../hcl/locate.ts';
-import { isFrom, isUpTo, type ProviderName, type Release, TELMATE_VERSIONS } from '../proxmox/releases.ts';
-import { providerOfType } from '../proxmox/resource-types.ts';
-import { type BlockSchema, type ProviderSchema, SCHEMA_VERSIONS, withAttributesAsBlocks } from '../proxmox/schema.ts';
+import { isFrom, isUpTo, type ProviderName, type Release, TELMATE_VERSIONS } from '../providers/releases.ts';
+import { providerOfType } from '../providers/resource-types.ts';
+import { type BlockSchema, type ProviderSchema, SCHEMA_VERSIONS, withAttributesAsBlocks } from '../providers/schema.ts';
 import { formatAddress } from '../terraform/address.ts';
 import type { Declared } from './hcl-drafts.ts';
 import { describeInstance, type Routed, type Workspace } from './instances.ts';

@@ -1,5 +1,5 @@
-import { formatRelease, isFrom, type Release, releaseOf } from '../proxmox/releases.ts';
-import type { ProviderSchema } from '../proxmox/schema.ts';
+import { formatRelease, isFrom, type Release, releaseOf } from '../providers/releases.ts';
+import type { ProviderSchema } from '../providers/schema.ts';
 import { InputError } from '../util/errors.ts';
 import type { Message } from './report.ts';
 import type { Route } from './route.ts';

@@ -1,6 +1,6 @@
-import type { Guest } from '../proxmox/guest.ts';
-import type { ClusterFacts, GuestFacts } from '../proxmox/pve/facts.ts';
-import type { Release } from '../proxmox/releases.ts';
+import type { Guest } from '../pve/guest.ts';
+import type { ClusterFacts, GuestFacts } from '../pve/facts.ts';
+import type { Release } from '../providers/releases.ts';
 import type { Action, Plan, ResourceChange } from '../terraform/plan.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Json, JsonObject } from '../util/json.ts';

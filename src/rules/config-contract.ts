@@ -1,6 +1,6 @@
-import type { Guest } from '../proxmox/guest.ts';
-import type { Release } from '../proxmox/releases.ts';
-import type { BlockSchema } from '../proxmox/schema.ts';
+import type { Guest } from '../pve/guest.ts';
+import type { Release } from '../providers/releases.ts';
+import type { BlockSchema } from '../providers/schema.ts';
 import type { StateInstance } from '../terraform/state/state.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Json, JsonObject } from '../util/json.ts';

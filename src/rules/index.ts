@@ -1,4 +1,4 @@
-import type { ProviderName } from '../proxmox/releases.ts';
+import type { ProviderName } from '../providers/releases.ts';
 import { bpgRules } from './bpg/index.ts';
 import { bpgProvider } from './bpg/provider.ts';
 import { coreRules } from './core/index.ts';

@@ -1,5 +1,5 @@
-import type { Guest } from '../proxmox/guest.ts';
-import type { Release } from '../proxmox/releases.ts';
+import type { Guest } from '../pve/guest.ts';
+import type { Release } from '../providers/releases.ts';
 import type { ResourceChange } from '../terraform/plan.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { ProviderChange } from './change.ts';

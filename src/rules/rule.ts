@@ -1,4 +1,4 @@
-import type { ProviderName } from '../proxmox/releases.ts';
+import type { ProviderName } from '../providers/releases.ts';
 import type { Action, Plan } from '../terraform/plan.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Change, Line, ProviderChange } from './change.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { judgeRehearsal } from '../../src/migrate/rehearsed-plan.ts';
-import { guestFromPve } from '../../src/proxmox/pve/facts.ts';
+import { guestFromPve } from '../../src/pve/facts.ts';
 import { recording } from '../support/folders.ts';
 
 const read = (name: string, file: string) => JSON.parse(readFileSync(recording('plans', name, file), 'utf8'));

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { readGuestFolder } from '../../src/proxmox/pve/folder.ts';
+import { readGuestFolder } from '../../src/pve/folder.ts';
 import { recording } from '../support/folders.ts';
 import { editAttributes, estateCopy, migrateFolder, migrateRecorded } from '../support/migrations.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseTarget } from '../../src/migrate/targets.ts';
-import { loadSchema } from '../../src/proxmox/schema.ts';
+import { loadSchema } from '../../src/providers/schema.ts';
 import { casesIn, recording } from '../support/folders.ts';
 import { editAttributes, estateCopy, migrateFolder, migrateRecorded } from '../support/migrations.ts';
 

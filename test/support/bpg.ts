@@ -1,4 +1,4 @@
-import { parseGuestConfig } from '../../src/proxmox/pve/config-text.ts';
+import { parseGuestConfig } from '../../src/pve/config-text.ts';
 import { lintHcl } from './configs.ts';
 import { entry, lintJson, planJson } from './made-plans.ts';
 

@@ -1,4 +1,4 @@
-import { guestFromPve } from '../../src/proxmox/pve/facts.ts';
+import { guestFromPve } from '../../src/pve/facts.ts';
 import { lintHcl, stateWith } from './configs.ts';
 import { entry, lintJson, planJson } from './made-plans.ts';
 

@@ -1,8 +1,8 @@
 import type { Configuration, ResourceInstance } from '../../hcl/configuration.ts';
 import { locatePath } from '../../hcl/expand.ts';
 import { providerNameOf, requiredProviders } from '../../hcl/settings.ts';
-import { formatRelease, newerNotice, type ProviderName } from '../../proxmox/releases.ts';
-import { guestKindOf, isModelledGuest, providerOfType } from '../../proxmox/resource-types.ts';
+import { formatRelease, newerNotice, type ProviderName } from '../../providers/releases.ts';
+import { guestKindOf, isModelledGuest, providerOfType } from '../../providers/resource-types.ts';
 import type { ConfigClaim, ConfiguredResource } from '../../rules/config-contract.ts';
 import { RULES } from '../../rules/index.ts';
 import { formatAddress, type ResourceAddress } from '../../terraform/address.ts';

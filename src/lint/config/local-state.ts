@@ -5,7 +5,7 @@ import type { Configuration } from '../../hcl/configuration.ts';
 import { blocksIn } from '../../hcl/module.ts';
 import { constantOf } from '../../hcl/settings.ts';
 import { attributeOf, blocksOf } from '../../hcl/walk.ts';
-import { guestKindOf } from '../../proxmox/resource-types.ts';
+import { guestKindOf } from '../../providers/resource-types.ts';
 import { formatAddress, formatModuleAddress } from '../../terraform/address.ts';
 import type { StateInstance } from '../../terraform/state/state.ts';
 import { groupBy } from '../../util/group.ts';

@@ -1,7 +1,7 @@
-import { TELMATE_VERSIONS, type ProviderName, type Release } from '../../proxmox/releases.ts';
-import { isModelledGuest } from '../../proxmox/resource-types.ts';
-import { type BlockSchema, loadSchema, type ProviderSchema } from '../../proxmox/schema.ts';
-import { misfitsOf, nearestRecorded, recordedAround } from '../../proxmox/schema-fit.ts';
+import { TELMATE_VERSIONS, type ProviderName, type Release } from '../../providers/releases.ts';
+import { isModelledGuest } from '../../providers/resource-types.ts';
+import { type BlockSchema, loadSchema, type ProviderSchema } from '../../providers/schema.ts';
+import { misfitsOf, nearestRecorded, recordedAround } from '../../providers/schema-fit.ts';
 import { PROVIDERS } from '../../rules/index.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import type { JsonObject } from '../../util/json.ts';

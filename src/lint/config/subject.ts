@@ -3,9 +3,9 @@ import { blockValue, type ExpandedBlock, expandBlock, partsAlong } from '../../h
 import { isSensitive } from '../../hcl/sensitivity.ts';
 import { ignoredPaths } from '../../hcl/settings.ts';
 import { knownPart, unknownMarks } from '../../hcl/value.ts';
-import type { Guest } from '../../proxmox/guest.ts';
-import { guestKindOf, isModelledGuest } from '../../proxmox/resource-types.ts';
-import { convertToSchema } from '../../proxmox/schema-fit.ts';
+import type { Guest } from '../../pve/guest.ts';
+import { guestKindOf, isModelledGuest } from '../../providers/resource-types.ts';
+import { convertToSchema } from '../../providers/schema-fit.ts';
 import type { ConfiguredResource } from '../../rules/config-contract.ts';
 import { PROVIDERS } from '../../rules/index.ts';
 import { formatAddress, formatModuleAddress } from '../../terraform/address.ts';

@@ -1,4 +1,4 @@
-import { planOfPreview } from '../../proxmox/pulumi/plan.ts';
+import { planOfPreview } from '../../providers/pulumi/plan.ts';
 import { isDigest, isEvent, readDigest, readEvents } from '../../pulumi/preview-json.ts';
 import { planFromJson } from '../../terraform/plan-json.ts';
 import { markRead, type Output } from '../../terraform/plan-text/line-reader.ts';

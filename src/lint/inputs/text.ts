@@ -1,4 +1,4 @@
-import { planOfPreview } from '../../proxmox/pulumi/plan.ts';
+import { planOfPreview } from '../../providers/pulumi/plan.ts';
 import { readPreviewText } from '../../pulumi/preview-text.ts';
 import { markRead, type Output, unreadLines } from '../../terraform/plan-text/line-reader.ts';
 import { readPlanText } from '../../terraform/plan-text/read.ts';

@@ -1,4 +1,4 @@
-import type { ClusterFacts } from '../../proxmox/pve/facts.ts';
+import type { ClusterFacts } from '../../pve/facts.ts';
 import type { ResourceConfig } from '../../rules/change.ts';
 import type { ReleaseEvidence } from '../releases.ts';
 

@@ -1,5 +1,5 @@
-import type { WantedGuests } from '../../proxmox/pve/facts.ts';
-import { guestKindOf, providerOfType } from '../../proxmox/resource-types.ts';
+import type { WantedGuests } from '../../pve/facts.ts';
+import { guestKindOf, providerOfType } from '../../providers/resource-types.ts';
 import { PROVIDERS } from '../../rules/index.ts';
 import type { Plan } from '../../terraform/plan.ts';
 import { valueAt } from '../../util/attribute-path.ts';

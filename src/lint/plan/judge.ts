@@ -1,5 +1,5 @@
-import { withoutAskingAgain } from '../../proxmox/pve/facts.ts';
-import type { Release } from '../../proxmox/releases.ts';
+import { withoutAskingAgain } from '../../pve/facts.ts';
+import type { Release } from '../../providers/releases.ts';
 import type { Line, ProviderChange } from '../../rules/change.ts';
 import { sensitivityOnly } from '../../rules/core/sensitivity-only.ts';
 import { claimForPulumi, inPulumiTerms } from '../../rules/pulumi/wording.ts';

@@ -1,5 +1,5 @@
-import type { ProviderName } from '../../proxmox/releases.ts';
-import { providerOfType } from '../../proxmox/resource-types.ts';
+import type { ProviderName } from '../../providers/releases.ts';
+import { providerOfType } from '../../providers/resource-types.ts';
 import { RULES } from '../../rules/index.ts';
 import { eachChange } from '../../terraform/lazy-changes.ts';
 import type { Plan } from '../../terraform/plan.ts';

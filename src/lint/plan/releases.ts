@@ -1,4 +1,4 @@
-import { PULUMI_SOURCE, RENAMING_VERSION } from '../../proxmox/pulumi/releases.ts';
+import { PULUMI_SOURCE, RENAMING_VERSION } from '../../providers/pulumi/releases.ts';
 import {
   formatRelease,
   isFrom,
@@ -9,8 +9,8 @@ import {
   TELMATE_VERSIONS,
   type ProviderName,
   type Release,
-} from '../../proxmox/releases.ts';
-import { isModelledGuest, providerOfType } from '../../proxmox/resource-types.ts';
+} from '../../providers/releases.ts';
+import { isModelledGuest, providerOfType } from '../../providers/resource-types.ts';
 import { PROVIDERS } from '../../rules/index.ts';
 import { eachChange } from '../../terraform/lazy-changes.ts';
 import { LOCK_FILE } from '../../terraform/lock-file.ts';

@@ -1,4 +1,4 @@
-import { isFrom, isUpTo, type Release } from '../../proxmox/releases.ts';
+import { isFrom, isUpTo, type Release } from '../../providers/releases.ts';
 import type { Line } from '../../rules/change.ts';
 import { RULES } from '../../rules/index.ts';
 import type { Rule } from '../../rules/rule.ts';

@@ -1,7 +1,7 @@
-import type { Guest } from '../../proxmox/guest.ts';
-import type { ClusterFacts, GuestFacts } from '../../proxmox/pve/facts.ts';
-import type { Release } from '../../proxmox/releases.ts';
-import { guestKindOf, isModelledGuest } from '../../proxmox/resource-types.ts';
+import type { Guest } from '../../pve/guest.ts';
+import type { ClusterFacts, GuestFacts } from '../../pve/facts.ts';
+import type { Release } from '../../providers/releases.ts';
+import { guestKindOf, isModelledGuest } from '../../providers/resource-types.ts';
 import type { Change, Line, ResourceConfig, Side } from '../../rules/change.ts';
 import { PROVIDERS } from '../../rules/index.ts';
 import type { Provider } from '../../rules/provider.ts';

@@ -1,5 +1,5 @@
-import { isKnownPath } from '../../proxmox/known-paths.ts';
-import { CLONED_VM_TYPES, guestKindOf, isModelledGuest } from '../../proxmox/resource-types.ts';
+import { isKnownPath } from '../../providers/known-paths.ts';
+import { CLONED_VM_TYPES, guestKindOf, isModelledGuest } from '../../providers/resource-types.ts';
 import type { Line } from '../../rules/change.ts';
 import { listOf } from '../../rules/wording.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';

@@ -3,7 +3,7 @@ import type { DraftBlock } from '../../hcl/edit/draft.ts';
 import { argument, literalText } from '../../hcl/edit/source-text.ts';
 import type { Expression } from '../../hcl/syntax.ts';
 import { childrenOf } from '../../hcl/walk.ts';
-import { stringsIn } from '../../proxmox/bpg/values.ts';
+import { stringsIn } from '../../providers/bpg/values.ts';
 import type { Json } from '../../util/json.ts';
 import { defaults, type Field, fieldsOf, sameWhen } from '../values/fields.ts';
 

@@ -1,8 +1,8 @@
-import { versionsThatFit } from '../../proxmox/bpg/fingerprint.ts';
-import { readBpgGuest } from '../../proxmox/bpg/read.ts';
-import { blockIn, blocksIn, BPG_CONTAINER, BPG_VM } from '../../proxmox/bpg/values.ts';
-import { isFrom } from '../../proxmox/releases.ts';
-import type { ProviderSchema } from '../../proxmox/schema.ts';
+import { versionsThatFit } from '../../providers/bpg/fingerprint.ts';
+import { readBpgGuest } from '../../providers/bpg/read.ts';
+import { blockIn, blocksIn, BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
+import { isFrom } from '../../providers/releases.ts';
+import type { ProviderSchema } from '../../providers/schema.ts';
 import { type AttributePath, withValueAt } from '../../util/attribute-path.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { Instance, ReadBackContext, ResourceRoute, Route } from '../route.ts';

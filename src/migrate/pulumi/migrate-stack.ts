@@ -4,7 +4,7 @@ import {
   providerVersion,
   PULUMI_SOURCE,
   RENAMING_VERSION,
-} from '../../proxmox/pulumi/releases.ts';
+} from '../../providers/pulumi/releases.ts';
 import {
   AMBIGUOUS_TOKEN,
   classOf,
@@ -13,8 +13,8 @@ import {
   renameUrn,
   RENAMINGS,
   type Renaming,
-} from '../../proxmox/pulumi/tokens.ts';
-import { releaseOf } from '../../proxmox/releases.ts';
+} from '../../providers/pulumi/tokens.ts';
+import { releaseOf } from '../../providers/releases.ts';
 import { integrityProblems, parseStack, providerReference, type Stack } from '../../pulumi/stack.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { stringIn, type JsonObject } from '../../util/json.ts';

@@ -1,5 +1,5 @@
 import { visit } from 'jsonc-parser';
-import { ID_PROPERTY, renameUrn, type Renaming } from '../../proxmox/pulumi/tokens.ts';
+import { ID_PROPERTY, renameUrn, type Renaming } from '../../providers/pulumi/tokens.ts';
 import { DEPENDENCY_KEYS, type Stack } from '../../pulumi/stack.ts';
 import { isResourceReference, MAX_DEPTH } from '../../pulumi/values.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';

@@ -1,4 +1,4 @@
-import { compareVersions, NEWEST_PULUMI_VERSION, RENAMING_VERSION } from '../../proxmox/pulumi/releases.ts';
+import { compareVersions, NEWEST_PULUMI_VERSION, RENAMING_VERSION } from '../../providers/pulumi/releases.ts';
 import { InputError } from '../../util/errors.ts';
 
 const TARGET = /^(?:muhlba91\/)?proxmoxve(?:@v?(.*))?$/i;

@@ -1,7 +1,7 @@
 import { optionPiecesOf, piecesOf, sourceOf, templateText } from '../../hcl/edit/source-text.ts';
 import { parseExpression } from '../../hcl/parse.ts';
-import { parseOptions } from '../../proxmox/pve/options.ts';
-import { parseSize } from '../../proxmox/pve/size.ts';
+import { parseOptions } from '../../pve/options.ts';
+import { parseSize } from '../../pve/size.ts';
 import { wholeGibibytes } from '../bpg/read-back/drives.ts';
 import type { Site } from '../site.ts';
 import { type Conversion, FLAG_TO_BOOL, placeholderToNull, sourceFor } from '../values/convert.ts';

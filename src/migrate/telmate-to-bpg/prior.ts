@@ -1,4 +1,4 @@
-import { optionsOf } from '../../proxmox/pve/settings.ts';
+import { optionsOf } from '../../pve/settings.ts';
 import { type Json, type JsonObject, stringIn } from '../../util/json.ts';
 import type { Origin } from '../bpg/read-back/reading.ts';
 import type { Instance, ReadBackContext } from '../route.ts';

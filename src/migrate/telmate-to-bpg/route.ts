@@ -1,6 +1,6 @@
-import { BPG_CONTAINER, BPG_VM } from '../../proxmox/bpg/values.ts';
-import { readTelmateGuest } from '../../proxmox/telmate/guest.ts';
-import { CONTAINER_TYPE, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
+import { readTelmateGuest } from '../../providers/telmate/guest.ts';
+import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/values.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { objectsIn } from '../../util/json.ts';
 import { CONTAINER_FIELDS, POOL_FIELDS, VM_FIELDS } from '../bpg/fields.ts';

@@ -1,6 +1,6 @@
-import { readTelmateGuest } from '../../proxmox/telmate/guest.ts';
-import { DRIVE_OPTIONS } from '../../proxmox/telmate/names.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { readTelmateGuest } from '../../providers/telmate/guest.ts';
+import { DRIVE_OPTIONS } from '../../providers/telmate/names.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import { type AttributePath, isWithin, valueAt } from '../../util/attribute-path.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { isUnset } from '../conform.ts';

@@ -1,8 +1,8 @@
 import { attributeOf } from '../../hcl/edit/body.ts';
-import { isFrom, isUpTo, type Release, TELMATE_VERSIONS } from '../../proxmox/releases.ts';
-import { versionsThatFit } from '../../proxmox/telmate/fingerprint.ts';
-import { readTelmateGuest } from '../../proxmox/telmate/guest.ts';
-import { CONTAINER_TYPE, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { isFrom, isUpTo, type Release, TELMATE_VERSIONS } from '../../providers/releases.ts';
+import { versionsThatFit } from '../../providers/telmate/fingerprint.ts';
+import { readTelmateGuest } from '../../providers/telmate/guest.ts';
+import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/values.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { ResourceRoute, Route } from '../route.ts';
 import { readBackContainer } from './read-back/container.ts';

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { annotate, attributeOf, remove, setAttribute } from '../../hcl/edit/body.ts';
 import type { DraftAttribute, DraftBlock } from '../../hcl/edit/draft.ts';
 import { literalText } from '../../hcl/edit/source-text.ts';
-import type { AttributeSchema } from '../../proxmox/schema.ts';
+import type { AttributeSchema } from '../../providers/schema.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';

@@ -3,7 +3,7 @@ import { DraftAttribute, DraftBlock } from '../../hcl/edit/draft.ts';
 import { keepWhere } from '../../hcl/edit/dynamic.ts';
 import { literalText, operand } from '../../hcl/edit/source-text.ts';
 import { parseExpression } from '../../hcl/parse.ts';
-import type { BlockSchema, NestedBlockSchema } from '../../proxmox/schema.ts';
+import type { BlockSchema, NestedBlockSchema } from '../../providers/schema.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import { groupBy } from '../../util/group.ts';
 import { type Json, objectsIn } from '../../util/json.ts';

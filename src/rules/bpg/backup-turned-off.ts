@@ -1,4 +1,4 @@
-import { pairDisks } from '../../proxmox/bpg/disk-update.ts';
+import { pairDisks } from '../../providers/bpg/disk-update.ts';
 import type { ProviderRule } from '../rule.ts';
 import { diskLines, GUESTS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';

@@ -1,6 +1,6 @@
-import type { Edit } from '../../proxmox/bpg/edit.ts';
-import { blocksIn, stringsIn } from '../../proxmox/bpg/values.ts';
-import { busOf } from '../../proxmox/pve/volumes.ts';
+import type { Edit } from '../../providers/bpg/edit.ts';
+import { blocksIn, stringsIn } from '../../providers/bpg/values.ts';
+import { busOf } from '../../pve/volumes.ts';
 import { stringIn, type Json } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { isExact, VMS } from './support/claims.ts';

@@ -1,5 +1,5 @@
-import { declaredDevices, isDriveOrNic, missingBootDevices } from '../../proxmox/bpg/refusal.ts';
-import { blockIn, stringsIn } from '../../proxmox/bpg/values.ts';
+import { declaredDevices, isDriveOrNic, missingBootDevices } from '../../providers/bpg/refusal.ts';
+import { blockIn, stringsIn } from '../../providers/bpg/values.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';

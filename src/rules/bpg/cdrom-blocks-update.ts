@@ -1,4 +1,4 @@
-import { cdromRequest, requestForCdrom, slotOfCdrom } from '../../proxmox/bpg/cdrom-update.ts';
+import { cdromRequest, requestForCdrom, slotOfCdrom } from '../../providers/bpg/cdrom-update.ts';
 import type { ProviderRule } from '../rule.ts';
 import { configuredCdrom, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';

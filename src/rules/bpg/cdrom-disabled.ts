@@ -1,5 +1,5 @@
-import { cdromRequest, requestForCdrom, slotOfCdrom } from '../../proxmox/bpg/cdrom-update.ts';
-import { blockIn } from '../../proxmox/bpg/values.ts';
+import { cdromRequest, requestForCdrom, slotOfCdrom } from '../../providers/bpg/cdrom-update.ts';
+import { blockIn } from '../../providers/bpg/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { configuredCdrom, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';

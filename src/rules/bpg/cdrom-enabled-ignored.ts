@@ -1,4 +1,4 @@
-import { blockIn } from '../../proxmox/bpg/values.ts';
+import { blockIn } from '../../providers/bpg/values.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import type { ProviderRule } from '../rule.ts';
 import { VMS } from './support/claims.ts';

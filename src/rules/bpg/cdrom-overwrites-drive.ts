@@ -1,9 +1,9 @@
-import { cdromRequest, slotOfCdrom } from '../../proxmox/bpg/cdrom-update.ts';
-import { isClone, type Edit } from '../../proxmox/bpg/edit.ts';
-import { DEFAULT_CLOUD_INIT_SLOT } from '../../proxmox/bpg/initialization.ts';
-import { blockIn, blocksIn } from '../../proxmox/bpg/values.ts';
-import type { DriveKind } from '../../proxmox/guest.ts';
-import { isCloudInitVolume, numbersOf } from '../../proxmox/pve/volumes.ts';
+import { cdromRequest, slotOfCdrom } from '../../providers/bpg/cdrom-update.ts';
+import { isClone, type Edit } from '../../providers/bpg/edit.ts';
+import { DEFAULT_CLOUD_INIT_SLOT } from '../../providers/bpg/initialization.ts';
+import { blockIn, blocksIn } from '../../providers/bpg/values.ts';
+import type { DriveKind } from '../../pve/guest.ts';
+import { isCloudInitVolume, numbersOf } from '../../pve/volumes.ts';
 import { stringIn, type Json, type JsonObject } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { lossIn, VMS } from './support/claims.ts';

@@ -1,7 +1,7 @@
-import { GIBIBYTE } from '../../proxmox/pve/size.ts';
-import { pulumiName } from '../../proxmox/pulumi/names.ts';
-import { stringsIn } from '../../proxmox/bpg/values.ts';
-import { CLONED_VM_TYPES } from '../../proxmox/resource-types.ts';
+import { GIBIBYTE } from '../../pve/size.ts';
+import { pulumiName } from '../../providers/pulumi/names.ts';
+import { stringsIn } from '../../providers/bpg/values.ts';
+import { CLONED_VM_TYPES } from '../../providers/resource-types.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, type Json } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';

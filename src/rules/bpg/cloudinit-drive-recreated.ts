@@ -1,6 +1,6 @@
-import { has } from '../../proxmox/bpg/behaviour.ts';
-import { blockIn } from '../../proxmox/bpg/values.ts';
-import { CLOUD_INIT_DRIVE, fateOfCloudInit } from '../../proxmox/bpg/volume-update.ts';
+import { has } from '../../providers/bpg/behaviour.ts';
+import { blockIn } from '../../providers/bpg/values.ts';
+import { CLOUD_INIT_DRIVE, fateOfCloudInit } from '../../providers/bpg/volume-update.ts';
 import type { ProviderRule } from '../rule.ts';
 import { lossIn, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';

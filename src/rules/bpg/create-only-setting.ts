@@ -1,5 +1,5 @@
-import { fieldOf } from '../../proxmox/bpg/values.ts';
-import type { Guest } from '../../proxmox/guest.ts';
+import { fieldOf } from '../../providers/bpg/values.ts';
+import type { Guest } from '../../pve/guest.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { GUESTS } from './support/claims.ts';
 

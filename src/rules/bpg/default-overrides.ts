@@ -1,5 +1,5 @@
-import { has, hasOnly } from '../../proxmox/bpg/behaviour.ts';
-import { fieldOf } from '../../proxmox/bpg/values.ts';
+import { has, hasOnly } from '../../providers/bpg/behaviour.ts';
+import { fieldOf } from '../../providers/bpg/values.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import type { Line, ProviderChange } from '../change.ts';
 import type { Claim, ProviderRule } from '../rule.ts';

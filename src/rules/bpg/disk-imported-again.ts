@@ -1,6 +1,6 @@
-import { importsAgain, pairDisks } from '../../proxmox/bpg/disk-update.ts';
-import { blocksIn } from '../../proxmox/bpg/values.ts';
-import { slotOfDisk } from '../../proxmox/bpg/vm-drives.ts';
+import { importsAgain, pairDisks } from '../../providers/bpg/disk-update.ts';
+import { blocksIn } from '../../providers/bpg/values.ts';
+import { slotOfDisk } from '../../providers/bpg/vm-drives.ts';
 import { stringIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';

@@ -1,5 +1,5 @@
-import { isBlankDisk } from '../../proxmox/bpg/disk-update.ts';
-import { blocksIn } from '../../proxmox/bpg/values.ts';
+import { isBlankDisk } from '../../providers/bpg/disk-update.ts';
+import { blocksIn } from '../../providers/bpg/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { VMS } from './support/claims.ts';
 

@@ -1,4 +1,4 @@
-import { growthOf, isMoved, isOwned, pairDisks } from '../../proxmox/bpg/disk-update.ts';
+import { growthOf, isMoved, isOwned, pairDisks } from '../../providers/bpg/disk-update.ts';
 import type { ProviderRule } from '../rule.ts';
 import { diskLines, nameOfDisk, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';

@@ -1,8 +1,8 @@
-import { has } from '../../proxmox/bpg/behaviour.ts';
-import { limitsOf, pairDisks, type KeptDisk } from '../../proxmox/bpg/disk-update.ts';
-import { whyDiskEditIsDropped } from '../../proxmox/bpg/unsent.ts';
-import { blocksIn } from '../../proxmox/bpg/values.ts';
-import type { Release } from '../../proxmox/releases.ts';
+import { has } from '../../providers/bpg/behaviour.ts';
+import { limitsOf, pairDisks, type KeptDisk } from '../../providers/bpg/disk-update.ts';
+import { whyDiskEditIsDropped } from '../../providers/bpg/unsent.ts';
+import { blocksIn } from '../../providers/bpg/values.ts';
+import type { Release } from '../../providers/releases.ts';
 import type { Line, ProviderChange } from '../change.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';

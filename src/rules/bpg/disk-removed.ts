@@ -1,6 +1,6 @@
-import { fateOfDisk, pairDisks } from '../../proxmox/bpg/disk-update.ts';
-import { blocksIn } from '../../proxmox/bpg/values.ts';
-import { volumeOfDisk } from '../../proxmox/bpg/vm-drives.ts';
+import { fateOfDisk, pairDisks } from '../../providers/bpg/disk-update.ts';
+import { blocksIn } from '../../providers/bpg/values.ts';
+import { volumeOfDisk } from '../../providers/bpg/vm-drives.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { lossIn, nameOfDisk, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';

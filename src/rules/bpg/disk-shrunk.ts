@@ -1,8 +1,8 @@
-import { hasOnly } from '../../proxmox/bpg/behaviour.ts';
-import { growthOf, pairDisks } from '../../proxmox/bpg/disk-update.ts';
-import { blockIn, blocksIn } from '../../proxmox/bpg/values.ts';
-import { slotOfDisk } from '../../proxmox/bpg/vm-drives.ts';
-import { formatSize, GIBIBYTE } from '../../proxmox/pve/size.ts';
+import { hasOnly } from '../../providers/bpg/behaviour.ts';
+import { growthOf, pairDisks } from '../../providers/bpg/disk-update.ts';
+import { blockIn, blocksIn } from '../../providers/bpg/values.ts';
+import { slotOfDisk } from '../../providers/bpg/vm-drives.ts';
+import { formatSize, GIBIBYTE } from '../../pve/size.ts';
 import type { Change } from '../change.ts';
 import type { PlanReporter, ProviderRule } from '../rule.ts';
 import { diskLines, GUESTS, nameOfDisk } from './support/claims.ts';

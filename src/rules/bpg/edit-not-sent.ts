@@ -1,8 +1,8 @@
-import { importsAgain, pairDisks } from '../../proxmox/bpg/disk-update.ts';
-import type { Edit } from '../../proxmox/bpg/edit.ts';
-import { whyDiskEditIsDropped, whyDiskOptionIsDropped, whyEditIsDropped } from '../../proxmox/bpg/unsent.ts';
-import { blocksIn, fieldOf } from '../../proxmox/bpg/values.ts';
-import { slotOfDisk } from '../../proxmox/bpg/vm-drives.ts';
+import { importsAgain, pairDisks } from '../../providers/bpg/disk-update.ts';
+import type { Edit } from '../../providers/bpg/edit.ts';
+import { whyDiskEditIsDropped, whyDiskOptionIsDropped, whyEditIsDropped } from '../../providers/bpg/unsent.ts';
+import { blocksIn, fieldOf } from '../../providers/bpg/values.ts';
+import { slotOfDisk } from '../../providers/bpg/vm-drives.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import type { Line } from '../change.ts';
 import { pathOf } from '../core/destruction.ts';

@@ -1,4 +1,4 @@
-import { fateOfFirmware } from '../../proxmox/bpg/volume-update.ts';
+import { fateOfFirmware } from '../../providers/bpg/volume-update.ts';
 import type { ProviderRule } from '../rule.ts';
 import { lossIn, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';

@@ -1,8 +1,8 @@
-import { has } from '../../proxmox/bpg/behaviour.ts';
-import { cdromRequest, slotOfCdrom } from '../../proxmox/bpg/cdrom-update.ts';
-import { blockIn } from '../../proxmox/bpg/values.ts';
-import { HOST_CDROM } from '../../proxmox/bpg/vm-drives.ts';
-import type { Release } from '../../proxmox/releases.ts';
+import { has } from '../../providers/bpg/behaviour.ts';
+import { cdromRequest, slotOfCdrom } from '../../providers/bpg/cdrom-update.ts';
+import { blockIn } from '../../providers/bpg/values.ts';
+import { HOST_CDROM } from '../../providers/bpg/vm-drives.ts';
+import type { Release } from '../../providers/releases.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { configuredCdrom, VMS } from './support/claims.ts';

@@ -1,6 +1,6 @@
-import { has } from '../../proxmox/bpg/behaviour.ts';
-import { stringsIn } from '../../proxmox/bpg/values.ts';
-import { canonicalSetting } from '../../proxmox/pve/settings.ts';
+import { has } from '../../providers/bpg/behaviour.ts';
+import { stringsIn } from '../../providers/bpg/values.ts';
+import { canonicalSetting } from '../../pve/settings.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { stringIn, type JsonObject } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';

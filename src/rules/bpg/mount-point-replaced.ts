@@ -1,6 +1,6 @@
-import { isProtected } from '../../proxmox/bpg/edit.ts';
-import { blocksIn } from '../../proxmox/bpg/values.ts';
-import { storageOf } from '../../proxmox/pve/volumes.ts';
+import { isProtected } from '../../providers/bpg/edit.ts';
+import { blocksIn } from '../../providers/bpg/values.ts';
+import { storageOf } from '../../pve/volumes.ts';
 import { stringIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { CONTAINERS } from './support/claims.ts';

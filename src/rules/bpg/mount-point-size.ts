@@ -1,6 +1,6 @@
-import { has } from '../../proxmox/bpg/behaviour.ts';
-import { blocksIn } from '../../proxmox/bpg/values.ts';
-import { formatSize, parseSize } from '../../proxmox/pve/size.ts';
+import { has } from '../../providers/bpg/behaviour.ts';
+import { blocksIn } from '../../providers/bpg/values.ts';
+import { formatSize, parseSize } from '../../pve/size.ts';
 import { stringIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { CONTAINERS } from './support/claims.ts';

@@ -1,4 +1,4 @@
-import { blocksIn } from '../../proxmox/bpg/values.ts';
+import { blocksIn } from '../../providers/bpg/values.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { Change, Line } from '../change.ts';

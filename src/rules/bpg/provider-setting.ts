@@ -1,5 +1,5 @@
-import { isProviderSetting } from '../../proxmox/bpg/read.ts';
-import { blockIn } from '../../proxmox/bpg/values.ts';
+import { isProviderSetting } from '../../providers/bpg/read.ts';
+import { blockIn } from '../../providers/bpg/values.ts';
 import type { AttributePath } from '../../util/attribute-path.ts';
 import type { Change } from '../change.ts';
 import { pathsOf } from '../core/destruction.ts';

@@ -1,7 +1,7 @@
-import { bpgMayHavePlanned, fingerprintBpg } from '../../proxmox/bpg/fingerprint.ts';
-import { powerEffect } from '../../proxmox/bpg/power.ts';
-import { readBpgGuest } from '../../proxmox/bpg/read.ts';
-import { bpgVmidOf } from '../../proxmox/bpg/values.ts';
+import { bpgMayHavePlanned, fingerprintBpg } from '../../providers/bpg/fingerprint.ts';
+import { powerEffect } from '../../providers/bpg/power.ts';
+import { readBpgGuest } from '../../providers/bpg/read.ts';
+import { bpgVmidOf } from '../../providers/bpg/values.ts';
 import type { Provider } from '../provider.ts';
 import { editOf } from './support/edit.ts';
 

@@ -1,4 +1,4 @@
-import { fieldOf } from '../../proxmox/bpg/values.ts';
+import { fieldOf } from '../../providers/bpg/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { GUESTS } from './support/claims.ts';
 

@@ -1,4 +1,4 @@
-import { keyLeftBehind } from '../../proxmox/bpg/unsent.ts';
+import { keyLeftBehind } from '../../providers/bpg/unsent.ts';
 import { groupBy } from '../../util/group.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';

@@ -1,8 +1,8 @@
-import { has } from '../../proxmox/bpg/behaviour.ts';
-import type { Edit } from '../../proxmox/bpg/edit.ts';
-import { powerEffect } from '../../proxmox/bpg/power.ts';
-import { isRefusedWhole } from '../../proxmox/bpg/refusal.ts';
-import { blockIn } from '../../proxmox/bpg/values.ts';
+import { has } from '../../providers/bpg/behaviour.ts';
+import type { Edit } from '../../providers/bpg/edit.ts';
+import { powerEffect } from '../../providers/bpg/power.ts';
+import { isRefusedWhole } from '../../providers/bpg/refusal.ts';
+import { blockIn } from '../../providers/bpg/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { GUESTS } from './support/claims.ts';

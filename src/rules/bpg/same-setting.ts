@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isClone, type Edit } from '../../proxmox/bpg/edit.ts';
-import { isModelled, isProviderSetting, readAttribute } from '../../proxmox/bpg/read.ts';
-import { fieldOf } from '../../proxmox/bpg/values.ts';
-import type { Guest } from '../../proxmox/guest.ts';
+import { isClone, type Edit } from '../../providers/bpg/edit.ts';
+import { isModelled, isProviderSetting, readAttribute } from '../../providers/bpg/read.ts';
+import { fieldOf } from '../../providers/bpg/values.ts';
+import type { Guest } from '../../pve/guest.ts';
 import { valueAt, withValueAt } from '../../util/attribute-path.ts';
 import type { Json, JsonObject } from '../../util/json.ts';
 import type { Line, ProviderChange } from '../change.ts';

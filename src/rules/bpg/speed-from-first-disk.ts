@@ -1,6 +1,6 @@
-import { limitsOf, pairDisks } from '../../proxmox/bpg/disk-update.ts';
-import { blockIn, blocksIn } from '../../proxmox/bpg/values.ts';
-import { slotOfDisk } from '../../proxmox/bpg/vm-drives.ts';
+import { limitsOf, pairDisks } from '../../providers/bpg/disk-update.ts';
+import { blockIn, blocksIn } from '../../providers/bpg/values.ts';
+import { slotOfDisk } from '../../providers/bpg/vm-drives.ts';
 import { hasMark, marksAt } from '../../terraform/marks.ts';
 import type { ProviderRule } from '../rule.ts';
 import { VMS } from './support/claims.ts';

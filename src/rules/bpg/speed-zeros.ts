@@ -1,5 +1,5 @@
-import { limitsOf, pairDisks } from '../../proxmox/bpg/disk-update.ts';
-import { blockIn, blocksIn } from '../../proxmox/bpg/values.ts';
+import { limitsOf, pairDisks } from '../../providers/bpg/disk-update.ts';
+import { blockIn, blocksIn } from '../../providers/bpg/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { isExact, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';

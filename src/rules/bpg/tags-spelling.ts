@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { stringsIn } from '../../proxmox/bpg/values.ts';
-import { canonicalSetting } from '../../proxmox/pve/settings.ts';
+import { stringsIn } from '../../providers/bpg/values.ts';
+import { canonicalSetting } from '../../pve/settings.ts';
 import type { ProviderRule } from '../rule.ts';
 import { GUESTS, isExact } from './support/claims.ts';
 

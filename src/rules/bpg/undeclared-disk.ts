@@ -1,7 +1,7 @@
-import { has } from '../../proxmox/bpg/behaviour.ts';
-import { fateOfDisk, mayHoldDisk, undeclaredDisks } from '../../proxmox/bpg/disk-update.ts';
-import { declaredDevices } from '../../proxmox/bpg/refusal.ts';
-import { stringsIn } from '../../proxmox/bpg/values.ts';
+import { has } from '../../providers/bpg/behaviour.ts';
+import { fateOfDisk, mayHoldDisk, undeclaredDisks } from '../../providers/bpg/disk-update.ts';
+import { declaredDevices } from '../../providers/bpg/refusal.ts';
+import { stringsIn } from '../../providers/bpg/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { lossIn, VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';

@@ -1,5 +1,5 @@
-import { powerEffect } from '../../proxmox/bpg/power.ts';
-import { breaksProtection, sendsEmptyRequest } from '../../proxmox/bpg/refusal.ts';
+import { powerEffect } from '../../providers/bpg/power.ts';
+import { breaksProtection, sendsEmptyRequest } from '../../providers/bpg/refusal.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { GUESTS } from './support/claims.ts';

@@ -1,4 +1,4 @@
-import { fateOfDisk, pairDisks } from '../../proxmox/bpg/disk-update.ts';
+import { fateOfDisk, pairDisks } from '../../providers/bpg/disk-update.ts';
 import type { ProviderRule } from '../rule.ts';
 import { VMS } from './support/claims.ts';
 import { editOf } from './support/edit.ts';

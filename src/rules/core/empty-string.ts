@@ -1,4 +1,4 @@
-import { isModelledGuest } from '../../proxmox/resource-types.ts';
+import { isModelledGuest } from '../../providers/resource-types.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { isJsonObject } from '../../util/json.ts';
 import type { Change, Line } from '../change.ts';

@@ -1,4 +1,4 @@
-import { guestKindOf } from '../../proxmox/resource-types.ts';
+import { guestKindOf } from '../../providers/resource-types.ts';
 import type { Plan, ResourceChange } from '../../terraform/plan.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { stringIn, type JsonObject } from '../../util/json.ts';

@@ -1,6 +1,6 @@
-import { formatRelease } from '../../proxmox/releases.ts';
-import { guestKindOf, providerOfType } from '../../proxmox/resource-types.ts';
-import { misfitsOf } from '../../proxmox/schema-fit.ts';
+import { formatRelease } from '../../providers/releases.ts';
+import { guestKindOf, providerOfType } from '../../providers/resource-types.ts';
+import { misfitsOf } from '../../providers/schema-fit.ts';
 import { formatAddress } from '../../terraform/address.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import type { ConfigReporter, ConfiguredResource } from '../config-contract.ts';

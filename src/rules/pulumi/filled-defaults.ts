@@ -1,5 +1,5 @@
-import { blockIn, BPG_VM } from '../../proxmox/bpg/values.ts';
-import { pulumiName } from '../../proxmox/pulumi/names.ts';
+import { blockIn, BPG_VM } from '../../providers/bpg/values.ts';
+import { pulumiName } from '../../providers/pulumi/names.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 

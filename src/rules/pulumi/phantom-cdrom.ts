@@ -1,5 +1,5 @@
-import { has } from '../../proxmox/bpg/behaviour.ts';
-import { blockIn, BPG_VM } from '../../proxmox/bpg/values.ts';
+import { has } from '../../providers/bpg/behaviour.ts';
+import { blockIn, BPG_VM } from '../../providers/bpg/values.ts';
 import type { ProviderChange } from '../change.ts';
 import type { ProviderRule } from '../rule.ts';
 

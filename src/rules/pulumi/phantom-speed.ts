@@ -1,4 +1,4 @@
-import { blockIn, blocksIn, BPG_VM } from '../../proxmox/bpg/values.ts';
+import { blockIn, blocksIn, BPG_VM } from '../../providers/bpg/values.ts';
 import type { ProviderRule } from '../rule.ts';
 
 const MESSAGE =

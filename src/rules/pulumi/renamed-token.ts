@@ -1,4 +1,4 @@
-import { renameUrn } from '../../proxmox/pulumi/tokens.ts';
+import { renameUrn } from '../../providers/pulumi/tokens.ts';
 import type { Plan } from '../../terraform/plan.ts';
 import { oncePer } from '../../util/memo.ts';
 import type { CoreRule } from '../rule.ts';

@@ -1,6 +1,6 @@
-import { pulumiName } from '../../proxmox/pulumi/names.ts';
-import { firstWrapping } from '../../proxmox/pulumi/releases.ts';
-import { guestKindOf } from '../../proxmox/resource-types.ts';
+import { pulumiName } from '../../providers/pulumi/names.ts';
+import { firstWrapping } from '../../providers/pulumi/releases.ts';
+import { guestKindOf } from '../../providers/resource-types.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import type { Claim } from '../rule.ts';
 

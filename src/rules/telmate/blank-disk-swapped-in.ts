@@ -1,6 +1,6 @@
-import { isIn, V2, type Span } from '../../proxmox/telmate/behaviour.ts';
-import { writtenSlot } from '../../proxmox/telmate/drives.ts';
-import { isZero, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { isIn, V2, type Span } from '../../providers/telmate/behaviour.ts';
+import { writtenSlot } from '../../providers/telmate/drives.ts';
+import { isZero, VM_TYPE } from '../../providers/telmate/values.ts';
 import { objectsIn, type JsonObject } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
 import type { ProviderRule } from '../rule.ts';

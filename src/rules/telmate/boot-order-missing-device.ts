@@ -1,8 +1,8 @@
-import type { Guest } from '../../proxmox/guest.ts';
-import { parseOptions } from '../../proxmox/pve/options.ts';
-import { busOf } from '../../proxmox/pve/volumes.ts';
-import { removesUndeclared } from '../../proxmox/telmate/sending.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { Guest } from '../../pve/guest.ts';
+import { parseOptions } from '../../pve/options.ts';
+import { busOf } from '../../pve/volumes.ts';
+import { removesUndeclared } from '../../providers/telmate/sending.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderChange } from '../change.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';

@@ -1,4 +1,4 @@
-import { textIn, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { textIn, VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { requestOf } from './model/request.ts';
 

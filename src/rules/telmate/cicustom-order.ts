@@ -1,5 +1,5 @@
-import { canonicalSetting } from '../../proxmox/pve/settings.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { canonicalSetting } from '../../pve/settings.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './model/request.ts';
 import { idleLines } from './model/update.ts';

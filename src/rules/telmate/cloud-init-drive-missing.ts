@@ -1,7 +1,7 @@
-import type { Release } from '../../proxmox/releases.ts';
-import { isIn, RC1, V3 } from '../../proxmox/telmate/behaviour.ts';
-import { CLOUD_INIT_ATTRIBUTES } from '../../proxmox/telmate/names.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { Release } from '../../providers/releases.ts';
+import { isIn, RC1, V3 } from '../../providers/telmate/behaviour.ts';
+import { CLOUD_INIT_ATTRIBUTES } from '../../providers/telmate/names.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { cloudInitDriveOf, isProtected, mayBeHidden } from './model/drive-loss.ts';
 import { Request, requestOf, requestOfBlock } from './model/request.ts';

@@ -1,5 +1,5 @@
-import { V3 } from '../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { V3 } from '../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderChange } from '../change.ts';
 import type { PlanReporter, ProviderRule } from '../rule.ts';
 import { linesOfDevice } from './model/devices.ts';

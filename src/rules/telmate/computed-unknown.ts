@@ -1,5 +1,5 @@
 import { hasMark, marksAt } from '../../terraform/marks.ts';
-import { GUEST_TYPES, isZero } from '../../proxmox/telmate/values.ts';
+import { GUEST_TYPES, isZero } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { isFilledIn, isReadOnly } from './model/computed.ts';
 import { attributesIn } from './model/wording.ts';

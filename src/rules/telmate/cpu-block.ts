@@ -1,5 +1,5 @@
-import { isZero, VM_TYPE } from '../../proxmox/telmate/values.ts';
-import { CPU } from '../../proxmox/telmate/vm.ts';
+import { isZero, VM_TYPE } from '../../providers/telmate/values.ts';
+import { CPU } from '../../providers/telmate/vm.ts';
 import type { ProviderRule } from '../rule.ts';
 import { Request, requestOf, requestOfBlock } from './model/request.ts';
 import { updateOf } from './model/update.ts';

@@ -1,5 +1,5 @@
-import { RC1 } from '../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { RC1 } from '../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './model/request.ts';
 

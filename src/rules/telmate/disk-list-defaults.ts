@@ -1,5 +1,5 @@
-import { isIn, SLOT_LIST, type Span } from '../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { isIn, SLOT_LIST, type Span } from '../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import { objectsIn } from '../../util/json.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './model/request.ts';

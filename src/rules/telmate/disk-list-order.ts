@@ -1,6 +1,6 @@
-import { busOf, compareSlots } from '../../proxmox/pve/volumes.ts';
-import { SLOT_LIST } from '../../proxmox/telmate/behaviour.ts';
-import { isZero, textIn, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { busOf, compareSlots } from '../../pve/volumes.ts';
+import { SLOT_LIST } from '../../providers/telmate/behaviour.ts';
+import { isZero, textIn, VM_TYPE } from '../../providers/telmate/values.ts';
 import { objectsIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { linesOfDevice } from './model/devices.ts';

@@ -1,7 +1,7 @@
-import type { Drive } from '../../proxmox/guest.ts';
-import { formatSize } from '../../proxmox/pve/size.ts';
-import { isIn, V3 } from '../../proxmox/telmate/behaviour.ts';
-import { GUEST_TYPES, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { Drive } from '../../pve/guest.ts';
+import { formatSize } from '../../pve/size.ts';
+import { isIn, V3 } from '../../providers/telmate/behaviour.ts';
+import { GUEST_TYPES, VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { linesOfDevice } from './model/devices.ts';
 import { describeDrive } from './model/drive-loss.ts';

@@ -1,5 +1,5 @@
-import { V2 } from '../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { V2 } from '../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import { objectsIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './model/request.ts';

@@ -1,5 +1,5 @@
-import type { Drive } from '../../proxmox/guest.ts';
-import { GUEST_TYPES, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { Drive } from '../../pve/guest.ts';
+import { GUEST_TYPES, VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderChange } from '../change.ts';
 import type { ProviderRule } from '../rule.ts';
 import { linesOfDevice, type DeviceChange } from './model/devices.ts';

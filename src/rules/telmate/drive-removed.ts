@@ -1,6 +1,6 @@
-import type { Drive } from '../../proxmox/guest.ts';
-import { V3 } from '../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { Drive } from '../../pve/guest.ts';
+import { V3 } from '../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderChange } from '../change.ts';
 import type { ProviderRule } from '../rule.ts';
 import { linesOfDevice, type DeviceChange } from './model/devices.ts';

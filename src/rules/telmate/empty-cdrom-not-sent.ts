@@ -1,7 +1,7 @@
-import { SKIPS_EMPTY_CDROM } from '../../proxmox/telmate/behaviour.ts';
-import { readTelmateGuest } from '../../proxmox/telmate/guest.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
-import { DRIVES } from '../../proxmox/telmate/vm.ts';
+import { SKIPS_EMPTY_CDROM } from '../../providers/telmate/behaviour.ts';
+import { readTelmateGuest } from '../../providers/telmate/guest.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { DRIVES } from '../../providers/telmate/vm.ts';
 import type { ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './model/request.ts';
 import { idleLines, updateOf } from './model/update.ts';

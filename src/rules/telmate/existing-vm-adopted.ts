@@ -1,6 +1,6 @@
-import type { GuestFacts } from '../../proxmox/pve/facts.ts';
-import { isIn, type Span } from '../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { GuestFacts } from '../../pve/facts.ts';
+import { isIn, type Span } from '../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderChange } from '../change.ts';
 import type { ProviderRule } from '../rule.ts';
 import { requestOf } from './model/request.ts';

@@ -1,5 +1,5 @@
-import { settingOf } from '../../proxmox/pve/settings.ts';
-import { textIn, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { settingOf } from '../../pve/settings.ts';
+import { textIn, VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { requestOf } from './model/request.ts';
 import { templateOf } from './model/template.ts';

@@ -1,5 +1,5 @@
-import { isIn, RC08, V3 } from '../../proxmox/telmate/behaviour.ts';
-import { isZero, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { isIn, RC08, V3 } from '../../providers/telmate/behaviour.ts';
+import { isZero, VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './model/request.ts';
 

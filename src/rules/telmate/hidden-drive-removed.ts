@@ -1,6 +1,6 @@
-import { formatSize } from '../../proxmox/pve/size.ts';
-import { V3 } from '../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { formatSize } from '../../pve/size.ts';
+import { V3 } from '../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderChange } from '../change.ts';
 import type { PlanReporter, ProviderRule } from '../rule.ts';
 import {

@@ -1,6 +1,6 @@
-import { SENDS_EMPTY_VALUES } from '../../proxmox/telmate/behaviour.ts';
-import { IPCONFIGS } from '../../proxmox/telmate/names.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { SENDS_EMPTY_VALUES } from '../../providers/telmate/behaviour.ts';
+import { IPCONFIGS } from '../../providers/telmate/names.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { updateOf } from './model/update.ts';

@@ -1,4 +1,4 @@
-import { GUEST_TYPES } from '../../proxmox/telmate/values.ts';
+import { GUEST_TYPES } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { attributesIn } from './model/wording.ts';
 

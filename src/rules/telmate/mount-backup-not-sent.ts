@@ -1,4 +1,4 @@
-import { CONTAINER_TYPE } from '../../proxmox/telmate/values.ts';
+import { CONTAINER_TYPE } from '../../providers/telmate/values.ts';
 import { objectsIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './model/request.ts';

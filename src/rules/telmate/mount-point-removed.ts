@@ -1,4 +1,4 @@
-import { CONTAINER_TYPE } from '../../proxmox/telmate/values.ts';
+import { CONTAINER_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { linesOfDevice } from './model/devices.ts';
 import { isProtected } from './model/drive-loss.ts';

@@ -1,5 +1,5 @@
-import type { Nic } from '../../proxmox/guest.ts';
-import { GUEST_TYPES } from '../../proxmox/telmate/values.ts';
+import type { Nic } from '../../pve/guest.ts';
+import { GUEST_TYPES } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { linesOfDevice } from './model/devices.ts';
 import { requestOf } from './model/request.ts';

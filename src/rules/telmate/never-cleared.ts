@@ -1,5 +1,5 @@
-import { isNeverUpdated } from '../../proxmox/telmate/sending.ts';
-import { GUEST_TYPES, isZero } from '../../proxmox/telmate/values.ts';
+import { isNeverUpdated } from '../../providers/telmate/sending.ts';
+import { GUEST_TYPES, isZero } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { idleLines, updateOf } from './model/update.ts';
 import { attributesIn } from './model/wording.ts';

@@ -1,5 +1,5 @@
-import { WRONG_RATE_UNIT } from '../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { WRONG_RATE_UNIT } from '../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import { objectsIn, type Json } from '../../util/json.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { linesIfAny } from './model/wording.ts';

@@ -1,5 +1,5 @@
-import { CANNOT_MIGRATE, isIn } from '../../proxmox/telmate/behaviour.ts';
-import { textIn, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { CANNOT_MIGRATE, isIn } from '../../providers/telmate/behaviour.ts';
+import { textIn, VM_TYPE } from '../../providers/telmate/values.ts';
 import type { Line, ProviderChange } from '../change.ts';
 import type { PlanReporter, ProviderRule } from '../rule.ts';
 import { idleLines, updateOf } from './model/update.ts';

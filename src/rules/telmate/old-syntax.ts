@@ -1,7 +1,7 @@
-import { BUSES } from '../../proxmox/pve/volumes.ts';
-import { isFrom, type Release } from '../../proxmox/releases.ts';
-import { isIn, type Span } from '../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { BUSES } from '../../pve/volumes.ts';
+import { isFrom, type Release } from '../../providers/releases.ts';
+import { isIn, type Span } from '../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import { objectsIn, type JsonObject } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 

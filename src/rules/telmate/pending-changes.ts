@@ -1,4 +1,4 @@
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 
 export const pendingChanges: ProviderRule = {

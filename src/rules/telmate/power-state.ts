@@ -1,5 +1,5 @@
-import { isIn, type Span } from '../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { isIn, type Span } from '../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './model/request.ts';
 import { idleLines } from './model/update.ts';

@@ -1,5 +1,5 @@
-import { PROVIDER_SETTINGS } from '../../proxmox/telmate/sending.ts';
-import { GUEST_TYPES } from '../../proxmox/telmate/values.ts';
+import { PROVIDER_SETTINGS } from '../../providers/telmate/sending.ts';
+import { GUEST_TYPES } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { attributesIn } from './model/wording.ts';
 

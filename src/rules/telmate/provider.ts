@@ -1,8 +1,8 @@
-import { isFrom, TELMATE_VERSIONS, type Release } from '../../proxmox/releases.ts';
-import { versionsThatFit } from '../../proxmox/telmate/fingerprint.ts';
-import { readTelmateGuest } from '../../proxmox/telmate/guest.ts';
-import { vmidOf } from '../../proxmox/telmate/part.ts';
-import { GUEST_TYPES } from '../../proxmox/telmate/values.ts';
+import { isFrom, TELMATE_VERSIONS, type Release } from '../../providers/releases.ts';
+import { versionsThatFit } from '../../providers/telmate/fingerprint.ts';
+import { readTelmateGuest } from '../../providers/telmate/guest.ts';
+import { vmidOf } from '../../providers/telmate/part.ts';
+import { GUEST_TYPES } from '../../providers/telmate/values.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import { isJsonObject } from '../../util/json.ts';
 import type { Provider } from '../provider.ts';

@@ -1,8 +1,8 @@
-import { canonicalSetting } from '../../proxmox/pve/settings.ts';
-import { GIBIBYTE, parseSize } from '../../proxmox/pve/size.ts';
-import { isIn, V2, type Span } from '../../proxmox/telmate/behaviour.ts';
-import { IPCONFIGS } from '../../proxmox/telmate/names.ts';
-import { CONTAINER_TYPE, GUEST_TYPES, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { canonicalSetting } from '../../pve/settings.ts';
+import { GIBIBYTE, parseSize } from '../../pve/size.ts';
+import { isIn, V2, type Span } from '../../providers/telmate/behaviour.ts';
+import { IPCONFIGS } from '../../providers/telmate/names.ts';
+import { CONTAINER_TYPE, GUEST_TYPES, VM_TYPE } from '../../providers/telmate/values.ts';
 import { objectsIn } from '../../util/json.ts';
 import type { ConfigReporter, ConfiguredResource } from '../config-contract.ts';
 import type { ProviderRule } from '../rule.ts';

@@ -1,5 +1,5 @@
-import { isIn, RC08 } from '../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { isIn, RC08 } from '../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { powerEffectOf } from './model/power.ts';

@@ -1,5 +1,5 @@
-import { isIn, RC08, V2 } from '../../proxmox/telmate/behaviour.ts';
-import { CONTAINER_TYPE, GUEST_TYPES } from '../../proxmox/telmate/values.ts';
+import { isIn, RC08, V2 } from '../../providers/telmate/behaviour.ts';
+import { CONTAINER_TYPE, GUEST_TYPES } from '../../providers/telmate/values.ts';
 import type { ProviderChange } from '../change.ts';
 import type { PlanReporter, ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';

@@ -1,6 +1,6 @@
-import { busOf } from '../../proxmox/pve/volumes.ts';
-import { isIn, V3 } from '../../proxmox/telmate/behaviour.ts';
-import { textIn, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { busOf } from '../../pve/volumes.ts';
+import { isIn, V3 } from '../../providers/telmate/behaviour.ts';
+import { textIn, VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { Request, requestOf } from './model/request.ts';
 import { templateOf } from './model/template.ts';

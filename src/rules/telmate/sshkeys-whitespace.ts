@@ -1,5 +1,5 @@
-import { isIn } from '../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { isIn } from '../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './model/request.ts';
 import { idleLines, updateOf } from './model/update.ts';

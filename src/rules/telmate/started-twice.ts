@@ -1,5 +1,5 @@
-import { isIn, RC08, type Span } from '../../proxmox/telmate/behaviour.ts';
-import { CONTAINER_TYPE, GUEST_TYPES } from '../../proxmox/telmate/values.ts';
+import { isIn, RC08, type Span } from '../../providers/telmate/behaviour.ts';
+import { CONTAINER_TYPE, GUEST_TYPES } from '../../providers/telmate/values.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { Request, requestOf, requestOfBlock } from './model/request.ts';
 

@@ -1,4 +1,4 @@
-import { isZero, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { isZero, VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './model/request.ts';
 import { idleLines } from './model/update.ts';

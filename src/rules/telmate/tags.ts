@@ -1,6 +1,6 @@
-import { canonicalSetting } from '../../proxmox/pve/settings.ts';
-import { isIn, type Span } from '../../proxmox/telmate/behaviour.ts';
-import { GUEST_TYPES, textIn, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { canonicalSetting } from '../../pve/settings.ts';
+import { isIn, type Span } from '../../providers/telmate/behaviour.ts';
+import { GUEST_TYPES, textIn, VM_TYPE } from '../../providers/telmate/values.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './model/request.ts';
 import { idleLines } from './model/update.ts';

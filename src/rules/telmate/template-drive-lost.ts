@@ -1,8 +1,8 @@
-import type { Drive, Guest } from '../../proxmox/guest.ts';
-import { formatSize } from '../../proxmox/pve/size.ts';
-import { isUpTo } from '../../proxmox/releases.ts';
-import { isIn, RC08, V3 } from '../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import type { Drive, Guest } from '../../pve/guest.ts';
+import { formatSize } from '../../pve/size.ts';
+import { isUpTo } from '../../providers/releases.ts';
+import { isIn, RC08, V3 } from '../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { Claim, PlanReporter, ProviderRule } from '../rule.ts';
 import { cloudInitDriveOf, describeDrive, isDisplaced, isSwappedForBlank } from './model/drive-loss.ts';
 import { Request, requestOf, requestOfBlock } from './model/request.ts';

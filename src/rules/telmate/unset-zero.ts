@@ -1,5 +1,5 @@
-import { partOf } from '../../proxmox/telmate/guest.ts';
-import { GUEST_TYPES, isZero } from '../../proxmox/telmate/values.ts';
+import { partOf } from '../../providers/telmate/guest.ts';
+import { GUEST_TYPES, isZero } from '../../providers/telmate/values.ts';
 import type { Json } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { FLAT_ATTRIBUTES } from './model/devices.ts';

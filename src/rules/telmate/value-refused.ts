@@ -1,6 +1,6 @@
-import { isFrom } from '../../proxmox/releases.ts';
-import { isIn, RC1 } from '../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { isFrom } from '../../providers/releases.ts';
+import { isIn, RC1 } from '../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { Request, requestOf, requestOfBlock } from './model/request.ts';
 import { linesIfAny } from './model/wording.ts';

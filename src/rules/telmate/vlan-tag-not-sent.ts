@@ -1,4 +1,4 @@
-import { VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/values.ts';
 import { objectsIn, type Json } from '../../util/json.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './model/request.ts';

@@ -1,6 +1,6 @@
-import { V2 } from '../../proxmox/telmate/behaviour.ts';
-import { slotOfEntry, writtenSlot } from '../../proxmox/telmate/drives.ts';
-import { isZero, VM_TYPE } from '../../proxmox/telmate/values.ts';
+import { V2 } from '../../providers/telmate/behaviour.ts';
+import { slotOfEntry, writtenSlot } from '../../providers/telmate/drives.ts';
+import { isZero, VM_TYPE } from '../../providers/telmate/values.ts';
 import { objectsIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { linesIfAny } from './model/wording.ts';

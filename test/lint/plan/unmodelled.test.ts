@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { wantedGuests } from '../../../src/lint/plan/guest-ids.ts';
 import { lintPlan } from '../../../src/lint/plan/lint-plan.ts';
-import { isKnownPath } from '../../../src/proxmox/known-paths.ts';
-import { planOfPreview } from '../../../src/proxmox/pulumi/plan.ts';
-import { guestFromPve } from '../../../src/proxmox/pve/facts.ts';
-import { guestKindOf, isModelledGuest } from '../../../src/proxmox/resource-types.ts';
-import { loadSchema, SCHEMA_VERSIONS, withAttributesAsBlocks } from '../../../src/proxmox/schema.ts';
+import { isKnownPath } from '../../../src/providers/known-paths.ts';
+import { planOfPreview } from '../../../src/providers/pulumi/plan.ts';
+import { guestFromPve } from '../../../src/pve/facts.ts';
+import { guestKindOf, isModelledGuest } from '../../../src/providers/resource-types.ts';
+import { loadSchema, SCHEMA_VERSIONS, withAttributesAsBlocks } from '../../../src/providers/schema.ts';
 import { entry, lintEntries, lintJson, planJson, readPlan, VM } from '../../support/made-plans.ts';
 
 const [QEMU, LXC, CONTAINER] = ['proxmox_vm_qemu.a', 'proxmox_lxc.a', 'proxmox_virtual_environment_container.a'];

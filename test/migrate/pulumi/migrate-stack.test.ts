@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { migrateStack } from '../../../src/migrate/pulumi/migrate-stack.ts';
 import { stackTargetOf } from '../../../src/migrate/pulumi/target.ts';
-import { RENAMINGS } from '../../../src/proxmox/pulumi/tokens.ts';
+import { RENAMINGS } from '../../../src/providers/pulumi/tokens.ts';
 import { previewFile } from '../../support/previews.ts';
 
 const [STACK, REFERENCE] = [previewFile('stack-7/stack.json'), previewFile('stack-7/reference.json')];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { guestFromPve } from '../../../src/proxmox/pve/facts.ts';
+import { guestFromPve } from '../../../src/pve/facts.ts';
 import { entry, lintJson, planJson } from '../../support/made-plans.ts';
 
 const DATA = { datastore_id: 'local-lvm', size_gb: 100 };

@@ -1,8 +1,8 @@
-import { blockIn, stringsIn } from '../../../proxmox/bpg/values.ts';
-import type { Drive, Guest, Nic } from '../../../proxmox/guest.ts';
-import { parseOptions } from '../../../proxmox/pve/options.ts';
-import { optionsOf, settingOf } from '../../../proxmox/pve/settings.ts';
-import { formatSize } from '../../../proxmox/pve/size.ts';
+import { blockIn, stringsIn } from '../../../providers/bpg/values.ts';
+import type { Drive, Guest, Nic } from '../../../pve/guest.ts';
+import { parseOptions } from '../../../pve/options.ts';
+import { optionsOf, settingOf } from '../../../pve/settings.ts';
+import { formatSize } from '../../../pve/size.ts';
 import type { JsonObject } from '../../../util/json.ts';
 import type { Instance, ReadBackContext } from '../../route.ts';
 import { CONTAINER_FIELDS } from '../fields.ts';

@@ -1,5 +1,5 @@
-import type { Nic } from '../../../proxmox/guest.ts';
-import { optionsOf } from '../../../proxmox/pve/settings.ts';
+import type { Nic } from '../../../pve/guest.ts';
+import { optionsOf } from '../../../pve/settings.ts';
 import type { JsonObject } from '../../../util/json.ts';
 import { blockFor, deviceNumbers, entryOf, named, type Reading, upToLast } from './reading.ts';
 

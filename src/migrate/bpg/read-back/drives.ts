@@ -1,9 +1,9 @@
-import { blockIn, blocksIn } from '../../../proxmox/bpg/values.ts';
-import { DEFAULT_CDROM_SLOT, DISK_OPTIONS, SPEED_LIMITS } from '../../../proxmox/bpg/vm-drives.ts';
-import type { Drive, Guest } from '../../../proxmox/guest.ts';
-import { parseOptions } from '../../../proxmox/pve/options.ts';
-import { GIBIBYTE } from '../../../proxmox/pve/size.ts';
-import { busOf, compareSlots } from '../../../proxmox/pve/volumes.ts';
+import { blockIn, blocksIn } from '../../../providers/bpg/values.ts';
+import { DEFAULT_CDROM_SLOT, DISK_OPTIONS, SPEED_LIMITS } from '../../../providers/bpg/vm-drives.ts';
+import type { Drive, Guest } from '../../../pve/guest.ts';
+import { parseOptions } from '../../../pve/options.ts';
+import { GIBIBYTE } from '../../../pve/size.ts';
+import { busOf, compareSlots } from '../../../pve/volumes.ts';
 import { type JsonObject, stringIn } from '../../../util/json.ts';
 import { declares, followHcl, named, type Reading } from './reading.ts';
 

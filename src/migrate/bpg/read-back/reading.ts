@@ -1,8 +1,8 @@
-import { blockIn, blocksIn } from '../../../proxmox/bpg/values.ts';
-import { isProviderSetting } from '../../../proxmox/bpg/read.ts';
-import { emptyGuest, type Guest, type Options } from '../../../proxmox/guest.ts';
-import { optionsOf } from '../../../proxmox/pve/settings.ts';
-import type { BlockSchema } from '../../../proxmox/schema.ts';
+import { blockIn, blocksIn } from '../../../providers/bpg/values.ts';
+import { isProviderSetting } from '../../../providers/bpg/read.ts';
+import { emptyGuest, type Guest, type Options } from '../../../pve/guest.ts';
+import { optionsOf } from '../../../pve/settings.ts';
+import type { BlockSchema } from '../../../providers/schema.ts';
 import type { Json, JsonObject } from '../../../util/json.ts';
 import { convertTo, isEquivalent } from '../../conform.ts';
 import type { Instance, ReadBackContext } from '../../route.ts';

@@ -1,7 +1,7 @@
-import { blockIn } from '../../../proxmox/bpg/values.ts';
-import { decodePercents } from '../../../proxmox/pve/facts.ts';
-import { parseOptions } from '../../../proxmox/pve/options.ts';
-import { bootOrderOf, optionsOf, settingOf } from '../../../proxmox/pve/settings.ts';
+import { blockIn } from '../../../providers/bpg/values.ts';
+import { decodePercents } from '../../../pve/facts.ts';
+import { parseOptions } from '../../../pve/options.ts';
+import { bootOrderOf, optionsOf, settingOf } from '../../../pve/settings.ts';
 import type { JsonObject } from '../../../util/json.ts';
 import type { Instance, ReadBackContext } from '../../route.ts';
 import { knownValuesOf } from '../../site.ts';

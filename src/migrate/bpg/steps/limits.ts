@@ -1,7 +1,7 @@
-import { blockIn, blocksIn } from '../../../proxmox/bpg/values.ts';
-import { SPEED_LIMITS } from '../../../proxmox/bpg/vm-drives.ts';
-import type { Guest } from '../../../proxmox/guest.ts';
-import { GIBIBYTE } from '../../../proxmox/pve/size.ts';
+import { blockIn, blocksIn } from '../../../providers/bpg/values.ts';
+import { SPEED_LIMITS } from '../../../providers/bpg/vm-drives.ts';
+import type { Guest } from '../../../pve/guest.ts';
+import { GIBIBYTE } from '../../../pve/size.ts';
 import { type JsonObject, stringIn } from '../../../util/json.ts';
 import type { Message } from '../../report.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';

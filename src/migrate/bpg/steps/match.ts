@@ -1,4 +1,4 @@
-import { blocksIn } from '../../../proxmox/bpg/values.ts';
+import { blocksIn } from '../../../providers/bpg/values.ts';
 import type { JsonObject } from '../../../util/json.ts';
 import { missingFacts } from '../../missing-facts.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';

@@ -1,7 +1,7 @@
 import { attributeOf, contentsAt, setAttribute } from '../../../hcl/edit/body.ts';
-import { blockIn, blocksIn, stringsIn } from '../../../proxmox/bpg/values.ts';
-import { GIBIBYTE } from '../../../proxmox/pve/size.ts';
-import { isFrom } from '../../../proxmox/releases.ts';
+import { blockIn, blocksIn, stringsIn } from '../../../providers/bpg/values.ts';
+import { GIBIBYTE } from '../../../pve/size.ts';
+import { isFrom } from '../../../providers/releases.ts';
 import { type JsonObject, stringIn } from '../../../util/json.ts';
 import type { Message } from '../../report.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';

@@ -1,4 +1,4 @@
-import { optionsOf } from '../../../proxmox/pve/settings.ts';
+import { optionsOf } from '../../../pve/settings.ts';
 import { stringIn } from '../../../util/json.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Instance, Step } from '../../route.ts';

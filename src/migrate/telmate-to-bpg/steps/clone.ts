@@ -1,7 +1,7 @@
 import { annotate, attributeOf, blocksOf, contentOf, insert, setAttribute } from '../../../hcl/edit/body.ts';
 import { DraftAttribute } from '../../../hcl/edit/draft.ts';
 import { literalText, objectText } from '../../../hcl/edit/source-text.ts';
-import { numbersOf } from '../../../proxmox/pve/volumes.ts';
+import { numbersOf } from '../../../pve/volumes.ts';
 import { type Json, stringIn } from '../../../util/json.ts';
 import { constantRead } from '../../references/renames.ts';
 import type { Message } from '../../report.ts';

@@ -1,6 +1,6 @@
 import { attributeOf, blocksOf, contentOf, insert, take } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
-import { CLOUD_INIT_ATTRIBUTES, IPCONFIGS } from '../../../proxmox/telmate/names.ts';
+import { CLOUD_INIT_ATTRIBUTES, IPCONFIGS } from '../../../providers/telmate/names.ts';
 import { DATA_FILES } from '../../bpg/read-back/vm.ts';
 import type { Rename } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';

@@ -1,7 +1,7 @@
 import { annotate, attributeOf, contentsAt, remove, setAttribute } from '../../../hcl/edit/body.ts';
 import { DraftBlock } from '../../../hcl/edit/draft.ts';
 import { argument } from '../../../hcl/edit/source-text.ts';
-import { formatSize, parseSize } from '../../../proxmox/pve/size.ts';
+import { formatSize, parseSize } from '../../../pve/size.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
 import { knownValues } from '../../values/convert.ts';

@@ -1,7 +1,7 @@
 import { attributeOf, insertAt, remove, setAttribute } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, type DraftBlock } from '../../../hcl/edit/draft.ts';
-import { SPEED_LIMITS } from '../../../proxmox/bpg/vm-drives.ts';
-import { DRIVE_OPTIONS } from '../../../proxmox/telmate/names.ts';
+import { SPEED_LIMITS } from '../../../providers/bpg/vm-drives.ts';
+import { DRIVE_OPTIONS } from '../../../providers/telmate/names.ts';
 import { type Renames, renamesOf } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import { backupIsNumber, forceOn } from '../../telmate/steps/disk-options.ts';

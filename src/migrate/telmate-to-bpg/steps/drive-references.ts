@@ -1,4 +1,4 @@
-import { BUSES, SLOTS } from '../../../proxmox/pve/volumes.ts';
+import { BUSES, SLOTS } from '../../../pve/volumes.ts';
 import { disksInOrder } from '../../bpg/read-back/drives.ts';
 import { OWNER, type Rename, type Renames, renamesOf } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';

@@ -1,5 +1,5 @@
 import { attributeOf } from '../../../hcl/edit/body.ts';
-import type { Guest } from '../../../proxmox/guest.ts';
+import type { Guest } from '../../../pve/guest.ts';
 import type { Step } from '../../route.ts';
 import { gone, addRenames, removeAll } from '../moves.ts';
 

@@ -2,9 +2,9 @@ import { attributeOf, blocksOf, contentOf, insert, remove, setAttribute } from '
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { listText, operand, quote, sourceOf, templateText } from '../../../hcl/edit/source-text.ts';
 import { parseExpression } from '../../../hcl/parse.ts';
-import { parseOptions } from '../../../proxmox/pve/options.ts';
-import { isFrom } from '../../../proxmox/releases.ts';
-import { CPU_FLAGS } from '../../../proxmox/telmate/names.ts';
+import { parseOptions } from '../../../pve/options.ts';
+import { isFrom } from '../../../providers/releases.ts';
+import { CPU_FLAGS } from '../../../providers/telmate/names.ts';
 import { renamesOf } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';

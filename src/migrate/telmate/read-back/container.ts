@@ -1,6 +1,6 @@
-import type { Drive, Nic } from '../../../proxmox/guest.ts';
-import { parseOptions } from '../../../proxmox/pve/options.ts';
-import { optionsOf, settingOf } from '../../../proxmox/pve/settings.ts';
+import type { Drive, Nic } from '../../../pve/guest.ts';
+import { parseOptions } from '../../../pve/options.ts';
+import { optionsOf, settingOf } from '../../../pve/settings.ts';
 import { type JsonObject, objectsIn } from '../../../util/json.ts';
 import type { Instance, ReadBackContext } from '../../route.ts';
 import { followHcl, type Reading, readingOf, spelledAs } from './reading.ts';

@@ -1,7 +1,7 @@
-import type { Guest, Options } from '../../../proxmox/guest.ts';
-import { optionsOf, settingOf } from '../../../proxmox/pve/settings.ts';
-import { isFrom } from '../../../proxmox/releases.ts';
-import { PCI_OPTIONS } from '../../../proxmox/telmate/names.ts';
+import type { Guest, Options } from '../../../pve/guest.ts';
+import { optionsOf, settingOf } from '../../../pve/settings.ts';
+import { isFrom } from '../../../providers/releases.ts';
+import { PCI_OPTIONS } from '../../../providers/telmate/names.ts';
 import { type JsonObject, objectsIn, stringIn } from '../../../util/json.ts';
 import { type Reading, spellingOf } from './reading.ts';
 

@@ -1,4 +1,4 @@
-import { emptyGuest, type Guest } from '../../../proxmox/guest.ts';
+import { emptyGuest, type Guest } from '../../../pve/guest.ts';
 import type { Json, JsonObject } from '../../../util/json.ts';
 import type { Instance, ReadBackContext } from '../../route.ts';
 

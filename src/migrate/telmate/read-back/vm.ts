@@ -1,7 +1,7 @@
-import type { Options } from '../../../proxmox/guest.ts';
-import { optionsOf, settingOf } from '../../../proxmox/pve/settings.ts';
-import { isFrom, type Release } from '../../../proxmox/releases.ts';
-import { CPU_FLAGS, IPCONFIGS, STARTUP_OPTIONS } from '../../../proxmox/telmate/names.ts';
+import type { Options } from '../../../pve/guest.ts';
+import { optionsOf, settingOf } from '../../../pve/settings.ts';
+import { isFrom, type Release } from '../../../providers/releases.ts';
+import { CPU_FLAGS, IPCONFIGS, STARTUP_OPTIONS } from '../../../providers/telmate/names.ts';
 import type { Json, JsonObject } from '../../../util/json.ts';
 import type { Instance, ReadBackContext } from '../../route.ts';
 import { readNics, readOtherDevices, readPci, readUsb } from './devices.ts';

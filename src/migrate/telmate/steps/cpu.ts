@@ -1,9 +1,9 @@
 import { attributeOf, blocksOf, gather, insert, remove, renameAttribute } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { quote } from '../../../hcl/edit/source-text.ts';
-import { parseOptions } from '../../../proxmox/pve/options.ts';
-import { isFrom } from '../../../proxmox/releases.ts';
-import { CPU_FLAGS } from '../../../proxmox/telmate/names.ts';
+import { parseOptions } from '../../../pve/options.ts';
+import { isFrom } from '../../../providers/releases.ts';
+import { CPU_FLAGS } from '../../../providers/telmate/names.ts';
 import type { Step } from '../../route.ts';
 import { type Conversion, convertAttribute } from '../../values/convert.ts';
 

@@ -1,7 +1,7 @@
 import { annotate, attributeOf, remove, renameAttribute, setAttribute } from '../../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../../hcl/edit/draft.ts';
-import { isUpTo } from '../../../proxmox/releases.ts';
-import { DRIVE_OPTIONS } from '../../../proxmox/telmate/names.ts';
+import { isUpTo } from '../../../providers/releases.ts';
+import { DRIVE_OPTIONS } from '../../../providers/telmate/names.ts';
 import { type Renames, renamesOf } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import { sitesIn } from '../../site.ts';

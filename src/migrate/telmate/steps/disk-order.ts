@@ -15,7 +15,7 @@ import { withLoopVariables } from '../../../hcl/edit/dynamic.ts';
 import { indentRest } from '../../../hcl/edit/indentation.ts';
 import { printItems } from '../../../hcl/edit/print.ts';
 import { argument } from '../../../hcl/edit/source-text.ts';
-import { compareSlots } from '../../../proxmox/pve/volumes.ts';
+import { compareSlots } from '../../../pve/volumes.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
 import { collectionKindOf } from '../../values/collection-kind.ts';

@@ -10,9 +10,9 @@ import {
 } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { piecesOf, templateText } from '../../../hcl/edit/source-text.ts';
-import { BUSES, busOf } from '../../../proxmox/pve/volumes.ts';
-import { isUpTo } from '../../../proxmox/releases.ts';
-import { bootSlotAt, isRelabelled } from '../../../proxmox/telmate/drives.ts';
+import { BUSES, busOf } from '../../../pve/volumes.ts';
+import { isUpTo } from '../../../providers/releases.ts';
+import { bootSlotAt, isRelabelled } from '../../../providers/telmate/drives.ts';
 import { objectsIn } from '../../../util/json.ts';
 import { missingFacts } from '../../missing-facts.ts';
 import type { Rename } from '../../references/renames.ts';

@@ -1,6 +1,6 @@
 import { blocksOf, insert } from '../../../hcl/edit/body.ts';
 import { DraftBlock } from '../../../hcl/edit/draft.ts';
-import { BUSES, busOf } from '../../../proxmox/pve/volumes.ts';
+import { BUSES, busOf } from '../../../pve/volumes.ts';
 
 /** The path of a slot's block in the `disks` tree, for references. */
 export const treePath = (slot: string): string => `@.disks[0].${busOf(slot)}[0].${slot}[0]`;

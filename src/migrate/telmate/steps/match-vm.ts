@@ -1,8 +1,8 @@
 import { attributeOf, blocksOf } from '../../../hcl/edit/body.ts';
-import type { Drive } from '../../../proxmox/guest.ts';
-import { bootOrderOf, settingOf } from '../../../proxmox/pve/settings.ts';
-import { busOf } from '../../../proxmox/pve/volumes.ts';
-import { isFrom, isUpTo } from '../../../proxmox/releases.ts';
+import type { Drive } from '../../../pve/guest.ts';
+import { bootOrderOf, settingOf } from '../../../pve/settings.ts';
+import { busOf } from '../../../pve/volumes.ts';
+import { isFrom, isUpTo } from '../../../providers/releases.ts';
 import { groupBy } from '../../../util/group.ts';
 import type { JsonObject } from '../../../util/json.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';

@@ -1,5 +1,5 @@
 import { attributeOf, remove } from '../../../hcl/edit/body.ts';
-import { isFrom, isUpTo } from '../../../proxmox/releases.ts';
+import { isFrom, isUpTo } from '../../../providers/releases.ts';
 import { renamesOf } from '../../references/renames.ts';
 import type { Step } from '../../route.ts';
 import { type Conversion, convertAttribute, placeholderToNull } from '../../values/convert.ts';

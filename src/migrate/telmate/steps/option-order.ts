@@ -1,8 +1,8 @@
 import { attributeOf } from '../../../hcl/edit/body.ts';
 import { mapResults, optionPiecesOf, type Piece, templateText } from '../../../hcl/edit/source-text.ts';
-import { parseOptions } from '../../../proxmox/pve/options.ts';
-import { isFrom } from '../../../proxmox/releases.ts';
-import { IPCONFIGS } from '../../../proxmox/telmate/names.ts';
+import { parseOptions } from '../../../pve/options.ts';
+import { isFrom } from '../../../providers/releases.ts';
+import { IPCONFIGS } from '../../../providers/telmate/names.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
 import { convertAttribute } from '../../values/convert.ts';

@@ -1,7 +1,7 @@
 import { attributeOf, blocksOf, insert, take } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { argument, mapResults, optionPiecesOf, type Piece, templateText } from '../../../hcl/edit/source-text.ts';
-import { STARTUP_OPTIONS } from '../../../proxmox/telmate/names.ts';
+import { STARTUP_OPTIONS } from '../../../providers/telmate/names.ts';
 import type { Step } from '../../route.ts';
 
 const UNSET = '-1';

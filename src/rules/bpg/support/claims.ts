@@ -1,6 +1,6 @@
-import type { KeptDisk } from '../../../proxmox/bpg/disk-update.ts';
-import { isRefusedWhole } from '../../../proxmox/bpg/refusal.ts';
-import { blockIn, BPG_CONTAINER, BPG_VM } from '../../../proxmox/bpg/values.ts';
+import type { KeptDisk } from '../../../providers/bpg/disk-update.ts';
+import { isRefusedWhole } from '../../../providers/bpg/refusal.ts';
+import { blockIn, BPG_CONTAINER, BPG_VM } from '../../../providers/bpg/values.ts';
 import type { JsonObject } from '../../../util/json.ts';
 import type { Change, Line, ProviderChange } from '../../change.ts';
 import type { ConfiguredResource } from '../../config-contract.ts';

@@ -1,4 +1,4 @@
-import type { Edit } from '../../../proxmox/bpg/edit.ts';
+import type { Edit } from '../../../providers/bpg/edit.ts';
 import { isWithin, valueAt } from '../../../util/attribute-path.ts';
 import type { Line, ProviderChange } from '../../change.ts';
 import { withHiddenValues } from './hidden-values.ts';

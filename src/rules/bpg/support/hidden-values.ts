@@ -1,4 +1,4 @@
-import { blockIn, blocksIn } from '../../../proxmox/bpg/values.ts';
+import { blockIn, blocksIn } from '../../../providers/bpg/values.ts';
 import { hasMark, marksAt } from '../../../terraform/marks.ts';
 import type { Json, JsonObject } from '../../../util/json.ts';
 import type { Change } from '../../change.ts';

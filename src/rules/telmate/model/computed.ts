@@ -1,6 +1,6 @@
-import type { Release } from '../../../proxmox/releases.ts';
-import { isIn } from '../../../proxmox/telmate/behaviour.ts';
-import { CONTAINER_TYPE } from '../../../proxmox/telmate/values.ts';
+import type { Release } from '../../../providers/releases.ts';
+import { isIn } from '../../../providers/telmate/behaviour.ts';
+import { CONTAINER_TYPE } from '../../../providers/telmate/values.ts';
 import type { AttributePath } from '../../../util/attribute-path.ts';
 
 /** No configuration can set these. */

@@ -1,6 +1,6 @@
-import type { Drive, Nic, Options } from '../../../proxmox/guest.ts';
-import { isFrom } from '../../../proxmox/releases.ts';
-import { DRIVE_OPTIONS } from '../../../proxmox/telmate/names.ts';
+import type { Drive, Nic, Options } from '../../../pve/guest.ts';
+import { isFrom } from '../../../providers/releases.ts';
+import { DRIVE_OPTIONS } from '../../../providers/telmate/names.ts';
 import { isWithin, type AttributePath } from '../../../util/attribute-path.ts';
 import type { Line, ProviderChange } from '../../change.ts';
 import { UNKNOWN } from './values.ts';

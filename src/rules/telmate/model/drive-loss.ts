@@ -1,7 +1,7 @@
-import type { Drive, Guest } from '../../../proxmox/guest.ts';
-import { busOf } from '../../../proxmox/pve/volumes.ts';
-import { isIn, mayHideDrive, V3 } from '../../../proxmox/telmate/behaviour.ts';
-import { VM_TYPE } from '../../../proxmox/telmate/values.ts';
+import type { Drive, Guest } from '../../../pve/guest.ts';
+import { busOf } from '../../../pve/volumes.ts';
+import { isIn, mayHideDrive, V3 } from '../../../providers/telmate/behaviour.ts';
+import { VM_TYPE } from '../../../providers/telmate/values.ts';
 import type { ProviderChange } from '../../change.ts';
 import { requestOf, valueBefore } from './request.ts';
 import { updateOf } from './update.ts';

@@ -1,7 +1,7 @@
-import type { GuestFacts } from '../../../proxmox/pve/facts.ts';
-import { isFrom } from '../../../proxmox/releases.ts';
-import { isIn, SENDS_EMPTY_VALUES, V3 } from '../../../proxmox/telmate/behaviour.ts';
-import { isZero } from '../../../proxmox/telmate/values.ts';
+import type { GuestFacts } from '../../../pve/facts.ts';
+import { isFrom } from '../../../providers/releases.ts';
+import { isIn, SENDS_EMPTY_VALUES, V3 } from '../../../providers/telmate/behaviour.ts';
+import { isZero } from '../../../providers/telmate/values.ts';
 import type { ProviderChange } from '../../change.ts';
 import { requestOf, valueBefore } from './request.ts';
 import { memoized } from './values.ts';

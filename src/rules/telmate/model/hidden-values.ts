@@ -1,7 +1,7 @@
-import { isIn, SLOT_LIST } from '../../../proxmox/telmate/behaviour.ts';
-import { DRIVE_OPTIONS } from '../../../proxmox/telmate/names.ts';
-import type { Part } from '../../../proxmox/telmate/part.ts';
-import { isZero } from '../../../proxmox/telmate/values.ts';
+import { isIn, SLOT_LIST } from '../../../providers/telmate/behaviour.ts';
+import { DRIVE_OPTIONS } from '../../../providers/telmate/names.ts';
+import type { Part } from '../../../providers/telmate/part.ts';
+import { isZero } from '../../../providers/telmate/values.ts';
 import { objectsIn, type JsonObject } from '../../../util/json.ts';
 import type { ProviderChange } from '../../change.ts';
 import { hiddenValue } from './request.ts';

@@ -1,8 +1,8 @@
-import { driveWaits, isColdDriveOption, nicWaits, settingWaits } from '../../../proxmox/pve/hotplug.ts';
-import { isFrom } from '../../../proxmox/releases.ts';
-import { isIn, RC08, V3 } from '../../../proxmox/telmate/behaviour.ts';
-import { asksForRestart, isListed } from '../../../proxmox/telmate/restart-lists.ts';
-import { isZero, textIn } from '../../../proxmox/telmate/values.ts';
+import { driveWaits, isColdDriveOption, nicWaits, settingWaits } from '../../../pve/hotplug.ts';
+import { isFrom } from '../../../providers/releases.ts';
+import { isIn, RC08, V3 } from '../../../providers/telmate/behaviour.ts';
+import { asksForRestart, isListed } from '../../../providers/telmate/restart-lists.ts';
+import { isZero, textIn } from '../../../providers/telmate/values.ts';
 import type { Line, ProviderChange } from '../../change.ts';
 import { fieldOf, linesOfDevice } from './devices.ts';
 import { hiddenDrivesOf } from './drive-loss.ts';

@@ -1,8 +1,8 @@
-import type { Guest } from '../../../proxmox/guest.ts';
-import type { Release } from '../../../proxmox/releases.ts';
-import { partOf } from '../../../proxmox/telmate/guest.ts';
-import type { Part } from '../../../proxmox/telmate/part.ts';
-import { isZero, textIn } from '../../../proxmox/telmate/values.ts';
+import type { Guest } from '../../../pve/guest.ts';
+import type { Release } from '../../../providers/releases.ts';
+import { partOf } from '../../../providers/telmate/guest.ts';
+import type { Part } from '../../../providers/telmate/part.ts';
+import { isZero, textIn } from '../../../providers/telmate/values.ts';
 import { childOf, hasMark } from '../../../terraform/marks.ts';
 import { valueAt } from '../../../util/attribute-path.ts';
 import type { Json, JsonObject } from '../../../util/json.ts';

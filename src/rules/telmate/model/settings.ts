@@ -1,7 +1,7 @@
-import type { Guest } from '../../../proxmox/guest.ts';
-import type { Part } from '../../../proxmox/telmate/part.ts';
-import { removesUndeclared } from '../../../proxmox/telmate/sending.ts';
-import { CPU } from '../../../proxmox/telmate/vm.ts';
+import type { Guest } from '../../../pve/guest.ts';
+import type { Part } from '../../../providers/telmate/part.ts';
+import { removesUndeclared } from '../../../providers/telmate/sending.ts';
+import { CPU } from '../../../providers/telmate/vm.ts';
 import { valueAt } from '../../../util/attribute-path.ts';
 import type { JsonObject } from '../../../util/json.ts';
 import type { Line, ProviderChange } from '../../change.ts';

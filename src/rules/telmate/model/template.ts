@@ -1,4 +1,4 @@
-import type { ClusterFacts, GuestFacts } from '../../../proxmox/pve/facts.ts';
+import type { ClusterFacts, GuestFacts } from '../../../pve/facts.ts';
 import { groupBy } from '../../../util/group.ts';
 import { oncePer } from '../../../util/memo.ts';
 import type { ProviderChange } from '../../change.ts';

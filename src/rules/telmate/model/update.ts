@@ -1,11 +1,11 @@
-import type { Drive, Nic } from '../../../proxmox/guest.ts';
-import { isIn, V2, V3 } from '../../../proxmox/telmate/behaviour.ts';
-import { CONTAINER_NICS, MOUNTS } from '../../../proxmox/telmate/container.ts';
-import { partOf } from '../../../proxmox/telmate/guest.ts';
-import type { Part } from '../../../proxmox/telmate/part.ts';
-import { removesUndeclared } from '../../../proxmox/telmate/sending.ts';
-import { VM_TYPE } from '../../../proxmox/telmate/values.ts';
-import { DRIVES, FIRMWARE, NICS } from '../../../proxmox/telmate/vm.ts';
+import type { Drive, Nic } from '../../../pve/guest.ts';
+import { isIn, V2, V3 } from '../../../providers/telmate/behaviour.ts';
+import { CONTAINER_NICS, MOUNTS } from '../../../providers/telmate/container.ts';
+import { partOf } from '../../../providers/telmate/guest.ts';
+import type { Part } from '../../../providers/telmate/part.ts';
+import { removesUndeclared } from '../../../providers/telmate/sending.ts';
+import { VM_TYPE } from '../../../providers/telmate/values.ts';
+import { DRIVES, FIRMWARE, NICS } from '../../../providers/telmate/vm.ts';
 import type { Line, ProviderChange } from '../../change.ts';
 import {
   compareDevices,

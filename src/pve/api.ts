@@ -1,0 +1,68 @@
+import { valueAt } from '../util/attribute-path.ts';
+import { InputError } from '../util/errors.ts';
+import { isJsonObject, objectsIn, stringIn, type JsonObject } from '../util/json.ts';
+import { connect, type ApiReader } from './api-client.ts';
+import type { ApiSettings } from './api-settings.ts';
+import {
+  finishedGuests,
+  GRANT_AUDIT,
+  guestFromPve,
+  type ClusterFacts,
+  type GuestFacts,
+  type WantedGuests,
+} from './facts.ts';
+
+const PARALLEL_REQUESTS = 4;
+
+/** The API has numbers where a file has text, and one list of pairs for a container's `lxc.*` lines. */
+function entriesOf(config: JsonObject): Record<string, string> {
+  const entries = new Map<string, string>();
+  const rawLines = Array.isArray(config.lxc) ? config.lxc.filter((pair) => Array.isArray(pair)) : [];
+  for (const [key, value] of [...Object.entries(config), ...rawLines]) {
+    if (typeof key !== 'string' || (typeof value !== 'string' && typeof value !== 'number')) continue;
+    entries.set(key, entries.has(key) ? `${entries.get(key)}\n${value}` : String(value));
+  }
+  return Object.fromEntries(entries);
+}
+
+async function readGuest(read: ApiReader, listed: JsonObject): Promise<GuestFacts & { vmid: number }> {
+  const [vmid, node = '', isContainer] = [Number(listed.vmid), stringIn(listed.node), listed.type === 'lxc'];
+  const config = await read(`/nodes/${encodeURIComponent(node)}/${isContainer ? 'lxc' : 'qemu'}/${vmid}/config`);
+  if (!isJsonObject(config))
+    throw new InputError(`The Proxmox API gave no configuration for guest ${vmid}. Try again.`);
+  const running = listed.status === 'unknown' ? undefined : listed.status !== 'stopped';
+  const guest = guestFromPve(entriesOf(config), isContainer ? 'container' : 'vm');
+  return { ...guest, vmid, node, pool: stringIn(listed.pool), running };
+}
+
+/** Guests that the cluster does not list are left out. */
+export async function readCluster(settings: ApiSettings, wanted: WantedGuests): Promise<ClusterFacts> {
+  const read = await connect(settings);
+  const listed = objectsIn(await read('/cluster/resources?type=vm'));
+  // PVE hides what a token may not see, and answers 200.
+  if (listed.length === 0) {
+    throw new InputError(`${settings.url.origin} lists no guest. ${GRANT_AUDIT}.`);
+  }
+  const pveMajor = parseInt(stringIn(valueAt(await read('/version'), ['version'])) ?? '', 10) || undefined;
+  const [vmids, names] = [new Set(wanted.vmids), new Set(wanted.names)];
+  const isLookedUp = (guest: JsonObject): boolean => Boolean(guest.template) || names.has(stringIn(guest.name) ?? '');
+  // A template on a node that is down must not stop the others from being read.
+  const queue = listed.filter(
+    (guest) => vmids.has(Number(guest.vmid)) || (isLookedUp(guest) && guest.status !== 'unknown'),
+  );
+
+  const guests: [number, GuestFacts][] = [];
+  async function work(): Promise<void> {
+    for (let next = queue.pop(); next; next = queue.pop()) {
+      const guest = await readGuest(read, next);
+      guests.push([guest.vmid, { ...guest, pveMajor }]);
+    }
+  }
+  try {
+    await Promise.all(Array.from({ length: PARALLEL_REQUESTS }, work));
+  } finally {
+    queue.length = 0;
+  }
+  guests.sort(([left], [right]) => left - right);
+  return Object.assign(finishedGuests(guests, vmids), { api: { pveMajor } });
+}

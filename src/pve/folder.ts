@@ -1,0 +1,59 @@
+import { realpathSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import glob from 'fast-glob';
+import { MEBIBYTE, readText } from '../files/read.ts';
+import { InputError } from '../util/errors.ts';
+import { parseGuestConfig } from './config-text.ts';
+import { finishedGuests, guestFromPve, type ClusterFacts, type GuestFacts } from './facts.ts';
+
+const IN_NODES_FOLDER = /[\\/]nodes[\\/](?<node>[^\\/]+)[\\/](?<folder>qemu-server|lxc)[\\/][^\\/]+$/;
+
+function readGuest(path: string): GuestFacts {
+  const text = readText(path, MEBIBYTE);
+  let guest: GuestFacts;
+  try {
+    guest = parseGuestConfig(text);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
+  }
+  const { node, folder } = IN_NODES_FOLDER.exec(realpathSync(path))?.groups ?? {};
+  return node ? { ...guestFromPve(guest.entries, folder === 'lxc' ? 'container' : 'vm'), node } : guest;
+}
+
+/** Compares meaning, since `qm config` and a file in /etc/pve spell one guest differently. */
+function agree(first: GuestFacts, second: GuestFacts): boolean {
+  const meaning = ({ kind, settings, drives, nics }: GuestFacts): unknown => [kind, settings, drives, nics];
+  const sameNode = !first.node || !second.node || first.node === second.node;
+  return sameNode && isDeepStrictEqual(meaning(first), meaning(second));
+}
+
+/** Reads every `<vmid>.conf` under `folder`. */
+export function readGuestFolder(folder: string, needed: Iterable<number> = []): ClusterFacts {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(
+      `${folder} is not a folder. --guest-configs takes the folder that holds the <vmid>.conf files.`,
+    );
+  }
+  // /etc/pve links to its own folders. Links to files are still read.
+  const options = { cwd: folder, followSymbolicLinks: false, onlyFiles: false, caseSensitiveMatch: false };
+  const names = glob.sync('**/*.conf', options).filter((name) => /^\d+\.conf$/i.test(basename(name)));
+  if (names.length === 0) {
+    throw new InputError(
+      `${folder} holds no <vmid>.conf file. Make one with \`qm config 100 > 100.conf\` on the node.`,
+    );
+  }
+  const guests = new Map<number, GuestFacts>();
+  const paths = new Map<number, string>();
+  for (const path of names.sort().map((name) => join(folder, name))) {
+    const vmid = parseInt(basename(path), 10);
+    const guest = { ...readGuest(path), vmid };
+    const earlier = guests.get(vmid);
+    if (earlier && !agree(earlier, guest)) {
+      throw new InputError(`${paths.get(vmid)} and ${path} describe guest ${vmid} differently. Keep the current one.`);
+    }
+    if (!earlier?.node) guests.set(vmid, guest);
+    paths.set(vmid, path);
+  }
+  return finishedGuests(guests, needed);
+}

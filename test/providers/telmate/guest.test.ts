@@ -1,0 +1,111 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { parseGuestConfig } from '../../../src/pve/config-text.ts';
+import { loadSchema, SCHEMA_VERSIONS } from '../../../src/providers/schema.ts';
+import { partOf, readTelmateGuest } from '../../../src/providers/telmate/guest.ts';
+import { PROVIDER_SETTINGS } from '../../../src/providers/telmate/sending.ts';
+import { GUEST_TYPES } from '../../../src/providers/telmate/values.ts';
+import { casesIn, recording } from '../../support/folders.ts';
+
+const read = (values) => readTelmateGuest('proxmox_vm_qemu', values);
+
+// The hand-edited state is wrong about its guests on purpose.
+const estates = casesIn('upgrades').filter(
+  (name) =>
+    name.startsWith('telmate') && name !== 'telmate-hand-edited' && existsSync(recording('upgrades', name, 'pve')),
+);
+
+test.each(estates)('what the state of %s says of its guests, PVE says too', (name) => {
+  const { resources } = JSON.parse(readFileSync(recording('upgrades', name, 'terraform.tfstate'), 'utf8'));
+  const guests = resources
+    .filter(({ type }) => GUEST_TYPES.includes(type))
+    .flatMap(({ type, instances }) => instances.map(({ attributes }) => readTelmateGuest(type, attributes)));
+  expect(guests).not.toEqual([]);
+  for (const guest of guests) {
+    const facts = parseGuestConfig(readFileSync(recording('upgrades', name, 'pve', `${guest.vmid}.conf`), 'utf8'));
+    // PVE shows only a mask for it.
+    guest.settings.delete('cipassword');
+    expect(Object.fromEntries(facts.settings)).toMatchObject(Object.fromEntries(guest.settings));
+    for (const { slot, kind, storage, bytes, options } of guest.drives.values()) {
+      const actual = facts.drives.get(slot);
+      expect([actual?.kind, actual?.storage, bytes && actual?.bytes, actual?.options]).toEqual([
+        kind,
+        storage,
+        bytes,
+        options,
+      ]);
+    }
+    for (const nic of guest.nics.values()) expect({ ...facts.nics.get(nic.number), path: nic.path }).toEqual(nic);
+  }
+});
+
+test("a 2.x disk has the slot that was read from PVE, or else its position's", () => {
+  const disk = [
+    { type: 'scsi', slot: 0 },
+    { type: 'virtio', slot: 0 },
+    { type: 'scsi', slot: 4, volume: 'ceph:vm-100-disk-2' },
+  ];
+  expect([...read({ disk }).drives.keys()]).toEqual(['scsi0', 'virtio1', 'scsi4']);
+});
+
+test('the flat disk and NIC count only before 2.9.12', () => {
+  const flat = { storage: 'ceph', disk_gb: 8, ciuser: 'ops', nic: 'e1000', bridge: 'vmbr1', vlan: -1 };
+  expect(read(flat).drives.get('scsi0')).toMatchObject({ storage: 'ceph', bytes: 8 * 2 ** 30 });
+  expect(read(flat).nics.get(0)).toMatchObject({ model: 'e1000', options: { bridge: 'vmbr1' } });
+  expect(read({ ...flat, hostpci: [] })).toMatchObject({ drives: new Map(), nics: new Map() });
+});
+
+test.each([
+  [
+    { cpu: 'host,flags=+pdpe1gb', cores: 2, vcpus: 1 },
+    { cpu: [{ type: 'host', cores: 2, vcores: 1, flags: [{ pbpe1gb: 'on', aes: '' }] }] },
+  ],
+  [
+    { usb: [{ host: '1-4', usb3: true }] },
+    { usbs: [{ usb0: [{ device: [], port: [{ port_id: '1-4', usb3: true }] }] }] },
+  ],
+  [{ hostpci: [{ host: '01:00', pcie: 1 }] }, { pci: [{ id: 0, raw_id: '01:00', pcie: true, rombar: false }] }],
+  [{ startup: 'order=0,up=5' }, { startup_shutdown: [{ order: 0, startup_delay: 5, shutdown_timeout: -1 }] }],
+])('%j and %j are one guest', (old, next) => {
+  expect(read(old)).toEqual(read(next));
+  expect(read(old)).not.toEqual(read({}));
+});
+
+test('these attributes are outside the model, so a change of one is real', async () => {
+  const outside = Object.fromEntries(GUEST_TYPES.map((type) => [type, new Set()]));
+  for (const version of SCHEMA_VERSIONS.telmate) {
+    const { resources } = await loadSchema({ provider: 'telmate', version });
+    for (const type of GUEST_TYPES) {
+      const { attributes, blocks } = resources.get(type);
+      const settable = [...attributes]
+        .filter(([, { optional, required }]) => optional || required)
+        .map(([name]) => name);
+      for (const name of [...settable, ...blocks.keys()])
+        if (!partOf(type, name) && !PROVIDER_SETTINGS.includes(name)) outside[type].add(name);
+    }
+  }
+  expect([...outside.proxmox_vm_qemu].sort()).toEqual([
+    'clone',
+    'clone_id',
+    'force_recreate_on_change_of',
+    'full_clone',
+    'os_network_config',
+    'pxe',
+    'ssh_user',
+  ]);
+  expect([...outside.proxmox_lxc].sort()).toEqual([
+    'bwlimit',
+    'clone',
+    'clone_storage',
+    'force',
+    'full',
+    'ignore_unpack_errors',
+    'lock',
+    'ostemplate',
+    'password',
+    'restore',
+    'ssh_public_keys',
+    'start',
+    'unique',
+  ]);
+});
