@@ -1,13 +1,14 @@
 import { readdirSync, statSync } from 'node:fs';
 import type { Configuration, LoadOptions } from '../hcl/configuration.ts';
-import { type Migration, migrate, valuesIn } from '../migrate/engine.ts';
+import { migrate, valuesIn, type Migration } from '../migrate/engine.ts';
 import type { Workspace } from '../migrate/instances.ts';
 import type { Route } from '../migrate/route.ts';
 import type { Request } from '../migrate/survey.ts';
 import { loadRoutes } from '../migrate/targets.ts';
-import type { ClusterFacts } from '../pve/facts.ts';
 import type { Release } from '../providers/releases.ts';
+import { isModelledGuest } from '../providers/resource-types.ts';
 import { loadSchema } from '../providers/schema.ts';
+import type { ClusterFacts } from '../pve/facts.ts';
 import type { OpenedState } from '../terraform/backend/open-states.ts';
 import { parseState } from '../terraform/state/parse.ts';
 import { InputError } from '../util/errors.ts';
@@ -57,7 +58,10 @@ async function factsFor(workspaces: Workspace[], routes: Route[], options: Migra
   if (options.guestConfigs === undefined && !options.fromApi) return new Map();
   const guests = workspaces
     .flatMap(({ state }) => state?.resources ?? [])
-    .filter(({ mode, type }) => mode === 'managed' && routes.some(({ resources }) => resources.get(type)?.readGuest))
+    .filter(
+      ({ mode, type }) =>
+        mode === 'managed' && isModelledGuest(type) && routes.some(({ resources }) => resources.has(type)),
+    )
     .flatMap(({ instances }) => instances.map(({ attributes }) => attributes));
   const [configuration] = workspaces.map((workspace) => workspace.configuration);
   const facts = await loadGuestFacts(options, {

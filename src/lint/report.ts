@@ -1,5 +1,7 @@
-import type { Impact, Verdict } from '../rules/verdict.ts';
+import type { Impact } from '../pve/impact.ts';
+import type { Verdict } from '../rules/verdict.ts';
 import type { Action } from '../terraform/plan.ts';
+import type { Json } from '../util/json.ts';
 import type { Location } from '../util/location.ts';
 
 /** Why a finding does not fail the run. */
@@ -31,6 +33,17 @@ export interface JudgedLine {
   verdict: Verdict;
   /** Null for a line that is real because no rule says otherwise. */
   rule: string | null;
+  /** A secret, a long text and what is not known yet are described in brackets. */
+  before: Json;
+  after: Json;
+}
+
+/** A key of a guest's configuration in Proxmox VE whose meaning an update changes, at once or at the next restart. */
+export interface Effect {
+  key: string;
+  /** Null where the key is absent. */
+  before: string | null;
+  after: string | null;
 }
 
 export interface JudgedResource {
@@ -40,6 +53,8 @@ export interface JudgedResource {
   impact: Impact;
   caveats: string[];
   changes: JudgedLine[];
+  /** Only for an update of a VM or container. */
+  effects?: Effect[];
   /** Which plan it is in. Set only when several were linted. */
   plan?: string;
   /** What the user accepts: every one of its hazards, or with `--allow` all that applying it does. */

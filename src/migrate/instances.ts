@@ -1,7 +1,9 @@
 import type { Configuration } from '../hcl/configuration.ts';
-import type { Guest } from '../pve/guest.ts';
-import type { GuestFacts } from '../pve/facts.ts';
+import { readGuest } from '../providers/index.ts';
 import type { Release } from '../providers/releases.ts';
+import { isModelledGuest } from '../providers/resource-types.ts';
+import type { GuestFacts } from '../pve/facts.ts';
+import type { Guest } from '../pve/guest.ts';
 import { formatAddress } from '../terraform/address.ts';
 import type { State, StateInstance, StateResource } from '../terraform/state/state.ts';
 import type { Instance, Reporter, ResourceRoute, Route, Surroundings } from './route.ts';
@@ -55,7 +57,8 @@ export function describeInstance(
   const likeliest = [pinned, target].find(
     (release) => release?.provider === route.from && versions.includes(release.version),
   );
-  const recorded = way.readGuest?.(stored.attributes);
+  const source = likeliest ?? releaseAt(versions.at(-1)) ?? target;
+  const recorded = isModelledGuest(resource.type) ? readGuest(resource.type, stored.attributes, source) : undefined;
   const facts = recorded?.vmid === undefined ? undefined : cluster.get(recorded.vmid);
   const guest = facts && {
     ...facts,
@@ -66,7 +69,6 @@ export function describeInstance(
     ha: facts.ha ?? recorded?.ha,
   };
   const address = formatAddress(stored.address) + (stored.deposed ? ` (deposed object ${stored.deposed})` : '');
-  const source = likeliest ?? releaseAt(versions.at(-1)) ?? target;
   const instance = { address, workspace: workspace.name, stored, source, recorded, facts, guest: guest ?? recorded };
   return { workspace, resource, route, way, instance, oldest: releaseAt(versions[0]) };
 }

@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { PlanContext } from '../lint/plan/context.ts';
 import { lintPlan } from '../lint/plan/lint-plan.ts';
-import { readBpgGuest } from '../providers/bpg/read.ts';
+import { readGuest } from '../providers/index.ts';
+import { newestRelease } from '../providers/releases.ts';
+import { isModelledGuest, providerOfType } from '../providers/resource-types.ts';
 import type { Drive, Guest } from '../pve/guest.ts';
 import { busOf } from '../pve/volumes.ts';
-import { isModelledGuest, providerOfType } from '../providers/resource-types.ts';
-import { readTelmateGuest } from '../providers/telmate/guest.ts';
-import type { ResourceChange } from '../terraform/plan.ts';
 import { planFromJson } from '../terraform/plan-json.ts';
+import type { ResourceChange } from '../terraform/plan.ts';
 import { valueAt } from '../util/attribute-path.ts';
 import { InputError } from '../util/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../util/json.ts';
-import { type Remark, remarkOf } from './report.ts';
+import { remarkOf, type Remark } from './report.ts';
 
 export const REHEARSAL_RULE = 'core/rehearsal';
 
@@ -81,10 +81,7 @@ export function judgeRehearsal(json: string, context: PlanContext): RehearsedPla
   }
 
   for (const change of plan.changes.filter(({ type, after }) => isModelledGuest(type) && after)) {
-    const guest = (providerOfType(change.type) === 'telmate' ? readTelmateGuest : readBpgGuest)(
-      change.type,
-      change.after ?? {},
-    );
+    const guest = readGuest(change.type, change.after ?? {}, newestRelease(providerOfType(change.type) ?? 'bpg'));
     const facts = context.facts?.get(guest.vmid ?? 0);
     result.guests++;
     if (facts) result.compared++;

@@ -2,10 +2,12 @@ import type { Configuration } from '../hcl/configuration.ts';
 import { blocksIn } from '../hcl/module.ts';
 import { constantOf } from '../hcl/settings.ts';
 import { firstUnknownPath } from '../providers/known-paths.ts';
-import { formatRelease, isFrom, isLaterVersion, ownVersion, type Release } from '../providers/releases.ts';
+import { formatRelease, isLaterVersion, ownVersion, type Release } from '../providers/releases.ts';
+import { isModelledGuest } from '../providers/resource-types.ts';
+import { isFrom } from '../providers/span.ts';
 import { formatPath } from '../util/attribute-path.ts';
 import type { Routed } from './instances.ts';
-import { newerReleaseNote, type Remark, remarkOf, withoutRepeats } from './report.ts';
+import { newerReleaseNote, remarkOf, withoutRepeats, type Remark } from './report.ts';
 import { releasesNamedIn } from './requirements.ts';
 import type { Request, Survey } from './survey.ts';
 
@@ -35,10 +37,11 @@ function downgrade(request: Request, { routed, sources }: Survey): Remark[] {
 }
 
 /** What shows that a release newer than tfpx knows wrote an object. Every known one has schema_version 0. */
-function signOfNewer({ instance: { stored, source }, resource, way }: Routed, target: Release): string | undefined {
+function signOfNewer({ instance: { stored, source }, resource }: Routed, target: Release): string | undefined {
   if (stored.schemaVersion > 0) return `schema_version ${stored.schemaVersion}`;
   // On the way from an older release or another provider, each value in state is accounted for by itself.
-  const isCurrent = way.readGuest && source.provider === target.provider && isFrom(source, target.version);
+  const isCurrent =
+    isModelledGuest(resource.type) && source.provider === target.provider && isFrom(source, target.version);
   const path = isCurrent ? firstUnknownPath(resource.type, stored.attributes) : undefined;
   return path && formatPath(path);
 }

@@ -1,8 +1,8 @@
 import type { DraftBlock } from '../hcl/edit/draft.ts';
-import type { Guest } from '../pve/guest.ts';
-import type { ClusterFacts, GuestFacts } from '../pve/facts.ts';
 import type { ProviderName, Release } from '../providers/releases.ts';
 import type { BlockSchema } from '../providers/schema.ts';
+import type { ClusterFacts, GuestFacts } from '../pve/facts.ts';
+import type { Guest } from '../pve/guest.ts';
 import type { StateInstance } from '../terraform/state/state.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { JsonObject } from '../util/json.ts';
@@ -68,7 +68,6 @@ export interface ReadBackContext extends Surroundings {
 /** How one type of resource gets to the target. */
 export interface ResourceRoute {
   targetType: string;
-  readGuest?: (attributes: JsonObject) => Guest;
   /** In order. Those that only change syntax come first, and work without state. */
   steps: readonly Step[];
   /** The attributes that the target stores for this guest after a refresh. What is left out is unset. */

@@ -1,8 +1,8 @@
 import { attributeOf, attributesOf, blocksOf, typeOf } from '../hcl/edit/body.ts';
-import { isFrom } from '../providers/releases.ts';
 import type { BlockSchema } from '../providers/schema.ts';
-import { type AttributePath, formatPath, valueAt } from '../util/attribute-path.ts';
-import { type JsonObject, objectsIn } from '../util/json.ts';
+import { isFrom } from '../providers/span.ts';
+import { formatPath, valueAt, type AttributePath } from '../util/attribute-path.ts';
+import { objectsIn, type JsonObject } from '../util/json.ts';
 import { conform, homelessAttributes, isEquivalent } from './conform.ts';
 import { checkFacts, type Routed } from './instances.ts';
 import { remarkOf, type Remarks } from './report.ts';

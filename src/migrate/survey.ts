@@ -1,12 +1,14 @@
 import type { Configuration, ResourceInstance } from '../hcl/configuration.ts';
 import { locate } from '../hcl/locate.ts';
-import { isFrom, isUpTo, type ProviderName, type Release, TELMATE_VERSIONS } from '../providers/releases.ts';
+import type { ProviderName, Release } from '../providers/releases.ts';
 import { providerOfType } from '../providers/resource-types.ts';
-import { type BlockSchema, type ProviderSchema, SCHEMA_VERSIONS, withAttributesAsBlocks } from '../providers/schema.ts';
+import { SCHEMA_VERSIONS, withAttributesAsBlocks, type BlockSchema, type ProviderSchema } from '../providers/schema.ts';
+import { isFrom, isUpTo } from '../providers/span.ts';
+import { TELMATE_VERSIONS } from '../providers/telmate/releases.ts';
 import { formatAddress } from '../terraform/address.ts';
 import type { Declared } from './hcl-drafts.ts';
 import { describeInstance, type Routed, type Workspace } from './instances.ts';
-import { type Remark, remarkOf } from './report.ts';
+import { remarkOf, type Remark } from './report.ts';
 import { admitsVersion, releaseOfHcl } from './requirements.ts';
 import type { ResourceRoute, Route, Surroundings } from './route.ts';
 

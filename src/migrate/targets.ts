@@ -1,5 +1,6 @@
-import { formatRelease, isFrom, type Release, releaseOf } from '../providers/releases.ts';
+import { formatRelease, releaseOf, type Release } from '../providers/releases.ts';
 import type { ProviderSchema } from '../providers/schema.ts';
+import { isFrom } from '../providers/span.ts';
 import { InputError } from '../util/errors.ts';
 import type { Message } from './report.ts';
 import type { Route } from './route.ts';

@@ -1,4 +1,6 @@
+import { NEWEST_BPG_VERSION } from './bpg/releases.ts';
 import { NEWEST_PULUMI_VERSION, PULUMI_SOURCE, wrappedVersion } from './pulumi/releases.ts';
+import { FORK_VERSIONS, TELMATE_VERSIONS } from './telmate/releases.ts';
 
 export type ProviderName = 'telmate' | 'bpg';
 
@@ -10,29 +12,11 @@ export interface Release {
   newer?: { name: keyof typeof NEWEST; version: string };
 }
 
-const numbered = (prefix: string, first: number, last: number, digits = 1): string[] =>
-  Array.from({ length: last - first + 1 }, (_, index) => prefix + String(first + index).padStart(digits, '0'));
-
-/** Oldest first. Semver compares `rc10` with `rc2` as text, so the order is spelled out. */
-export const TELMATE_VERSIONS: readonly string[] = [
-  ...numbered('2.7.', 0, 4),
-  '2.8.0',
-  ...numbered('2.9.', 0, 14),
-  ...numbered('3.0.1-rc', 1, 10),
-  ...numbered('3.0.2-rc', 1, 9, 2),
-];
-
-/** The newest bpg release whose source was read. Later ones are taken to behave like it. */
-export const NEWEST_BPG_VERSION = '0.111.1';
-
 const NEWEST = {
   telmate: TELMATE_VERSIONS.at(-1) as string,
   bpg: NEWEST_BPG_VERSION,
   proxmoxve: NEWEST_PULUMI_VERSION,
 };
-
-/** Releases of the TheGameProfi fork, and the Telmate release that each behaves as. */
-const FORK_VERSIONS: Record<string, string> = { '2.9.15': '2.9.14', '2.9.16': '2.9.14', '2.10.0': '3.0.1-rc1' };
 
 const PROVIDER_OF_NAMESPACE = new Map<string, ProviderName>([
   ['telmate', 'telmate'],
@@ -80,6 +64,8 @@ export function releaseOf(source: string, versionText: string): Release | undefi
   return { provider, version: NEWEST[provider], newer: { name, version } };
 }
 
+export const newestRelease = (provider: ProviderName): Release => ({ provider, version: NEWEST[provider] });
+
 /** The number to pin, and to hold against a constraint. */
 export const ownVersion = ({ version, newer }: Release): string => newer?.version ?? version;
 
@@ -91,29 +77,4 @@ export function formatRelease(release: Release): string {
 export function newerNotice(release: Release | undefined): string | undefined {
   if (!release?.newer) return undefined;
   return `${formatRelease(release)} is newer than tfpx knows, and is taken to behave as ${NEWEST[release.newer.name]}.`;
-}
-
-const ranks = new Map(TELMATE_VERSIONS.map((version, rank) => [version, rank]));
-
-function rankOf(provider: ProviderName, version: string): number {
-  const known = ranks.get(version);
-  if (known !== undefined) return known;
-  if (provider === 'telmate') throw new RangeError(`${version} is not a Telmate release.`);
-  const rank = version.split('.', 3).reduce((sum, part) => sum * 10_000 + parseInt(part, 10), 0);
-  ranks.set(version, rank);
-  return rank;
-}
-
-/** Whether `release` is `version` or later. */
-export function isFrom(release: Release, version: string): boolean {
-  return rankOf(release.provider, release.version) >= rankOf(release.provider, version);
-}
-
-/** Whether `release` is `version` or earlier. */
-export function isUpTo(release: Release, version: string): boolean {
-  return rankOf(release.provider, release.version) <= rankOf(release.provider, version);
-}
-
-export function isBetween(release: Release, first: string, last: string): boolean {
-  return isFrom(release, first) && isUpTo(release, last);
 }

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../util/json.ts';
 import type { Guest } from '../pve/guest.ts';
+import type { JsonObject } from '../util/json.ts';
 import { providerOfSource, type ProviderName } from './releases.ts';
 
 /** The types that the guest model can read. */

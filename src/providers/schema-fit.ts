@@ -1,7 +1,8 @@
 import type { AttributePath } from '../util/attribute-path.ts';
-import { isJsonObject, type Json, type JsonObject, objectsIn } from '../util/json.ts';
-import { isBetween, isFrom, isUpTo, type Release } from './releases.ts';
-import { type BlockSchema, SCHEMA_VERSIONS } from './schema.ts';
+import { isJsonObject, objectsIn, type Json, type JsonObject } from '../util/json.ts';
+import type { Release } from './releases.ts';
+import { SCHEMA_VERSIONS, type BlockSchema } from './schema.ts';
+import { isBetween, isFrom, isUpTo } from './span.ts';
 
 /** Something that a schema does not take. `wanted` is set for a value of the wrong type. */
 export interface Misfit {

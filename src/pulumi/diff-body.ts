@@ -2,7 +2,7 @@ import type { AttributePath } from '../util/attribute-path.ts';
 import { parseExactJson } from '../util/exact-json.ts';
 import { quotedLength, unquote } from '../util/go-string.ts';
 import { setKey, type Json, type JsonObject } from '../util/json.ts';
-import { NEW_SECRET, SECRET, UNKNOWN, type Step } from './preview.ts';
+import { NEW_SECRET, SECRET, UNKNOWN_OUTPUT, type Step } from './preview.ts';
 import { MAX_DEPTH, parsePropertyPath } from './values.ts';
 
 const PROPERTY = /^(\s*(?:([+~!-])\s+)?)(?:\[(\d+)\]|([^\s:[][^\s]*?)) *:(?: |$)/;
@@ -26,7 +26,7 @@ function takeValue(text: string): { value: Json; rest: string } | undefined {
   const word = WORD.exec(text)?.[0];
   if (word === undefined) return undefined;
   const rest = text.slice(word.length);
-  if (word === '[unknown]' || word.startsWith('output<')) return { value: UNKNOWN, rest };
+  if (word === '[unknown]' || word.startsWith('output<')) return { value: UNKNOWN_OUTPUT, rest };
   return { value: word === SECRET ? SECRET : word === '<null>' ? null : parseExactJson(word), rest };
 }
 

@@ -3,7 +3,7 @@ import type { JsonObject } from '../util/json.ts';
 import type { Location } from '../util/location.ts';
 
 /** How Pulumi's JSON writes a value of any type that is not known yet. */
-export const UNKNOWN = '04da6b54-80e4-46f7-96ec-b56ff0331ba9';
+export const UNKNOWN_OUTPUT = '04da6b54-80e4-46f7-96ec-b56ff0331ba9';
 export const SECRET = '[secret]';
 /** Stands for the new side of a secret that changes, which Pulumi writes just like the old one. */
 export const NEW_SECRET = '[new secret]';

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { valueAt, type AttributePath } from '../util/attribute-path.ts';
 import { InputError } from '../util/errors.ts';
 import { isJsonObject, setKey, type Json, type JsonObject } from '../util/json.ts';
-import { NEW_SECRET, SECRET, UNKNOWN } from './preview.ts';
+import { NEW_SECRET, SECRET, UNKNOWN_OUTPUT } from './preview.ts';
 
 export const MAX_DEPTH = 100;
 
@@ -74,7 +74,7 @@ export class NewState {
     const [old, input] = [valueAt(this.before, path), valueAt(this.inputs, path)];
     const removed = length === difference.path.length ? difference.removed : (input ?? null) === null;
     if (!removed && isDeepStrictEqual(old, input)) this.inexact.push(path);
-    this.set(path, removed ? undefined : input === SECRET ? NEW_SECRET : input === undefined ? UNKNOWN : input);
+    this.set(path, removed ? undefined : input === SECRET ? NEW_SECRET : input === undefined ? UNKNOWN_OUTPUT : input);
   }
 
   private set(path: AttributePath, value: Json | undefined): void {

@@ -7,6 +7,7 @@ import {
   finishedGuests,
   GRANT_AUDIT,
   guestFromPve,
+  pendingIn,
   type ClusterFacts,
   type GuestFacts,
   type WantedGuests,
@@ -27,12 +28,25 @@ function entriesOf(config: JsonObject): Record<string, string> {
 
 async function readGuest(read: ApiReader, listed: JsonObject): Promise<GuestFacts & { vmid: number }> {
   const [vmid, node = '', isContainer] = [Number(listed.vmid), stringIn(listed.node), listed.type === 'lxc'];
-  const config = await read(`/nodes/${encodeURIComponent(node)}/${isContainer ? 'lxc' : 'qemu'}/${vmid}/config`);
-  if (!isJsonObject(config))
+  const readConfig = async (query = ''): Promise<Record<string, string>> => {
+    const config = await read(
+      `/nodes/${encodeURIComponent(node)}/${isContainer ? 'lxc' : 'qemu'}/${vmid}/config${query}`,
+    );
+    if (isJsonObject(config)) return entriesOf(config);
     throw new InputError(`The Proxmox API gave no configuration for guest ${vmid}. Try again.`);
+  };
   const running = listed.status === 'unknown' ? undefined : listed.status !== 'stopped';
-  const guest = guestFromPve(entriesOf(config), isContainer ? 'container' : 'vm');
-  return { ...guest, vmid, node, pool: stringIn(listed.pool), running };
+  const entries = await readConfig();
+  // Only a running VM has pending changes that an update restarts for.
+  const live = running && !isContainer ? pendingIn(entries, await readConfig('?current=1')) : {};
+  return {
+    ...guestFromPve(entries, isContainer ? 'container' : 'vm'),
+    vmid,
+    node,
+    pool: stringIn(listed.pool),
+    running,
+    live,
+  };
 }
 
 /** Guests that the cluster does not list are left out. */
@@ -43,7 +57,8 @@ export async function readCluster(settings: ApiSettings, wanted: WantedGuests): 
   if (listed.length === 0) {
     throw new InputError(`${settings.url.origin} lists no guest. ${GRANT_AUDIT}.`);
   }
-  const pveMajor = parseInt(stringIn(valueAt(await read('/version'), ['version'])) ?? '', 10) || undefined;
+  const version = stringIn(valueAt(await read('/version'), ['version'])) ?? '';
+  const [pveMajor, pveMinor] = version.match(/\d+/g)?.map(Number) ?? [];
   const [vmids, names] = [new Set(wanted.vmids), new Set(wanted.names)];
   const isLookedUp = (guest: JsonObject): boolean => Boolean(guest.template) || names.has(stringIn(guest.name) ?? '');
   // A template on a node that is down must not stop the others from being read.
@@ -55,7 +70,7 @@ export async function readCluster(settings: ApiSettings, wanted: WantedGuests): 
   async function work(): Promise<void> {
     for (let next = queue.pop(); next; next = queue.pop()) {
       const guest = await readGuest(read, next);
-      guests.push([guest.vmid, { ...guest, pveMajor }]);
+      guests.push([guest.vmid, { ...guest, pveMajor, pveMinor }]);
     }
   }
   try {

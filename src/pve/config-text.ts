@@ -1,5 +1,6 @@
 import { InputError } from '../util/errors.ts';
-import { decodePercents, guestFromPve, isBeingMade, type GuestFacts } from './facts.ts';
+import { guestFromPve, isBeingMade, type GuestFacts } from './facts.ts';
+import { decodePercents } from './options.ts';
 
 const ENTRY = /^([a-z][\w.-]*)(?::| ?=)(.*)$/s;
 /** Every guest has at least one of these, and other `key: value` files have none. */

@@ -35,22 +35,38 @@ const NIC_DEFAULTS: Readonly<Options> = {
   type: 'veth',
 };
 
-const driveDefaults = (guest: Guest): Readonly<Options> => (guest.kind === 'vm' ? VM_DRIVE_DEFAULTS : MOUNT_DEFAULTS);
+const driveDefaults = (kind: Guest['kind']): Readonly<Options> => (kind === 'vm' ? VM_DRIVE_DEFAULTS : MOUNT_DEFAULTS);
+
+/** The options of a disk that a running VM cannot take. */
+export const COLD_DRIVE_OPTIONS = ['aio', 'cache', 'discard', 'iothread', 'queues', 'ro', 'ssd'];
 
 type WithRawOptions<Device> = Omit<Device, 'options'> & { options?: RawOptions };
 
-/** Adds a drive. Options go by PVE's names and may be numbers or booleans; those at PVE's default are dropped. */
-export function setDrive(guest: Guest, drive: WithRawOptions<Drive>): void {
-  guest.drives.set(drive.slot, { ...drive, options: withoutDefaults(drive.options ?? {}, driveDefaults(guest)) });
+/** Options go by PVE's names and may be numbers or booleans. Those at PVE's default are dropped. */
+export function newDrive(kind: Guest['kind'], drive: WithRawOptions<Drive>): Drive {
+  const { options: written = {} } = drive;
+  const options = withoutDefaults(written, driveDefaults(kind));
+  const spelledOut = COLD_DRIVE_OPTIONS.filter((name) => written[name] && !(name in options)).join();
+  return { ...drive, options, spelledOut: spelledOut || undefined };
 }
 
-/** Adds a NIC. Its options are treated as `setDrive` treats a drive's. */
-export function setNic(guest: Guest, nic: WithRawOptions<Nic>): void {
+export function newNic(nic: WithRawOptions<Nic>): Nic {
   const options = withoutDefaults(nic.options ?? {}, NIC_DEFAULTS);
-  guest.nics.set(nic.number, { ...nic, mac: nic.mac?.toUpperCase() || undefined, options });
+  return { ...nic, mac: nic.mac?.toUpperCase() || undefined, options };
 }
 
 /** A drive's option with PVE's default filled in, or '' if it has neither. */
 export function driveOptionOf(guest: Guest, drive: Drive, name: string): string {
-  return drive.options[name] ?? driveDefaults(guest)[name] ?? '';
+  return drive.options[name] ?? driveDefaults(guest.kind)[name] ?? '';
+}
+
+/** Whether taking it out of its slot detaches or deletes a volume of the guest's. */
+export const holdsData = ({ kind }: Drive): boolean => kind !== 'cdrom' && kind !== 'host' && kind !== 'ignored';
+
+/** To PVE, a cloud-init drive is a CD. */
+export const isOptical = ({ kind }: Drive): boolean => kind === 'cdrom' || kind === 'cloudinit';
+
+export function cloudInitDriveIn(drives: Iterable<Drive>): Drive | undefined {
+  for (const drive of drives) if (drive.kind === 'cloudinit') return drive;
+  return undefined;
 }

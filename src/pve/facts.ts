@@ -1,12 +1,9 @@
 import { InputError } from '../util/errors.ts';
 import { currentMasker } from '../util/masker.ts';
-import { emptyGuest, type DriveKind, type Guest } from './guest.ts';
-import { setDrive, setNic } from './devices.ts';
-import { parseOptions } from './options.ts';
+import { emptyConfig, guestOf, type GuestConfig } from './config.ts';
+import { parseEntry } from './entry-text.ts';
+import type { Guest } from './guest.ts';
 import { addGuestSecrets } from './secrets.ts';
-import { setSetting } from './settings.ts';
-import { parseSize } from './size.ts';
-import { formatOf, isCloudInitVolume, storageOf } from './volumes.ts';
 
 /** A guest as PVE itself describes it. */
 export interface GuestFacts extends Guest {
@@ -14,6 +11,9 @@ export interface GuestFacts extends Guest {
   entries: Readonly<Record<string, string>>;
   /** The major version of PVE. Only its API tells. */
   pveMajor?: number;
+  pveMinor?: number;
+  /** What the guest runs with, for each key that has a pending change. Unset if the source does not tell of those. */
+  live?: Readonly<Record<string, string | undefined>>;
 }
 
 /** By VM id. */
@@ -60,11 +60,26 @@ export function finishedGuests(
   return new Map([...all].filter(([, { entries }]) => !isBeingMade(entries)));
 }
 
-const DRIVE_KEY = /^((ide|sata|scsi|virtio|efidisk|tpmstate|mp)\d+|rootfs)$/;
-const NIC_KEY = /^net(\d+)$/;
-const NIC_MODEL = /^(e1000.*|i825.*|ne2k_.*|pcnet|rtl8139|virtio|vmxnet3)$/;
 /** PVE's own bookkeeping, which describes nothing that a user configures. */
 const BOOKKEEPING_KEY = /^(digest|lock|meta|parent|snaptime|vmgenid|unused\d+)$/;
+
+/** What `live` holds, from a configuration with its pending changes and the same without them. */
+export function pendingIn(entries: GuestFacts['entries'], current: GuestFacts['entries']): GuestFacts['live'] {
+  const keys = Object.keys({ ...entries, ...current }).filter((key) => !BOOKKEEPING_KEY.test(key));
+  return Object.fromEntries(keys.flatMap((key) => (entries[key] === current[key] ? [] : [[key, current[key]]])));
+}
+
+/** The facts as a configuration. What they do not tell of node, pool and power is left out. */
+export function configOfFacts(facts: Pick<GuestFacts, 'kind' | 'entries'> & Partial<Guest>): GuestConfig {
+  const config = emptyConfig(facts.kind);
+  for (const [key, text] of Object.entries(facts.entries)) {
+    if (!BOOKKEEPING_KEY.test(key)) config.entries.set(key, parseEntry(facts.kind, key, text));
+  }
+  if (facts.node) config.entries.set('node', facts.node);
+  if (facts.pool) config.entries.set('pool', facts.pool);
+  if (facts.running !== undefined) config.entries.set('status', facts.running ? 'running' : 'stopped');
+  return config;
+}
 
 /** Reads the keys of a guest's configuration. Only a container has a `rootfs`. */
 export function guestFromPve(
@@ -72,49 +87,5 @@ export function guestFromPve(
   kind: Guest['kind'] = 'rootfs' in entries ? 'container' : 'vm',
 ): GuestFacts {
   currentMasker().learn((masker) => addGuestSecrets(masker, entries));
-  const guest = { ...emptyGuest(kind), entries };
-  setSetting(guest, 'memory', entries.memory);
-  for (const [key, value] of Object.entries(entries)) {
-    const nic = NIC_KEY.exec(key);
-    if (nic) readNic(guest, Number(nic[1]), value);
-    else if (DRIVE_KEY.test(key)) readDrive(guest, key, value);
-    else if (!BOOKKEEPING_KEY.test(key)) setSetting(guest, key, key === 'sshkeys' ? decodePercents(value) : value);
-  }
-  return guest;
-}
-
-/** Undoes `%0A` and its like. As in PVE, a `%` that starts no code stays. */
-export function decodePercents(text: string): string {
-  return text.replace(/(%[\da-f]{2})+/gi, (codes) => Buffer.from(codes.replaceAll('%', ''), 'hex').toString());
-}
-
-function readDrive(guest: Guest, slot: string, text: string): void {
-  const { file, volume = file ?? '', media, size, format, ...options } = parseOptions(text, 'file');
-  const kind = driveKind(slot, volume, media);
-  const holdsData = kind !== 'cdrom' && kind !== 'host';
-  setDrive(guest, {
-    slot,
-    kind,
-    volume,
-    storage: holdsData ? storageOf(volume) : undefined,
-    format: holdsData && guest.kind === 'vm' ? (format ?? formatOf(volume)) : undefined,
-    bytes: size === undefined ? undefined : parseSize(size),
-    options,
-  });
-}
-
-function driveKind(slot: string, volume: string, media: string | undefined): DriveKind {
-  if (slot.startsWith('efidisk')) return 'efi';
-  if (slot.startsWith('tpmstate')) return 'tpm';
-  if (isCloudInitVolume(volume)) return 'cloudinit';
-  if (media === 'cdrom' || volume === 'none' || volume === 'cdrom') return 'cdrom';
-  return volume.startsWith('/') ? 'host' : 'disk';
-}
-
-function readNic(guest: Guest, number: number, text: string): void {
-  const { model, macaddr, hwaddr, ...named } = parseOptions(text, guest.kind === 'vm' ? 'model' : 'name');
-  // `virtio=BC:24:…` is short for a model and an address.
-  const alias = Object.keys(named).find((name) => NIC_MODEL.test(name));
-  const { [alias ?? '']: address, ...options } = named;
-  setNic(guest, { number, model: alias ?? model, mac: address ?? macaddr ?? hwaddr, options });
+  return { ...guestOf(configOfFacts({ kind, entries })), entries };
 }

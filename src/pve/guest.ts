@@ -34,6 +34,10 @@ export interface Drive {
   format?: string;
   bytes?: number;
   options: Options;
+  /** The options that need a restart and are written out although they are the default. PVE compares them as text. */
+  spelledOut?: string;
+  /** In a request: PVE is to make a new, empty volume. Without this and `volume`, the slot keeps the one that it has. */
+  isNew?: boolean;
   /** Where a provider's attributes describe it. */
   path?: AttributePath;
 }

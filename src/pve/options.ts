@@ -50,3 +50,8 @@ export function withoutDefaults(options: RawOptions, defaults: Readonly<Options>
   }
   return kept;
 }
+
+/** Undoes `%0A` and its like. As in PVE, a `%` that starts no code stays. */
+export function decodePercents(text: string): string {
+  return text.replace(/(%[\da-f]{2})+/gi, (codes) => Buffer.from(codes.replaceAll('%', ''), 'hex').toString());
+}

@@ -64,7 +64,7 @@ interface OptionList {
   mend?: (options: Options) => RawOptions;
 }
 
-const sortedWords = (text: string | undefined, separator: string): string =>
+export const sortedWords = (text: string | undefined, separator: string): string =>
   [...new Set(text?.split(/[\s,;]+/).filter(Boolean))].sort().join(separator);
 
 /** The settings that are lists of options, by key without its number. */
@@ -170,6 +170,17 @@ export function optionsOf(guest: Guest, key: string): Options {
 }
 
 /** The devices in `boot: order=…`. None for the older form, `cdn` with `bootdisk`. */
-export function bootOrderOf(guest: Guest): string[] {
-  return optionsOf(guest, 'boot').order?.split(';').filter(Boolean) ?? [];
+export function bootOrderIn(boot = ''): string[] {
+  return boot.includes('order=') ? (parseOptions(boot).order?.split(';').filter(Boolean) ?? []) : [];
 }
+
+export const bootOrderOf = (guest: Guest): string[] => bootOrderIn(guest.settings.get('boot'));
+
+/** The options in a value that `canonicalSetting` gave. Nothing, if the key is no list of options. */
+export function optionsIn(key: string, canonical: string): Options | undefined {
+  return listOf(key) && parseOptions(canonical);
+}
+
+export const defaultOf = (kind: Guest['kind'], key: string): string | undefined => DEFAULTS[kind].get(key);
+
+export const OS_TYPES = 'other wxp w2k w2k3 w2k8 wvista win7 win8 win10 win11 l24 l26 solaris'.split(' ');

@@ -48,3 +48,6 @@ export function numbersOf(volume: string): VolumeNumbers {
     ...(base && { base: { vmid: Number(base[1]), disk: Number(base[2]) } }),
   };
 }
+
+/** Stands for the name of a volume that plan text hides, by the place of its block. */
+export const hiddenVolume = (position: number): string => `(volume of block ${position})`;

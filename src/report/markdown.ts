@@ -1,8 +1,8 @@
 import { fails, isDisruptive, type JudgedResource, type Report } from '../lint/report.ts';
-import { IMPACTS } from '../rules/verdict.ts';
+import { IMPACTS } from '../pve/impact.ts';
 import { listOf } from '../rules/wording.ts';
 import { groupBy } from '../util/group.ts';
-import { adviceOf, entriesOf, type Entry, labelOf, type Run, subjectOf } from './entries.ts';
+import { adviceOf, entriesOf, labelOf, subjectOf, type Entry, type Run } from './entries.ts';
 import { code, prose } from './markdown-text.ts';
 import { summaryLine } from './summary-line.ts';
 

@@ -1,7 +1,10 @@
-import { isDisruptive, type Finding, type JudgedResource, type Report } from '../lint/report.ts';
+import { formatValue } from '../lint/plan/secrets.ts';
+import { isDisruptive, type Effect, type Finding, type JudgedResource, type Report } from '../lint/report.ts';
+import { isDriveKey } from '../pve/entry-text.ts';
+import { IMPACTS, type Impact } from '../pve/impact.ts';
 import { emptyString } from '../rules/core/empty-string.ts';
 import { incompletePlan } from '../rules/core/incomplete-plan.ts';
-import { IMPACTS, VERDICTS, type Impact, type Verdict } from '../rules/verdict.ts';
+import { VERDICTS, type Verdict } from '../rules/verdict.ts';
 import { listOf } from '../rules/wording.ts';
 import { groupBy } from '../util/group.ts';
 import { painter, type Paint, type Style } from './colour.ts';
@@ -47,12 +50,38 @@ function findingLines(finding: Finding, subject: string, indent: string, paint: 
 }
 
 function pathLines({ changes }: JudgedResource, verdict: Verdict, paint: Paint): string[] {
-  const paths = changes
-    .filter((line) => line.verdict === verdict && line.path && isWorthShowing(line))
-    .map(({ path }) => path);
+  const lines = changes.filter((line) => line.verdict === verdict && line.path && isWorthShowing(line));
+  // A new block has a line for each attribute that it leaves at zero.
+  const telling = lines.filter(({ before, after }) => before || after);
+  const paths = (verdict !== 'noise' && telling.length > 0 ? telling : lines).map(({ path, before, after }) =>
+    verdict === 'noise' ? path : `${path} (${formatValue(before)} -> ${formatValue(after)})`,
+  );
   if (paths.length === 0) return [];
   const most = verdict === 'noise' ? MOST_FOLDED + 1 : MOST_PATHS;
   return [`  ${paint(STYLES[verdict], `${verdict} lines`)}: ${printable(listOf(paths, most))}`];
+}
+
+/** A volume is shown with its size, unless only its options change. */
+function effectText({ key, before, after }: Effect): string {
+  const brief = (text: string | null): string | undefined => {
+    const size = /,size=(\w+)/.exec(text ?? '')?.[1];
+    return text?.split(',', 1)[0]?.concat(size ? ` (${size})` : '');
+  };
+  const isBrief = isDriveKey(key) && brief(before) !== brief(after);
+  const [old, next] = isBrief ? [brief(before), brief(after)] : [before, after];
+  const gone = isDriveKey(key) && !before?.includes('media=cdrom') ? 'detached' : 'removed';
+  return `${key} ${old ?? '(unset)'} -> ${next ?? gone}`;
+}
+
+function effectLines({ verdict, effects = [] }: JudgedResource): string[] {
+  if (verdict === 'noise' || effects.length === 0) return [];
+  const more =
+    effects.length > MOST_PATHS ? [`    and ${effects.length - MOST_PATHS} more, listed by --format json`] : [];
+  return [
+    '  in Proxmox:',
+    ...effects.slice(0, MOST_PATHS).map((effect) => `    ${printable(effectText(effect))}`),
+    ...more,
+  ];
 }
 
 function resourceLines(resource: JudgedResource, findings: Finding[], paint: Paint): string[] {
@@ -61,6 +90,7 @@ function resourceLines(resource: JudgedResource, findings: Finding[], paint: Pai
   return [
     `${paint(STYLES[verdict], verdict.toUpperCase())}  ${paint('bold', printable(subjectOf(resource)))}`,
     `  ${action}: ${isDisruptive(resource) ? paint('red', applying) : applying}`,
+    ...effectLines(resource),
     ...findings.toSorted(worstFirst).flatMap((finding) => findingLines(finding, finding.path ?? '', '  ', paint)),
     ...pathLines(resource, 'real', paint),
     ...pathLines(resource, 'noise', paint),

@@ -1,44 +1,17 @@
-import type { Guest } from '../pve/guest.ts';
-import type { ClusterFacts, GuestFacts } from '../pve/facts.ts';
+import { Prediction } from '../providers/prediction.ts';
 import type { Release } from '../providers/releases.ts';
+import { isModelledGuest } from '../providers/resource-types.ts';
+import type { ClusterFacts, GuestFacts } from '../pve/facts.ts';
+import type { Guest } from '../pve/guest.ts';
+import type { Line } from '../terraform/changed-line.ts';
 import type { Action, Plan, ResourceChange } from '../terraform/plan.ts';
+import type { ResourceConfig } from '../terraform/resource-config.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
-import type { Json, JsonObject } from '../util/json.ts';
-import type { Location } from '../util/location.ts';
+import type { JsonObject } from '../util/json.ts';
 import type { Claim } from './rule.ts';
 import type { Verdict } from './verdict.ts';
 
 export type Side = 'before' | 'after';
-
-/**
- * One value that differs. Lists are compared by position, and a block that comes or goes gives a line for each value
- * that it sets, or one line for the block if it sets none. For Proxmox, null and an empty collection are the same.
- */
-export interface Line {
-  path: AttributePath;
-  /** Null where there is no value. Only an unknown or inexact line, or an empty block, holds a collection. */
-  before: Json;
-  after: Json;
-  /** The new value is not known until apply. `after` is then null. */
-  unknown: boolean;
-  /** Terraform marks either side as sensitive. */
-  sensitive: boolean;
-  forcesReplacement: boolean;
-  /** Plan text says that the value differs, but does not show all of it. */
-  inexact: boolean;
-}
-
-/** What the HCL says of one instance of a resource. */
-export interface ResourceConfig {
-  /** The arguments that are set and could be evaluated, shaped like a plan's `after`. */
-  values: JsonObject;
-  /** Mirrors `values`, with `true` where something is set to a value that tfpx cannot work out. */
-  unknown: Json;
-  /** The entries of `ignore_changes`. `all` is the empty path. */
-  ignoreChanges: AttributePath[];
-  /** The argument or block at `path`, or else the nearest block around it. */
-  locate(path: AttributePath): Location;
-}
 
 /** One resource's change as a rule sees it: under one release, with whatever else is known of it. */
 export interface Change {
@@ -64,18 +37,23 @@ export interface Change {
 
   /** The lines at or under a path. */
   linesAt(...path: AttributePath): readonly Line[];
-  /** One side in the guest model, read on first use. From plan text it lacks what the text hid. */
-  guest(side: Side): Guest | undefined;
   vmid(side: Side): number | undefined;
   /** Whether the new value at `path`, or a collection around it, is not known until apply. */
   isUnknown(path: AttributePath): boolean;
-  /** The worst claim on a line by the rules that have run so far. */
+  /** The worst claim on a line in the earlier stages. */
   verdictOf(line: Line): Verdict | undefined;
   claimOn(line: Line): Claim | undefined;
+  /** Whether an earlier stage has found a hazard. */
+  readonly hasHazard: boolean;
   /** A value as a message may print it: quoted, and masked if it is secret or long. */
   show(side: Side, path: AttributePath): string;
 }
 
 export interface ProviderChange extends Change {
   readonly release: Release;
+  /** What the change does as an update, worked out on first use. Only for a guest that is modelled. */
+  readonly prediction: Prediction;
 }
+
+export const isPredicted = (change: Change): change is ProviderChange =>
+  !!change.release && isModelledGuest(change.type);

@@ -1,6 +1,6 @@
-import type { Guest } from '../pve/guest.ts';
 import type { Release } from '../providers/releases.ts';
 import type { BlockSchema } from '../providers/schema.ts';
+import type { Guest } from '../pve/guest.ts';
 import type { StateInstance } from '../terraform/state/state.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Json, JsonObject } from '../util/json.ts';
@@ -33,8 +33,6 @@ export interface ConfiguredResource {
   isUnset(...path: AttributePath): boolean;
   /** Whether `ignore_changes` covers `path`. A step that is an index may be left out of an entry. */
   isIgnored(...path: AttributePath): boolean;
-  /** `values` in the guest model. It lacks what is unknown. */
-  guest(): Guest | undefined;
   /** A value as a message may print it: quoted, shortened, and masked if it is secret. */
   show(...path: AttributePath): string;
 }

@@ -1,9 +1,12 @@
 import type { ProviderName } from '../providers/releases.ts';
+import type { Span } from '../providers/span.ts';
+import type { Impact } from '../pve/impact.ts';
+import type { Line } from '../terraform/changed-line.ts';
 import type { Action, Plan } from '../terraform/plan.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
-import type { Change, Line, ProviderChange } from './change.ts';
+import type { Change, ProviderChange } from './change.ts';
 import type { ConfigReporter, ConfiguredResource } from './config-contract.ts';
-import type { Impact, Verdict } from './verdict.ts';
+import type { Verdict } from './verdict.ts';
 
 /** A rule's statement about some lines, or about the resource if it names none. */
 export interface Claim {
@@ -24,6 +27,7 @@ export interface PlanReporter {
   noise(claim: Claim): void;
   real(claim: Claim): void;
   hazard(claim: Claim): void;
+  /** For what the prediction does not cover: it knows the impact of updating a guest. */
   impact(impact: Impact): void;
   /** Something that only the cluster could tell. It raises neither verdict nor impact. */
   caveat(text: string): void;
@@ -40,8 +44,11 @@ interface RuleBase {
   actions?: readonly Action[];
   /** `checkPlan` runs only if a line lies under one of these top-level attributes. Other actions have no lines, and skip this test. */
   attributes?: readonly string[];
-  /** Rules run in the order of their lists. These run after all the others, the core's last of all, to build on `Change.verdictOf`. */
-  runsLast?: boolean;
+  /**
+   * A rule sees only the claims of earlier stages, so its place in a list means nothing. By default it explains lines by
+   * one cause. An `unexplained` rule takes the lines that are left, and a `summary` builds on all verdicts.
+   */
+  stage?: 'unexplained' | 'summary';
   /** For `lint-config`. Runs on each instance of a Proxmox resource, whatever `actions` and `attributes` say. */
   checkConfig?(resource: ConfiguredResource, report: ConfigReporter): void;
 }
@@ -57,7 +64,7 @@ export interface CoreRule extends RuleBase {
 export interface ProviderRule extends RuleBase {
   provider: ProviderName;
   /** The first and last release for which the rule holds. */
-  releases?: { from?: string; upTo?: string };
+  releases?: Span;
   checkPlan?(change: ProviderChange, report: PlanReporter): void;
 }
 

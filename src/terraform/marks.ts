@@ -26,3 +26,26 @@ export function markedPaths(marks: Json | undefined, path: AttributePath = []): 
   if (Array.isArray(marks)) return marks.flatMap((inner, index) => markedPaths(inner, [...path, index]));
   return isJsonObject(marks) ? Object.keys(marks).flatMap((key) => markedPaths(marks[key], [...path, key])) : [];
 }
+
+/** Stands in for a value that is set, but that neither the plan nor the HCL tells. It equals no real value. */
+export const UNKNOWN = '\0unknown';
+
+/** A copy of `value` with `fill(path)` wherever `marks` holds `true`. */
+export function fillMarked(
+  value: Json | undefined,
+  marks: Json | undefined,
+  path: AttributePath,
+  fill: (path: AttributePath) => Json | undefined,
+): Json | undefined {
+  if (marks === true) return fill(path);
+  if (Array.isArray(marks) && marks.length > 0) {
+    const items = Array.isArray(value) ? value : [];
+    return Array.from({ length: Math.max(items.length, marks.length) }, (_, index) => {
+      return fillMarked(items[index], marks[index], [...path, index], fill) ?? null;
+    });
+  }
+  if (!isJsonObject(marks)) return value;
+  const copy = isJsonObject(value) ? { ...value } : {};
+  for (const name in marks) copy[name] = fillMarked(childOf(value, name), marks[name], [...path, name], fill);
+  return copy;
+}

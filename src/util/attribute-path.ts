@@ -37,3 +37,10 @@ export function withValueAt(root: Json | undefined, [step, ...rest]: AttributePa
   if (typeof step === 'string') return { ...(isJsonObject(root) && root), [step]: inner };
   return Object.assign(Array.isArray(root) ? [...root] : [], { [step]: inner });
 }
+
+/** A path without its indexes, as the field tables spell it: `disk.speed.read`. */
+export function dottedPath(path: AttributePath): string {
+  let dotted = '';
+  for (const step of path) if (typeof step === 'string') dotted = dotted ? `${dotted}.${step}` : step;
+  return dotted;
+}

@@ -23,3 +23,32 @@ export function setKey(object: JsonObject, key: string, value: Json): JsonObject
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
   return object;
 }
+
+/** The blocks of one type, by position. Terraform stores a block that sets nothing as null. */
+export function blocksIn(value: Json | undefined): JsonObject[] {
+  return Array.isArray(value) ? value.map((block) => (isJsonObject(block) ? block : {})) : [];
+}
+
+/** The block of a type that has at most one. */
+export function blockIn(value: Json | undefined): JsonObject | undefined {
+  if (!Array.isArray(value) || value.length === 0) return undefined;
+  return isJsonObject(value[0]) ? value[0] : {};
+}
+
+export function stringsIn(value: Json | undefined): string[] {
+  return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
+}
+
+/** A string that is not empty. */
+export function textIn(value: Json | undefined): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+export function numberIn(value: Json | undefined): number | undefined {
+  return typeof value === 'number' ? value : undefined;
+}
+
+/** The plugin SDK stores a zero for what is not set, so a provider cannot tell these from null. */
+export function isZero(value: Json | undefined): boolean {
+  return Array.isArray(value) ? value.length === 0 : !value;
+}

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { IMPACTS } from '../../src/rules/verdict.ts';
+import { IMPACTS } from '../../src/pve/impact.ts';
 import { casesIn } from '../support/folders.ts';
 import { caseFolder, lintCase, readJson, worstAt } from '../support/plans.ts';
 

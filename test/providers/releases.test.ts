@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { isFrom, isUpTo, releaseOf } from '../../src/providers/releases.ts';
+import { releaseOf } from '../../src/providers/releases.ts';
+import { isFrom, isUpTo } from '../../src/providers/span.ts';
 
 test('release candidates are ordered by number, not as text', () => {
   const rc10 = releaseOf('Telmate/proxmox', '3.0.1-rc10');

@@ -18,6 +18,7 @@ const REPLIES = {
   ],
   '/version': { version: '7.4.19' },
   '/nodes/pve2/qemu/100/config': { cores: 2, ide2: 'local-lvm:vm-100-cloudinit,media=cdrom' },
+  '/nodes/pve2/qemu/100/config?current=1': { cores: 1, ide2: 'local-lvm:vm-100-cloudinit,media=cdrom' },
   '/nodes/pve1/qemu/101/config': { name: 'golden' },
   '/nodes/pve1/lxc/200/config': {
     lxc: [

@@ -28,7 +28,10 @@ test('puts hazards first, then restarts, and folds noise by rule', () => {
   const report = planReport(
     [
       ...quiet.map((address) => resource('noise', address, 'none', { caveats: ['Only the cluster knows.'] })),
-      resource('real', 'vm.edited', 'change', { changes: [{ path: 'memory', verdict: 'real', rule: null }] }),
+      resource('real', 'vm.edited', 'change', {
+        changes: [{ path: 'memory', verdict: 'real', rule: null, before: 1024, after: 2048 }],
+        effects: [{ key: 'memory', before: '1024', after: '2048' }],
+      }),
       resource('noise', 'vm.restarted', 'restart'),
       resource('hazard', 'vm.lost', 'loss', { action: 'replace' }),
     ],
@@ -49,7 +52,9 @@ test('puts hazards first, then restarts, and folds noise by rule', () => {
 
     REAL  vm.edited
       update: applying makes the change
-      real lines: memory
+      in Proxmox:
+        memory 1024 -> 2048
+      real lines: memory (1024 -> 2048)
 
     NOISE  x/noise
       in vm.a, vm.b and 2 more

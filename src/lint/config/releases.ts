@@ -1,11 +1,12 @@
-import { TELMATE_VERSIONS, type ProviderName, type Release } from '../../providers/releases.ts';
+import { PROVIDERS } from '../../providers/index.ts';
+import type { ProviderName, Release } from '../../providers/releases.ts';
 import { isModelledGuest } from '../../providers/resource-types.ts';
-import { type BlockSchema, loadSchema, type ProviderSchema } from '../../providers/schema.ts';
 import { misfitsOf, nearestRecorded, recordedAround } from '../../providers/schema-fit.ts';
-import { PROVIDERS } from '../../rules/index.ts';
+import { loadSchema, type BlockSchema, type ProviderSchema } from '../../providers/schema.ts';
+import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import type { JsonObject } from '../../util/json.ts';
-import { pinnedRelease, type ReleaseEvidence, withinConstraints } from '../releases.ts';
+import { pinnedRelease, withinConstraints, type ReleaseEvidence } from '../releases.ts';
 
 export interface ReleaseSchemas {
   release: Release;

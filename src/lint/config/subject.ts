@@ -1,16 +1,14 @@
 import type { ResourceInstance } from '../../hcl/configuration.ts';
-import { blockValue, type ExpandedBlock, expandBlock, partsAlong } from '../../hcl/expand.ts';
+import { blockValue, expandBlock, partsAlong, type ExpandedBlock } from '../../hcl/expand.ts';
 import { isSensitive } from '../../hcl/sensitivity.ts';
 import { ignoredPaths } from '../../hcl/settings.ts';
 import { knownPart, unknownMarks } from '../../hcl/value.ts';
-import type { Guest } from '../../pve/guest.ts';
-import { guestKindOf, isModelledGuest } from '../../providers/resource-types.ts';
+import { guestKindOf } from '../../providers/resource-types.ts';
 import { convertToSchema } from '../../providers/schema-fit.ts';
 import type { ConfiguredResource } from '../../rules/config-contract.ts';
-import { PROVIDERS } from '../../rules/index.ts';
 import { formatAddress, formatModuleAddress } from '../../terraform/address.ts';
 import { hasMark, marksAt } from '../../terraform/marks.ts';
-import { type AttributePath, valueAt } from '../../util/attribute-path.ts';
+import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import type { Json, JsonObject } from '../../util/json.ts';
 import { MASK, type SecretSet } from '../../util/secrets.ts';
 import { isSecretAt, showValue } from '../plan/secrets.ts';
@@ -62,7 +60,6 @@ export function subjectOf(
   const values = schema ? convertToSchema(written, schema) : written;
   const ignoreChanges = ignoredPaths(instance.block).map(({ path }) => path);
   const isUnknown = (...path: AttributePath): boolean => hasMark(marksAt(unknown, path));
-  let guest: Guest | undefined;
   return {
     type,
     release,
@@ -80,8 +77,6 @@ export function subjectOf(
       return (value === null || isNoBlock) && !isUnknown(...path);
     },
     isIgnored: (...path) => ignoreChanges.some((entry) => covers(entry, path)),
-    guest: () =>
-      (guest ??= isModelledGuest(type) ? PROVIDERS[release.provider]?.readGuest(values, type, release) : undefined),
     show: (...path) =>
       isSecretAt(path) || isSensitiveAt(expanded, path) ? MASK : showValue(valueAt(values, path), secrets),
   };

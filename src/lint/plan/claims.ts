@@ -1,6 +1,7 @@
-import type { Line } from '../../rules/change.ts';
+import { worseImpact, type Impact } from '../../pve/impact.ts';
 import type { Claim, PlanReporter } from '../../rules/rule.ts';
-import { worseImpact, worseVerdict, type Impact, type Verdict } from '../../rules/verdict.ts';
+import { worseVerdict, type Verdict } from '../../rules/verdict.ts';
+import type { Line } from '../../terraform/changed-line.ts';
 
 export interface Ruling {
   rule: string;
@@ -17,12 +18,19 @@ export class Claims implements PlanReporter {
   readonly caveats: string[] = [];
   private readonly worst = new Map<Line, Ruling>();
 
-  /** No rule can call an `unmodelled` line noise. */
-  constructor(private readonly unmodelled: ReadonlySet<Line> = new Set()) {}
+  /** The rulings of the stages that have ended. */
+  private settled = 0;
+  hasHazard = false;
+
+  /** No rule can call a line noise that `mayBeNoise` denies. */
+  constructor(private readonly mayBeNoise: (line: Line) => boolean = () => true) {}
 
   noise(claim: Claim): void {
-    if (this.unmodelled.size === 0) return this.record('noise', claim);
-    this.record('noise', { ...claim, lines: claim.lines?.filter((line) => !this.unmodelled.has(line)) });
+    const { lines } = claim;
+    this.record(
+      'noise',
+      !lines || lines.every(this.mayBeNoise) ? claim : { ...claim, lines: lines.filter(this.mayBeNoise) },
+    );
   }
 
   real(claim: Claim): void {
@@ -46,6 +54,20 @@ export class Claims implements PlanReporter {
     return this.worst.get(line);
   }
 
+  /** Shows the rules that follow what has been claimed so far. */
+  endStage(): void {
+    for (const ruling of this.rulings.slice(this.settled)) {
+      const { supersedes, lines = [] } = ruling.claim;
+      if (supersedes) this.withdraw(supersedes, new Set(lines));
+      this.hasHazard ||= ruling.verdict === 'hazard';
+      for (const line of lines) {
+        const earlier = this.worst.get(line)?.verdict;
+        if (!earlier || worseVerdict(earlier, ruling.verdict) !== earlier) this.worst.set(line, ruling);
+      }
+    }
+    this.settled = this.rulings.length;
+  }
+
   private withdraw(rules: readonly string[], lines: ReadonlySet<Line>): void {
     const isCovered = ({ rule, claim }: Ruling): boolean =>
       rules.includes(rule) && (claim.lines ?? []).every((line) => lines.has(line));
@@ -54,13 +76,6 @@ export class Claims implements PlanReporter {
   }
 
   private record(verdict: Verdict, claim: Claim): void {
-    if (claim.lines?.length === 0) return;
-    if (claim.supersedes) this.withdraw(claim.supersedes, new Set(claim.lines));
-    const ruling = { rule: this.rule, verdict, claim };
-    this.rulings.push(ruling);
-    for (const line of claim.lines ?? []) {
-      const earlier = this.worst.get(line)?.verdict;
-      if (!earlier || worseVerdict(earlier, verdict) !== earlier) this.worst.set(line, ruling);
-    }
+    if (claim.lines?.length !== 0) this.rulings.push({ rule: this.rule, verdict, claim });
   }
 }

@@ -1,5 +1,5 @@
 import type { ClusterFacts } from '../../pve/facts.ts';
-import type { ResourceConfig } from '../../rules/change.ts';
+import type { ResourceConfig } from '../../terraform/resource-config.ts';
 import type { ReleaseEvidence } from '../releases.ts';
 
 /** What is known beside the plan. Every part is optional. */

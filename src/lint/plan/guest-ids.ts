@@ -1,6 +1,6 @@
-import type { WantedGuests } from '../../pve/facts.ts';
+import { PROVIDERS } from '../../providers/index.ts';
 import { guestKindOf, providerOfType } from '../../providers/resource-types.ts';
-import { PROVIDERS } from '../../rules/index.ts';
+import type { WantedGuests } from '../../pve/facts.ts';
 import type { Plan } from '../../terraform/plan.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { stringIn } from '../../util/json.ts';

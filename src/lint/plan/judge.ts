@@ -1,17 +1,23 @@
-import { withoutAskingAgain } from '../../pve/facts.ts';
 import type { Release } from '../../providers/releases.ts';
-import type { Line, ProviderChange } from '../../rules/change.ts';
+import { withoutAskingAgain } from '../../pve/facts.ts';
+import { worseImpact, type Impact } from '../../pve/impact.ts';
+import { isPredicted, type Change, type ProviderChange, type Side } from '../../rules/change.ts';
 import { sensitivityOnly } from '../../rules/core/sensitivity-only.ts';
 import { claimForPulumi, inPulumiTerms } from '../../rules/pulumi/wording.ts';
 import type { Claim } from '../../rules/rule.ts';
-import { worseImpact, worseVerdict, type Impact } from '../../rules/verdict.ts';
+import { worseVerdict } from '../../rules/verdict.ts';
+import type { Line } from '../../terraform/changed-line.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import { formatPath, isWithin, type AttributePath } from '../../util/attribute-path.ts';
+import { exactDigits } from '../../util/exact-json.ts';
+import type { Json } from '../../util/json.ts';
+import { MASK } from '../../util/secrets.ts';
 import type { Finding, JudgedLine, JudgedResource } from '../report.ts';
 import { Claims, type Ruling } from './claims.ts';
+import { effectsOf } from './effects.ts';
 import { changedLines } from './lines.ts';
 import type { Candidates } from './releases.ts';
-import { rulesFor } from './rule-index.ts';
+import { rulesFor, stageOf } from './rule-index.ts';
 import { Subject, type Evidence, type Scope } from './subject.ts';
 import { unmodelledIn, type Unmodelled } from './unmodelled.ts';
 
@@ -27,27 +33,35 @@ const onlyMarksDiffer = (rulings: Ruling[]): boolean => rulings.some(({ rule }) 
 
 /** What the action alone does, before any rule adds to it. */
 function plainImpact(subject: Subject, claims: Claims): Impact {
-  const { action, provider, lines } = subject;
+  const { action, lines } = subject;
   if (action === 'no-op' || action === 'read' || action === 'forget') return 'none';
   if (action !== 'update') return 'change';
   if (onlyMarksDiffer(claims.rulings)) return 'none';
-  if (provider) return provider.impactOfUpdate(subject as ProviderChange);
+  if (isPredicted(subject)) return subject.prediction.impact;
   return lines.length > 0 && lines.every((line) => subject.verdictOf(line) === 'noise') ? 'none' : 'change';
 }
 
-function runRules(evidence: Evidence, unmodelled: Unmodelled, release: Release | undefined, scope: Scope): Claims {
+/** Noise only where proved: a line of a guest must leave it as it is, or be a value that is not known yet. */
+function mayBeNoise(subject: Change, line: Line): boolean {
+  return !isPredicted(subject) || line.unknown || subject.prediction.idle.has(line);
+}
+
+function runRules(evidence: Evidence, unmodelled: Unmodelled, release: Release | undefined, scope: Scope): Subject {
   const { resource } = evidence;
-  const claims = new Claims(unmodelled.lines);
-  const subject = new Subject(evidence, release, scope, claims);
+  const claims = new Claims((line) => !unmodelled.lines.has(line) && mayBeNoise(subject, line));
+  const subject: Subject = new Subject(evidence, release, scope, claims);
+  let stage = 0;
   for (const rule of rulesFor(resource.type, resource.action, release, subject.touched)) {
-    claims.rule = rule.id;
+    if (stageOf(rule) !== stage) claims.endStage();
+    [claims.rule, stage] = [rule.id, stageOf(rule)];
     // A provider's rule is only selected under one of its releases.
     rule.checkPlan?.(subject as ProviderChange, claims);
   }
+  claims.endStage();
   claims.impact(plainImpact(subject, claims));
   if (unmodelled.lines.size > 0) claims.impact('change');
-  if (scope.facts && resource.action === 'update' && subject.provider && !subject.facts) claims.caveat(NO_FACTS);
-  return claims;
+  if (scope.facts && resource.action === 'update' && isPredicted(subject) && !subject.facts) claims.caveat(NO_FACTS);
+  return subject;
 }
 
 /** The worst ruling over all releases. A line is noise only if it is noise in every one. */
@@ -84,6 +98,13 @@ function standingRulings(runs: Claims[]): Ruling[] {
   });
 }
 
+/** A whole number that JSON cannot hold exactly is given as text. */
+function lineValue(subject: Subject, line: Line, side: Side): Json {
+  if (line.sensitive && (line.inexact || line[side] !== null)) return MASK;
+  const value = subject.reported(side, line.path);
+  return typeof value === 'string' ? (exactDigits(value) ?? value) : value;
+}
+
 /** Judges a change under each release, and keeps the worst. A resource that nothing happens to gives nothing. */
 export function judge(resource: ResourceChange, candidates: Candidates, scope: Scope): Judgement | undefined {
   const { releases } = candidates;
@@ -93,15 +114,25 @@ export function judge(resource: ResourceChange, candidates: Candidates, scope: S
   const lines = changedLines(resource, releases.length === 0);
   const config = scope.configOf?.(address);
   const unmodelled = unmodelledIn(resource, lines);
-  const runs = (releases.length > 0 ? releases : [undefined]).map((release) =>
+  const subjects = (releases.length > 0 ? releases : [undefined]).map((release) =>
     runRules({ resource, lines, config }, unmodelled, release, scope),
   );
+  const runs = subjects.map(({ claims }) => claims);
   const rulings = standingRulings(runs);
   if (action === 'no-op' && rulings.length === 0) return undefined;
 
+  const impact = runs.map((run) => run.worstImpact).reduce(worseImpact);
+  const worst = subjects.findLast(({ claims }) => claims.worstImpact === impact) as Subject;
   const changes = lines.map((line): JudgedLine => {
     const ruling = rulingOn(line, runs);
-    return { path: spellPath(line.path), verdict: ruling?.verdict ?? 'real', rule: ruling?.rule ?? null };
+    const [before, after] = [lineValue(worst, line, 'before'), lineValue(worst, line, 'after')];
+    return {
+      path: spellPath(line.path),
+      verdict: ruling?.verdict ?? 'real',
+      rule: ruling?.rule ?? null,
+      before,
+      after,
+    };
   });
   const findings = rulings.map(({ rule, verdict, claim }): Finding => {
     const { message, help } = isPulumi ? claimForPulumi(rule, claim, resource) : claim;
@@ -120,7 +151,7 @@ export function judge(resource: ResourceChange, candidates: Candidates, scope: S
 
   const judged = [...changes, ...findings].map(({ verdict }) => verdict);
   // An update that shows no difference has a cause that the plan leaves out.
-  const mayBeNoise = action === 'update' ? lines.length > 0 || onlyMarksDiffer(rulings) : action === 'no-op';
+  const startsAsNoise = action === 'update' ? lines.length > 0 || onlyMarksDiffer(rulings) : action === 'no-op';
   const caveats = [...new Set(runs.flatMap((run) => run.caveats))]
     .map((text) => withoutAskingAgain(text, scope.facts))
     .map((text) => (isPulumi ? inPulumiTerms(text, resource) : text));
@@ -128,10 +159,12 @@ export function judge(resource: ResourceChange, candidates: Candidates, scope: S
     resource: {
       address,
       action,
-      verdict: judged.reduce(worseVerdict, mayBeNoise ? 'noise' : 'real'),
-      impact: runs.map((run) => run.worstImpact).reduce(worseImpact),
+      verdict: judged.reduce(worseVerdict, startsAsNoise ? 'noise' : 'real'),
+      impact,
       caveats: [...caveats, ...unmodelled.caveats, ...candidates.caveats],
       changes,
+      ...(action === 'update' &&
+        isPredicted(worst) && { effects: lines.length > 0 ? effectsOf(worst, scope.secrets) : [] }),
     },
     findings,
   };

@@ -1,4 +1,4 @@
-import type { Line } from '../../rules/change.ts';
+import type { Line } from '../../terraform/changed-line.ts';
 import { childOf, hasMark, marksAt } from '../../terraform/marks.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';

@@ -1,17 +1,10 @@
+import { NEWEST_BPG_VERSION } from '../../providers/bpg/releases.ts';
+import { PROVIDERS } from '../../providers/index.ts';
 import { PULUMI_SOURCE, RENAMING_VERSION } from '../../providers/pulumi/releases.ts';
-import {
-  formatRelease,
-  isFrom,
-  isUpTo,
-  newerNotice,
-  NEWEST_BPG_VERSION,
-  ownVersion,
-  TELMATE_VERSIONS,
-  type ProviderName,
-  type Release,
-} from '../../providers/releases.ts';
+import { formatRelease, newerNotice, ownVersion, type ProviderName, type Release } from '../../providers/releases.ts';
 import { isModelledGuest, providerOfType } from '../../providers/resource-types.ts';
-import { PROVIDERS } from '../../rules/index.ts';
+import { isFrom, isUpTo } from '../../providers/span.ts';
+import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
 import { eachChange } from '../../terraform/lazy-changes.ts';
 import { LOCK_FILE } from '../../terraform/lock-file.ts';
 import { constraintsIn } from '../../terraform/plan-configuration.ts';

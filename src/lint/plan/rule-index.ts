@@ -1,7 +1,8 @@
-import { isFrom, isUpTo, type Release } from '../../providers/releases.ts';
-import type { Line } from '../../rules/change.ts';
+import type { Release } from '../../providers/releases.ts';
+import { isIn } from '../../providers/span.ts';
 import { RULES } from '../../rules/index.ts';
 import type { Rule } from '../../rules/rule.ts';
+import type { Line } from '../../terraform/changed-line.ts';
 import type { Action } from '../../terraform/plan.ts';
 
 const DEFAULT_ACTIONS: readonly Action[] = ['update', 'replace'];
@@ -10,13 +11,13 @@ export function holdsFor(rule: Rule, type: string, release: Release | undefined)
   if (rule.types && !rule.types.includes(type)) return false;
   if (!rule.provider) return true;
   if (rule.provider !== release?.provider) return false;
-  const { from, upTo } = rule.releases ?? {};
-  return (!from || isFrom(release, from)) && (!upTo || isUpTo(release, upTo));
+  return isIn(release, rule.releases ?? {});
 }
 
-function stageOf({ runsLast, provider }: Rule): number {
-  if (!runsLast) return 0;
-  return provider ? 1 : 2;
+/** The core's summaries come last of all, since they build on the providers'. */
+export function stageOf({ stage, provider }: Rule): number {
+  if (stage === 'summary') return provider ? 2 : 3;
+  return stage ? 1 : 0;
 }
 
 const selections = new Map<string, Rule[]>();
@@ -27,7 +28,7 @@ function select(type: string, action: Action, release: Release | undefined): Rul
   if (!rules) {
     rules = RULES.filter((rule) => 'checkPlan' in rule && holdsFor(rule, type, release))
       .filter((rule) => (rule.actions ?? DEFAULT_ACTIONS).includes(action))
-      .sort((one, other) => stageOf(one) - stageOf(other));
+      .sort((one, other) => stageOf(one) - stageOf(other) || (one.id < other.id ? -1 : 1));
     selections.set(key, rules);
   }
   return rules;

@@ -25,18 +25,30 @@ export function isSecretAt(path: AttributePath, ...mirrors: Json[]): boolean {
   );
 }
 
-/** Looks for secrets before it escapes: afterwards one could not be recognised. */
-export function showValue(value: Json | undefined, secrets: Pick<SecretSet, 'isIn'>): string {
-  if (Array.isArray(value)) {
-    const shown = value.slice(0, 5).map((inner) => showValue(inner, secrets));
-    return `[${shown.join(', ')}${value.length > shown.length ? ', …' : ''}]`;
-  }
-  if (isJsonObject(value)) return '{…}';
-  if (typeof value !== 'string') return String(value ?? null);
+export const NOT_YET_KNOWN = '(known after apply)';
+const LONG_TEXT = '(long text)';
+
+/** A value as a report may hold it. A script or a document may hold anything, and so may the keys of a map. */
+export function reportedValue(value: Json | undefined, secrets: Pick<SecretSet, 'isIn'>): Json {
+  if (Array.isArray(value)) return value.map((inner) => reportedValue(inner, secrets));
+  if (isJsonObject(value)) return Object.keys(value).length > 0 ? '{…}' : {};
+  if (typeof value !== 'string' || value === '') return value ?? null;
   if (secrets.isIn(value) || mayHoldSecret(value)) return MASK;
-  // A script or a document may hold anything.
-  if (value.length > LONGEST_SHOWN || value.trim().includes('\n')) return '(long text)';
-  return exactDigits(value) ?? JSON.stringify(value);
+  return value.length > LONGEST_SHOWN || value.trim().includes('\n') ? LONG_TEXT : value;
+}
+
+/** The same as a message spells it. Secrets are sought before it is escaped: afterwards one could not be recognised. */
+export function showValue(value: Json | undefined, secrets: Pick<SecretSet, 'isIn'>): string {
+  return formatValue(reportedValue(value, secrets));
+}
+
+/** Spells what `reportedValue` gave. */
+export function formatValue(value: Json): string {
+  if (Array.isArray(value)) return `[${value.slice(0, 5).map(formatValue).join(', ')}${value.length > 5 ? ', …' : ''}]`;
+  if (typeof value !== 'string') return JSON.stringify(value);
+  return [MASK, LONG_TEXT, '{…}', NOT_YET_KNOWN].includes(value)
+    ? value
+    : (exactDigits(value) ?? JSON.stringify(value));
 }
 
 /**

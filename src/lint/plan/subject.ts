@@ -1,21 +1,23 @@
-import type { Guest } from '../../pve/guest.ts';
-import type { ClusterFacts, GuestFacts } from '../../pve/facts.ts';
+import { predict, PROVIDERS } from '../../providers/index.ts';
+import { Prediction } from '../../providers/prediction.ts';
 import type { Release } from '../../providers/releases.ts';
-import { guestKindOf, isModelledGuest } from '../../providers/resource-types.ts';
-import type { Change, Line, ResourceConfig, Side } from '../../rules/change.ts';
-import { PROVIDERS } from '../../rules/index.ts';
-import type { Provider } from '../../rules/provider.ts';
+import { guestKindOf } from '../../providers/resource-types.ts';
+import type { ClusterFacts, GuestFacts } from '../../pve/facts.ts';
+import type { Guest } from '../../pve/guest.ts';
+import type { Change, ProviderChange, Side } from '../../rules/change.ts';
 import type { Claim } from '../../rules/rule.ts';
 import type { Verdict } from '../../rules/verdict.ts';
+import type { Line } from '../../terraform/changed-line.ts';
 import { marksAt } from '../../terraform/marks.ts';
 import type { Action, Plan, ResourceChange } from '../../terraform/plan.ts';
+import type { ResourceConfig } from '../../terraform/resource-config.ts';
 import { isWithin, valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { groupBy } from '../../util/group.ts';
-import type { JsonObject } from '../../util/json.ts';
+import type { Json, JsonObject } from '../../util/json.ts';
 import { MASK } from '../../util/secrets.ts';
 import type { Claims } from './claims.ts';
 import type { PlanContext } from './context.ts';
-import { isSecretAt, showValue, type PlanSecrets } from './secrets.ts';
+import { formatValue, isSecretAt, NOT_YET_KNOWN, reportedValue, type PlanSecrets } from './secrets.ts';
 
 /** What all the changes of one plan share. */
 export interface Scope extends PlanContext {
@@ -37,17 +39,15 @@ export class Subject implements Change {
   readonly after: JsonObject;
   readonly plan: Plan;
   readonly guestKind: Guest['kind'] | undefined;
-  /** Set if the guest model can read this resource. */
-  readonly provider: Provider | undefined;
   /** The lines, by top-level attribute. */
   readonly touched: Map<unknown, Line[]>;
-  private readonly guests: Partial<Record<Side, Guest>> = {};
+  private predicted?: Prediction;
 
   constructor(
     { resource, lines, config }: Evidence,
     readonly release: Release | undefined,
     private readonly scope: Scope,
-    private readonly claims: Claims,
+    readonly claims: Claims,
   ) {
     this.resource = resource;
     this.lines = lines;
@@ -58,7 +58,6 @@ export class Subject implements Change {
     this.after = resource.after ?? {};
     this.plan = scope.plan;
     this.guestKind = guestKindOf(resource.type, resource.before ?? resource.after);
-    this.provider = release && isModelledGuest(resource.type) ? PROVIDERS[release.provider] : undefined;
     this.touched = groupBy(lines, (line) => line.path[0]);
   }
 
@@ -77,10 +76,12 @@ export class Subject implements Change {
     return path.length === 1 ? lines : lines.filter((line) => isWithin(line.path, path));
   }
 
-  guest(side: Side): Guest | undefined {
-    const values = this.resource[side];
-    if (!values || !this.release) return undefined;
-    return (this.guests[side] ??= this.provider?.readGuest(values, this.type, this.release));
+  get prediction(): Prediction {
+    return (this.predicted ??= predict(this as ProviderChange));
+  }
+
+  get hasHazard(): boolean {
+    return this.claims.hasHazard;
   }
 
   vmid(side: Side): number | undefined {
@@ -100,12 +101,16 @@ export class Subject implements Change {
   }
 
   show(side: Side, path: AttributePath): string {
-    if (side === 'after' && this.isUnknown(path)) return '(known after apply)';
+    return formatValue(this.reported(side, path));
+  }
+
+  reported(side: Side, path: AttributePath): Json {
+    if (side === 'after' && this.isUnknown(path)) return NOT_YET_KNOWN;
     const value = valueAt(this[side], path) ?? null;
     const { beforeSensitive, afterSensitive } = this.resource;
     if (value !== null && isSecretAt(path, beforeSensitive, afterSensitive)) return MASK;
     // A plan file from an old release lacks the marks of the provider's schema. Those of Proxmox's go by name.
     if (this.plan.form === 'binary' && !this.release && typeof value === 'string') return MASK;
-    return showValue(value, this.scope.secrets);
+    return reportedValue(value, this.scope.secrets);
   }
 }

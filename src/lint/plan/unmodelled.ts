@@ -1,7 +1,7 @@
 import { isKnownPath } from '../../providers/known-paths.ts';
 import { CLONED_VM_TYPES, guestKindOf, isModelledGuest } from '../../providers/resource-types.ts';
-import type { Line } from '../../rules/change.ts';
 import { listOf } from '../../rules/wording.ts';
+import type { Line } from '../../terraform/changed-line.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 

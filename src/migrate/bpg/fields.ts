@@ -3,9 +3,8 @@ import type { DraftBlock } from '../../hcl/edit/draft.ts';
 import { argument, literalText } from '../../hcl/edit/source-text.ts';
 import type { Expression } from '../../hcl/syntax.ts';
 import { childrenOf } from '../../hcl/walk.ts';
-import { stringsIn } from '../../providers/bpg/values.ts';
-import type { Json } from '../../util/json.ts';
-import { defaults, type Field, fieldsOf, sameWhen } from '../values/fields.ts';
+import { stringsIn, type Json } from '../../util/json.ts';
+import { defaults, fieldsOf, sameWhen, type Field } from '../values/fields.ts';
 
 export const HIDDEN_PASSWORD = '**********';
 

@@ -1,10 +1,9 @@
 import { versionsThatFit } from '../../providers/bpg/fingerprint.ts';
-import { readBpgGuest } from '../../providers/bpg/read.ts';
-import { blockIn, blocksIn, BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
-import { isFrom } from '../../providers/releases.ts';
+import { BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
 import type { ProviderSchema } from '../../providers/schema.ts';
-import { type AttributePath, withValueAt } from '../../util/attribute-path.ts';
-import type { JsonObject } from '../../util/json.ts';
+import { isFrom } from '../../providers/span.ts';
+import { withValueAt, type AttributePath } from '../../util/attribute-path.ts';
+import { blockIn, blocksIn, type JsonObject } from '../../util/json.ts';
 import type { Instance, ReadBackContext, ResourceRoute, Route } from '../route.ts';
 import { CONTAINER_FIELDS, VM_FIELDS } from './fields.ts';
 import { dnsFor, readBackContainer } from './read-back/container.ts';
@@ -32,7 +31,6 @@ function carried(instance: Instance, context: ReadBackContext): JsonObject {
 function guestRoute(type: string, readBack: typeof readBackVm, steps: ResourceRoute['steps']): ResourceRoute {
   return {
     targetType: type,
-    readGuest: (attributes) => readBpgGuest(type, attributes),
     steps,
     readBack: (instance, context) =>
       instance.facts && !isCurrent(instance, context)

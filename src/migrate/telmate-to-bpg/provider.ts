@@ -1,7 +1,8 @@
 import { attributeOf, attributesOf, remove, renameAttribute } from '../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../hcl/edit/draft.ts';
 import { piecesOf, templateText } from '../../hcl/edit/source-text.ts';
-import { isBetween, type Release } from '../../providers/releases.ts';
+import type { Release } from '../../providers/releases.ts';
+import { isBetween } from '../../providers/span.ts';
 import type { Message } from '../report.ts';
 import type { Reporter } from '../route.ts';
 

@@ -1,6 +1,5 @@
 import { BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
-import { readTelmateGuest } from '../../providers/telmate/guest.ts';
-import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/values.ts';
+import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { objectsIn } from '../../util/json.ts';
 import { CONTAINER_FIELDS, POOL_FIELDS, VM_FIELDS } from '../bpg/fields.ts';
@@ -22,9 +21,9 @@ import { absentBlocks } from './steps/absent-blocks.ts';
 import { addresses } from './steps/addresses.ts';
 import { containerClone, vmClone } from './steps/clone.ts';
 import { cloudInit } from './steps/cloud-init.ts';
-import { containerAccount, containerSettings } from './steps/container.ts';
 import { containerNics } from './steps/container-nics.ts';
 import { containerVolumes } from './steps/container-volumes.ts';
+import { containerAccount, containerSettings } from './steps/container.ts';
 import { containerDefaults, vmDefaults } from './steps/defaults.ts';
 import { devices, nics } from './steps/devices.ts';
 import { drives } from './steps/drives.ts';
@@ -64,7 +63,6 @@ const containerPower: Step = {
 
 const vm: ResourceRoute = {
   targetType: BPG_VM,
-  readGuest: (attributes) => readTelmateGuest(VM_TYPE, attributes),
   steps: [
     pendingReplacement(['clone']),
     highAvailability,
@@ -94,7 +92,6 @@ const vm: ResourceRoute = {
 
 const container: ResourceRoute = {
   targetType: BPG_CONTAINER,
-  readGuest: (attributes) => readTelmateGuest(CONTAINER_TYPE, attributes),
   steps: [
     pendingReplacement(['clone', 'ostemplate', 'password', 'ssh_public_keys']),
     highAvailability,

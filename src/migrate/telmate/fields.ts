@@ -1,11 +1,12 @@
 import { attributeOf, blocksOf, isDynamic } from '../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../hcl/edit/draft.ts';
 import { argument, mapResults, operand, piecesOf, quote, templateText } from '../../hcl/edit/source-text.ts';
+import type { Release } from '../../providers/releases.ts';
+import { isFrom } from '../../providers/span.ts';
 import { parseOptions } from '../../pve/options.ts';
 import { parseSize } from '../../pve/size.ts';
-import { isFrom, type Release } from '../../providers/releases.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
-import { defaults, type Field, type Fields, fieldsOf, sameWhen } from '../values/fields.ts';
+import { defaults, fieldsOf, sameWhen, type Field, type Fields } from '../values/fields.ts';
 import {
   CICUSTOM_ORDER,
   CREATION_SETTINGS,

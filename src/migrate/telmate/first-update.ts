@@ -1,5 +1,5 @@
+import { isUpTo } from '../../providers/span.ts';
 import { bootOrderOf } from '../../pve/settings.ts';
-import { isUpTo } from '../../providers/releases.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { Instance } from '../route.ts';
 import { isRunning } from './read-back/vm.ts';

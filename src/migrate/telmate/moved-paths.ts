@@ -1,7 +1,7 @@
-import { readTelmateGuest } from '../../providers/telmate/guest.ts';
-import { DRIVE_OPTIONS } from '../../providers/telmate/names.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
-import { type AttributePath, isWithin, valueAt } from '../../util/attribute-path.ts';
+import { readGuest } from '../../providers/index.ts';
+import { newestRelease } from '../../providers/releases.ts';
+import { DRIVE_OPTIONS, VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { isWithin, valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { isUnset } from '../conform.ts';
 import type { Instance } from '../route.ts';
@@ -33,7 +33,7 @@ export function moveVmPath(
   const drive = [...(recorded?.drives.values() ?? [])].find((each) => each.path && isWithin(path, each.path));
   const last = path.at(-1);
   if (drive) {
-    const place = readTelmateGuest(VM_TYPE, attributes).drives.get(drive.slot)?.path;
+    const place = readGuest(VM_TYPE, attributes, newestRelease('telmate'), ['disks']).drives.get(drive.slot)?.path;
     return place && (typeof last === 'string' ? [...place, DRIVE_SETTINGS.get(last) ?? last] : place);
   }
   if (path.length > 1) return path;

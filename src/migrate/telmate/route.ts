@@ -1,10 +1,13 @@
 import { attributeOf } from '../../hcl/edit/body.ts';
-import { isFrom, isUpTo, type Release, TELMATE_VERSIONS } from '../../providers/releases.ts';
+import type { Release } from '../../providers/releases.ts';
+import { isFrom, isUpTo } from '../../providers/span.ts';
+import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { versionsThatFit } from '../../providers/telmate/fingerprint.ts';
-import { readTelmateGuest } from '../../providers/telmate/guest.ts';
-import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/values.ts';
+import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { ResourceRoute, Route } from '../route.ts';
+import { firstUpdateRestarts } from './first-update.ts';
+import { moveVmPath } from './moved-paths.ts';
 import { readBackContainer } from './read-back/container.ts';
 import { readBackVm } from './read-back/vm.ts';
 import { cpuBlock, cpuType } from './steps/cpu.ts';
@@ -16,20 +19,18 @@ import { hiddenSettings } from './steps/hidden-settings.ts';
 import { ideAttributes } from './steps/ide-attributes.ts';
 import { matchContainer, matchPool } from './steps/match-container.ts';
 import { matchVm } from './steps/match-vm.ts';
-import { shuffledVga } from './steps/shuffled-vga.ts';
 import { networkIds } from './steps/network-ids.ts';
 import { optionOrder } from './steps/option-order.ts';
+import { placeholders } from './steps/placeholders.ts';
 import { removedSettings } from './steps/removed-settings.ts';
 import { description, powerState, startAtNodeBoot } from './steps/renamed-attributes.ts';
+import { shuffledVga } from './steps/shuffled-vga.ts';
 import { sizeUnits } from './steps/size-units.ts';
 import { startupShutdown } from './steps/startup-shutdown.ts';
 import { tagSpelling } from './steps/tag-spelling.ts';
 import { unreadableSettings } from './steps/unreadable-settings.ts';
 import { usbIds } from './steps/usb-ids.ts';
 import { explicitPowerState, vmState } from './steps/vm-state.ts';
-import { placeholders } from './steps/placeholders.ts';
-import { firstUpdateRestarts } from './first-update.ts';
-import { moveVmPath } from './moved-paths.ts';
 
 /** A state that the target wrote has nothing to follow but its HCL. */
 function unlessCurrent(readBack: ResourceRoute['readBack']): ResourceRoute['readBack'] {
@@ -41,7 +42,6 @@ function unlessCurrent(readBack: ResourceRoute['readBack']): ResourceRoute['read
 
 const vm: ResourceRoute = {
   targetType: VM_TYPE,
-  readGuest: (attributes) => readTelmateGuest(VM_TYPE, attributes),
   steps: [
     removedSettings,
     flatDevices,
@@ -75,7 +75,6 @@ const vm: ResourceRoute = {
 
 const container: ResourceRoute = {
   targetType: CONTAINER_TYPE,
-  readGuest: (attributes) => readTelmateGuest(CONTAINER_TYPE, attributes),
   steps: [placeholders, tagSpelling, unreadableSettings, matchContainer],
   readBack: unlessCurrent(readBackContainer),
   movePath: (path) => path,

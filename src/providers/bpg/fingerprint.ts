@@ -1,7 +1,8 @@
 import type { ResourceChange } from '../../terraform/plan.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
-import { isFrom, NEWEST_BPG_VERSION, type Release } from '../releases.ts';
-import { SINCE } from './behaviour.ts';
+import type { Release } from '../releases.ts';
+import { isFrom, type Span } from '../span.ts';
+import { BPG, NEWEST_BPG_VERSION } from './releases.ts';
 import { BPG_CONTAINER, BPG_VM } from './values.ts';
 
 type Values = Pick<ResourceChange, 'type'> &
@@ -103,7 +104,12 @@ export function bpgMayHavePlanned({ version }: Release, resources: readonly Valu
 /** The releases that have these resources' attributes, oldest first: one for each run that behaves alike. */
 export function fingerprintBpg(resources: readonly Values[]): Release[] {
   const { first, limits } = boundsOf(resources);
-  const later = [...new Set([...Object.values(SINCE), NEWEST_BPG_VERSION])]
+  const later = [
+    ...new Set([
+      ...Object.values<Span>(BPG).flatMap(({ from, before }) => [from, before].filter((each) => each !== undefined)),
+      NEWEST_BPG_VERSION,
+    ]),
+  ]
     .filter((version) => isBefore(first, version) && limits.every((limit) => isBefore(version, limit)))
     .sort((one, other) => (isBefore(one, other) ? -1 : 1));
   return [first, ...later].map(release);

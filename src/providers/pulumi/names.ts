@@ -1,6 +1,6 @@
+import type { Guest } from '../../pve/guest.ts';
 import { formatPath, valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, setKey, type Json, type JsonObject } from '../../util/json.ts';
-import type { Guest } from '../../pve/guest.ts';
 
 // The bridge's names for the attributes of bpg's VM and container: camel case, an object for a block
 // of which there is at most one, and a plural for any other list.

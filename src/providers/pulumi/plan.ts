@@ -4,7 +4,7 @@ import {
   PART_OF_REPLACEMENT,
   PASSIVE,
   SECRET,
-  UNKNOWN,
+  UNKNOWN_OUTPUT,
   type Preview,
   type Step,
 } from '../../pulumi/preview.ts';
@@ -57,7 +57,7 @@ function pathsOf(value: Json | undefined, wanted: readonly string[], path: (stri
 
 /** Takes the unknown values out of `values`, as plan JSON does, and gives their mirror. */
 function extractUnknown(values: JsonObject | null): Json {
-  const paths = pathsOf(values, [UNKNOWN]);
+  const paths = pathsOf(values, [UNKNOWN_OUTPUT]);
   for (const path of paths) {
     const [parent, step = ''] = [valueAt(values, path.slice(0, -1)), path.at(-1)];
     if (Array.isArray(parent)) parent[Number(step)] = null;
@@ -72,7 +72,7 @@ function guestSides(step: Step, action: Action): Pick<Step, 'before' | 'after'> 
   const before: JsonObject | null = step.before && { ...bpgValues(step.before), ...id };
   const after: JsonObject | null = step.after && { ...bpgValues(step.after), ...id };
   if (before && after && action === 'replace') {
-    after.id = UNKNOWN;
+    after.id = UNKNOWN_OUTPUT;
     // The new guest keeps the number only if the program fixes it.
     if (step.inputs && !step.inputs.written.includes('vmId')) before.vm_id = after.vm_id = null;
   }

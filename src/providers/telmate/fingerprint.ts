@@ -1,8 +1,11 @@
-import { objectsIn, type JsonObject } from '../../util/json.ts';
+import { fillMarked } from '../../terraform/marks.ts';
+import type { ResourceChange } from '../../terraform/plan.ts';
+import { isJsonObject, objectsIn, type JsonObject } from '../../util/json.ts';
 import { oncePer } from '../../util/memo.ts';
-import { TELMATE_VERSIONS } from '../releases.ts';
-import { isIn, type Span } from './behaviour.ts';
-import { CONTAINER_TYPE, VM_TYPE } from './values.ts';
+import type { Release } from '../releases.ts';
+import { isFrom, isIn, type Span } from '../span.ts';
+import { CONTAINER_TYPE, GUEST_TYPES, VM_TYPE } from './device-fields.ts';
+import { TELMATE_VERSIONS } from './releases.ts';
 
 const spans = (span: Span, names: string): [string, Span][] => names.split(' ').map((name) => [name, span]);
 
@@ -74,4 +77,31 @@ export function versionsThatFit(type: string, attributes: JsonObject, whole = tr
   }
   const typed = spansOfTypes(type, attributes, whole);
   return versions.filter((version) => typed.every((span) => isIn({ provider: 'telmate', version }, span)));
+}
+
+/** Plan JSON has every attribute of the schema in each resource, so one of each type is enough. Text shows only some. */
+export function fittingVersions(resources: readonly ResourceChange[]): readonly string[] {
+  let versions = TELMATE_VERSIONS;
+  const seen = new Set<string>();
+  for (const { type, before, after, afterUnknown, hidden } of resources) {
+    if (!GUEST_TYPES.includes(type) || seen.has(type) || versions.length === 1) continue;
+    // An attribute that is unknown is missing from `after`, at any depth.
+    const planned = fillMarked(after, afterUnknown, [], () => null);
+    const attributes = { ...before, ...(isJsonObject(planned) && planned) };
+    const isWhole = !hidden && 'timeouts' in attributes;
+    const exact = versionsThatFit(type, attributes, isWhole);
+    // A newer release may have dropped an attribute. Those that are there still rule out the old releases.
+    const fitting = (exact.length > 0 ? exact : versionsThatFit(type, attributes, false)).filter((version) =>
+      versions.includes(version),
+    );
+    if (fitting.length > 0) versions = fitting;
+    if (isWhole) seen.add(type);
+  }
+  return versions;
+}
+
+export function fingerprintTelmate(resources: readonly ResourceChange[]): Release[] {
+  const releases = fittingVersions(resources).map((version): Release => ({ provider: 'telmate', version }));
+  // No rule tells the releases before 2.9.12 apart, so the first stands for them all.
+  return releases.filter((release, index) => index === 0 || isFrom(release, '2.9.12'));
 }

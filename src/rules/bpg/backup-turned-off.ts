@@ -1,7 +1,6 @@
-import { pairDisks } from '../../providers/bpg/disk-update.ts';
+import { pairDisks } from '../../providers/bpg/update-disks.ts';
 import type { ProviderRule } from '../rule.ts';
 import { diskLines, GUESTS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
 
 export const backupTurnedOff: ProviderRule = {
   id: 'bpg/backup-turned-off',
@@ -11,7 +10,7 @@ export const backupTurnedOff: ProviderRule = {
   actions: ['update'],
   attributes: ['disk', 'mount_point'],
   checkPlan(change, report) {
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     const lines =
       edit.kind === 'vm'
         ? pairDisks(edit)

@@ -1,22 +1,23 @@
-import type { Edit } from '../../providers/bpg/edit.ts';
-import { blocksIn, stringsIn } from '../../providers/bpg/values.ts';
+import { hidesDisks } from '../../providers/bpg/update-disks.ts';
+import { Edit, isExact } from '../../providers/edit.ts';
 import { busOf } from '../../pve/volumes.ts';
-import { stringIn, type Json } from '../../util/json.ts';
+import { blocksIn, stringIn, stringsIn, type Json } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
-import { isExact, VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
+import { VMS } from './support/claims.ts';
 
 /** Both VirtIO controllers use one driver. */
 function driverFor(controller: Json): string {
   return (stringIn(controller) || 'lsi').replace(/^virtio-scsi.*/, 'virtio-scsi');
 }
 
-function mayBootFromScsi({ before, hidesDisks, facts }: Edit): boolean {
+function mayBootFromScsi(edit: Edit): boolean {
+  const { before, facts } = edit;
   const slots = facts ? [...facts.drives.keys()] : blocksIn(before.disk).map((disk) => stringIn(disk.interface) ?? '');
   const order = stringsIn(before.boot_order);
   const candidates = order.length > 0 ? order : slots;
   return (
-    candidates.some((slot) => busOf(slot) === 'scsi') || (order.length === 0 && (hidesDisks || slots.length === 0))
+    candidates.some((slot) => busOf(slot) === 'scsi') ||
+    (order.length === 0 && (hidesDisks(edit) || slots.length === 0))
   );
 }
 
@@ -28,7 +29,7 @@ export const bootHardwareChanged: ProviderRule = {
   actions: ['update'],
   attributes: ['bios', 'scsi_hardware'],
   checkPlan(change, report) {
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     const [bios] = change.linesAt('bios');
     if (bios && isExact(bios) && (bios.before === 'ovmf') !== (bios.after === 'ovmf')) {
       report.hazard({

@@ -1,10 +1,8 @@
-import { declaredDevices, isDriveOrNic, missingBootDevices } from '../../providers/bpg/refusal.ts';
-import { blockIn, stringsIn } from '../../providers/bpg/values.ts';
-import type { JsonObject } from '../../util/json.ts';
+import { declaredDevices, isDriveOrNic, missingBootDevices } from '../../providers/bpg/boot-order.ts';
+import { blockIn, stringsIn, type JsonObject } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
 
 const HELP = 'Name only the interfaces of declared drives, and net0, net1 and so on for the NICs.';
 
@@ -30,7 +28,7 @@ export const bootOrderMissingDevice: ProviderRule = {
   checkPlan(change, report) {
     const isNew = change.action === 'create';
     const isOpen = DEVICE_BLOCKS.some((name) => change.isUnknown([name]));
-    const missing = isNew ? (isOpen ? [] : missingOnCreate(change.after)) : missingBootDevices(editOf(change));
+    const missing = isNew ? (isOpen ? [] : missingOnCreate(change.after)) : missingBootDevices(change.prediction.edit);
     if (missing.length === 0) return;
     report.hazard({
       lines: isNew ? undefined : change.linesAt('boot_order'),
@@ -38,7 +36,6 @@ export const bootOrderMissingDevice: ProviderRule = {
       message: messageFor(missing),
       help: HELP,
     });
-    if (!isNew) report.impact('fail');
   },
   checkConfig(resource, report) {
     const isOpen = DEVICE_BLOCKS.some((name) =>

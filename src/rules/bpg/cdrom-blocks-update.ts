@@ -1,7 +1,8 @@
-import { cdromRequest, requestForCdrom, slotOfCdrom } from '../../providers/bpg/cdrom-update.ts';
+import { slotOfCdrom } from '../../providers/bpg/read-drives.ts';
+import { BPG } from '../../providers/bpg/releases.ts';
+import { cdromRequest, requestForCdrom } from '../../providers/bpg/update-cdrom.ts';
 import type { ProviderRule } from '../rule.ts';
 import { configuredCdrom, VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
 
 const HELP = 'Write the block with enabled = true and file_id = "none", or delete it while state has no drive.';
 
@@ -15,9 +16,9 @@ export const cdromBlocksUpdate: ProviderRule = {
   types: VMS,
   actions: ['update'],
   attributes: ['cdrom'],
-  releases: { from: '0.60.1', upTo: '0.70.1' },
+  releases: BPG.setsAndDeletesCdrom,
   checkPlan(change, report) {
-    const request = cdromRequest(editOf(change));
+    const request = cdromRequest(change.prediction.edit);
     if (!request?.isRefused) return;
     report.hazard({
       lines: change.linesAt('cdrom'),
@@ -25,7 +26,6 @@ export const cdromBlocksUpdate: ProviderRule = {
       message: messageFor(request.slot),
       help: HELP,
     });
-    report.impact('fail');
   },
   checkConfig(resource, report) {
     const block = configuredCdrom(resource);

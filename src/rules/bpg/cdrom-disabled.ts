@@ -1,8 +1,9 @@
-import { cdromRequest, requestForCdrom, slotOfCdrom } from '../../providers/bpg/cdrom-update.ts';
-import { blockIn } from '../../providers/bpg/values.ts';
+import { slotOfCdrom } from '../../providers/bpg/read-drives.ts';
+import { BPG } from '../../providers/bpg/releases.ts';
+import { cdromRequest, requestForCdrom } from '../../providers/bpg/update-cdrom.ts';
+import { blockIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { configuredCdrom, VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
 
 const NEVER_SENT = 'The drive is disabled, so it is never created or read back, and every plan adds it again.';
 const STAYS = 'enabled = false does not take the drive away: it stays attached, with its disc.';
@@ -14,9 +15,9 @@ export const cdromDisabled: ProviderRule = {
   provider: 'bpg',
   types: VMS,
   attributes: ['cdrom'],
-  releases: { upTo: '0.70.1' },
+  releases: BPG.heedsCdromEnabled,
   checkPlan(change, report) {
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     const request = cdromRequest(edit);
     const [old, block] = [blockIn(edit.before.cdrom), blockIn(edit.after.cdrom)];
     if (!request || request.isRefused || !block || block.enabled === true) return;

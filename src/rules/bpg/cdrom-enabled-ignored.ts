@@ -1,5 +1,6 @@
-import { blockIn } from '../../providers/bpg/values.ts';
+import { BPG } from '../../providers/bpg/releases.ts';
 import { valueAt } from '../../util/attribute-path.ts';
+import { blockIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { VMS } from './support/claims.ts';
 
@@ -13,7 +14,7 @@ export const cdromEnabledIgnored: ProviderRule = {
   provider: 'bpg',
   types: VMS,
   attributes: ['cdrom'],
-  releases: { from: '0.71.0' },
+  releases: BPG.ignoresCdromEnabled,
   checkPlan(change, report) {
     if (!blockIn(change.before.cdrom) || !blockIn(change.after.cdrom)) return;
     report.noise({ lines: change.linesAt('cdrom', 0, 'enabled'), message: MESSAGE, help: HELP });

@@ -1,13 +1,11 @@
-import { cdromRequest, slotOfCdrom } from '../../providers/bpg/cdrom-update.ts';
-import { isClone, type Edit } from '../../providers/bpg/edit.ts';
-import { DEFAULT_CLOUD_INIT_SLOT } from '../../providers/bpg/initialization.ts';
-import { blockIn, blocksIn } from '../../providers/bpg/values.ts';
+import { DEFAULT_CLOUD_INIT_SLOT, slotOfCdrom } from '../../providers/bpg/read-drives.ts';
+import { isClone } from '../../providers/bpg/read.ts';
+import { cdromRequest } from '../../providers/bpg/update-cdrom.ts';
+import { driveAt } from '../../pve/config.ts';
 import type { DriveKind } from '../../pve/guest.ts';
-import { isCloudInitVolume, numbersOf } from '../../pve/volumes.ts';
-import { stringIn, type Json, type JsonObject } from '../../util/json.ts';
+import { blockIn, blocksIn, type Json, type JsonObject } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
-import { lossIn, VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
+import { VMS } from './support/claims.ts';
 
 const HELP =
   'Declare a cdrom block on a free slot and put that slot in state, move the other drive off ide3, or add cdrom to ignore_changes.';
@@ -20,17 +18,6 @@ function cloudInitSlotIn(values: JsonObject): Json | undefined {
   return block && block.interface === undefined && !blockIn(values.clone) ? DEFAULT_CLOUD_INIT_SLOT : block?.interface;
 }
 
-function occupantOf({ facts, before }: Edit, slot: string): string | undefined {
-  if (facts) return NAMES[facts.drives.get(slot)?.kind ?? 'cdrom'];
-  if (cloudInitSlotIn(before) === slot) return NAMES.cloudinit;
-  if (blocksIn(before.disk).some((disk) => disk.interface === slot)) return NAMES.disk;
-  // The provider reads whatever is in the slot as the CD drive's file.
-  const old = blockIn(before.cdrom);
-  const volume = old && slotOfCdrom(old) === slot ? (stringIn(old.file_id) ?? '') : '';
-  if (isCloudInitVolume(volume)) return NAMES.cloudinit;
-  return numbersOf(volume).disk === undefined ? undefined : NAMES.disk;
-}
-
 export const cdromOverwritesDrive: ProviderRule = {
   id: 'bpg/cdrom-overwrites-drive',
   summary: 'The CD drive is written over a disk or a cloud-init drive.',
@@ -39,13 +26,13 @@ export const cdromOverwritesDrive: ProviderRule = {
   actions: ['update'],
   attributes: ['cdrom'],
   checkPlan(change, report) {
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     const request = cdromRequest(edit);
     if (!request || request.isRefused) return;
     const old = blockIn(edit.before.cdrom);
     const isSentBack = request.volume === old?.file_id && request.slot === slotOfCdrom(old);
     for (const slot of new Set([...request.deletes, ...(request.volume && !isSentBack ? [request.slot] : [])])) {
-      const occupant = occupantOf(edit, slot);
+      const occupant = NAMES[driveAt(change.prediction.current, slot)?.kind ?? 'cdrom'];
       if (occupant) {
         report.hazard({
           lines: change.linesAt('cdrom'),
@@ -53,8 +40,7 @@ export const cdromOverwritesDrive: ProviderRule = {
           message: `The provider takes ${slot} for the CD drive, and so removes the ${occupant} that is there.`,
           help: HELP,
         });
-        report.impact(lossIn(change));
-      } else if (!edit.facts && isClone(edit) && !old) {
+      } else if (!edit.facts && isClone(edit.after) && !old) {
         report.caveat(
           `If the template put a disk or cloud-init drive on ${slot}, the cdrom block removes it. --guest-configs or --from-api would show it.`,
         );

@@ -1,13 +1,12 @@
-import { GIBIBYTE } from '../../pve/size.ts';
 import { pulumiName } from '../../providers/pulumi/names.ts';
-import { stringsIn } from '../../providers/bpg/values.ts';
 import { CLONED_VM_TYPES } from '../../providers/resource-types.ts';
+import type { Impact } from '../../pve/impact.ts';
+import { GIBIBYTE } from '../../pve/size.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
-import { isJsonObject, type Json } from '../../util/json.ts';
+import { isJsonObject, stringsIn, type Json } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
 import type { Claim, PlanReporter, ProviderRule } from '../rule.ts';
-import { ASK_FOR_FACTS } from '../telmate/model/wording.ts';
-import type { Impact } from '../verdict.ts';
+import { ASK_FOR_FACTS } from '../wording.ts';
 
 // From applyManaged, applyDisks and readDiskSlot in bpg's fwprovider/nodes/clonedvm/resource.go. Every update sends each
 // entry of `disk` and `cdrom`, and deletes each slot in `delete.disk`. A slot that none of them names is left alone.

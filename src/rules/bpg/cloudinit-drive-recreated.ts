@@ -1,9 +1,10 @@
-import { has } from '../../providers/bpg/behaviour.ts';
-import { blockIn } from '../../providers/bpg/values.ts';
-import { CLOUD_INIT_DRIVE, fateOfCloudInit } from '../../providers/bpg/volume-update.ts';
+import { CLOUD_INIT_DRIVE } from '../../providers/bpg/update.ts';
+import { isDriveDifference } from '../../providers/prediction.ts';
+import { drivesIn } from '../../pve/config.ts';
+import { cloudInitDriveIn } from '../../pve/devices.ts';
+import { linesIfAny } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { lossIn, VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
+import { VMS } from './support/claims.ts';
 
 export const cloudinitDriveRecreated: ProviderRule = {
   id: 'bpg/cloudinit-drive-recreated',
@@ -13,23 +14,23 @@ export const cloudinitDriveRecreated: ProviderRule = {
   actions: ['update'],
   attributes: ['initialization'],
   checkPlan(change, report) {
-    const edit = editOf(change);
-    const isAdded =
-      edit.changes('initialization') && !blockIn(edit.before.initialization) && blockIn(edit.after.initialization);
-    if (isAdded && !has(change.release, 'addsCloudInitInPlace')) {
+    const { outcome, drives, hidden } = change.prediction;
+    if (outcome.refusal?.reason === 'crash' && outcome.refusal.keys.includes('initialization')) {
       report.hazard({
         lines: change.linesAt('initialization'),
         message: 'This release crashes when an initialization block is added to a VM that has none in state.',
         help: 'Upgrade the provider to 0.74.1 or later.',
       });
-      report.impact('fail');
-    } else if (fateOfCloudInit(edit) === 'recreated') {
+    }
+    const isMade = [...drives, ...hidden.filter(isDriveDifference)].some(
+      ({ after }) => after?.kind === 'cloudinit' && after.isNew,
+    );
+    if (isMade && cloudInitDriveIn(drivesIn(change.prediction.current))) {
       report.hazard({
-        lines: CLOUD_INIT_DRIVE.flatMap((name) => change.linesAt('initialization', 0, name)),
+        lines: linesIfAny(CLOUD_INIT_DRIVE.flatMap((name) => change.linesAt('initialization', 0, name))),
         message: 'The provider powers the VM off, deletes its cloud-init drive and makes a new one.',
         help: 'Write the storage, format and slot that the drive has: datastore_id defaults to "local-lvm". If you mean to move it, pass --allow.',
       });
-      report.impact(lossIn(change));
     }
   },
 };

@@ -1,5 +1,5 @@
-import { fieldOf } from '../../providers/bpg/values.ts';
 import type { Guest } from '../../pve/guest.ts';
+import { dottedPath } from '../../util/attribute-path.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { GUESTS } from './support/claims.ts';
 
@@ -89,7 +89,7 @@ export const createOnlySetting: ProviderRule = {
   provider: 'bpg',
   types: GUESTS,
   actions: ['replace'],
-  runsLast: true,
+  stage: 'summary',
   checkPlan(change, report) {
     const forcing = change.lines.filter(
       (line) =>
@@ -97,7 +97,7 @@ export const createOnlySetting: ProviderRule = {
     );
     for (const { kind, fields, message, help } of CAUSES) {
       if (kind && kind !== change.guestKind) continue;
-      report.hazard({ lines: forcing.filter(({ path }) => fields.test(fieldOf(path))), message, help });
+      report.hazard({ lines: forcing.filter(({ path }) => fields.test(dottedPath(path))), message, help });
     }
   },
 };

@@ -1,7 +1,7 @@
-import { has, hasOnly } from '../../providers/bpg/behaviour.ts';
-import { fieldOf } from '../../providers/bpg/values.ts';
-import { valueAt } from '../../util/attribute-path.ts';
-import type { Line, ProviderChange } from '../change.ts';
+import { has } from '../../providers/bpg/releases.ts';
+import type { Line } from '../../terraform/changed-line.ts';
+import { dottedPath, valueAt } from '../../util/attribute-path.ts';
+import type { ProviderChange } from '../change.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
 import { VMS } from './support/claims.ts';
 
@@ -21,7 +21,7 @@ const OVERRIDES: Override[] = [
   {
     field: 'cpu.units',
     holds: ({ before, after }, { release }) =>
-      before === 1024 && after === 100 && hasOnly(release, 'defaultsToFewerCpuUnits', 'leavesCpuUnits'),
+      before === 1024 && after === 100 && has(release, 'defaultsToFewerCpuUnits'),
     message: "Releases from 0.85.0 to 0.88.0 default cpu.units to 100, which lowers this VM's CPU weight.",
     help: 'Write units = 1024, or upgrade the provider to 0.89.0 or later.',
   },
@@ -40,7 +40,7 @@ const OVERRIDES: Override[] = [
   },
   {
     field: 'pool_id',
-    holds: ({ before, after }, { release }) => !!before && !after && hasOnly(release, 'readsPool', 'leavesPool'),
+    holds: ({ before, after }, { release }) => !!before && !after && has(release, 'readsPool'),
     message: 'This release reads which pool a VM is in, and takes the VM out of it if pool_id is not set.',
     help: 'Set pool_id, or upgrade the provider to 0.89.1 or later.',
   },
@@ -55,7 +55,9 @@ export const defaultOverrides: ProviderRule = {
   attributes: ['cpu', 'hostpci', 'on_boot', 'pool_id', 'vga'],
   checkPlan(change, report) {
     for (const { field, holds, message, help } of OVERRIDES) {
-      const lines = change.lines.filter((line) => !line.unknown && holds(line, change) && fieldOf(line.path) === field);
+      const lines = change.lines.filter(
+        (line) => !line.unknown && holds(line, change) && dottedPath(line.path) === field,
+      );
       report.real({ lines, message, help });
     }
   },

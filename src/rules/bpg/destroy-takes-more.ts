@@ -1,4 +1,4 @@
-import { blocksIn } from '../../providers/bpg/values.ts';
+import { blocksIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { VMS } from './support/claims.ts';

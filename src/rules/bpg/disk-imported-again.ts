@@ -1,11 +1,10 @@
-import { importsAgain, pairDisks } from '../../providers/bpg/disk-update.ts';
-import { blocksIn } from '../../providers/bpg/values.ts';
-import { slotOfDisk } from '../../providers/bpg/vm-drives.ts';
-import { stringIn } from '../../util/json.ts';
+import { slotOfDisk } from '../../providers/bpg/read-drives.ts';
+import { BPG } from '../../providers/bpg/releases.ts';
+import { hidesDisks, importsAgain, pairDisks } from '../../providers/bpg/update-disks.ts';
+import { blocksIn, stringIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
-import { lossIn, VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
+import { VMS } from './support/claims.ts';
 
 const HELP = 'Upgrade the provider to 0.89.0 or later before you change any disk.';
 
@@ -19,14 +18,14 @@ export const diskImportedAgain: ProviderRule = {
   types: VMS,
   actions: ['update'],
   attributes: ['disk'],
-  releases: { from: '0.79.0', upTo: '0.88.0' },
+  releases: { from: BPG.importsOnUpdate.from, before: BPG.importsOnUpdateAgain.before },
   checkPlan(change, report) {
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     if (!importsAgain(change.release) || !edit.changes('disk')) return;
     const disks = pairDisks(edit).kept.filter(
       ({ after }) => after.values.import_from || edit.isUncertain('disk', after.index, 'import_from'),
     );
-    const hidden = edit.hidesDisks ? blocksIn(change.config?.values.disk).filter((disk) => disk.import_from) : [];
+    const hidden = hidesDisks(edit) ? blocksIn(change.config?.values.disk).filter((disk) => disk.import_from) : [];
     const slots = new Set(
       [...disks.map(({ after }) => after.values), ...hidden].map((disk) => stringIn(disk.interface) ?? 'a disk'),
     );
@@ -38,8 +37,7 @@ export const diskImportedAgain: ProviderRule = {
         message: messageFor([...slots]),
         help: HELP,
       });
-      report.impact(lossIn(change));
-    } else if (edit.hidesDisks && !change.config) {
+    } else if (hidesDisks(edit) && !change.config) {
       report.real({
         path: ['disk'],
         message:

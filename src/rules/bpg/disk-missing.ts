@@ -1,5 +1,5 @@
-import { isBlankDisk } from '../../providers/bpg/disk-update.ts';
-import { blocksIn } from '../../providers/bpg/values.ts';
+import { isBlankDisk } from '../../providers/bpg/read-drives.ts';
+import { blocksIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { VMS } from './support/claims.ts';
 
@@ -20,7 +20,6 @@ export const diskMissing: ProviderRule = {
           'A disk in state is no longer attached. The provider puts a new, empty one into any free slot that is declared, and then fails on the blank entry.',
         help: 'Attach the volume again in Proxmox VE, where it may be an unused disk, and plan again.',
       });
-      report.impact('fail');
     });
   },
 };

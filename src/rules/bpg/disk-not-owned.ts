@@ -1,7 +1,6 @@
-import { growthOf, isMoved, isOwned, pairDisks } from '../../providers/bpg/disk-update.ts';
+import { growthOf, isMoved, isOwned, pairDisks } from '../../providers/bpg/update-disks.ts';
 import type { ProviderRule } from '../rule.ts';
 import { diskLines, nameOfDisk, VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
 
 export const diskNotOwned: ProviderRule = {
   id: 'bpg/disk-not-owned',
@@ -11,7 +10,7 @@ export const diskNotOwned: ProviderRule = {
   actions: ['update'],
   attributes: ['disk'],
   checkPlan(change, report) {
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     for (const disk of pairDisks(edit).kept) {
       const name = isMoved(disk) ? 'datastore_id' : growthOf(disk) > 0 ? 'size' : undefined;
       if (!name || isOwned(edit, disk.before)) continue;
@@ -20,7 +19,6 @@ export const diskNotOwned: ProviderRule = {
         message: `${nameOfDisk(disk.after.slot)} is ${change.show('before', ['disk', disk.before.index, 'path_in_datastore'])}, which the provider does not count as this VM's own. It refuses to ${name === 'size' ? 'resize' : 'move'} it, and the apply fails.`,
         help: 'Make the change in Proxmox VE, then write the same value here.',
       });
-      report.impact('fail');
     }
   },
 };

@@ -1,30 +1,10 @@
-import { has } from '../../providers/bpg/behaviour.ts';
-import { limitsOf, pairDisks, type KeptDisk } from '../../providers/bpg/disk-update.ts';
-import { whyDiskEditIsDropped } from '../../providers/bpg/unsent.ts';
-import { blocksIn } from '../../providers/bpg/values.ts';
-import type { Release } from '../../providers/releases.ts';
-import type { Line, ProviderChange } from '../change.ts';
+import { has } from '../../providers/bpg/releases.ts';
+import { hidesDisks, pairDisks } from '../../providers/bpg/update-disks.ts';
+import { blocksIn } from '../../util/json.ts';
+import { idleLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
-import { diskLines, isExact, VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
-
-/** The attributes in which the disk of one slot really differs. */
-function editedIn(release: Release, { before, after }: KeptDisk): string[] {
-  const names = Object.keys(after.values);
-  for (const name in before.values) if (!(name in after.values)) names.push(name);
-  return names.filter((name) => {
-    if (name === 'speed') return limitsOf(before.values) !== limitsOf(after.values);
-    return (
-      (before.values[name] || null) !== (after.values[name] || null) && !whyDiskEditIsDropped(release, after.slot, name)
-    );
-  });
-}
-
-function movedLines(change: ProviderChange, disk: KeptDisk): Line[] {
-  const edits = editedIn(change.release, disk).flatMap((name) => diskLines(change, disk, name));
-  return change.linesAt('disk', disk.after.index).filter((line) => isExact(line) && !edits.includes(line));
-}
+import { VMS } from './support/claims.ts';
 
 const SORT = 'Sort the disk blocks by interface, as this release reads them back.';
 
@@ -35,14 +15,14 @@ export const diskOrder: ProviderRule = {
   types: VMS,
   attributes: ['disk'],
   checkPlan(change, report) {
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     const { kept } = pairDisks(edit);
     const shifted = kept.filter(
       ({ before, after }) =>
         before.index !== after.index && change.linesAt('disk', after.index, 'interface').length > 0,
     );
     if (shifted.length === 0) return;
-    if (edit.hidesDisks) {
+    if (hidesDisks(edit)) {
       return report.real({
         lines: shifted.flatMap(({ after }) => change.linesAt('disk', after.index, 'interface')),
         message: 'Disks change places in the list, and the text hides whether their other settings go with them.',
@@ -54,7 +34,7 @@ export const diskOrder: ProviderRule = {
       before.index >= length ? change.linesAt('disk', before.index) : [],
     );
     report.noise({
-      lines: [...shifted.flatMap((disk) => movedLines(change, disk)), ...vacated],
+      lines: [...shifted.flatMap(({ after }) => idleLines(change, 'disk', after.index)), ...vacated],
       path: ['disk'],
       message: `A plan compares disks by position, and the provider by slot. These lines only move ${listOf(shifted.map(({ after }) => after.slot))} in the list.`,
       help: has(change.release, 'hidesDiskOrder')

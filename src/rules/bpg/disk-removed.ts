@@ -1,9 +1,7 @@
-import { fateOfDisk, pairDisks } from '../../providers/bpg/disk-update.ts';
-import { blocksIn } from '../../providers/bpg/values.ts';
-import { volumeOfDisk } from '../../providers/bpg/vm-drives.ts';
+import { fateOfDisk, pairDisks } from '../../providers/bpg/update-disks.ts';
+import { blocksIn } from '../../util/json.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
-import { lossIn, nameOfDisk, VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
+import { nameOfDisk, VMS } from './support/claims.ts';
 
 const REFUSALS = {
   refused: (name: string): Claim => ({
@@ -24,7 +22,7 @@ export const diskRemoved: ProviderRule = {
   actions: ['update'],
   attributes: ['disk'],
   checkPlan(change, report) {
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     const { added, removed } = pairDisks(edit);
     for (const disk of removed) {
       const fate = fateOfDisk(edit, disk.slot);
@@ -33,7 +31,6 @@ export const diskRemoved: ProviderRule = {
       const name = nameOfDisk(disk.slot);
       if (fate === 'refused' || fate === 'refused-as-boot-disk') {
         report.hazard({ ...claim, ...REFUSALS[fate](name) });
-        report.impact('fail');
       } else if (fate === 'left') {
         const verdict = disk.index < blocksIn(change.after.disk).length ? 'real' : 'noise';
         report[verdict]({
@@ -53,8 +50,6 @@ export const diskRemoved: ProviderRule = {
           message: `${name} is detached from the VM, although the plan says that nothing is destroyed.`,
           help: 'Put its block back. If you mean it, pass --allow: a volume that the VM owns stays as an unused disk.',
         });
-        // A disk of the node is no volume of PVE's, and is there to attach again.
-        if (!volumeOfDisk(disk.values)?.startsWith('/')) report.impact(lossIn(change));
       }
     }
   },

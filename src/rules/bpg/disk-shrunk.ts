@@ -1,12 +1,11 @@
-import { hasOnly } from '../../providers/bpg/behaviour.ts';
-import { growthOf, pairDisks } from '../../providers/bpg/disk-update.ts';
-import { blockIn, blocksIn } from '../../providers/bpg/values.ts';
-import { slotOfDisk } from '../../providers/bpg/vm-drives.ts';
+import { slotOfDisk } from '../../providers/bpg/read-drives.ts';
+import { has } from '../../providers/bpg/releases.ts';
+import { growthOf, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { formatSize, GIBIBYTE } from '../../pve/size.ts';
+import { blockIn, blocksIn } from '../../util/json.ts';
 import type { Change } from '../change.ts';
 import type { PlanReporter, ProviderRule } from '../rule.ts';
 import { diskLines, GUESTS, nameOfDisk } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
 
 /** Only the facts of the template show how large a clone's disks start out. */
 function checkClone(change: Change, report: PlanReporter): void {
@@ -33,9 +32,9 @@ export const diskShrunk: ProviderRule = {
   attributes: ['disk'],
   checkPlan(change, report) {
     if (change.action === 'create') return checkClone(change, report);
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     const { release } = change;
-    const isIgnored = edit.kind === 'vm' && hasOnly(release, 'ignoresSmallerDisk', 'refusesSmallerDisk');
+    const isIgnored = edit.kind === 'vm' && has(release, 'ignoresSmallerDisk');
     for (const disk of pairDisks(edit).kept.filter((pair) => growthOf(pair) < 0)) {
       const name = edit.kind === 'vm' ? nameOfDisk(disk.after.slot) : 'The root disk';
       const size = Number(disk.before.values.size);
@@ -44,7 +43,6 @@ export const diskShrunk: ProviderRule = {
         message: `${name} has ${size} GiB and cannot shrink, so ${isIgnored ? 'this release leaves it and plans the same again' : 'the apply fails'}.`,
         help: `Set size to at least ${size}. A size that is left out can mean the provider's default.`,
       });
-      if (!isIgnored) report.impact('fail');
     }
   },
 };

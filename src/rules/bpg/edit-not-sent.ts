@@ -1,26 +1,35 @@
-import { importsAgain, pairDisks } from '../../providers/bpg/disk-update.ts';
-import type { Edit } from '../../providers/bpg/edit.ts';
-import { whyDiskEditIsDropped, whyDiskOptionIsDropped, whyEditIsDropped } from '../../providers/bpg/unsent.ts';
-import { blocksIn, fieldOf } from '../../providers/bpg/values.ts';
-import { slotOfDisk } from '../../providers/bpg/vm-drives.ts';
-import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
-import type { Line } from '../change.ts';
+import { slotOfDisk, whyDiskOptionIsDropped } from '../../providers/bpg/read-drives.ts';
+import { has } from '../../providers/bpg/releases.ts';
+import type { Line } from '../../terraform/changed-line.ts';
+import { dottedPath, valueAt, type AttributePath } from '../../util/attribute-path.ts';
+import { blocksIn, stringIn } from '../../util/json.ts';
+import type { ProviderChange } from '../change.ts';
 import { pathOf } from '../core/destruction.ts';
+import { unsentLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
+import { isRemoval } from './removal-not-sent.ts';
 import { GUESTS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
 
 const HELP = 'Write the value that the guest has, or leave it out. If you mean the change, make it in Proxmox VE.';
 
-function reasonFor(edit: Edit, { path }: Line): string | undefined {
-  const [name = '', index, field] = path;
-  if (edit.kind === 'vm' && name === 'disk') {
-    const disk = pairDisks(edit).kept.find(({ before, after }) => before.index === index && after.index === index);
-    if (field === 'import_from' && importsAgain(edit.release)) return undefined;
-    return disk && whyDiskEditIsDropped(edit.release, disk.after.slot, field);
-  }
-  const isNewMount = name === 'mount_point' && !blocksIn(edit.before.mount_point)[Number(index)];
-  return isNewMount ? undefined : whyEditIsDropped(edit.kind, edit.release, fieldOf(path));
+/** Why a new value is not sent, by its field and for the releases in which it is not. */
+const REASONS: Record<string, string> = {
+  'disk.file_format': 'the provider never converts a disk',
+  'disk.import_from': 'an image is only imported into a new disk',
+  'disk.path_in_datastore': 'the provider keeps the volume that is in the slot',
+  'initialization.upgrade': 'this release ignores it',
+  'mount_point.size': 'the provider never resizes a mount point',
+  'smbios.sku': 'the provider looks for it under another name',
+  start_on_boot: 'this release sends it only on a create',
+};
+
+function reasonFor(change: ProviderChange, { path }: Line): string {
+  const [name, index = 0, option] = path;
+  const slot =
+    name === 'disk' ? stringIn(valueAt(change.prediction.edit.after, ['disk', index, 'interface'])) : undefined;
+  return (
+    whyDiskOptionIsDropped(slot ?? '', option) ?? REASONS[dottedPath(path)] ?? 'no update of this release sends it'
+  );
 }
 
 export const editNotSent: ProviderRule = {
@@ -28,18 +37,11 @@ export const editNotSent: ProviderRule = {
   summary: 'The provider never applies a new value.',
   provider: 'bpg',
   types: GUESTS,
-  actions: ['update'],
-  attributes: ['disk', 'initialization', 'mount_point', 'smbios', 'start_on_boot'],
+  stage: 'unexplained',
   checkPlan(change, report) {
-    const edit = editOf(change);
-    for (const line of change.lines) {
-      const reason = change.verdictOf(line) ? undefined : reasonFor(edit, line);
-      if (!reason) continue;
-      report.noise({
-        lines: [line],
-        message: `This change of ${pathOf(change, line)} never reaches the guest: ${reason}.`,
-        help: HELP,
-      });
+    for (const line of unsentLines(change).filter((each) => !isRemoval(change, each))) {
+      const message = `This change of ${pathOf(change, line)} never reaches the guest: ${reasonFor(change, line)}.`;
+      report.noise({ lines: [line], message, help: HELP });
     }
   },
   checkConfig(resource, report) {
@@ -57,10 +59,8 @@ export const editNotSent: ProviderRule = {
       for (const name of ['iothread', 'ssd'])
         reportDropped(['disk', index, name], whyDiskOptionIsDropped(slotOfDisk(disk, index), name));
     });
-    for (const path of [
-      ['smbios', 0, 'sku'],
-      ['initialization', 0, 'upgrade'],
-    ])
-      reportDropped(path, whyEditIsDropped('vm', resource.release, fieldOf(path)));
+    reportDropped(['smbios', 0, 'sku'], REASONS['smbios.sku']);
+    if (has(resource.release, 'ignoresUpgradeFlag'))
+      reportDropped(['initialization', 0, 'upgrade'], REASONS['initialization.upgrade']);
   },
 };

@@ -1,7 +1,6 @@
-import { fateOfFirmware } from '../../providers/bpg/volume-update.ts';
+import { fateOfFirmware } from '../../providers/bpg/update.ts';
 import type { ProviderRule } from '../rule.ts';
-import { lossIn, VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
+import { VMS } from './support/claims.ts';
 
 const VOLUMES = [
   { name: 'efi_disk', slot: 'efidisk0', title: 'EFI disk', content: 'the boot entries and enrolled keys' },
@@ -16,7 +15,7 @@ export const firmwareVolumeReplaced: ProviderRule = {
   actions: ['update'],
   attributes: ['efi_disk', 'tpm_state'],
   checkPlan(change, report) {
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     for (const { name, slot, title, content } of VOLUMES) {
       const fate = fateOfFirmware(edit, name);
       if (fate === 'untouched' || fate === 'moved') continue;
@@ -40,7 +39,6 @@ export const firmwareVolumeReplaced: ProviderRule = {
             ? `Write the block into state, or add ${name} to ignore_changes.`
             : 'Write the block as the VM has it. If you mean the change, save any disk recovery keys first and pass --allow.',
       });
-      report.impact(lossIn(change));
     }
   },
 };

@@ -1,12 +1,11 @@
-import { has } from '../../providers/bpg/behaviour.ts';
-import { cdromRequest, slotOfCdrom } from '../../providers/bpg/cdrom-update.ts';
-import { blockIn } from '../../providers/bpg/values.ts';
-import { HOST_CDROM } from '../../providers/bpg/vm-drives.ts';
+import { HOST_CDROM, slotOfCdrom } from '../../providers/bpg/read-drives.ts';
+import { has } from '../../providers/bpg/releases.ts';
+import { cdromRequest } from '../../providers/bpg/update-cdrom.ts';
+import { isInWholeBlock } from '../../providers/edit.ts';
 import type { Release } from '../../providers/releases.ts';
-import type { JsonObject } from '../../util/json.ts';
+import { blockIn, type JsonObject } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { configuredCdrom, VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
 
 const messageFor = (slot: string): string =>
   `A blank file_id puts the node's physical CD drive on ${slot}, and Proxmox VE will not migrate a VM that has it.`;
@@ -35,12 +34,12 @@ export const hostCdrom: ProviderRule = {
       if (!block || change.isUnknown([...path, 'file_id']) || !createsHostDrive(change.release, block)) return;
       return report.hazard({ path, message: messageFor(slotOfCdrom(block)), help: helpFor(change.release) });
     }
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     const request = cdromRequest(edit);
     const [old, block] = [blockIn(edit.before.cdrom), blockIn(edit.after.cdrom)];
     if (request?.volume !== HOST_CDROM || request.isRefused || block?.file_id) return;
     const help = helpFor(change.release);
-    const lines = change.linesAt('cdrom').filter((line) => !change.verdictOf(line));
+    const lines = change.linesAt('cdrom').filter((line) => line.path[2] !== 'enabled' || isInWholeBlock(change, line));
     const isThere = old && slotOfCdrom(old) === request.slot && (old.file_id || HOST_CDROM) === HOST_CDROM;
     if (isThere) {
       report.noise({

@@ -40,7 +40,6 @@ import { undeclaredDisk } from './undeclared-disk.ts';
 import { updateRefused } from './update-refused.ts';
 import { volumeAttachedTwice } from './volume-attached-twice.ts';
 
-/** False diffs with a cause of their own come first. `sameSetting` takes the lines that no other rule has claimed. */
 export const bpgRules: Rule[] = [
   providerSetting,
   reportedAddresses,

@@ -1,18 +1,13 @@
-import { has } from '../../providers/bpg/behaviour.ts';
-import { stringsIn } from '../../providers/bpg/values.ts';
-import { canonicalSetting } from '../../pve/settings.ts';
+import { has } from '../../providers/bpg/releases.ts';
 import { valueAt } from '../../util/attribute-path.ts';
-import { stringIn, type JsonObject } from '../../util/json.ts';
+import { respelledLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { isExact, VMS } from './support/claims.ts';
+import { VMS } from './support/claims.ts';
 
 const KEYS = ['initialization', 0, 'user_account', 0, 'keys'];
 const MESSAGE =
   'The provider reads keys back trimmed and one to an element, so a key with a line break differs in every plan.';
 const HELP = 'Wrap each key in trimspace(), or use split("\\n", trimspace(…)) for a text that holds several.';
-
-const keysIn = (side: JsonObject): string =>
-  canonicalSetting('vm', 'sshkeys', stringsIn(valueAt(side, KEYS)).join('\n'));
 
 /** The provider trims the text of all keys together, and splits it at line breaks. */
 function isReadBackOtherwise(key: string, index: number, count: number): boolean {
@@ -28,13 +23,7 @@ export const keysWhitespace: ProviderRule = {
   types: VMS,
   attributes: ['initialization'],
   checkPlan(change, report) {
-    const lines = change.linesAt(...KEYS);
-    if (lines.length === 0 || !lines.every(isExact)) return;
-    const respelled = lines.filter(
-      ({ before, after }) => typeof before === 'string' && before.trim() === stringIn(after)?.trim(),
-    );
-    const isSameSet = respelled.length === lines.length || keysIn(change.before) === keysIn(change.after);
-    report.noise({ lines: isSameSet ? lines : respelled, message: MESSAGE, help: HELP });
+    report.noise({ lines: respelledLines(change, ...KEYS), message: MESSAGE, help: HELP });
   },
   checkConfig(resource, report) {
     const keys = valueAt(resource.values, KEYS);

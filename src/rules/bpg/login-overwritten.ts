@@ -1,9 +1,8 @@
+import { BPG } from '../../providers/bpg/releases.ts';
+import { MASKED_PASSWORD } from '../../providers/bpg/update.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import type { ProviderRule } from '../rule.ts';
 import { VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
-
-const MASKED_PASSWORD = '**********';
 
 export const loginOverwritten: ProviderRule = {
   id: 'bpg/login-overwritten',
@@ -12,9 +11,9 @@ export const loginOverwritten: ProviderRule = {
   types: VMS,
   actions: ['update'],
   attributes: ['initialization'],
-  releases: { upTo: '0.74.0' },
+  releases: BPG.sendsMaskedPassword,
   checkPlan(change, report) {
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     const path = ['initialization', 0, 'user_account', 0, 'password'];
     // Plan text hides the password, but every refresh turns a configured one into asterisks.
     const isMasked = edit.hidesValues

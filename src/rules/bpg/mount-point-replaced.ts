@@ -1,10 +1,7 @@
-import { isProtected } from '../../providers/bpg/edit.ts';
-import { blocksIn } from '../../providers/bpg/values.ts';
 import { storageOf } from '../../pve/volumes.ts';
-import { stringIn } from '../../util/json.ts';
+import { blocksIn, stringIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { CONTAINERS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
 
 export const mountPointReplaced: ProviderRule = {
   id: 'bpg/mount-point-replaced',
@@ -25,7 +22,6 @@ export const mountPointReplaced: ProviderRule = {
         message: `${change.show('before', line.path)} is detached, not moved. The container starts with another volume in its place.`,
         help: 'Move it with pct move-volume, then write the new storage here.',
       });
-      report.impact(isProtected(editOf(change)) ? 'fail' : 'loss');
     }
   },
 };

@@ -1,7 +1,7 @@
-import { has } from '../../providers/bpg/behaviour.ts';
-import { blocksIn } from '../../providers/bpg/values.ts';
+import { has } from '../../providers/bpg/releases.ts';
 import { formatSize, parseSize } from '../../pve/size.ts';
-import { stringIn } from '../../util/json.ts';
+import { blocksIn, stringIn } from '../../util/json.ts';
+import { respelledLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
 import { CONTAINERS } from './support/claims.ts';
 
@@ -16,10 +16,9 @@ export const mountPointSize: ProviderRule = {
   types: CONTAINERS,
   attributes: ['mount_point'],
   checkPlan(change, report) {
-    for (const line of change.linesAt('mount_point')) {
-      const [before, after] = [line.before, line.after].map((size) => parseSize(stringIn(size) ?? ''));
-      if (line.path[2] !== 'size' || before === undefined || before !== after) continue;
-      report.noise({ lines: [line], message: MESSAGE, help: helpFor(before) });
+    for (const line of respelledLines(change, 'mount_point')) {
+      const bytes = line.path[2] === 'size' ? parseSize(stringIn(line.before) ?? '') : undefined;
+      if (bytes !== undefined) report.noise({ lines: [line], message: MESSAGE, help: helpFor(bytes) });
     }
   },
   checkConfig(resource, report) {

@@ -1,10 +1,10 @@
-import { blocksIn } from '../../providers/bpg/values.ts';
+import { isExact } from '../../providers/edit.ts';
+import type { Line } from '../../terraform/changed-line.ts';
 import { valueAt } from '../../util/attribute-path.ts';
-import type { JsonObject } from '../../util/json.ts';
-import type { Change, Line } from '../change.ts';
+import { blocksIn, type JsonObject } from '../../util/json.ts';
+import type { Change } from '../change.ts';
 import type { ProviderRule } from '../rule.ts';
-import { GUESTS, isExact } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
+import { GUESTS } from './support/claims.ts';
 
 const isConnected = (nic: JsonObject): boolean => nic.enabled !== false && nic.disconnected !== true;
 
@@ -23,7 +23,7 @@ export const networkCutOff: ProviderRule = {
   actions: ['update'],
   attributes: ['initialization', 'network_device', 'network_interface'],
   checkPlan(change, report) {
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     const name = edit.kind === 'vm' ? 'network_device' : 'network_interface';
     if (edit.changes(name) && !change.isUnknown([name])) {
       const next = blocksIn(change.after[name]);
@@ -44,7 +44,7 @@ export const networkCutOff: ProviderRule = {
     report.hazard({
       lines: change
         .linesAt('initialization', 0, 'ip_config')
-        .filter((line) => !change.verdictOf(line) && clearsAddress(change, line)),
+        .filter((line) => !change.prediction.idle.has(line) && clearsAddress(change, line)),
       message: 'An address or gateway is cleared, which may cut the guest off when it next starts.',
       help: 'Write the value that the guest has. If you mean it, pass --allow.',
     });

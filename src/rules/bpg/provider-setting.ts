@@ -1,15 +1,7 @@
-import { isProviderSetting } from '../../providers/bpg/read.ts';
-import { blockIn } from '../../providers/bpg/values.ts';
-import type { AttributePath } from '../../util/attribute-path.ts';
-import type { Change } from '../change.ts';
 import { pathsOf } from '../core/destruction.ts';
+import { fieldOf, idleLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
 import { GUESTS } from './support/claims.ts';
-
-/** An `agent` block that comes or goes is judged as a whole. */
-function isInKeptBlock({ before, after }: Change, [name]: AttributePath): boolean {
-  return name !== 'agent' || (blockIn(before.agent) !== undefined && blockIn(after.agent) !== undefined);
-}
 
 export const providerSetting: ProviderRule = {
   id: 'bpg/provider-setting',
@@ -17,7 +9,7 @@ export const providerSetting: ProviderRule = {
   provider: 'bpg',
   types: GUESTS,
   checkPlan(change, report) {
-    const lines = change.lines.filter(({ path }) => isProviderSetting(path) && isInKeptBlock(change, path));
+    const lines = idleLines(change).filter((line) => fieldOf(change, line)?.role === 'provider');
     if (lines.length === 0) return;
     report.noise({
       lines,

@@ -1,8 +1,7 @@
-import { fieldOf } from '../../providers/bpg/values.ts';
+import { fieldOf } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
+import { REPORTED } from './reported-addresses.ts';
 import { GUESTS } from './support/claims.ts';
-
-const ASSIGNED = /^(id|\w+\.path_in_datastore|\w+\.file_format|\w+\.mac_address|smbios\.uuid)$/;
 
 export const recomputedOnCreate: ProviderRule = {
   id: 'bpg/recomputed-on-create',
@@ -11,9 +10,10 @@ export const recomputedOnCreate: ProviderRule = {
   types: GUESTS,
   actions: ['replace'],
   checkPlan(change, report) {
-    const lines = change.lines.filter(
-      (line) => line.unknown && !change.verdictOf(line) && ASSIGNED.test(fieldOf(line.path)),
-    );
+    const lines = change.lines.filter((line) => {
+      const field = line.unknown ? fieldOf(change, line) : undefined;
+      return field?.computed ?? (field?.role === 'read-only' && !REPORTED.includes(String(line.path[0])));
+    });
     report.noise({
       lines,
       message:

@@ -1,42 +1,41 @@
-import { keyLeftBehind } from '../../providers/bpg/unsent.ts';
+import { isInWholeBlock } from '../../providers/edit.ts';
+import { isDrive } from '../../pve/config.ts';
+import type { Line } from '../../terraform/changed-line.ts';
 import { groupBy } from '../../util/group.ts';
+import type { ProviderChange } from '../change.ts';
+import { fieldOf, unsentLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { GUESTS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
+
+/** Whether an unsent line takes away a setting, a block or a device that the release does send while it is there. */
+export function isRemoval(change: ProviderChange, line: Line): boolean {
+  const field = fieldOf(change, line);
+  return (
+    !line.after &&
+    field?.sent !== 'never' &&
+    (field?.key !== undefined || isInWholeBlock(change, line) || line.path[0] === 'initialization')
+  );
+}
 
 export const removalNotSent: ProviderRule = {
   id: 'bpg/removal-not-sent',
   summary: 'A setting leaves the configuration, and the provider never deletes it from the guest.',
   provider: 'bpg',
   types: GUESTS,
-  attributes: [
-    'cpu',
-    'device_passthrough',
-    'efi_disk',
-    'features',
-    'initialization',
-    'memory',
-    'mount_point',
-    'rng',
-    'vga',
-  ],
+  stage: 'unexplained',
   checkPlan(change, report) {
-    const edit = editOf(change);
-    const removals = change.lines.filter(
-      (line) => !line.unknown && !line.after && keyLeftBehind(edit, line.path) !== undefined,
-    );
-    if (removals.length === 0) return;
+    const { prediction } = change;
+    const removals = unsentLines(change).filter((line) => isRemoval(change, line));
     for (const lines of groupBy(removals, ({ path }) => path[0]).values()) {
-      const set = lines
-        .filter((line) => line.before || line.inexact)
-        .map(({ path }) => keyLeftBehind(edit, path) || 'the cloud-init drive');
-      if (set.length === 0) continue;
-      const tool = edit.kind === 'vm' ? 'qm' : 'pct';
+      const kept = prediction.asked.filter((each) => prediction.linesOf(each).some((line) => lines.includes(line)));
+      const keys = kept.map(({ key, before }) =>
+        isDrive(before) && before.kind === 'cloudinit' ? 'the cloud-init drive' : key,
+      );
       report.noise({
         lines,
-        message: `The provider sends no delete, so the guest keeps ${listOf([...new Set(set)])} and the next plan may show this again.`,
-        help: `To keep it, write it in the configuration, as with any value from a template. To be rid of it, run: ${tool} set ${edit.vmid ?? 'VMID'} --delete KEY`,
+        message: `The provider sends no delete, so the guest keeps ${listOf(keys)} and the next plan may show this again.`,
+        help: `To keep it, write it in the configuration, as with any value from a template. To be rid of it, run: ${change.guestKind === 'vm' ? 'qm' : 'pct'} set ${change.vmid('before') ?? 'VMID'} --delete KEY`,
       });
     }
   },

@@ -1,7 +1,14 @@
 import type { ProviderRule } from '../rule.ts';
 import { GUESTS } from './support/claims.ts';
 
-const REPORTED = ['ipv4_addresses', 'ipv6_addresses', 'mac_addresses', 'network_interface_names', 'ipv4', 'ipv6'];
+export const REPORTED = [
+  'ipv4_addresses',
+  'ipv6_addresses',
+  'mac_addresses',
+  'network_interface_names',
+  'ipv4',
+  'ipv6',
+];
 
 export const reportedAddresses: ProviderRule = {
   id: 'bpg/reported-addresses',
@@ -12,7 +19,7 @@ export const reportedAddresses: ProviderRule = {
   checkPlan(change, report) {
     const isOnlyCause = change.lines.every(({ path }) => REPORTED.includes(String(path[0])));
     report.noise({
-      lines: REPORTED.flatMap((name) => change.linesAt(name)).filter((line) => !change.verdictOf(line)),
+      lines: REPORTED.flatMap((name) => change.linesAt(name)),
       message:
         'These lists are what the guest reports, and the provider reads them again after the change. These lines remove no address.',
       help: isOnlyCause

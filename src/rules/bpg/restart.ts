@@ -1,12 +1,11 @@
-import { has } from '../../providers/bpg/behaviour.ts';
-import type { Edit } from '../../providers/bpg/edit.ts';
-import { powerEffect } from '../../providers/bpg/power.ts';
-import { isRefusedWhole } from '../../providers/bpg/refusal.ts';
-import { blockIn } from '../../providers/bpg/values.ts';
+import { has } from '../../providers/bpg/releases.ts';
+import { Edit } from '../../providers/edit.ts';
+import { textAt } from '../../pve/config.ts';
+import { blockIn } from '../../util/json.ts';
+import { attributesCausing } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { GUESTS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
 
 function isHardStop({ kind, release, after, hidesValues }: Edit): boolean {
   return kind === 'vm' && has(release, 'stopsWithoutAgent') && !hidesValues && blockIn(after.agent)?.enabled !== true;
@@ -23,13 +22,14 @@ export const restart: ProviderRule = {
   provider: 'bpg',
   types: GUESTS,
   actions: ['update'],
-  runsLast: true,
+  stage: 'summary',
   checkPlan(change, report) {
-    const edit = editOf(change);
-    const { outcome, causes } = powerEffect(edit);
-    if ((outcome !== 'restart' && outcome !== 'withheld') || (edit.kind === 'vm' && isRefusedWhole(edit))) return;
+    const edit = change.prediction.edit;
+    const { restart, withheld, refusal, config } = change.prediction.outcome;
+    if (!(restart ?? withheld) || refusal || textAt(config, 'status') === 'stopped') return;
+    const causes = attributesCausing(change, restart ?? withheld ?? []).filter((name) => edit.changes(name));
     const names = listOf(causes);
-    if (outcome === 'withheld')
+    if (!restart)
       return report.caveat(
         `reboot_after_update = false withholds the restart, so the change of ${names} may wait for the next one.`,
       );

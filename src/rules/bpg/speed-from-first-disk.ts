@@ -1,10 +1,10 @@
-import { limitsOf, pairDisks } from '../../providers/bpg/disk-update.ts';
-import { blockIn, blocksIn } from '../../providers/bpg/values.ts';
-import { slotOfDisk } from '../../providers/bpg/vm-drives.ts';
+import { slotOfDisk } from '../../providers/bpg/read-drives.ts';
+import { BPG } from '../../providers/bpg/releases.ts';
+import { hidesDisks, limitsOf, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { hasMark, marksAt } from '../../terraform/marks.ts';
+import { blockIn, blocksIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
 
 const HELP = 'Upgrade the provider to 0.92.0 or later, or give every disk of the VM the same speed block.';
 
@@ -18,10 +18,10 @@ export const speedFromFirstDisk: ProviderRule = {
   types: VMS,
   actions: ['update'],
   attributes: ['disk'],
-  releases: { upTo: '0.91.0' },
+  releases: BPG.limitsAllDisksAlike,
   checkPlan(change, report) {
-    const edit = editOf(change);
-    if (edit.hidesDisks || !edit.changes('disk') || edit.isUncertain('disk', 0, 'speed')) return;
+    const edit = change.prediction.edit;
+    if (hidesDisks(edit) || !edit.changes('disk') || edit.isUncertain('disk', 0, 'speed')) return;
     // Plan text does not say which disk comes first, but the HCL does.
     const config = edit.hidesValues ? change.config : undefined;
     if (config && hasMark(marksAt(config.unknown, ['disk', 0, 'speed']))) return;
@@ -34,7 +34,6 @@ export const speedFromFirstDisk: ProviderRule = {
         report.noise({ ...claim, lines: change.linesAt(...claim.path) });
       } else {
         report.real(claim);
-        report.impact('change');
       }
     }
   },

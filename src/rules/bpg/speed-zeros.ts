@@ -1,8 +1,8 @@
-import { limitsOf, pairDisks } from '../../providers/bpg/disk-update.ts';
-import { blockIn, blocksIn } from '../../providers/bpg/values.ts';
+import { limitsOf, pairDisks } from '../../providers/bpg/update-disks.ts';
+import { blockIn, blocksIn } from '../../util/json.ts';
+import { respelledLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { isExact, VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
+import { VMS } from './support/claims.ts';
 
 const MESSAGE =
   'Zero means no limit, so Proxmox VE stores nothing for this speed block and the provider never reads it back.';
@@ -15,12 +15,11 @@ export const speedZeros: ProviderRule = {
   types: VMS,
   attributes: ['disk'],
   checkPlan(change, report) {
-    const edit = editOf(change);
-    for (const { before, after } of pairDisks(edit).kept) {
-      const lines = change.linesAt('disk', after.index, 'speed');
-      if (lines.length === 0 || before.index !== after.index || !lines.every(isExact)) continue;
-      if (limitsOf(before.values) || limitsOf(after.values)) continue;
-      report.noise({ lines, path: ['disk', after.index, 'speed'], message: MESSAGE, help: HELP });
+    const { kept } = pairDisks(change.prediction.edit);
+    for (const { before, after } of kept) {
+      if (before.index !== after.index || limitsOf(before.values) || limitsOf(after.values)) continue;
+      const path = ['disk', after.index, 'speed'];
+      report.noise({ lines: respelledLines(change, ...path), path, message: MESSAGE, help: HELP });
     }
   },
   checkConfig(resource, report) {

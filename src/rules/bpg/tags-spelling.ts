@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { stringsIn } from '../../providers/bpg/values.ts';
-import { canonicalSetting } from '../../pve/settings.ts';
+import { stringsIn } from '../../util/json.ts';
+import { respelledLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { GUESTS, isExact } from './support/claims.ts';
+import { GUESTS } from './support/claims.ts';
 
 const MESSAGE = 'Proxmox VE stores tags in lower case and once each, so these are planned again after every apply.';
 const HELP = 'Write the tags in lower case, without repeats or spaces.';
@@ -14,12 +14,7 @@ export const tagsSpelling: ProviderRule = {
   types: GUESTS,
   attributes: ['tags'],
   checkPlan(change, report) {
-    const lines = change.linesAt('tags');
-    const [before = '', after] = [change.before, change.after].map(({ tags }) => stringsIn(tags).join(';'));
-    // A capital that PVE has kept is really rewritten.
-    if (!lines.every(isExact) || before !== before.toLowerCase()) return;
-    if (canonicalSetting('vm', 'tags', before) !== canonicalSetting('vm', 'tags', after)) return;
-    report.noise({ lines, path: ['tags'], message: MESSAGE, help: HELP });
+    report.noise({ lines: respelledLines(change, 'tags'), path: ['tags'], message: MESSAGE, help: HELP });
   },
   checkConfig(resource, report) {
     const { tags } = resource.values;

@@ -1,10 +1,10 @@
-import { has } from '../../providers/bpg/behaviour.ts';
-import { fateOfDisk, mayHoldDisk, undeclaredDisks } from '../../providers/bpg/disk-update.ts';
-import { declaredDevices } from '../../providers/bpg/refusal.ts';
-import { stringsIn } from '../../providers/bpg/values.ts';
+import { declaredDevices } from '../../providers/bpg/boot-order.ts';
+import { mayHoldDisk } from '../../providers/bpg/read-drives.ts';
+import { BPG, has } from '../../providers/bpg/releases.ts';
+import { fateOfDisk, hidesDisks, undeclaredDisks } from '../../providers/bpg/update-disks.ts';
+import { stringsIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
-import { lossIn, VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
+import { VMS } from './support/claims.ts';
 
 const CAVEAT = 'Any change under disk detaches the disks that have no block, and the plan does not show them.';
 
@@ -21,9 +21,9 @@ export const undeclaredDisk: ProviderRule = {
   types: VMS,
   actions: ['update'],
   attributes: ['disk'],
-  releases: { from: '0.83.2' },
+  releases: BPG.guardsBootDisk,
   checkPlan(change, report) {
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     if (!edit.changes('disk')) return;
     const slots = undeclaredDisks(edit);
     for (const slot of slots) {
@@ -39,11 +39,9 @@ export const undeclaredDisk: ProviderRule = {
             : 'It is in the boot order, so the apply fails.'),
         help: helpFor(slot),
       });
-      if (!isDetached) report.impact('fail');
-      else report.impact(edit.facts?.drives.get(slot)?.kind === 'host' ? 'change' : lossIn(change));
     }
-    if (slots.length === 0 && has(change.release, 'detachesDisks') && (!edit.facts || edit.hidesDisks))
-      report.caveat(`${CAVEAT} ${wayToSee(edit.hidesDisks)}`);
+    if (slots.length === 0 && has(change.release, 'detachesDisks') && (!edit.facts || hidesDisks(edit)))
+      report.caveat(`${CAVEAT} ${wayToSee(hidesDisks(edit))}`);
   },
   checkConfig(resource, report) {
     const { values } = resource;

@@ -1,7 +1,7 @@
-import { fateOfDisk, pairDisks } from '../../providers/bpg/disk-update.ts';
+import { BPG } from '../../providers/bpg/releases.ts';
+import { fateOfDisk, pairDisks } from '../../providers/bpg/update-disks.ts';
 import type { ProviderRule } from '../rule.ts';
 import { VMS } from './support/claims.ts';
-import { editOf } from './support/edit.ts';
 
 export const volumeAttachedTwice: ProviderRule = {
   id: 'bpg/volume-attached-twice',
@@ -10,9 +10,9 @@ export const volumeAttachedTwice: ProviderRule = {
   types: VMS,
   actions: ['update'],
   attributes: ['disk'],
-  releases: { from: '0.58.1' },
+  releases: BPG.addsDisksInPlace,
   checkPlan(change, report) {
-    const edit = editOf(change);
+    const edit = change.prediction.edit;
     const { added, removed } = pairDisks(edit);
     for (const { slot, index, values, takesVolumeOf: displaced } of added) {
       if (!displaced || edit.facts?.drives.has(slot)) continue;

@@ -1,4 +1,5 @@
-import type { Change, Line } from '../change.ts';
+import type { Line } from '../../terraform/changed-line.ts';
+import type { Change } from '../change.ts';
 import type { CoreRule } from '../rule.ts';
 import { forcingLines, pathsOf, reportDestruction } from './destruction.ts';
 
@@ -10,7 +11,7 @@ export const cosmeticReplacement: CoreRule = {
   id: 'core/cosmetic-replacement',
   summary: 'A difference that changes nothing still forces a replacement.',
   actions: ['replace'],
-  runsLast: true,
+  stage: 'summary',
   checkPlan(change, report) {
     const lines = forcingLines(change, 'cosmetic');
     const [first] = lines;

@@ -1,5 +1,6 @@
+import type { Line } from '../../terraform/changed-line.ts';
 import { formatPath } from '../../util/attribute-path.ts';
-import type { Change, Line } from '../change.ts';
+import type { Change } from '../change.ts';
 import type { Claim, PlanReporter } from '../rule.ts';
 import { listOf } from '../wording.ts';
 

@@ -1,5 +1,6 @@
+import type { Line } from '../../terraform/changed-line.ts';
 import { formatPath } from '../../util/attribute-path.ts';
-import type { Change, Line } from '../change.ts';
+import type { Change } from '../change.ts';
 import type { Claim, CoreRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { forcingLines, pathOf, reportDestruction } from './destruction.ts';
@@ -40,7 +41,7 @@ export const forcedReplacement: CoreRule = {
   id: 'core/forced-replacement',
   summary: 'An edit that the provider cannot make in place replaces the resource.',
   actions: ['replace'],
-  runsLast: true,
+  stage: 'summary',
   checkPlan(change, report) {
     const lines = forcingLines(change, 'edit');
     if (lines.length > 0) return reportDestruction(change, report, causeOf(change, lines));

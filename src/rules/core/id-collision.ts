@@ -1,7 +1,7 @@
-import { guestKindOf, providerOfType } from '../../providers/resource-types.ts';
 import { bpgVmidOf } from '../../providers/bpg/values.ts';
-import { vmidOf } from '../../providers/telmate/part.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { guestKindOf, providerOfType } from '../../providers/resource-types.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { vmidOf } from '../../providers/telmate/read.ts';
 import type { Plan } from '../../terraform/plan.ts';
 import { oncePer } from '../../util/memo.ts';
 import type { Change, ProviderChange } from '../change.ts';

@@ -6,7 +6,7 @@ export const imported: CoreRule = {
   id: 'core/imported',
   summary: 'An existing object is taken into state, and may be changed or replaced at once.',
   actions: ['no-op', 'update', 'replace'],
-  runsLast: true,
+  stage: 'summary',
   checkPlan(change, report) {
     if (!change.resource.importing) return;
     if (change.action === 'replace') {

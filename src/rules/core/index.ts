@@ -7,6 +7,7 @@ import { expiredAllow } from './expired-allow.ts';
 import { forcedReplacement } from './forced-replacement.ts';
 import { forgotten } from './forgotten.ts';
 import { guestDestroyed } from './guest-destroyed.ts';
+import { hiddenChange } from './hidden-change.ts';
 import { hiddenDifference } from './hidden-difference.ts';
 import { idCollision } from './id-collision.ts';
 import { ignoredBlock } from './ignored-block.ts';
@@ -25,6 +26,8 @@ import { tainted } from './tainted.ts';
 import { unknownAction } from './unknown-action.ts';
 import { unknownForcesReplacement } from './unknown-forces-replacement.ts';
 import { unusedAllow } from './unused-allow.ts';
+import { updateFails } from './update-fails.ts';
+import { volumeLost } from './volume-lost.ts';
 
 export const coreRules: Rule[] = [
   incompletePlan,
@@ -47,6 +50,9 @@ export const coreRules: Rule[] = [
   forcedReplacement,
   cosmeticReplacement,
   unknownForcesReplacement,
+  updateFails,
+  volumeLost,
+  hiddenChange,
   moved,
   imported,
   rejectedArgument,

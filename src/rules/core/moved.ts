@@ -5,7 +5,7 @@ export const moved: CoreRule = {
   id: 'core/moved',
   summary: 'A resource gets a new address in state.',
   actions: ['no-op', 'update', 'replace'],
-  runsLast: true,
+  stage: 'summary',
   checkPlan(change, report) {
     const { address, previousAddress = address } = change.resource;
     if (previousAddress === address) return;

@@ -1,8 +1,9 @@
+import type { Line } from '../../terraform/changed-line.ts';
 import { hasMark, marksAt } from '../../terraform/marks.ts';
 import { declarationOf } from '../../terraform/plan-configuration.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, objectsIn, type Json, type JsonObject } from '../../util/json.ts';
-import type { Change, Line } from '../change.ts';
+import type { Change } from '../change.ts';
 import type { CoreRule } from '../rule.ts';
 import { pathsOf } from './destruction.ts';
 
@@ -29,8 +30,9 @@ function isComputed(change: Change, declaration: JsonObject | undefined, { path,
 export const recomputed: CoreRule = {
   id: 'core/recomputed',
   summary: 'A value that the provider computes goes unknown because of another change.',
+  stage: 'unexplained',
   checkPlan(change, report) {
-    const unknown = change.lines.filter((line) => line.unknown && !line.forcesReplacement);
+    const unknown = change.lines.filter((line) => line.unknown && !line.forcesReplacement && !change.verdictOf(line));
     if (unknown.length === 0) return;
     // A Proxmox provider's own rules judge its updates. With no other line, an update has a cause that is not shown.
     if (change.action === 'update' && (change.release || unknown.length === change.lines.length)) return;

@@ -1,6 +1,6 @@
 import { isKnownPath } from '../../providers/known-paths.ts';
 import { formatRelease, type Release } from '../../providers/releases.ts';
-import { type Misfit, misfitsOf } from '../../providers/schema-fit.ts';
+import { misfitsOf, type Misfit } from '../../providers/schema-fit.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import { isJsonObject } from '../../util/json.ts';
 import type { CoreRule } from '../rule.ts';

@@ -1,7 +1,8 @@
+import type { Line } from '../../terraform/changed-line.ts';
 import { sourcesOf } from '../../terraform/plan-configuration.ts';
 import type { Action, Plan } from '../../terraform/plan.ts';
 import { oncePer } from '../../util/memo.ts';
-import type { Change, Line } from '../change.ts';
+import type { Change } from '../change.ts';
 import type { CoreRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { forcingLines, pathsOf, reportDestruction } from './destruction.ts';
@@ -35,7 +36,7 @@ export const unknownForcesReplacement: CoreRule = {
   id: 'core/unknown-forces-replacement',
   summary: 'A value that is not known until apply forces a replacement, even if it turns out the same.',
   actions: ['replace'],
-  runsLast: true,
+  stage: 'summary',
   checkPlan(change, report) {
     const lines = forcingLines(change, 'unknown');
     if (lines.length === 0) return;

@@ -1,5 +1,6 @@
-import { blockIn, BPG_VM } from '../../providers/bpg/values.ts';
+import { BPG_VM } from '../../providers/bpg/values.ts';
 import { pulumiName } from '../../providers/pulumi/names.ts';
+import { blockIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 

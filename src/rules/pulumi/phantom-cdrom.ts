@@ -1,5 +1,6 @@
-import { has } from '../../providers/bpg/behaviour.ts';
-import { blockIn, BPG_VM } from '../../providers/bpg/values.ts';
+import { has } from '../../providers/bpg/releases.ts';
+import { BPG_VM } from '../../providers/bpg/values.ts';
+import { blockIn } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
 import type { ProviderRule } from '../rule.ts';
 
@@ -20,7 +21,7 @@ export const phantomCdrom: ProviderRule = {
   types: [BPG_VM],
   actions: ['create', 'update', 'replace'],
   attributes: ['cdrom'],
-  runsLast: true,
+  stage: 'summary',
   checkPlan(change, report) {
     if (change.plan.form !== 'pulumi' || !isPhantom(change)) return;
     const lines = change.linesAt('cdrom');

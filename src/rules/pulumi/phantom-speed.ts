@@ -1,4 +1,5 @@
-import { blockIn, blocksIn, BPG_VM } from '../../providers/bpg/values.ts';
+import { BPG_VM } from '../../providers/bpg/values.ts';
+import { blockIn, blocksIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 
 const MESSAGE =
@@ -11,7 +12,7 @@ export const phantomSpeed: ProviderRule = {
   provider: 'bpg',
   types: [BPG_VM],
   attributes: ['disk'],
-  runsLast: true,
+  stage: 'summary',
   checkPlan(change, report) {
     if (change.plan.form !== 'pulumi') return;
     const phantoms = blocksIn(change.before.disk).flatMap((disk, index) => {

@@ -23,7 +23,7 @@ export const renamedToken: CoreRule = {
   id: 'pulumi/renamed-token',
   summary: 'A resource is deleted and created again, because pulumi-proxmoxve 8 renamed its type.',
   actions: ['create', 'delete', 'forget'],
-  runsLast: true,
+  stage: 'summary',
   checkPlan({ plan, resource, action, guestKind }, report) {
     const twin = plan.form === 'pulumi' ? twinsIn(plan).get(resource.address) : undefined;
     if (!twin) return;

@@ -1,10 +1,8 @@
+import { GUEST_TYPES, VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import type { Drive } from '../../pve/guest.ts';
-import { GUEST_TYPES, VM_TYPE } from '../../providers/telmate/values.ts';
+import { linesIfAny } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { linesOfDevice } from './model/devices.ts';
-import { describeDrive } from './model/drive-loss.ts';
-import { updateOf } from './model/update.ts';
-import { linesIfAny } from './model/wording.ts';
+import { describeDrive } from './support/drives.ts';
 
 export const backupDisabled: ProviderRule = {
   id: 'telmate/backup-disabled',
@@ -15,11 +13,11 @@ export const backupDisabled: ProviderRule = {
   checkPlan(change, report) {
     const isVm = change.type === VM_TYPE;
     const isBackedUp = ({ options }: Drive): boolean => (isVm ? options.backup !== '0' : options.backup === '1');
-    for (const drive of updateOf(change).drives) {
+    for (const drive of change.prediction.drives) {
       const { before, after, fields } = drive;
       if (!before || !after || !fields.includes('backup') || fields.includes('kind')) continue;
       if (!isBackedUp(before) || isBackedUp(after)) continue;
-      const lines = linesOfDevice(change, drive, ['backup']);
+      const lines = change.prediction.linesOf(drive, ['backup']);
       report.hazard({
         lines: linesIfAny(lines),
         path: lines.length > 0 ? undefined : after.path,

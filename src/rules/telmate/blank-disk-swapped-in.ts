@@ -1,27 +1,12 @@
-import { isIn, V2, type Span } from '../../providers/telmate/behaviour.ts';
-import { writtenSlot } from '../../providers/telmate/drives.ts';
-import { isZero, VM_TYPE } from '../../providers/telmate/values.ts';
-import { objectsIn, type JsonObject } from '../../util/json.ts';
-import type { ProviderChange } from '../change.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has, TELMATE } from '../../providers/telmate/releases.ts';
+import { driveAt, drivesIn } from '../../pve/config.ts';
+import { busOf } from '../../pve/volumes.ts';
+import { isZero, objectsIn, type JsonObject } from '../../util/json.ts';
+import { linesIfAny } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
-import { ASK_FOR_FACTS, linesIfAny } from './model/wording.ts';
-
-const UNREAD_BUSES: Span = { upTo: '2.9.11' };
-
-/** A block without a volume is sent as the order for a new disk. Plan text hides the volume of a block that stays. */
-function blocksWithoutVolume(change: ProviderChange): [number, JsonObject][] {
-  const known = objectsIn(change.before.disk).length;
-  return [...objectsIn(change.after.disk).entries()].filter(([position, disk]) => {
-    return isZero(disk.volume) && (!change.resource.hidden || position >= known);
-  });
-}
-
-function isOccupied(change: ProviderChange, position: number, disk: JsonObject): boolean {
-  if (change.facts && !change.resource.hidden)
-    return change.facts.drives.get(writtenSlot(disk, position))?.kind === 'disk';
-  return objectsIn(change.before.disk)[position]?.type === disk.type;
-}
+import { ASK_FOR_FACTS } from '../wording.ts';
+import { requestOfBlock } from './support/request.ts';
 
 const isOnUnreadBus = (disk: JsonObject): boolean => disk.type === 'ide' || disk.type === 'sata';
 
@@ -30,21 +15,21 @@ export const blankDiskSwappedIn: ProviderRule = {
   summary: "2.x has lost track of a disk's volume, so an update puts a blank disk in its slot.",
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: V2,
+  releases: TELMATE.numbersDisksByPosition,
   actions: ['update'],
   checkPlan(change, report) {
-    for (const [position, disk] of blocksWithoutVolume(change)) {
-      if (isOccupied(change, position, disk)) {
-        const lines = change.linesAt('disk', position);
+    const { outcome, current } = change.prediction;
+    for (const { slot, path = [], isNew } of drivesIn(outcome.config)) {
+      if (!isNew) continue;
+      if (driveAt(current, slot)?.kind === 'disk') {
         report.hazard({
-          lines: linesIfAny(lines),
-          path: ['disk', position],
+          lines: linesIfAny(change.linesAt(...path)),
+          path,
           message:
             'The provider does not know the volume of this disk. Applying detaches the disk and puts a blank one in its place.',
           help: 'Set volume to the name that qm config shows, or run: tfpx upgrade --to telmate',
         });
-        report.impact('loss');
-      } else if (!change.facts && isOnUnreadBus(disk) && isIn(change.release, UNREAD_BUSES)) {
+      } else if (!change.facts && isOnUnreadBus({ type: busOf(slot) }) && has(change.release, 'cannotReadIdeOrSata')) {
         report.caveat(
           `This release cannot see IDE and SATA disks. If the VM has this one already, a blank disk takes its place. ${ASK_FOR_FACTS}`,
         );
@@ -52,7 +37,7 @@ export const blankDiskSwappedIn: ProviderRule = {
     }
   },
   checkConfig(resource, report) {
-    if (!isIn(resource.release, UNREAD_BUSES) || resource.isIgnored('disk')) return;
+    if (!has(resource.release, 'cannotReadIdeOrSata') || resource.isIgnored('disk')) return;
     for (const [position, disk] of objectsIn(requestOfBlock(resource).value('disk')).entries()) {
       if (!isOnUnreadBus(disk) || !isZero(disk.volume)) continue;
       report.hazard({

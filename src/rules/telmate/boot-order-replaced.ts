@@ -1,6 +1,7 @@
-import { textIn, VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { textIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
-import { requestOf } from './model/request.ts';
+import { requestOf } from './support/request.ts';
 
 export const bootOrderReplaced: ProviderRule = {
   id: 'telmate/boot-order-replaced',

@@ -1,8 +1,8 @@
-import { V3 } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
+import { idleLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { Request, requestOfBlock } from './model/request.ts';
-import { idleLines } from './model/update.ts';
+import { Request, requestOfBlock } from './support/request.ts';
 
 const hasBootOrder = (request: Request): boolean => request.text('boot')?.includes('order=') ?? false;
 
@@ -15,10 +15,10 @@ export const bootdisk: ProviderRule = {
   summary: 'bootdisk is never sent, so it differs in every plan.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: V3,
+  releases: TELMATE.hasDiskTree,
   attributes: ['bootdisk'],
   checkPlan(change, report) {
-    report.noise({ lines: idleLines(change, ['bootdisk']), message: MESSAGE, help: HELP });
+    report.noise({ lines: idleLines(change, 'bootdisk'), message: MESSAGE, help: HELP });
   },
   checkConfig(resource, report) {
     const request = requestOfBlock(resource);

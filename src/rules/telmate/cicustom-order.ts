@@ -1,19 +1,20 @@
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import { canonicalSetting } from '../../pve/settings.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { idleLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
-import { idleLines } from './model/update.ts';
+import { requestOfBlock } from './support/request.ts';
 
 export const cicustomOrder: ProviderRule = {
   id: 'telmate/cicustom-order',
   summary: 'cicustom is not in the order that the provider reads back, which replaces the VM on every apply.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: { from: '3.0.1-rc4', upTo: '3.0.1-rc9' },
+  releases: TELMATE.reordersCicustom,
   attributes: ['cicustom'],
   checkPlan(change, report) {
     report.noise({
-      lines: idleLines(change, ['cicustom']),
+      lines: idleLines(change, 'cicustom'),
       message:
         'cicustom names the same snippets. The provider reads them back as meta, network, user, vendor, so this recurs on every apply.',
       help: 'Write the keys of cicustom in that order.',

@@ -1,12 +1,10 @@
 import type { Release } from '../../providers/releases.ts';
-import { isIn, RC1, V3 } from '../../providers/telmate/behaviour.ts';
-import { CLOUD_INIT_ATTRIBUTES } from '../../providers/telmate/names.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { CLOUD_INIT_ATTRIBUTES, VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
-import { cloudInitDriveOf, isProtected, mayBeHidden } from './model/drive-loss.ts';
-import { Request, requestOf, requestOfBlock } from './model/request.ts';
-import { templateOf } from './model/template.ts';
-import { updateOf } from './model/update.ts';
+import { cloudInitDriveOf, mayBeHidden } from './support/drives.ts';
+import { Request, requestOf, requestOfBlock } from './support/request.ts';
+import { templateOf } from './support/template.ts';
 
 function lacksDrive(request: Request, isNew: boolean): boolean {
   const hasSettings =
@@ -16,7 +14,7 @@ function lacksDrive(request: Request, isNew: boolean): boolean {
   if (!cloudInitDriveOf(guest)) return true;
   return (
     isNew &&
-    isIn(request.release, RC1) &&
+    has(request.release, 'ignoresDiskBlocks') &&
     !CLOUD_INIT_ATTRIBUTES.some((name) => name !== 'cicustom' && request.sets(name))
   );
 }
@@ -25,7 +23,7 @@ function claimFor(release: Release, consequence = "this release deletes the temp
   return {
     path: ['clone'],
     message: `The clone has cloud-init settings but declares no cloud-init drive, and ${consequence}. The settings never reach the guest.`,
-    help: isIn(release, RC1)
+    help: has(release, 'ignoresDiskBlocks')
       ? 'Set cloudinit_cdrom_storage, and also ciuser, sshkeys or ipconfig0. cicustom and os_type do not count.'
       : 'Declare the drive in the template\'s slot: a cloudinit block in disks, or a disk with type = "cloudinit".',
   };
@@ -36,19 +34,19 @@ export const cloudInitDriveMissing: ProviderRule = {
   summary: 'A clone with cloud-init settings loses its cloud-init drive.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: V3,
+  releases: TELMATE.hasDiskTree,
   actions: ['create', 'update', 'replace'],
   checkPlan(change, report) {
     const isNew = change.action !== 'update';
     // An update that removes the drive says so, unless the release hides it. Guest facts then settle the matter.
     if (!isNew && (change.facts || !mayBeHidden(change, 'ide2'))) return;
     if (!lacksDrive(requestOf(change), isNew)) return;
-    if (!isNew && updateOf(change).drives.some(({ before }) => before?.kind === 'cloudinit')) return;
+    if (!isNew && change.prediction.drives.some(({ before }) => before?.kind === 'cloudinit')) return;
     const template = templateOf(change);
     if (template && !cloudInitDriveOf(template))
       return report.hazard(claimFor(change.release, 'the template has none'));
     report.hazard(claimFor(change.release));
-    report.impact(isProtected(change) ? 'fail' : 'loss');
+    report.impact(!isNew && change.before.protection === true ? 'fail' : 'loss');
   },
   checkConfig(resource, report) {
     if (lacksDrive(requestOfBlock(resource), true)) report.hazard(claimFor(resource.release));

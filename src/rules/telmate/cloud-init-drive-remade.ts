@@ -1,46 +1,32 @@
-import { V3 } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
-import type { ProviderChange } from '../change.ts';
-import type { PlanReporter, ProviderRule } from '../rule.ts';
-import { linesOfDevice } from './model/devices.ts';
-import { cloudInitDriveOf, isProtected } from './model/drive-loss.ts';
-import { requestOf } from './model/request.ts';
-import { updateOf } from './model/update.ts';
-
-function checkShown(change: ProviderChange, report: PlanReporter): boolean {
-  const { drives } = updateOf(change);
-  const old = drives.find(({ before }) => before?.kind === 'cloudinit');
-  const next = drives.find(({ after }) => after?.kind === 'cloudinit');
-  if (!old || !next || (old === next && !old.fields.includes('storage'))) return false;
-  report.hazard({
-    lines: [...linesOfDevice(change, old), ...(old === next ? [] : linesOfDevice(change, next))],
-    message: `The cloud-init drive gets another ${old === next ? 'storage' : 'slot'}. Applying deletes it and makes a new one.`,
-    help: 'Declare it with the slot and storage that it has.',
-  });
-  if (old.after || !isProtected(change)) report.impact('loss');
-  return true;
-}
+import { isDriveDifference } from '../../providers/prediction.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
+import { linesIfAny } from '../lines.ts';
+import type { ProviderRule } from '../rule.ts';
 
 export const cloudInitDriveRemade: ProviderRule = {
   id: 'telmate/cloud-init-drive-remade',
   summary: 'An update deletes the cloud-init drive and makes a new one.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: V3,
+  releases: TELMATE.hasDiskTree,
   actions: ['update'],
   checkPlan(change, report) {
-    if (checkShown(change, report)) return;
-    const drive = change.facts && cloudInitDriveOf(change.facts);
-    if (
-      !drive ||
-      drive.format === 'raw' ||
-      requestOf(change).guest('disks')?.drives.get(drive.slot)?.kind !== 'cloudinit'
-    )
-      return;
+    const { prediction } = change;
+    const drives = [...prediction.drives, ...prediction.hidden.filter(isDriveDifference)];
+    const old = drives.find(({ before }) => before?.kind === 'cloudinit');
+    const next = drives.find(({ after }) => after?.kind === 'cloudinit' && after.isNew);
+    if (!old || !next) return;
+    if (old === next && !old.fields.includes('storage')) {
+      return report.hazard({
+        message: `The provider makes only raw cloud-init drives, and the one on ${old.key} is ${old.before?.format}. Any update deletes it and makes a new one.`,
+        help: 'From 3.0.1-rc9, mark its slot ignore to leave it alone.',
+      });
+    }
     report.hazard({
-      message: `The provider makes only raw cloud-init drives, and the one on ${drive.slot} is ${drive.format}. Any update deletes it and makes a new one.`,
-      help: 'From 3.0.1-rc9, mark its slot ignore to leave it alone.',
+      lines: linesIfAny([...new Set([old, next])].flatMap((drive) => prediction.linesOf(drive))),
+      message: `The cloud-init drive gets another ${old === next ? 'storage' : 'slot'}. Applying deletes it and makes a new one.`,
+      help: 'Declare it with the slot and storage that it has.',
     });
-    report.impact('loss');
   },
 };

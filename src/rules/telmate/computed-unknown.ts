@@ -1,8 +1,14 @@
+import { GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
+import type { Line } from '../../terraform/changed-line.ts';
 import { hasMark, marksAt } from '../../terraform/marks.ts';
-import { GUEST_TYPES, isZero } from '../../providers/telmate/values.ts';
+import { isZero } from '../../util/json.ts';
+import type { ProviderChange } from '../change.ts';
+import { fieldOf, isEmptyOnBothSides } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { isFilledIn, isReadOnly } from './model/computed.ts';
-import { attributesIn } from './model/wording.ts';
+import { attributesIn } from './support/wording.ts';
+
+const isDroppedSmbios = ({ action, after }: ProviderChange, { path }: Line): boolean =>
+  action === 'replace' && path[0] === 'smbios' && isZero(after.smbios);
 
 export const computedUnknown: ProviderRule = {
   id: 'telmate/computed-unknown',
@@ -10,14 +16,15 @@ export const computedUnknown: ProviderRule = {
   provider: 'telmate',
   types: GUEST_TYPES,
   checkPlan(change, report) {
-    const { type, release, action, config } = change;
+    const { action, config } = change;
     const lines = change.lines.filter((line) => {
-      if (line.forcesReplacement || change.verdictOf(line)) return false;
+      if (line.forcesReplacement || isEmptyOnBothSides(change, line)) return false;
       // A computed block is planned as absent, not as unknown.
-      if (!line.unknown) return action === 'replace' && line.path[0] === 'smbios' && isZero(change.after.smbios);
+      if (!line.unknown) return isDroppedSmbios(change, line);
+      const { role, computed } = fieldOf(change, line) ?? {};
       if (action === 'update')
-        return isReadOnly(line.path) && !(line.path[0] === 'reboot_required' && line.before === true);
-      return isFilledIn(type, release, line.path) && !(config && hasMark(marksAt(config.unknown, line.path)));
+        return role === 'read-only' && !(line.path[0] === 'reboot_required' && line.before === true);
+      return role === 'read-only' || (computed && !(config && hasMark(marksAt(config.unknown, line.path))));
     });
     if (lines.length === 0) return;
     report.noise({

@@ -1,7 +1,7 @@
-import { RC1 } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
+import { requestOfBlock } from './support/request.ts';
 
 const CLAIM: Claim = {
   path: ['disk'],
@@ -14,7 +14,7 @@ export const diskBlocksIgnored: ProviderRule = {
   summary: '3.0.1-rc1 ignores disk blocks, and detaches the disks that they describe.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: RC1,
+  releases: TELMATE.ignoresDiskBlocks,
   actions: ['create', 'update', 'replace'],
   checkPlan(change, report) {
     const { disk } = change.after;

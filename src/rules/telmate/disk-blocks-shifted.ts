@@ -1,5 +1,5 @@
-import { V2 } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 
@@ -8,7 +8,7 @@ export const diskBlocksShifted: ProviderRule = {
   summary: 'A 2.x disk block is removed from the middle, so the later blocks describe the wrong disks.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: V2,
+  releases: TELMATE.numbersDisksByPosition,
   actions: ['update'],
   attributes: ['disk'],
   checkPlan(change, report) {

@@ -1,12 +1,10 @@
-import { isIn, SLOT_LIST, type Span } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { isInWholeBlock } from '../../providers/edit.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn } from '../../util/json.ts';
+import { idleLines } from '../lines.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
-import { isInWholeBlock } from './model/settings.ts';
-import { idleLines } from './model/update.ts';
-
-const LOSES_FORMAT: Span = { from: '3.0.1-rc5' };
+import { requestOfBlock } from './support/request.ts';
 
 const NO_FORMAT: Claim = {
   message: 'format is not set, which means raw, and the provider reads "raw" back. The diff returns after every apply.',
@@ -23,11 +21,13 @@ export const diskListDefaults: ProviderRule = {
   summary: 'An entry of the disk list differs in a default that the provider reads back another way.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: SLOT_LIST,
+  releases: TELMATE.hasDiskList,
   attributes: ['disk'],
   checkPlan(change, report) {
-    const lines = idleLines(change, ['disk']).filter((line) => !isInWholeBlock(change, line));
-    if (isIn(change.release, LOSES_FORMAT))
+    const lines = idleLines(change, 'disk').filter(
+      (line) => !isInWholeBlock(change, line) && change.linesAt(...line.path.slice(0, 2), 'slot').length === 0,
+    );
+    if (has(change.release, 'hasNoListedFormat'))
       report.noise({ ...NO_FORMAT, lines: lines.filter(({ path, after }) => path[2] === 'format' && !after) });
     else
       report.noise({ ...NOT_A_DISK, lines: lines.filter(({ path }) => path[2] === 'format' || path[2] === 'backup') });
@@ -36,7 +36,7 @@ export const diskListDefaults: ProviderRule = {
     if (resource.isIgnored('disk')) return;
     for (const [position, entry] of objectsIn(requestOfBlock(resource).value('disk')).entries()) {
       const { type = 'disk', format, passthrough } = entry;
-      if (!isIn(resource.release, LOSES_FORMAT)) {
+      if (!has(resource.release, 'hasNoListedFormat')) {
         if (type === 'cdrom' || type === 'cloudinit') report.noise({ ...NOT_A_DISK, path: ['disk', position] });
       } else if (type === 'disk' && !format && !passthrough) report.noise({ ...NO_FORMAT, path: ['disk', position] });
     }

@@ -1,11 +1,10 @@
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import { busOf, compareSlots } from '../../pve/volumes.ts';
-import { SLOT_LIST } from '../../providers/telmate/behaviour.ts';
-import { isZero, textIn, VM_TYPE } from '../../providers/telmate/values.ts';
-import { objectsIn } from '../../util/json.ts';
+import { isZero, objectsIn, textIn } from '../../util/json.ts';
+import { idleLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { linesOfDevice } from './model/devices.ts';
-import { requestOfBlock } from './model/request.ts';
-import { idleLines, updateOf } from './model/update.ts';
+import { requestOfBlock } from './support/request.ts';
 
 const ORDER = 'ide, sata, scsi, virtio, each by number';
 const HELP = `Order the disk blocks as the provider does (${ORDER}), or use the disks block, which has no order.`;
@@ -15,7 +14,7 @@ export const diskListOrder: ProviderRule = {
   summary: 'Disk blocks only change places, because Terraform pairs them by position.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: SLOT_LIST,
+  releases: TELMATE.hasDiskList,
   attributes: ['disk'],
   checkPlan(change, report) {
     // A list that comes or goes as a whole is a change of syntax.
@@ -23,15 +22,15 @@ export const diskListOrder: ProviderRule = {
     const shifted = new Set(change.linesAt('disk').flatMap(({ path }) => (path[2] === 'slot' ? path[1] : [])));
     if (shifted.size === 0) return;
     report.noise({
-      lines: idleLines(change, ['disk']).filter(({ path }) => shifted.has(path[1])),
+      lines: idleLines(change, 'disk').filter(({ path }) => shifted.has(path[1])),
       message:
         'Terraform pairs disk blocks by position, and the provider goes by slot. These lines only move within the list.',
       help: HELP,
     });
     if (!change.resource.hidden) return;
-    const undecided = updateOf(change).drives.filter((drive) => drive.undecided.length > 0);
+    const undecided = change.prediction.drives.filter((drive) => drive.undecided.length > 0);
     report.real({
-      lines: undecided.flatMap((drive) => linesOfDevice(change, drive)),
+      lines: undecided.flatMap((drive) => change.prediction.linesOf(drive)),
       message:
         'Disk blocks change places, and the text hides values that would show whether each slot stays the same. It counts as a real change.',
       help: 'For an exact verdict, lint the output of: terraform show -json PLANFILE',

@@ -1,10 +1,10 @@
-import { V2 } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { isInWholeBlock } from '../../providers/edit.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn } from '../../util/json.ts';
+import { idleLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
-import { isInWholeBlock } from './model/settings.ts';
-import { idleLines } from './model/update.ts';
+import { requestOfBlock } from './support/request.ts';
 
 const MESSAGE =
   "2.x takes a disk's number from the position of its block, and ignores slot. The diff returns after every apply.";
@@ -15,12 +15,10 @@ export const diskSlotIgnored: ProviderRule = {
   summary: "A 2.x disk's slot is not its position, which is all that the provider goes by.",
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: V2,
+  releases: TELMATE.numbersDisksByPosition,
   attributes: ['disk'],
   checkPlan(change, report) {
-    const lines = idleLines(change, ['disk']).filter(
-      (line) => line.path[2] === 'slot' && !isInWholeBlock(change, line),
-    );
+    const lines = idleLines(change, 'disk').filter((line) => line.path[2] === 'slot' && !isInWholeBlock(change, line));
     report.noise({ lines, message: MESSAGE, help: HELP });
   },
   checkConfig(resource, report) {

@@ -1,8 +1,8 @@
-import { V2 } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn } from '../../util/json.ts';
+import { idleLines } from '../lines.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
-import { idleLines } from './model/update.ts';
 
 const EFFECTS: Record<string, string> = { backup: 'backed up', replicate: 'replicated' };
 
@@ -18,10 +18,10 @@ export const diskZeroNotSent: ProviderRule = {
   summary: 'backup = 0 and replicate = 0 have no effect in 2.x.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: V2,
+  releases: TELMATE.numbersDisksByPosition,
   attributes: ['disk'],
   checkPlan(change, report) {
-    const zeroed = idleLines(change, ['disk']).filter((line) => line.before === 1 && line.after === 0);
+    const zeroed = idleLines(change, 'disk').filter((line) => line.before === 1 && line.after === 0);
     for (const name in EFFECTS)
       report.noise({ ...claimFor(name), lines: zeroed.filter(({ path }) => path[2] === name) });
   },

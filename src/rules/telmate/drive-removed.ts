@@ -1,19 +1,18 @@
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
+import type { Difference } from '../../pve/diff.ts';
 import type { Drive } from '../../pve/guest.ts';
-import { V3 } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderChange } from '../change.ts';
 import type { ProviderRule } from '../rule.ts';
-import { linesOfDevice, type DeviceChange } from './model/devices.ts';
-import { describeDrive, isDisplaced, isProtected } from './model/drive-loss.ts';
-import { updateOf } from './model/update.ts';
+import { describeDrive, isDisplaced } from './support/drives.ts';
 
 const FATES: Partial<Record<Drive['kind'], string>> = {
   cloudinit: 'deletes it, and the guest boots without its cloud-init data',
   host: 'takes it off the VM',
 };
 
-function lostDrives(change: ProviderChange): DeviceChange<Drive>[] {
-  const { drives } = updateOf(change);
+function lostDrives(change: ProviderChange): Difference<Drive>[] {
+  const { drives } = change.prediction;
   const isMoved = drives.some(({ after }) => after?.kind === 'cloudinit');
   return drives.filter(({ before, after, fields }) => {
     if (!before || (before.kind === 'cloudinit' && isMoved)) return false;
@@ -26,19 +25,17 @@ export const driveRemoved: ProviderRule = {
   summary: 'An in-place update takes a disk or a cloud-init drive off a VM.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: V3,
+  releases: TELMATE.hasDiskTree,
   attributes: ['disk', 'disks', 'cloudinit_cdrom_storage', 'efidisk'],
   checkPlan(change, report) {
     for (const device of lostDrives(change)) {
       const before = device.before as Drive;
       const fate = FATES[before.kind] ?? 'detaches it, and it stays behind as an unused disk';
       report.hazard({
-        lines: linesOfDevice(change, device),
+        lines: change.prediction.linesOf(device),
         message: `The configuration does not declare ${describeDrive(before)}. Applying ${fate}.`,
         help: 'Declare the drive in its slot, as it is. To part with it, back it up and pass --allow with this address.',
       });
-      const isRefused = isProtected(change) && !device.after;
-      if (before.kind !== 'host' && !isRefused) report.impact('loss');
     }
   },
 };

@@ -1,11 +1,10 @@
-import { SKIPS_EMPTY_CDROM } from '../../providers/telmate/behaviour.ts';
-import { readTelmateGuest } from '../../providers/telmate/guest.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
-import { DRIVES } from '../../providers/telmate/vm.ts';
+import { readGuest } from '../../providers/index.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { emptyCdromsIn } from '../../providers/telmate/read-drives.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
+import { unsentLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
-import { idleLines, updateOf } from './model/update.ts';
-import { emptyCdromsIn } from './model/values.ts';
+import { requestOfBlock } from './support/request.ts';
 
 const MESSAGE =
   'The provider takes a cdrom block that sets nothing for no block, so the VM never gets this drive. The diff returns after every apply.';
@@ -16,12 +15,11 @@ export const emptyCdromNotSent: ProviderRule = {
   summary: 'An empty cdrom block never reaches the VM.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: SKIPS_EMPTY_CDROM,
+  releases: TELMATE.skipsEmptyCdrom,
   attributes: ['disks'],
   checkPlan(change, report) {
-    const { unsent } = updateOf(change);
     report.noise({
-      lines: idleLines(change, ['disks']).filter((line) => unsent.has(line)),
+      lines: unsentLines(change, 'disks'),
       message: MESSAGE,
       help: HELP,
     });
@@ -29,7 +27,7 @@ export const emptyCdromNotSent: ProviderRule = {
   checkConfig(resource, report) {
     // A VM that has the drive already keeps it.
     const { state } = resource;
-    const existing = state && readTelmateGuest(resource.type, state.attributes, [DRIVES]);
+    const existing = state && readGuest(resource.type, state.attributes, resource.release, ['disks']);
     for (const path of emptyCdromsIn(requestOfBlock(resource).value('disks'))) {
       if (!existing?.drives.has(String(path[4]))) report.noise({ path, message: MESSAGE, help: HELP });
     }

@@ -1,12 +1,10 @@
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has } from '../../providers/telmate/releases.ts';
 import type { GuestFacts } from '../../pve/facts.ts';
-import { isIn, type Span } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { ProviderChange } from '../change.ts';
 import type { ProviderRule } from '../rule.ts';
-import { requestOf } from './model/request.ts';
-import { vmsNamed } from './model/template.ts';
-
-const MATCHES_BY_NAME: Span = { upTo: '3.0.2-rc04' };
+import { requestOf } from './support/request.ts';
+import { vmsNamed } from './support/template.ts';
 
 /** The VM that a create takes over. One that the same change forgets is there, with or without guest facts. */
 export function existingVm(change: ProviderChange): Pick<GuestFacts, 'vmid' | 'running'> | undefined {
@@ -14,7 +12,7 @@ export function existingVm(change: ProviderChange): Pick<GuestFacts, 'vmid' | 'r
   const isForced = request.value('force_create') === true;
   const oldId = change.resource.forgetsOld ? change.vmid('before') : undefined;
   const old = oldId === undefined ? undefined : { vmid: oldId };
-  if (isIn(change.release, MATCHES_BY_NAME)) {
+  if (has(change.release, 'adoptsByName')) {
     const name = request.text('name');
     return isForced ? undefined : (vmsNamed(change, name)[0] ?? (name === change.before.name ? old : undefined));
   }
@@ -36,13 +34,13 @@ export const existingVmAdopted: ProviderRule = {
       if (!vm) return;
       report.hazard({
         path: ['name'],
-        message: `The provider takes over VM ${vm.vmid}, which has this ${isIn(change.release, MATCHES_BY_NAME) ? 'name' : 'id'}: it stops that VM and rewrites it. Nothing new is created.`,
+        message: `The provider takes over VM ${vm.vmid}, which has this ${has(change.release, 'adoptsByName') ? 'name' : 'id'}: it stops that VM and rewrites it. Nothing new is created.`,
         help: 'If it is the same VM, import it or add a moved block, and check that the provider may see it. If not, choose another name and id.',
       });
       return report.impact(vm.running === false ? 'change' : 'restart');
     }
     const keepsName = change.linesAt('name').length === 0 && request.value('force_create') !== true;
-    if (!change.resource.createBeforeDestroy || !keepsName || !isIn(change.release, MATCHES_BY_NAME)) return;
+    if (!change.resource.createBeforeDestroy || !keepsName || !has(change.release, 'adoptsByName')) return;
     report.hazard({
       path: ['name'],
       message:

@@ -1,8 +1,9 @@
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { settingOf } from '../../pve/settings.ts';
-import { textIn, VM_TYPE } from '../../providers/telmate/values.ts';
+import { textIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
-import { requestOf } from './model/request.ts';
-import { templateOf } from './model/template.ts';
+import { requestOf } from './support/request.ts';
+import { templateOf } from './support/template.ts';
 
 export const firmwareChanged: ProviderRule = {
   id: 'telmate/firmware-changed',

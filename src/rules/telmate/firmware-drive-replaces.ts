@@ -1,7 +1,8 @@
-import { isIn, RC08, V3 } from '../../providers/telmate/behaviour.ts';
-import { isZero, VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has, TELMATE } from '../../providers/telmate/releases.ts';
+import { isZero } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
+import { requestOfBlock } from './support/request.ts';
 
 const RC08_HELP = 'Use 3.0.2-rc07 or 3.0.2-rc09, which leave an undeclared EFI disk alone.';
 
@@ -10,7 +11,7 @@ export const firmwareDriveReplaces: ProviderRule = {
   summary: 'A VM is replaced only because its EFI disk or TPM is in state or in the configuration, and not in both.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: V3,
+  releases: TELMATE.hasDiskTree,
   actions: ['replace'],
   attributes: ['efidisk', 'tpm_state'],
   checkPlan(change, report) {
@@ -23,7 +24,7 @@ export const firmwareDriveReplaces: ProviderRule = {
           message: `The provider does not read ${name} from Proxmox VE, so a new block replaces the VM even if it has that drive already.`,
           help: 'Remove the block: the provider leaves such a drive alone. To add the drive, do so in Proxmox VE.',
         });
-      } else if (isZero(change.after[name]) && name === 'efidisk' && isIn(change.release, RC08)) {
+      } else if (isZero(change.after[name]) && name === 'efidisk' && has(change.release, 'removesUndeclaredEfiDisk')) {
         report.hazard({
           lines,
           message:
@@ -35,7 +36,12 @@ export const firmwareDriveReplaces: ProviderRule = {
   },
   checkConfig(resource, report) {
     const request = requestOfBlock(resource);
-    if (!isIn(resource.release, RC08) || !request.isClone || request.text('bios') !== 'ovmf' || request.sets('efidisk'))
+    if (
+      !has(resource.release, 'removesUndeclaredEfiDisk') ||
+      !request.isClone ||
+      request.text('bios') !== 'ovmf' ||
+      request.sets('efidisk')
+    )
       return;
     report.hazard({
       path: ['bios'],

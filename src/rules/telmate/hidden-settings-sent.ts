@@ -1,12 +1,10 @@
-import { isFrom } from '../../providers/releases.ts';
-import { V3 } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has } from '../../providers/telmate/releases.ts';
+import { isDrive } from '../../pve/config.ts';
 import type { ProviderChange } from '../change.ts';
 import type { PlanReporter, ProviderRule } from '../rule.ts';
-import { listOf } from '../wording.ts';
-import { hiddenSettingsOf } from './model/hidden-settings.ts';
-import { requestOf } from './model/request.ts';
-import { ASK_FOR_FACTS } from './model/wording.ts';
+import { ASK_FOR_FACTS, listOf } from '../wording.ts';
+import { requestOf } from './support/request.ts';
 
 function noteWhatMayHide(change: ProviderChange, report: PlanReporter): void {
   const request = requestOf(change);
@@ -17,7 +15,7 @@ function noteWhatMayHide(change: ProviderChange, report: PlanReporter): void {
     );
   }
   if (
-    isFrom(change.release, '3.0.1-rc2') &&
+    has(change.release, 'resendsOsType') &&
     change.linesAt('qemu_os').length === 0 &&
     request.text('qemu_os') === 'other'
   ) {
@@ -25,29 +23,46 @@ function noteWhatMayHide(change: ProviderChange, report: PlanReporter): void {
   }
 }
 
+const EFFECTS: Record<string, string> = {
+  balloon: 'removes the balloon device',
+  ciupgrade: 'turns off the package upgrade of cloud-init (on PVE 8)',
+  machine: 'pins the machine version of a Windows VM',
+  shares: 'resets the memory shares',
+  status: 'starts the VM',
+};
+
 export const hiddenSettingsSent: ProviderRule = {
   id: 'telmate/hidden-settings-sent',
   summary: 'An update sends settings that the plan does not show.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: V3,
   actions: ['update'],
   checkPlan(change, report) {
-    if (!change.facts) noteWhatMayHide(change, report);
-    const hidden = hiddenSettingsOf(change);
-    if (hidden.length === 0) return;
-    const effects = hidden.flatMap(({ effect }) => effect ?? []);
-    const sent = `The provider sends the whole VM, so this update also rewrites ${listOf(hidden.map(({ key }) => key))}.`;
-    if (effects.length === 0)
-      report.noise({
+    if (!change.facts && has(change.release, 'hasDiskTree')) noteWhatMayHide(change, report);
+    const { hidden, differences, outcome } = change.prediction;
+    const isShown = (key: string): boolean =>
+      differences.some((each) => each.key === key) && !hidden.some((each) => each.key === key);
+    const keys = [...new Set([...hidden.map(({ key }) => key), ...outcome.held.filter((key) => !isShown(key))])];
+    if (keys.length === 0) return;
+    const sent = `The provider sends the whole VM, so this update also rewrites ${listOf(keys)}.`;
+    // Beside a boot order, bootdisk means nothing.
+    const changed = hidden.filter(({ key }) => key !== 'bootdisk');
+    if (changed.length === 0)
+      return report.noise({
         message: `${sent} The guest stays the same.`,
         help: 'This happens once. Choose the time for it.',
       });
-    else
-      report.real({
-        message: `${sent} That ${listOf(effects)}.`,
-        help: 'To keep the VM as it is, set balloon to its memory, and ciupgrade = true on PVE 8.',
-      });
-    report.impact('change');
+    // Lost drives and passwords have rules of their own.
+    const others = changed.filter(
+      ({ key, before, after }) => after !== undefined || !(isDrive(before) || key === 'cipassword'),
+    );
+    if (others.length === 0) return;
+    const effects = others.flatMap(({ key }) => EFFECTS[key] ?? []);
+    report.real({
+      message: effects.length > 0 ? `${sent} That ${listOf(effects)}.` : sent,
+      help: others.some(({ key }) => key === 'balloon' || key === 'ciupgrade')
+        ? 'To keep the VM as it is, set balloon to its memory, and ciupgrade = true on PVE 8.'
+        : 'To keep a value, write it in the configuration as the VM has it.',
+    });
   },
 };

@@ -1,10 +1,8 @@
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import type { Drive } from '../../pve/guest.ts';
-import { V3 } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
-import { linesOfDevice } from './model/devices.ts';
-import { Request, requestOf, requestOfBlock } from './model/request.ts';
-import { updateOf } from './model/update.ts';
+import { Request, requestOf, requestOfBlock } from './support/request.ts';
 
 const isHostDrive = (drive: Drive | undefined): boolean => drive?.kind === 'cdrom' && drive.volume === 'cdrom';
 
@@ -23,15 +21,14 @@ export const hostCdromAttached: ProviderRule = {
   summary: 'A VM is given the CD drive of its node.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: V3,
+  releases: TELMATE.hasDiskTree,
   actions: ['create', 'update', 'replace'],
   attributes: ['disk', 'disks'],
   checkPlan(change, report) {
-    if (change.action === 'create') {
-      for (const { path } of hostDrivesOf(requestOf(change))) report.hazard({ ...CLAIM, path });
-    }
-    for (const drive of updateOf(change).drives) {
-      if (isHostDrive(drive.after)) report.hazard({ ...CLAIM, lines: linesOfDevice(change, drive) });
+    if (change.action === 'create')
+      return hostDrivesOf(requestOf(change)).forEach(({ path }) => report.hazard({ ...CLAIM, path }));
+    for (const drive of change.prediction.drives) {
+      if (isHostDrive(drive.after)) report.hazard({ ...CLAIM, lines: change.prediction.linesOf(drive) });
     }
   },
   checkConfig(resource, report) {

@@ -1,15 +1,15 @@
-import { SLOT_LIST } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
+import { requestOfBlock } from './support/request.ts';
 
 export const hostDiskInList: ProviderRule = {
   id: 'telmate/host-disk-in-list',
   summary: 'The provider cannot read back a host disk that is declared in the disk list.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: SLOT_LIST,
+  releases: TELMATE.hasDiskList,
   checkConfig(resource, report) {
     for (const [position, { type = 'disk', passthrough }] of objectsIn(
       requestOfBlock(resource).value('disk'),

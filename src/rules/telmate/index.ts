@@ -59,7 +59,6 @@ import { vlanTagNotSent } from './vlan-tag-not-sent.ts';
 import { volumeAttachedTwice } from './volume-attached-twice.ts';
 import { volumeNameRebuilt } from './volume-name-rebuilt.ts';
 
-/** Rules of what an update does come first. Then those of false diffs, the most particular first: each takes the lines that are left. */
 export const telmateRules: Rule[] = [
   driveRemoved,
   driveChangeRefused,

@@ -1,6 +1,6 @@
-import { GUEST_TYPES } from '../../providers/telmate/values.ts';
+import { GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
 import type { ProviderRule } from '../rule.ts';
-import { attributesIn } from './model/wording.ts';
+import { attributesIn } from './support/wording.ts';
 
 const ATTRIBUTES = ['pool', 'hastate', 'hagroup', 'protection'];
 

@@ -1,8 +1,9 @@
-import { CONTAINER_TYPE } from '../../providers/telmate/values.ts';
+import { CONTAINER_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn } from '../../util/json.ts';
+import { idleLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
-import { idleLines } from './model/update.ts';
+import { requestOfBlock } from './support/request.ts';
 
 const MESSAGE =
   'The provider never sends backup = true for a mount point, so this volume is not backed up. The diff returns after every apply.';
@@ -13,10 +14,10 @@ export const mountBackupNotSent: ProviderRule = {
   summary: 'A mount point asks for backups, and the provider never passes that on.',
   provider: 'telmate',
   types: [CONTAINER_TYPE],
-  releases: { from: '2.9.13' },
+  releases: TELMATE.dropsMountBackup,
   attributes: ['mountpoint'],
   checkPlan(change, report) {
-    const lines = idleLines(change, ['mountpoint']).filter(({ path, after }) => path[2] === 'backup' && after === true);
+    const lines = idleLines(change, 'mountpoint').filter(({ path, after }) => path[2] === 'backup' && after === true);
     report.noise({ lines, message: MESSAGE, help: HELP });
   },
   checkConfig(resource, report) {

@@ -1,8 +1,5 @@
-import { CONTAINER_TYPE } from '../../providers/telmate/values.ts';
+import { CONTAINER_TYPE } from '../../providers/telmate/device-fields.ts';
 import type { ProviderRule } from '../rule.ts';
-import { linesOfDevice } from './model/devices.ts';
-import { isProtected } from './model/drive-loss.ts';
-import { updateOf } from './model/update.ts';
 
 const FOLDER = 'The container loses its view of a folder of the node. The files stay there.';
 const DETACHED =
@@ -17,7 +14,7 @@ export const mountPointRemoved: ProviderRule = {
   types: [CONTAINER_TYPE],
   attributes: ['mountpoint'],
   checkPlan(change, report) {
-    const { drives } = updateOf(change);
+    const { drives } = change.prediction;
     const attached = new Set(drives.map(({ after }) => after?.volume));
     for (const mount of drives) {
       const { before, after, fields } = mount;
@@ -26,14 +23,12 @@ export const mountPointRemoved: ProviderRule = {
       if (before.volume !== undefined && attached.has(before.volume)) continue;
       const isFolder = before.kind === 'host';
       report[isFolder ? 'real' : 'hazard']({
-        lines: linesOfDevice(
-          change,
+        lines: change.prediction.linesOf(
           after && after.path?.[1] !== before.path?.[1] ? { ...mount, after: undefined } : mount,
         ),
-        message: isFolder ? FOLDER : isProtected(change) ? REFUSED : DETACHED,
+        message: isFolder ? FOLDER : change.before.protection === true ? REFUSED : DETACHED,
         help: 'To keep it, keep its block in its place, with the same key and slot.',
       });
-      if (!isFolder && !isProtected(change)) report.impact('loss');
     }
   },
 };

@@ -1,9 +1,7 @@
+import { GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
 import type { Nic } from '../../pve/guest.ts';
-import { GUEST_TYPES } from '../../providers/telmate/values.ts';
 import type { ProviderRule } from '../rule.ts';
-import { linesOfDevice } from './model/devices.ts';
-import { requestOf } from './model/request.ts';
-import { updateOf } from './model/update.ts';
+import { requestOf } from './support/request.ts';
 
 const isConnected = (nic: Nic): boolean => nic.options.link_down !== '1';
 
@@ -15,13 +13,13 @@ export const networkLost: ProviderRule = {
   actions: ['update'],
   attributes: ['network'],
   checkPlan(change, report) {
-    const lost = updateOf(change).nics.filter(
+    const lost = change.prediction.nics.filter(
       ({ before, after }) => before && isConnected(before) && !(after && isConnected(after)),
     );
     const guest = lost.length > 0 ? requestOf(change).guest('network') : undefined;
     if (!guest || [...guest.nics.values()].some(isConnected)) return;
     report.hazard({
-      lines: lost.flatMap((nic) => linesOfDevice(change, nic, ['link_down'])),
+      lines: lost.flatMap((nic) => change.prediction.linesOf(nic, ['link_down'])),
       message: 'Applying removes or unplugs the last NIC, which cuts the guest off.',
       help: 'Declare the NIC. From 3.0.1-rc5 the provider deletes one that a VM has from its template.',
     });

@@ -1,21 +1,26 @@
-import { isNeverUpdated } from '../../providers/telmate/sending.ts';
-import { GUEST_TYPES, isZero } from '../../providers/telmate/values.ts';
+import { GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
+import type { Line } from '../../terraform/changed-line.ts';
+import { isZero } from '../../util/json.ts';
+import type { ProviderChange } from '../change.ts';
+import { unsentLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { idleLines, updateOf } from './model/update.ts';
-import { attributesIn } from './model/wording.ts';
+import { attributesIn } from './support/wording.ts';
+
+/** Whether an unsent line takes away a value that the release does send when it is set. */
+export function isRemoval(change: ProviderChange, line: Line): boolean {
+  const { fields } = change.prediction.edit;
+  return isZero(line.after) && !fields.partsOf(String(line.path[0])).every(({ sent }) => sent === 'never');
+}
 
 export const neverCleared: ProviderRule = {
   id: 'telmate/never-cleared',
   summary: 'A value or a device is missing from the configuration, and this release never removes it.',
   provider: 'telmate',
   types: GUEST_TYPES,
+  stage: 'unexplained',
   checkPlan(change, report) {
-    const { unsent } = updateOf(change);
-    if (unsent.size === 0) return;
-    const lines = idleLines(change).filter(
-      (line) =>
-        unsent.has(line) && isZero(line.after) && !isNeverUpdated(change.type, change.release, String(line.path[0])),
-    );
+    const lines = unsentLines(change).filter((line) => isRemoval(change, line));
+    if (lines.length === 0) return;
     report.noise({
       lines,
       message: `This release never clears ${attributesIn(lines)}, so the guest keeps what it has, from its template or an earlier apply.`,

@@ -1,17 +1,18 @@
-import { GUEST_TYPES } from '../../providers/telmate/values.ts';
+import { GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
+import { unsentLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { idleLines, updateOf } from './model/update.ts';
-import { attributesIn } from './model/wording.ts';
+import { isRemoval } from './never-cleared.ts';
+import { attributesIn } from './support/wording.ts';
 
 export const neverSent: ProviderRule = {
   id: 'telmate/never-sent',
   summary: 'An attribute gets a new value, and no update sends it.',
   provider: 'telmate',
   types: GUEST_TYPES,
+  stage: 'unexplained',
   checkPlan(change, report) {
-    const { unsent } = updateOf(change);
-    if (unsent.size === 0) return;
-    const lines = idleLines(change).filter((line) => unsent.has(line));
+    const lines = unsentLines(change).filter((line) => !isRemoval(change, line));
+    if (lines.length === 0) return;
     report.noise({
       lines,
       message: `No update of this release sends this change of ${attributesIn(lines)}, so it never reaches the guest that exists.`,

@@ -1,8 +1,8 @@
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
-import { updateOf } from './model/update.ts';
+import { requestOfBlock } from './support/request.ts';
 
 const CAUSE =
   'Terraform pairs network blocks by position, and a block without macaddr takes the address that was in its place.';
@@ -13,11 +13,11 @@ export const nicBlocksShifted: ProviderRule = {
   summary: 'Network blocks change places, and the NICs trade MAC addresses.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: { from: '3.0.1-rc5' },
+  releases: TELMATE.numbersDevices,
   actions: ['update'],
   attributes: ['network'],
   checkPlan(change, report) {
-    const shifted = updateOf(change).nics.filter(({ before, after, fields }) => {
+    const shifted = change.prediction.nics.filter(({ before, after, fields }) => {
       const position = after?.path?.[1] ?? -1;
       if (!before || !after || before.path?.[1] === position) return false;
       return fields.includes('mac') && change.linesAt('network', position, 'macaddr').length === 0;

@@ -1,8 +1,8 @@
-import { WRONG_RATE_UNIT } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn, type Json } from '../../util/json.ts';
+import { linesIfAny } from '../lines.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
-import { linesIfAny } from './model/wording.ts';
 
 function claimFor(position: number): Claim {
   return {
@@ -22,7 +22,7 @@ export const nicRateThrottled: ProviderRule = {
   summary: "A NIC's rate is sent in the wrong unit, which throttles it a thousandfold.",
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: WRONG_RATE_UNIT,
+  releases: TELMATE.mistakesRateUnit,
   actions: ['create', 'update', 'replace'],
   checkPlan(change, report) {
     for (const position of limitedNics(change.after.network)) {

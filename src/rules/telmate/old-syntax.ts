@@ -1,20 +1,18 @@
+import type { Release } from '../../providers/releases.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import { BUSES } from '../../pve/volumes.ts';
-import { isFrom, type Release } from '../../providers/releases.ts';
-import { isIn, type Span } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
 import { objectsIn, type JsonObject } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
 
-const NO_DISK_BLOCK: Span = { upTo: '3.0.1-rc3' };
-const NO_LISTED_IDE3: Span = { upTo: '3.0.2-rc06' };
 const UPGRADE = 'Go back to the release that wrote the state, and run: tfpx upgrade --to telmate';
 
 function faultOfDisk(release: Release, { type, slot, size }: JsonObject): [string, string] | undefined {
-  if (isIn(release, NO_DISK_BLOCK)) return ['This release has no disk block.', UPGRADE];
+  if (has(release, 'lacksDiskBlock')) return ['This release has no disk block.', UPGRADE];
   if (BUSES.some((bus) => bus === type)) {
     return ['This is a 2.x disk block. In 3.x, slot names the bus and the number, and type is "disk".', UPGRADE];
   }
-  if (slot === 'ide3' && isIn(release, NO_LISTED_IDE3)) {
+  if (slot === 'ide3' && has(release, 'rejectsListedIde3')) {
     return ['This release rejects ide3 in a disk block.', 'Use the disks block, or 3.0.2-rc07 or later.'];
   }
   if (typeof size === 'string' && !/^[1-9]\d*[KMGT]?$/.test(size)) {
@@ -28,14 +26,14 @@ export const oldSyntax: ProviderRule = {
   summary: 'A value that 2.x took is rejected by 3.x, although the attribute is still there.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: { from: '3.0.1-rc2' },
+  releases: { from: TELMATE.lacksDiskBlock.from },
   checkConfig({ release, values }, report) {
     for (const [position, disk] of objectsIn(values.disk).entries()) {
       const [message, help] = faultOfDisk(release, disk) ?? [];
       if (message && help) report.hazard({ path: ['disk', position], message: `${message} The plan fails.`, help });
     }
     for (const [position, { tag }] of objectsIn(values.network).entries()) {
-      if (tag !== -1 || !isFrom(release, '3.0.1-rc5')) continue;
+      if (tag !== -1 || !has(release, 'numbersDevices')) continue;
       const path = ['network', position, 'tag'];
       report.hazard({
         path,

@@ -1,4 +1,5 @@
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import type { ProviderRule } from '../rule.ts';
 
 export const pendingChanges: ProviderRule = {
@@ -6,7 +7,7 @@ export const pendingChanges: ProviderRule = {
   summary: 'Proxmox VE holds pending changes for a VM, and the update restarts it to apply them.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: { from: '3.0.2-rc05' },
+  releases: TELMATE.plansPendingChanges,
   actions: ['update'],
   attributes: ['reboot_required'],
   checkPlan(change, report) {

@@ -1,10 +1,8 @@
-import { isIn, type Span } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has, TELMATE } from '../../providers/telmate/releases.ts';
+import { idleLines } from '../lines.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
-import { idleLines } from './model/update.ts';
-
-const NO_DEFAULT: Span = { from: '3.0.2-rc08' };
+import { requestOfBlock } from './support/request.ts';
 
 const UNSET: Claim = {
   message:
@@ -17,11 +15,11 @@ export const powerState: ProviderRule = {
   summary: 'The power state is written in a way that gives a diff in every plan.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: { from: '3.0.1-rc2' },
+  releases: TELMATE.startsStoppedVm,
   attributes: ['vm_state'],
   checkPlan(change, report) {
-    if (!isIn(change.release, NO_DEFAULT) || change.after.vm_state || change.after.power_state) return;
-    report.noise({ ...UNSET, lines: idleLines(change, ['vm_state']) });
+    if (!has(change.release, 'namesPowerState') || change.after.vm_state || change.after.power_state) return;
+    report.noise({ ...UNSET, lines: idleLines(change, 'vm_state') });
   },
   checkConfig(resource, report) {
     const request = requestOfBlock(resource);
@@ -34,7 +32,7 @@ export const powerState: ProviderRule = {
           'With vm_state = "started", the addresses of the VM are unknown in every plan, and every apply updates it.',
         help: 'Use "running". To leave a stopped VM stopped, add vm_state to ignore_changes as well.',
       });
-    } else if (isIn(resource.release, NO_DEFAULT) && !request.sets('vm_state') && !request.sets('power_state')) {
+    } else if (has(resource.release, 'namesPowerState') && !request.sets('vm_state') && !request.sets('power_state')) {
       report.noise({ ...UNSET, path });
     }
   },

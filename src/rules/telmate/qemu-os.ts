@@ -1,23 +1,20 @@
-import { isIn, type Span } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has, TELMATE } from '../../providers/telmate/releases.ts';
+import { idleLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
-import { idleLines } from './model/update.ts';
-
-const NEVER_SENT: Span = { upTo: '2.9.12' };
-const NO_DEFAULT: Span = { from: '2.9.13', upTo: '3.0.1-rc1' };
+import { requestOfBlock } from './support/request.ts';
 
 export const qemuOs: ProviderRule = {
   id: 'telmate/qemu-os',
   summary: 'qemu_os differs in every plan, and the difference never reaches the VM.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: { upTo: '3.0.1-rc1' },
+  releases: { before: TELMATE.resendsOsType.from },
   attributes: ['qemu_os'],
   checkPlan(change, report) {
     report.noise({
-      lines: idleLines(change, ['qemu_os']),
-      message: isIn(change.release, NEVER_SENT)
+      lines: idleLines(change, 'qemu_os'),
+      message: !has(change.release, 'sendsOsType')
         ? 'This release never sends qemu_os to a clone or in an update, so the VM keeps the type that it has.'
         : 'qemu_os is not set, and the provider never clears the type that the VM has.',
       help: `Set qemu_os = ${change.show('before', ['qemu_os'])}. To change the type, do so in Proxmox VE.`,
@@ -27,7 +24,7 @@ export const qemuOs: ProviderRule = {
     const request = requestOfBlock(resource);
     if (resource.isIgnored('qemu_os')) return;
     const path = ['qemu_os'];
-    if (isIn(resource.release, NO_DEFAULT) && !request.sets('qemu_os')) {
+    if (has(resource.release, 'plansUnsetOsType') && !request.sets('qemu_os')) {
       report.noise({
         path,
         message:
@@ -37,7 +34,7 @@ export const qemuOs: ProviderRule = {
     }
     // The provider hides the diff for its default, and "other" is what it reads where there is no type.
     if (
-      isIn(resource.release, NEVER_SENT) &&
+      !has(resource.release, 'sendsOsType') &&
       request.isClone &&
       !['l26', 'other'].includes(request.text('qemu_os') ?? 'l26')
     ) {

@@ -1,23 +1,21 @@
-import { V3 } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import type { ProviderRule } from '../rule.ts';
-import { linesOfDevice } from './model/devices.ts';
-import { updateOf } from './model/update.ts';
 
 export const replicationDropped: ProviderRule = {
   id: 'telmate/replication-dropped',
   summary: 'A disk is dropped from storage replication, because 3.x defaults replicate to false.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: V3,
+  releases: TELMATE.hasDiskTree,
   attributes: ['disk', 'disks'],
   checkPlan(change, report) {
-    const dropped = updateOf(change).drives.filter(({ after, fields }) => {
+    const dropped = change.prediction.drives.filter(({ after, fields }) => {
       return fields.includes('replicate') && !fields.includes('kind') && after?.options.replicate === '0';
     });
     if (dropped.length === 0) return;
     report.real({
-      lines: dropped.flatMap((drive) => linesOfDevice(change, drive, ['replicate'])),
+      lines: dropped.flatMap((drive) => change.prediction.linesOf(drive, ['replicate'])),
       message:
         'Replication jobs will leave this disk out. Proxmox VE replicates a disk by default, and the provider does not.',
       help: 'To keep it replicated, set replicate = true.',

@@ -1,14 +1,15 @@
+import { isIn, type Span } from '../../providers/span.ts';
+import { CONTAINER_TYPE, GUEST_TYPES, IPCONFIGS, VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import { canonicalSetting } from '../../pve/settings.ts';
 import { GIBIBYTE, parseSize } from '../../pve/size.ts';
-import { isIn, V2, type Span } from '../../providers/telmate/behaviour.ts';
-import { IPCONFIGS } from '../../providers/telmate/names.ts';
-import { CONTAINER_TYPE, GUEST_TYPES, VM_TYPE } from '../../providers/telmate/values.ts';
 import { objectsIn } from '../../util/json.ts';
 import type { ConfigReporter, ConfiguredResource } from '../config-contract.ts';
+import { respelledLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
-import { idleLines } from './model/update.ts';
-import { attributesIn } from './model/wording.ts';
+import { requestOfBlock } from './support/request.ts';
+import { attributesIn } from './support/wording.ts';
+import { isUnsetOnBothSides } from './unset-zero.ts';
 
 /** A spelling that the provider reads back another way, and compares as text. */
 interface Spelling extends Span {
@@ -31,15 +32,14 @@ function inAddressOrder(written: string): string {
 const SPELLINGS: Spelling[] = [
   {
     type: VM_TYPE,
-    from: '3.0.1-rc4',
+    ...TELMATE.sendsEmptyValues,
     attributes: IPCONFIGS,
     readBack: inAddressOrder,
     help: 'Write its options in the order ip, gw, ip6, gw6.',
   },
   {
     type: VM_TYPE,
-    from: '3.0.1-rc4',
-    upTo: '3.0.1-rc8',
+    ...TELMATE.respellsNameservers,
     attributes: ['nameserver'],
     readBack: (text) => canonicalSetting('vm', 'nameserver', text),
     help: 'Put one space between the servers.',
@@ -72,8 +72,9 @@ export const respelled: ProviderRule = {
   summary: 'Both sides describe the same guest, in other words.',
   provider: 'telmate',
   types: GUEST_TYPES,
+  stage: 'unexplained',
   checkPlan(change, report) {
-    const lines = idleLines(change);
+    const lines = respelledLines(change).filter((line) => !isUnsetOnBothSides(line));
     if (lines.length === 0) return;
     report.noise({
       lines,
@@ -82,7 +83,7 @@ export const respelled: ProviderRule = {
     });
   },
   checkConfig(resource, report) {
-    if (isIn(resource.release, V2)) checkSizes(resource, report);
+    if (has(resource.release, 'numbersDisksByPosition')) checkSizes(resource, report);
     const request = requestOfBlock(resource);
     for (const spelling of SPELLINGS.filter((each) => each.type === request.type && isIn(resource.release, each))) {
       for (const name of spelling.attributes) {

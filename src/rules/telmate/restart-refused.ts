@@ -1,21 +1,23 @@
-import { isIn, RC08 } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has, TELMATE } from '../../providers/telmate/releases.ts';
+import { claimForRefusal } from '../core/update-fails.ts';
+import { attributesCausing } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
-import { powerEffectOf } from './model/power.ts';
 
 export const restartRefused: ProviderRule = {
   id: 'telmate/restart-refused',
   summary: 'An update needs a restart that the provider will not make, so the apply fails.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: { from: '3.0.2-rc05' },
+  releases: TELMATE.hasDiskTree,
   actions: ['update'],
   checkPlan(change, report) {
-    const { outcome, causes } = powerEffectOf(change);
-    if (outcome !== 'refused') return;
-    const need = `The change of ${listOf(causes)} needs a restart`;
-    if (isIn(change.release, RC08)) {
+    const { refusal } = change.prediction.outcome;
+    if (refusal?.reason !== 'restart-forbidden') return;
+    if (!has(change.release, 'plansPendingChanges')) return report.hazard(claimForRefusal(change, refusal));
+    const need = `The change of ${listOf(attributesCausing(change, refusal.keys))} needs a restart`;
+    if (has(change.release, 'invertsAutomaticReboot')) {
       report.hazard({
         message: `${need}, and this release tests automatic_reboot the wrong way round. The apply fails and leaves the change pending.`,
         help: 'Use 3.0.2-rc07 or 3.0.2-rc09, or restart the VM by hand after the failure.',
@@ -26,6 +28,5 @@ export const restartRefused: ProviderRule = {
         help: 'Allow the restart, stop the VM first, or set automatic_reboot_severity = "warning".',
       });
     }
-    report.impact('fail');
   },
 };

@@ -1,15 +1,16 @@
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import { busOf } from '../../pve/volumes.ts';
-import { isIn, V3 } from '../../providers/telmate/behaviour.ts';
-import { textIn, VM_TYPE } from '../../providers/telmate/values.ts';
+import { textIn } from '../../util/json.ts';
 import type { ProviderRule } from '../rule.ts';
-import { Request, requestOf } from './model/request.ts';
-import { templateOf } from './model/template.ts';
+import { Request, requestOf } from './support/request.ts';
+import { templateOf } from './support/template.ts';
 
 const MAY_NOT_BOOT = 'Many guests have no driver for it, and then do not find their disks.';
 
 function mayHaveScsiDisk(request: Request): boolean {
   // 2.x leaves disks in place that are not declared.
-  const guest = isIn(request.release, V3) ? request.guest('disks') : undefined;
+  const guest = has(request.release, 'hasDiskTree') ? request.guest('disks') : undefined;
   return !guest || [...guest.drives.values()].some(({ slot, kind }) => busOf(slot) === 'scsi' && kind !== 'cdrom');
 }
 
@@ -18,7 +19,7 @@ export const scsiControllerReset: ProviderRule = {
   summary: "An omitted scsihw puts a VM's disks on the LSI controller.",
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: { from: '2.9.13' },
+  releases: TELMATE.defaultsToLsi,
   actions: ['create', 'update', 'replace'],
   attributes: ['scsihw'],
   checkPlan(change, report) {

@@ -1,20 +1,18 @@
-import { isIn, RC08, type Span } from '../../providers/telmate/behaviour.ts';
-import { CONTAINER_TYPE, GUEST_TYPES } from '../../providers/telmate/values.ts';
+import { CONTAINER_TYPE, GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
+import { has } from '../../providers/telmate/releases.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
-import { Request, requestOf, requestOfBlock } from './model/request.ts';
-
-const CONTAINER_SPAN: Span = { from: '3.0.1-rc5', upTo: '3.0.1-rc7' };
+import { Request, requestOf, requestOfBlock } from './support/request.ts';
 
 function claimFor(request: Request): Claim | undefined {
   if (request.isClone) return undefined;
   const fault =
     'This release creates the guest running and then starts it again, so the apply fails with "already running".';
   if (request.type === CONTAINER_TYPE) {
-    if (!isIn(request.release, CONTAINER_SPAN) || request.value('start') !== true) return undefined;
+    if (!has(request.release, 'startsNewContainerTwice') || request.value('start') !== true) return undefined;
     return { path: ['start'], message: fault, help: 'Use 3.0.1-rc8 or later.' };
   }
   const state = request.value('power_state') || request.value('vm_state') || 'running';
-  if (!isIn(request.release, RC08) || state !== 'running') return undefined;
+  if (!has(request.release, 'startsNewVmTwice') || state !== 'running') return undefined;
   return {
     message: `${fault} The VM is left outside the state.`,
     help: 'Use 3.0.2-rc07, or create the VM with power_state = "stopped".',
@@ -26,7 +24,6 @@ export const startedTwice: ProviderRule = {
   summary: 'A new guest that is no clone is started twice, so the apply fails.',
   provider: 'telmate',
   types: GUEST_TYPES,
-  releases: { from: '3.0.1-rc5', upTo: '3.0.2-rc08' },
   actions: ['create', 'replace'],
   checkPlan(change, report) {
     const claim = claimFor(requestOf(change));

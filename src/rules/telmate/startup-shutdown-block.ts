@@ -1,7 +1,9 @@
-import { isZero, VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
+import { isZero } from '../../util/json.ts';
+import { idleLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
-import { idleLines } from './model/update.ts';
+import { requestOfBlock } from './support/request.ts';
 
 const MESSAGE =
   'The provider reads back a startup_shutdown block of defaults where none is declared. The diff returns after every apply.';
@@ -12,11 +14,11 @@ export const startupShutdownBlock: ProviderRule = {
   summary: 'The provider reads back a startup_shutdown block that nobody declared.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: { from: '3.0.2-rc06' },
+  releases: TELMATE.hasStartupBlock,
   attributes: ['startup_shutdown'],
   checkPlan(change, report) {
     if (!isZero(change.after.startup_shutdown) || !isZero(change.after.startup)) return;
-    report.noise({ lines: idleLines(change, ['startup_shutdown']), message: MESSAGE, help: HELP });
+    report.noise({ lines: idleLines(change, 'startup_shutdown'), message: MESSAGE, help: HELP });
   },
   checkConfig(resource, report) {
     const request = requestOfBlock(resource);

@@ -1,12 +1,10 @@
+import { GUEST_TYPES, VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has } from '../../providers/telmate/releases.ts';
 import { canonicalSetting } from '../../pve/settings.ts';
-import { isIn, type Span } from '../../providers/telmate/behaviour.ts';
-import { GUEST_TYPES, textIn, VM_TYPE } from '../../providers/telmate/values.ts';
+import { textIn } from '../../util/json.ts';
+import { idleLines } from '../lines.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
-import { idleLines } from './model/update.ts';
-
-const COMPARED_AS_TEXT: Span = { upTo: '3.0.1-rc1' };
-const READS_A_BLANK: Span = { from: '3.0.2-rc02', upTo: '3.0.2-rc06' };
+import { requestOfBlock } from './support/request.ts';
 
 const RESPELLED =
   'Proxmox VE stores tags in lower case, sorted and joined by semicolons, so the diff returns after every apply.';
@@ -24,7 +22,7 @@ export const tags: ProviderRule = {
   attributes: ['tags'],
   checkPlan(change, report) {
     const { before, after } = change;
-    const lines = idleLines(change, ['tags']);
+    const lines = idleLines(change, 'tags');
     const stored = canonicalSetting('vm', 'tags', textIn(before.tags));
     if (stored !== canonicalSetting('vm', 'tags', textIn(after.tags))) return;
     if (stored === '') report.noise({ ...BLANK, lines });
@@ -38,11 +36,11 @@ export const tags: ProviderRule = {
   checkConfig(resource, report) {
     const request = requestOfBlock(resource);
     if (resource.isIgnored('tags')) return;
-    if (!request.sets('tags') && request.type === VM_TYPE && isIn(resource.release, READS_A_BLANK))
+    if (!request.sets('tags') && request.type === VM_TYPE && has(resource.release, 'readsBlankTags'))
       report.noise({ ...BLANK, path: ['tags'] });
     const written = request.text('tags');
     if (written === undefined) return;
-    const stored = isIn(resource.release, COMPARED_AS_TEXT)
+    const stored = has(resource.release, 'comparesTagsAsText')
       ? canonicalSetting('vm', 'tags', written)
       : written.toLowerCase();
     if (stored === written) return;

@@ -1,13 +1,12 @@
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import type { Drive, Guest } from '../../pve/guest.ts';
 import { formatSize } from '../../pve/size.ts';
-import { isUpTo } from '../../providers/releases.ts';
-import { isIn, RC08, V3 } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
 import type { Claim, PlanReporter, ProviderRule } from '../rule.ts';
-import { cloudInitDriveOf, describeDrive, isDisplaced, isSwappedForBlank } from './model/drive-loss.ts';
-import { Request, requestOf, requestOfBlock } from './model/request.ts';
-import { templateOf } from './model/template.ts';
-import { ASK_FOR_FACTS } from './model/wording.ts';
+import { ASK_FOR_FACTS } from '../wording.ts';
+import { cloudInitDriveOf, describeDrive, isDisplaced, isSwappedForBlank } from './support/drives.ts';
+import { Request, requestOf, requestOfBlock } from './support/request.ts';
+import { templateOf } from './support/template.ts';
 
 const DECLARE = 'Declare each disk of the template in its slot, with at least its size.';
 
@@ -26,9 +25,11 @@ const NO_DISK: Claim = {
 function lossOf(request: Request, before: Drive, after: Drive | undefined): string | undefined {
   if (before.kind === 'efi') {
     const isDeclared = request.sets('efidisk');
-    if (isDeclared && isUpTo(request.release, '3.0.2-rc07'))
+    if (isDeclared && !has(request.release, 'readsEfiDisk'))
       return 'swaps for a blank one, because efidisk is declared';
-    return !isDeclared && isIn(request.release, RC08) ? 'detaches, because efidisk is not declared' : undefined;
+    return !isDeclared && has(request.release, 'removesUndeclaredEfiDisk')
+      ? 'detaches, because efidisk is not declared'
+      : undefined;
   }
   if (before.kind !== 'disk') return undefined;
   if (isSwappedForBlank(before, after))
@@ -65,7 +66,7 @@ export const templateDriveLost: ProviderRule = {
   summary: 'A new clone loses a disk that it inherits from its template.',
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: V3,
+  releases: TELMATE.hasDiskTree,
   actions: ['create', 'replace'],
   checkPlan(change, report) {
     const request = requestOf(change);

@@ -1,28 +1,22 @@
-import { partOf } from '../../providers/telmate/guest.ts';
-import { GUEST_TYPES, isZero } from '../../providers/telmate/values.ts';
-import type { Json } from '../../util/json.ts';
+import { GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
+import type { Line } from '../../terraform/changed-line.ts';
+import { isZero, type Json } from '../../util/json.ts';
+import { respelledLines } from '../lines.ts';
 import type { ProviderRule } from '../rule.ts';
-import { FLAT_ATTRIBUTES } from './model/devices.ts';
-import { updateOf } from './model/update.ts';
-import { attributesIn } from './model/wording.ts';
+import { attributesIn } from './support/wording.ts';
 
 const isPlaceholder = (value: Json): boolean => isZero(value) || value === -1;
+
+export const isUnsetOnBothSides = ({ before, after }: Line): boolean => isPlaceholder(before) && isPlaceholder(after);
 
 export const unsetZero: ProviderRule = {
   id: 'telmate/unset-zero',
   summary: 'A value goes between unset and the 0, false or -1 that stands for unset.',
   provider: 'telmate',
   types: GUEST_TYPES,
+  stage: 'unexplained',
   checkPlan(change, report) {
-    const { idle } = updateOf(change);
-    const lines = change.lines.filter((line) => {
-      if (line.unknown || line.inexact || change.verdictOf(line)) return false;
-      if (idle.has(line)) return isPlaceholder(line.before) && isPlaceholder(line.after);
-      // The guest model has no word for these, but the provider cannot tell their two sides apart.
-      const [name] = line.path;
-      const isOutsideModel = !partOf(change.type, String(name)) || FLAT_ATTRIBUTES.includes(String(name));
-      return line.path.length === 1 && isOutsideModel && isZero(line.before) && isZero(line.after);
-    });
+    const lines = respelledLines(change).filter(isUnsetOnBothSides);
     if (lines.length === 0) return;
     report.noise({
       lines,

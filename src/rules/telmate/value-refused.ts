@@ -1,31 +1,15 @@
-import { isFrom } from '../../providers/releases.ts';
-import { isIn, RC1 } from '../../providers/telmate/behaviour.ts';
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { has } from '../../providers/telmate/releases.ts';
+import { OS_TYPES } from '../../pve/settings.ts';
+import { linesIfAny } from '../lines.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
-import { Request, requestOf, requestOfBlock } from './model/request.ts';
-import { linesIfAny } from './model/wording.ts';
-
-const OS_TYPES = [
-  'other',
-  'wxp',
-  'w2k',
-  'w2k3',
-  'w2k8',
-  'wvista',
-  'win7',
-  'win8',
-  'win10',
-  'win11',
-  'l24',
-  'l26',
-  'solaris',
-];
+import { Request, requestOf, requestOfBlock } from './support/request.ts';
 
 function refusals(request: Request): Claim[] {
   const claims: Claim[] = [];
   const os = request.text('qemu_os');
   // Earlier releases send it only for a VM that they create from nothing.
-  if (os !== undefined && !OS_TYPES.includes(os) && isFrom(request.release, '2.9.13')) {
+  if (os !== undefined && !OS_TYPES.includes(os) && has(request.release, 'sendsOsType')) {
     claims.push({
       path: ['qemu_os'],
       message: 'Proxmox VE knows no such qemu_os, so the apply fails.',
@@ -50,7 +34,7 @@ export const valueRefused: ProviderRule = {
   types: [VM_TYPE],
   actions: ['create', 'update', 'replace'],
   checkPlan(change, report) {
-    if (isIn(change.release, RC1) && change.after.pool) {
+    if (has(change.release, 'sendsPoolAsSetting') && change.after.pool) {
       report.caveat('This release sends pool among the keys of the VM, which Proxmox VE is likely to refuse.');
     }
     for (const claim of refusals(requestOf(change))) {

@@ -1,7 +1,8 @@
-import { VM_TYPE } from '../../providers/telmate/values.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn, type Json } from '../../util/json.ts';
 import type { Claim, ProviderRule } from '../rule.ts';
-import { requestOfBlock } from './model/request.ts';
+import { requestOfBlock } from './support/request.ts';
 
 function claimsFor(network: Json | undefined): Claim[] {
   return objectsIn(network).flatMap(({ tag }, position) => {
@@ -19,7 +20,7 @@ export const vlanTagNotSent: ProviderRule = {
   summary: "3.0.1-rc5 never sends a NIC's VLAN tag.",
   provider: 'telmate',
   types: [VM_TYPE],
-  releases: { from: '3.0.1-rc5', upTo: '3.0.1-rc5' },
+  releases: TELMATE.dropsVlanTag,
   actions: ['create', 'update', 'replace'],
   checkPlan(change, report) {
     for (const claim of claimsFor(change.after.network)) {

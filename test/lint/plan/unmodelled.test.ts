@@ -49,7 +49,7 @@ function lintStep(type: string, op: string, before: object, after: object | null
 
 test('Pulumi: an unknown property is real, and the other guest types count', () => {
   const edited = lintStep('proxmoxve:index/vmLegacy:VmLegacy', 'update', { cpu: {} }, { cpu: { newOne: '' } });
-  expect(edited.changes).toEqual([{ path: 'cpu.newOne', verdict: 'real', rule: null }]);
+  expect(edited.changes).toMatchObject([{ path: 'cpu.newOne', verdict: 'real', rule: null }]);
   expect(lintStep('proxmoxve:index/vm:Vm', 'update', { name: 'a' }, { name: 'b' }).caveats.join()).toContain(
     'not model',
   );

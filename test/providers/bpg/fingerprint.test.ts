@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { SINCE } from '../../../src/providers/bpg/behaviour.ts';
+import { BPG } from '../../../src/providers/bpg/releases.ts';
 import { fingerprintBpg } from '../../../src/providers/bpg/fingerprint.ts';
-import { isFrom, isUpTo } from '../../../src/providers/releases.ts';
+import { isIn } from '../../../src/providers/span.ts';
 import { bpgRules } from '../../../src/rules/bpg/index.ts';
 import { casesIn } from '../../support/folders.ts';
 import { readPlan } from '../../support/made-plans.ts';
@@ -10,8 +10,8 @@ import { caseFolder, readJson } from '../../support/plans.ts';
 const changesOf = (name: string) => readPlan(JSON.stringify(readJson(caseFolder(name), 'plan.json'))).changes;
 const versionsOf = (changes) => fingerprintBpg(changes).map(({ version }) => version);
 const behavioursOf = (release) =>
-  Object.values(SINCE)
-    .filter((version) => isFrom(release, version))
+  Object.values(BPG)
+    .map((span) => isIn(release, span))
     .join();
 
 test.each(casesIn('plans').filter((name) => name.startsWith('bpg-')))(
@@ -41,13 +41,9 @@ test('a name that plan text does not show rules nothing out', () => {
 
 test('every rule that is bound to releases holds for some candidate', () => {
   const candidates = fingerprintBpg([]);
-  for (const { id, releases: { from = '0.30.0', upTo = '0.111.1' } = {} } of bpgRules) {
+  for (const { id, releases = {} } of bpgRules) {
     expect(
-      candidates.map(({ version }) => version),
-      id,
-    ).toContain(from);
-    expect(
-      candidates.some((release) => isFrom(release, from) && isUpTo(release, upTo)),
+      candidates.some((release) => isIn(release, releases)),
       id,
     ).toBe(true);
   }

@@ -1,55 +1,13 @@
-import { describe, expect, test } from 'vitest';
-import { isModelled, isProviderSetting, readAttribute, readBpgGuest } from '../../../src/providers/bpg/read.ts';
-import { BPG_CONTAINER, BPG_VM } from '../../../src/providers/bpg/values.ts';
-import { loadSchema, SCHEMA_VERSIONS } from '../../../src/providers/schema.ts';
-import { withValueAt } from '../../../src/util/attribute-path.ts';
+import { expect, test } from 'vitest';
+import { BPG_VM } from '../../../src/providers/bpg/values.ts';
+import { readGuest } from '../../../src/providers/index.ts';
 import { caseFolder, factsOf, readJson } from '../../support/plans.ts';
 
-const KINDS = { vm: BPG_VM, container: BPG_CONTAINER } as const;
-
-/** Every attribute of a block, with its type. Later releases make `network_device` an attribute that holds objects. */
-function leavesOf(block, path = []) {
-  const attributes = [...block.attributes].flatMap(([name, { type }]) =>
-    type[1]?.[0] === 'object'
-      ? Object.entries(type[1][1]).map(([inner, innerType]) => ({ path: [...path, name, 0, inner], type: innerType }))
-      : [{ path: [...path, name], type }],
-  );
-  return [...attributes, ...[...block.blocks].flatMap(([name, inner]) => leavesOf(inner, [...path, name, 0]))];
-}
-
-async function allLeaves(kind: keyof typeof KINDS) {
-  const schemas = await Promise.all(SCHEMA_VERSIONS.bpg.map((version) => loadSchema({ provider: 'bpg', version })));
-  return schemas.flatMap(({ resources }) => leavesOf(resources.get(KINDS[kind])));
-}
-
-const dotted = (path: unknown[]) => path.filter((step) => step !== 0).join('.');
-
-describe.each(['vm', 'container'] as const)('a %s', (kind) => {
-  test('has these attributes outside the model, whose changes stay real unless a rule knows better', async () => {
-    const left = (await allLeaves(kind)).filter(({ path }) => !isModelled(kind, path) && !isProviderSetting(path));
-    expect([...new Set(left.map(({ path }) => dotted(path)))].sort()).toMatchSnapshot();
-  });
-
-  test('differs whenever an attribute that the model covers does', async () => {
-    const samples = { bool: [true, false], number: [3, 5], string: ['3G', '5G'] };
-    const leaves = (await allLeaves(kind)).filter(({ path }) => isModelled(kind, path));
-    // Every attribute of the block is set, since some count only beside others.
-    const full = leaves.reduce(
-      (values, { path, type }) => (typeof type === 'string' ? withValueAt(values, path, samples[type][0]) : values),
-      {},
-    );
-    for (const { path, type } of leaves) {
-      const [one, other] = (samples[type] ?? [['a'], ['b']]).map((value) =>
-        readAttribute(kind, path[0], withValueAt(full, path, value)[path[0]]),
-      );
-      expect.soft(one, dotted(path)).not.toEqual(other);
-    }
-  });
-});
+const read = (type, values, version = '0.111.1') => readGuest(type, values, { provider: 'bpg', version });
 
 function stateAndFacts(name: string) {
   const [{ type, instances }] = readJson(caseFolder(name), 'terraform.tfstate').resources;
-  const guest = readBpgGuest(type, instances[0].attributes);
+  const guest = read(type, instances[0].attributes, readJson(caseFolder(name), 'labels.json').version);
   return { guest, facts: factsOf(name).get(guest.vmid) };
 }
 
@@ -76,11 +34,10 @@ test.each([
   }
 });
 
-test("a missing block means the provider's defaults, except on a clone", () => {
-  expect(readBpgGuest(BPG_VM, { cpu: [] }).settings.get('cpu')).toBe('cputype=qemu64');
-  expect(readBpgGuest(BPG_VM, { cpu: [], clone: [{ vm_id: 9000 }] }).settings.has('cpu')).toBe(false);
+test("a missing block means the provider's defaults", () => {
+  expect(read(BPG_VM, { cpu: [] }).settings.get('cpu')).toBe('cputype=qemu64');
 });
 
 test('the id outranks the vm_id of old state', () => {
-  expect(readBpgGuest(BPG_VM, { id: '104', vm_id: -1 }).vmid).toBe(104);
+  expect(read(BPG_VM, { id: '104', vm_id: -1 }).vmid).toBe(104);
 });

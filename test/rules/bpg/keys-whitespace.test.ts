@@ -27,7 +27,7 @@ test('a rotated key is real', async () => {
 
 test('a key that is added beside a newline is real', () => {
   const result = lintVm(keys('ssh-rsa A'), keys('ssh-rsa A\n', 'ssh-rsa B'));
-  expect(result.report.resources[0].changes.map(({ verdict }) => verdict)).toEqual(['noise', 'real']);
+  expect(result.report.resources[0].changes.map(({ verdict }) => verdict)).toEqual(['real', 'real']);
 });
 
 test('--fix trims one key, but not an element that holds two', async () => {

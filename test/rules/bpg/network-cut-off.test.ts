@@ -29,6 +29,7 @@ test('a gateway that goes is a hazard, except for DHCP', () => {
 
 test("a deleted ip_config clears a container's address, but not a VM's", () => {
   const sides = [ipv4('192.0.2.10/24', null), cloudInit({ ip_config: [] })] as const;
-  expect(lintContainer(...sides)).toMatchObject({ verdict: 'hazard' });
+  const nic = { network_interface: [{ name: 'eth0', bridge: 'vmbr0' }] };
+  expect(lintContainer({ ...nic, ...sides[0] }, sides[1])).toMatchObject({ verdict: 'hazard' });
   expect(lintVm(...sides)).toMatchObject({ verdict: 'noise' });
 });

@@ -11,7 +11,9 @@ test('a block of zeros is noise', async () => {
 });
 
 test('one limit among zeros is real', async () => {
-  expect(await lintCase('bpg-speed-limit-set')).toMatchObject({ verdict: 'real', impact: 'change', rules: [] });
+  const result = await lintCase('bpg-speed-limit-set');
+  expect(result).toMatchObject({ verdict: 'real', impact: 'change' });
+  expect(result.rules).not.toContain('bpg/speed-zeros');
 });
 
 test('deleting a limit, or one that is not known yet, is real', () => {

@@ -7,7 +7,7 @@ test('destroying a protected guest fails, and is still a hazard', () => {
   expect(destroyed(true)).toMatchObject({
     verdict: 'hazard',
     impact: 'fail',
-    rules: ['core/protected-guest', 'core/guest-destroyed'],
+    rules: ['core/guest-destroyed', 'core/protected-guest'],
   });
   expect(destroyed(false)).toMatchObject({ verdict: 'hazard', impact: 'loss', rules: ['core/guest-destroyed'] });
 });

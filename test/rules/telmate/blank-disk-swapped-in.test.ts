@@ -11,7 +11,9 @@ const addSata = (options = {}) =>
   );
 
 test('a block that seems new replaces the disk that guest facts show in its slot', () => {
-  expect(addSata({ guests: { 100: { sata1: 'ceph:vm-100-disk-1,size=5G' } } })).toMatchObject({
+  expect(
+    addSata({ guests: { 100: { scsi0: 'ceph:vm-100-disk-0,size=20G', sata1: 'ceph:vm-100-disk-1,size=5G' } } }),
+  ).toMatchObject({
     verdict: 'hazard',
     impact: 'loss',
   });

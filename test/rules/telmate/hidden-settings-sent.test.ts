@@ -5,7 +5,10 @@ const update = (before, keys) => lintUpdate('rc6', before, { agent_timeout: 90 }
 
 test('the first update takes the balloon device away', () => {
   expect(update({ balloon: 0 }, { agent: '1' })).toMatchObject({ verdict: 'real', impact: 'restart' });
-  expect(update({ balloon: 2048 }, { agent: '1' })).toMatchObject({ verdict: 'noise', impact: 'none' });
+  expect(update({ memory: 2048, balloon: 2048 }, { memory: '2048' })).toMatchObject({
+    verdict: 'noise',
+    impact: 'none',
+  });
 });
 
 test('a default that is written out restarts the VM, and stays noise', () => {

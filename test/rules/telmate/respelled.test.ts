@@ -5,7 +5,7 @@ const inConfig = configVerdicts('respelled');
 test.each([
   [
     'cores',
-    { cores: 2 },
+    { cores: 2, cpu: [] },
     { cores: null, cpu: [{ cores: 2, type: 'host' }] },
     { cores: null, cpu: [{ cores: 2, type: 'kvm64' }] },
   ],
@@ -40,6 +40,8 @@ test('--fix writes values as the provider reads them back', async () => {
 test('a vga block that guest facts show the VM to have already is noise', () => {
   const declare = (vga) =>
     lintUpdate('rc07', { vga: [] }, { vga: [{ type: 'qxl' }] }, { guests: { 100: settled({ vga }) } });
-  expect(declare('qxl')).toMatchObject({ verdict: 'noise', impact: 'none' });
+  expect(declare('type=qxl')).toMatchObject({ verdict: 'noise', impact: 'none' });
+  // PVE compares the text, and holds another spelling for the next start.
+  expect(declare('qxl')).toMatchObject({ verdict: 'noise', impact: 'restart' });
   expect(declare('serial0')).toMatchObject({ verdict: 'real', impact: 'restart' });
 });

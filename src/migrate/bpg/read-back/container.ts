@@ -1,9 +1,8 @@
-import { blockIn, stringsIn } from '../../../providers/bpg/values.ts';
 import type { Drive, Guest, Nic } from '../../../pve/guest.ts';
 import { parseOptions } from '../../../pve/options.ts';
 import { optionsOf, settingOf } from '../../../pve/settings.ts';
 import { formatSize } from '../../../pve/size.ts';
-import type { JsonObject } from '../../../util/json.ts';
+import { blockIn, stringsIn, type JsonObject } from '../../../util/json.ts';
 import type { Instance, ReadBackContext } from '../../route.ts';
 import { CONTAINER_FIELDS } from '../fields.ts';
 import { macOf, NIC_OPTIONS, nicsInOrder } from './devices.ts';
@@ -15,14 +14,14 @@ import {
   entryOf,
   followHcl,
   named,
-  type Origin,
   readAddresses,
   readCommon,
   readDns,
-  type Reading,
   readingOf,
-  type Visibility,
   waitForIp,
+  type Origin,
+  type Reading,
+  type Visibility,
 } from './reading.ts';
 
 const VISIBILITY: Visibility = {

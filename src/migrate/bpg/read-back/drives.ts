@@ -1,10 +1,11 @@
-import { blockIn, blocksIn } from '../../../providers/bpg/values.ts';
-import { DEFAULT_CDROM_SLOT, DISK_OPTIONS, SPEED_LIMITS } from '../../../providers/bpg/vm-drives.ts';
+import { DISK_OPTIONS, SPEED_LIMITS } from '../../../providers/bpg/device-fields.ts';
+import { DEFAULT_CDROM_SLOT } from '../../../providers/bpg/read-drives.ts';
+import { optionNames } from '../../../providers/fields.ts';
 import type { Drive, Guest } from '../../../pve/guest.ts';
 import { parseOptions } from '../../../pve/options.ts';
 import { GIBIBYTE } from '../../../pve/size.ts';
 import { busOf, compareSlots } from '../../../pve/volumes.ts';
-import { type JsonObject, stringIn } from '../../../util/json.ts';
+import { blockIn, blocksIn, stringIn, type JsonObject } from '../../../util/json.ts';
 import { declares, followHcl, named, type Reading } from './reading.ts';
 
 export const wholeGibibytes = (bytes: number): number => Math.floor(bytes / GIBIBYTE);
@@ -24,14 +25,14 @@ function readDisks(reading: Reading): JsonObject[] {
   return disksInOrder(guest, listed).map(({ slot, storage = '', volume = '', format, bytes = 0, options }) => {
     const [site, old] = [sites[listed.indexOf(slot)], earlier.find((disk) => disk.interface === slot)];
     // A limit of 0 that PVE spells out still gives a block.
-    const speed = named(entries ? parseOptions(entries[slot] ?? '') : options, SPEED_LIMITS);
+    const speed = named(entries ? parseOptions(entries[slot] ?? '') : options, optionNames(SPEED_LIMITS));
     return {
       interface: slot,
       datastore_id: storage,
       size: wholeGibibytes(bytes) || old?.size,
       file_format: format,
       path_in_datastore: storage ? volume.slice(storage.length + 1) : volume,
-      ...named(options, DISK_OPTIONS),
+      ...named(options, optionNames(DISK_OPTIONS)),
       speed: Object.values(speed).some((limit) => limit !== undefined) ? [speed] : [],
       file_id: old?.file_id,
       import_from: followHcl(reading, site, old, 'import_from'),

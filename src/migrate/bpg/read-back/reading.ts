@@ -1,9 +1,9 @@
-import { blockIn, blocksIn } from '../../../providers/bpg/values.ts';
-import { isProviderSetting } from '../../../providers/bpg/read.ts';
+import { bpgFields } from '../../../providers/bpg/fields.ts';
+import { BPG_CONTAINER, BPG_VM } from '../../../providers/bpg/values.ts';
+import type { BlockSchema } from '../../../providers/schema.ts';
 import { emptyGuest, type Guest, type Options } from '../../../pve/guest.ts';
 import { optionsOf } from '../../../pve/settings.ts';
-import type { BlockSchema } from '../../../providers/schema.ts';
-import type { Json, JsonObject } from '../../../util/json.ts';
+import { blockIn, blocksIn, type Json, type JsonObject } from '../../../util/json.ts';
 import { convertTo, isEquivalent } from '../../conform.ts';
 import type { Instance, ReadBackContext } from '../../route.ts';
 import { knownValuesOf, type Site } from '../../site.ts';
@@ -85,7 +85,9 @@ export function declares({ declared, prior, fromTelmate }: Reading, ...path: str
 /** What VMs and containers have in common. */
 export function readCommon(reading: Reading): JsonObject {
   const { guest, declared, prior, schema } = reading;
-  const steering = [...schema.attributes.keys()].filter((name) => isProviderSetting([name]));
+  const steering = [...schema.attributes.keys()].filter(
+    (name) => bpgFields(guest.kind === 'vm' ? BPG_VM : BPG_CONTAINER, reading.target).at(name)?.role === 'provider',
+  );
   const tags = entryOf(reading, 'tags')?.split(';') ?? [];
   const startup = blockFor(reading, 'startup', { order: 'order', up_delay: 'up', down_delay: 'down' });
   return {

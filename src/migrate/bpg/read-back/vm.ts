@@ -1,8 +1,6 @@
-import { blockIn } from '../../../providers/bpg/values.ts';
-import { decodePercents } from '../../../pve/facts.ts';
-import { parseOptions } from '../../../pve/options.ts';
+import { decodePercents, parseOptions } from '../../../pve/options.ts';
 import { bootOrderOf, optionsOf, settingOf } from '../../../pve/settings.ts';
-import type { JsonObject } from '../../../util/json.ts';
+import { blockIn, type JsonObject } from '../../../util/json.ts';
 import type { Instance, ReadBackContext } from '../../route.ts';
 import { knownValuesOf } from '../../site.ts';
 import { HIDDEN_PASSWORD, VM_FIELDS } from '../fields.ts';
@@ -15,15 +13,15 @@ import {
   entryOf,
   followHcl,
   named,
-  type Origin,
   readAddresses,
   readCommon,
   readDns,
-  type Reading,
   readingOf,
   upToLast,
-  type Visibility,
   waitForIp,
+  type Origin,
+  type Reading,
+  type Visibility,
 } from './reading.ts';
 
 /** Attributes that are one key of PVE's, as it is. */

@@ -1,8 +1,8 @@
-import { blockIn, blocksIn } from '../../../providers/bpg/values.ts';
-import { SPEED_LIMITS } from '../../../providers/bpg/vm-drives.ts';
+import { SPEED_LIMITS } from '../../../providers/bpg/device-fields.ts';
+import { optionNames } from '../../../providers/fields.ts';
 import type { Guest } from '../../../pve/guest.ts';
 import { GIBIBYTE } from '../../../pve/size.ts';
-import { type JsonObject, stringIn } from '../../../util/json.ts';
+import { blockIn, blocksIn, stringIn, type JsonObject } from '../../../util/json.ts';
 import type { Message } from '../../report.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import { hasAddress, mountNumber, mountsInOrder } from '../read-back/container.ts';
@@ -66,7 +66,7 @@ const disks: Limit = ({ guest }) =>
       `Run \`qm disk resize ${guest.vmid} ${slot} 1G\`, ${AGAIN}.`,
     ),
     ...only(
-      Object.values(SPEED_LIMITS).some((limit) => !Number.isInteger(Number(options[limit] ?? 0))),
+      Object.values(optionNames(SPEED_LIMITS)).some((limit) => !Number.isInteger(Number(options[limit] ?? 0))),
       `A speed limit of ${slot} is not a whole number, and bpg then fails to read the VM.`,
       `Round it, ${AGAIN}.`,
     ),

@@ -1,5 +1,4 @@
-import { blocksIn } from '../../../providers/bpg/values.ts';
-import type { JsonObject } from '../../../util/json.ts';
+import { blocksIn, type JsonObject } from '../../../util/json.ts';
 import { missingFacts } from '../../missing-facts.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Instance, Step, Surroundings } from '../../route.ts';

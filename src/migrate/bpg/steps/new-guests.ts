@@ -1,8 +1,7 @@
 import { attributeOf, contentsAt, setAttribute } from '../../../hcl/edit/body.ts';
-import { blockIn, blocksIn, stringsIn } from '../../../providers/bpg/values.ts';
+import { isFrom } from '../../../providers/span.ts';
 import { GIBIBYTE } from '../../../pve/size.ts';
-import { isFrom } from '../../../providers/releases.ts';
-import { type JsonObject, stringIn } from '../../../util/json.ts';
+import { blockIn, blocksIn, stringIn, stringsIn, type JsonObject } from '../../../util/json.ts';
 import type { Message } from '../../report.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Instance, Step } from '../../route.ts';

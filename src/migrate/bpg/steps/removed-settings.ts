@@ -1,5 +1,5 @@
 import { attributeOf, contentsAt, remove, renameAttribute } from '../../../hcl/edit/body.ts';
-import { isFrom } from '../../../providers/releases.ts';
+import { isFrom } from '../../../providers/span.ts';
 import { extendRenames } from '../../references/renames.ts';
 import type { Step } from '../../route.ts';
 import { convertAttribute, placeholderToNull } from '../../values/convert.ts';

@@ -2,8 +2,8 @@ import { attributeOf, blocksOf, contentOf, contentsAt, remove, setAttribute } fr
 import type { DraftBlock } from '../../../hcl/edit/draft.ts';
 import { keepWhere } from '../../../hcl/edit/dynamic.ts';
 import { argument, operand } from '../../../hcl/edit/source-text.ts';
-import { blockIn } from '../../../providers/bpg/values.ts';
-import { isFrom } from '../../../providers/releases.ts';
+import { isFrom } from '../../../providers/span.ts';
+import { blockIn } from '../../../util/json.ts';
 import { extendRenames } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';

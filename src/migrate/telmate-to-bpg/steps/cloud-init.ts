@@ -1,6 +1,6 @@
 import { attributeOf, blocksOf, contentOf, insert, take } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
-import { CLOUD_INIT_ATTRIBUTES, IPCONFIGS } from '../../../providers/telmate/names.ts';
+import { CLOUD_INIT_ATTRIBUTES, IPCONFIGS } from '../../../providers/telmate/device-fields.ts';
 import { DATA_FILES } from '../../bpg/read-back/vm.ts';
 import type { Rename } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
@@ -8,7 +8,7 @@ import type { Step } from '../../route.ts';
 import { WORDS_TO_LIST } from '../../values/lists.ts';
 import { KEYS_TO_LIST, optionText } from '../conversions.ts';
 import { keepWhileSet } from '../guards.ts';
-import { addRenames, blockAt, type Moves, moveSettings } from '../moves.ts';
+import { addRenames, blockAt, moveSettings, type Moves } from '../moves.ts';
 
 export const DNS: Moves = {
   nameserver: { to: 'initialization.dns.servers', convert: WORDS_TO_LIST, read: (servers) => `join(" ", ${servers})` },

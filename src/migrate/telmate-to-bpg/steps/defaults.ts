@@ -1,6 +1,6 @@
 import { attributeOf, blocksOf, contentsAt, setAttribute } from '../../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../../hcl/edit/draft.ts';
-import { isFrom } from '../../../providers/releases.ts';
+import { isFrom } from '../../../providers/span.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
 import { sitesIn } from '../../site.ts';

@@ -1,16 +1,17 @@
 import { attributeOf, insertAt, remove, setAttribute } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, type DraftBlock } from '../../../hcl/edit/draft.ts';
-import { SPEED_LIMITS } from '../../../providers/bpg/vm-drives.ts';
-import { DRIVE_OPTIONS } from '../../../providers/telmate/names.ts';
-import { type Renames, renamesOf } from '../../references/renames.ts';
+import { SPEED_LIMITS } from '../../../providers/bpg/device-fields.ts';
+import { optionNames } from '../../../providers/fields.ts';
+import { DRIVE_OPTIONS } from '../../../providers/telmate/device-fields.ts';
+import { renamesOf, type Renames } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import { backupIsNumber, forceOn } from '../../telmate/steps/disk-options.ts';
 import { knownValues } from '../../values/convert.ts';
 import { BLANK_TO_NULL, numberToFlag, SIZE_TO_GIBIBYTES } from '../conversions.ts';
 import { keepEachWhileSet } from '../guards.ts';
-import { gone, moveAttributes, type Moves, removeAll, renamesFor } from '../moves.ts';
+import { gone, moveAttributes, removeAll, renamesFor, type Moves } from '../moves.ts';
 
-const LIMIT_NAMES = new Map(Object.entries(SPEED_LIMITS).map(([name, pve]) => [pve, name]));
+const LIMIT_NAMES = new Map(Object.entries(optionNames(SPEED_LIMITS)).map(([name, pve]) => [pve, name]));
 
 function limits(generation: 'v2' | 'v3'): Moves {
   const moves = DRIVE_OPTIONS.flatMap(({ [generation]: name, pve }) =>

@@ -15,7 +15,7 @@ import {
 import { DraftAttribute, type DraftBlock } from '../../../hcl/edit/draft.ts';
 import { keepWhere, usesIterator } from '../../../hcl/edit/dynamic.ts';
 import { operand, piecesOf, quote, templateText } from '../../../hcl/edit/source-text.ts';
-import { isFrom } from '../../../providers/releases.ts';
+import { isFrom } from '../../../providers/span.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
 import { isOldDisk } from '../../telmate/steps/disk-to-disks.ts';

@@ -2,9 +2,9 @@ import { attributeOf, blocksOf, contentOf, insert, remove, setAttribute } from '
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { listText, operand, quote, sourceOf, templateText } from '../../../hcl/edit/source-text.ts';
 import { parseExpression } from '../../../hcl/parse.ts';
+import { isFrom } from '../../../providers/span.ts';
+import { CPU_FLAGS } from '../../../providers/telmate/device-fields.ts';
 import { parseOptions } from '../../../pve/options.ts';
-import { isFrom } from '../../../providers/releases.ts';
-import { CPU_FLAGS } from '../../../providers/telmate/names.ts';
 import { renamesOf } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
@@ -17,10 +17,10 @@ import {
   blockAt,
   gone,
   moveAttributes,
-  type Moves,
   moveSettings,
   removeAll,
   renamesFor,
+  type Moves,
 } from '../moves.ts';
 
 const FIRST_NODE: Conversion = {

@@ -1,9 +1,10 @@
+import { optionNames } from '../../../providers/fields.ts';
+import { isFrom } from '../../../providers/span.ts';
+import { PCI_OPTIONS } from '../../../providers/telmate/device-fields.ts';
 import type { Guest, Options } from '../../../pve/guest.ts';
 import { optionsOf, settingOf } from '../../../pve/settings.ts';
-import { isFrom } from '../../../providers/releases.ts';
-import { PCI_OPTIONS } from '../../../providers/telmate/names.ts';
-import { type JsonObject, objectsIn, stringIn } from '../../../util/json.ts';
-import { type Reading, spellingOf } from './reading.ts';
+import { objectsIn, stringIn, type JsonObject } from '../../../util/json.ts';
+import { spellingOf, type Reading } from './reading.ts';
 
 /** The numbers of a guest's `usbN`, `hostpciN` or `serialN`, in order. */
 function numbersOf(guest: Guest, device: string): number[] {
@@ -72,7 +73,7 @@ export function readUsb(reading: Reading): JsonObject {
 }
 
 function pciOptions(options: Options): JsonObject {
-  const values = Object.entries(PCI_OPTIONS).map(([name, key]) => [
+  const values = Object.entries(optionNames(PCI_OPTIONS)).map(([name, key]) => [
     name,
     /^(pcie|rombar|x-vga)$/.test(key) ? options[key] === '1' : (options[key] ?? ''),
   ]);

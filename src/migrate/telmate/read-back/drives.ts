@@ -1,15 +1,14 @@
-import type { Drive, Guest } from '../../../pve/guest.ts';
+import { readGuest } from '../../../providers/index.ts';
+import { newestRelease } from '../../../providers/releases.ts';
+import { isFrom } from '../../../providers/span.ts';
+import { DRIVE_OPTIONS, fitsBus, VM_TYPE } from '../../../providers/telmate/device-fields.ts';
 import { driveOptionOf } from '../../../pve/devices.ts';
+import type { Drive, Guest } from '../../../pve/guest.ts';
 import { parseOptions } from '../../../pve/options.ts';
 import { formatSize } from '../../../pve/size.ts';
 import { BUSES, busOf, compareSlots, numbersOf, SLOTS } from '../../../pve/volumes.ts';
-import { isFrom } from '../../../providers/releases.ts';
-import { readTelmateGuest } from '../../../providers/telmate/guest.ts';
-import { DRIVE_OPTIONS } from '../../../providers/telmate/names.ts';
-import { VM_TYPE } from '../../../providers/telmate/values.ts';
-import { DRIVES } from '../../../providers/telmate/vm.ts';
 import { valueAt } from '../../../util/attribute-path.ts';
-import { isJsonObject, type Json, type JsonObject, objectsIn } from '../../../util/json.ts';
+import { isJsonObject, objectsIn, type Json, type JsonObject } from '../../../util/json.ts';
 import { knownValuesOf } from '../../site.ts';
 import type { Reading } from './reading.ts';
 
@@ -27,10 +26,10 @@ function writtenOptions({ entries, instance, old }: Reading, drive: Drive): { ai
 function optionsOf(reading: Reading, drive: Drive): JsonObject {
   const { aio, cache } = writtenOptions(reading, drive);
   const options: JsonObject = { asyncio: aio, cache, discard: drive.options.discard === 'on' };
-  for (const { v3, pve, buses } of DRIVE_OPTIONS) {
+  for (const { v3, pve } of DRIVE_OPTIONS) {
     if (!v3 || v3 in options) continue;
     const text = driveOptionOf(reading.guest, drive, pve);
-    if (FLAGS.has(pve)) options[v3] = text === '1' && (!buses || buses.includes(busOf(drive.slot) ?? ''));
+    if (FLAGS.has(pve)) options[v3] = text === '1' && fitsBus(pve, drive.slot);
     else options[v3] = TEXTS.has(pve) ? text : Number(text);
   }
   return options;
@@ -89,7 +88,7 @@ export function declaredDrives({ declared }: Pick<Reading, 'declared'>): Guest['
   const values = knownValuesOf(declared, ['disk', 'disks']);
   // An entry whose slot is unknown would be taken for one of 2.x.
   const disk = objectsIn(values.disk).filter(({ slot }) => typeof slot === 'string');
-  return readTelmateGuest(VM_TYPE, { ...values, disk }, [DRIVES]).drives;
+  return readGuest(VM_TYPE, { ...values, disk }, newestRelease('telmate'), ['disks']).drives;
 }
 
 export function usesList({ declared, instance, old }: Pick<Reading, 'declared' | 'instance' | 'old'>): boolean {

@@ -1,12 +1,14 @@
+import { optionNames } from '../../../providers/fields.ts';
+import type { Release } from '../../../providers/releases.ts';
+import { isFrom } from '../../../providers/span.ts';
+import { CPU_FLAGS, IPCONFIGS, STARTUP_OPTIONS } from '../../../providers/telmate/device-fields.ts';
 import type { Options } from '../../../pve/guest.ts';
 import { optionsOf, settingOf } from '../../../pve/settings.ts';
-import { isFrom, type Release } from '../../../providers/releases.ts';
-import { CPU_FLAGS, IPCONFIGS, STARTUP_OPTIONS } from '../../../providers/telmate/names.ts';
 import type { Json, JsonObject } from '../../../util/json.ts';
 import type { Instance, ReadBackContext } from '../../route.ts';
 import { readNics, readOtherDevices, readPci, readUsb } from './devices.ts';
 import { readDrives } from './drives.ts';
-import { followHcl, type Reading, readingOf, spelledAs, spellingOf } from './reading.ts';
+import { followHcl, readingOf, spelledAs, spellingOf, type Reading } from './reading.ts';
 
 export const DEFAULT_DESCRIPTION = 'Managed by Terraform.';
 export const HIDDEN_PASSWORD = '**********';
@@ -86,9 +88,9 @@ function readStartup(reading: Reading): JsonObject {
   const options = optionsOf(reading.guest, 'startup');
   if (spellingOf(reading, ['startup_shutdown', 'startup']) === 'startup') {
     const asWritten = reading.schema.blocks.has('startup_shutdown') ? '' : spelledAs(reading, 'startup');
-    return { startup: asWritten || inOrder(options, Object.values(STARTUP_OPTIONS)) };
+    return { startup: asWritten || inOrder(options, Object.values(optionNames(STARTUP_OPTIONS))) };
   }
-  const values = Object.entries(STARTUP_OPTIONS).map(([name, key]): [string, number] => [
+  const values = Object.entries(optionNames(STARTUP_OPTIONS)).map(([name, key]): [string, number] => [
     name,
     /^\d+$/.test(options[key] ?? '') ? Number(options[key]) : -1,
   ]);

@@ -1,11 +1,11 @@
 import { attributeOf, blocksOf, gather, insert, remove, renameAttribute } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { quote } from '../../../hcl/edit/source-text.ts';
+import { isFrom } from '../../../providers/span.ts';
+import { CPU_FLAGS } from '../../../providers/telmate/device-fields.ts';
 import { parseOptions } from '../../../pve/options.ts';
-import { isFrom } from '../../../providers/releases.ts';
-import { CPU_FLAGS } from '../../../providers/telmate/names.ts';
 import type { Step } from '../../route.ts';
-import { type Conversion, convertAttribute } from '../../values/convert.ts';
+import { convertAttribute, type Conversion } from '../../values/convert.ts';
 
 const IN_BLOCK = { cpu_type: 'type', cores: 'cores', sockets: 'sockets', vcpus: 'vcores', numa: 'numa' };
 

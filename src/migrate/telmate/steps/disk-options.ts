@@ -1,21 +1,19 @@
 import { annotate, attributeOf, remove, renameAttribute, setAttribute } from '../../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../../hcl/edit/draft.ts';
-import { isUpTo } from '../../../providers/releases.ts';
-import { DRIVE_OPTIONS } from '../../../providers/telmate/names.ts';
-import { type Renames, renamesOf } from '../../references/renames.ts';
+import { isUpTo } from '../../../providers/span.ts';
+import { DRIVE_OPTIONS, TOTAL_LIMITS } from '../../../providers/telmate/device-fields.ts';
+import { renamesOf, type Renames } from '../../references/renames.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import { sitesIn } from '../../site.ts';
 import {
-  type Conversion,
   convertAttribute,
   FLAG_TO_BOOL,
   knownValues,
   placeholderToNull,
+  type Conversion,
 } from '../../values/convert.ts';
 
 const RENAMED = DRIVE_OPTIONS.flatMap(({ v2, v3 }) => (v2 && v3 && v2 !== v3 ? [[v2, v3] as const] : []));
-/** Limits on reads and writes together. 3.x has only one for each direction. */
-export const TOTAL_LIMITS = DRIVE_OPTIONS.flatMap(({ v2, v3 }) => (v2 && !v3 ? [v2] : []));
 const GONE = ['id', 'file', 'volume', 'media', 'storage_type', 'import_from'];
 
 export const CONVERTED_OPTIONS = [

@@ -1,7 +1,7 @@
 import { attributeOf, blocksOf, gather, remove, setAttribute } from '../../../hcl/edit/body.ts';
 import { piecesOf, quote, templateText } from '../../../hcl/edit/source-text.ts';
-import { isUpTo } from '../../../providers/releases.ts';
-import { CLOUD_INIT_ATTRIBUTES } from '../../../providers/telmate/names.ts';
+import { isUpTo } from '../../../providers/span.ts';
+import { CLOUD_INIT_ATTRIBUTES } from '../../../providers/telmate/device-fields.ts';
 import type { Step } from '../../route.ts';
 
 const DISK = { disk_gb: 'size', storage: 'storage', storage_type: 'type' };

@@ -1,5 +1,5 @@
 import { attributeOf, blocksOf } from '../../../hcl/edit/body.ts';
-import { isFrom, isUpTo } from '../../../providers/releases.ts';
+import { isFrom, isUpTo } from '../../../providers/span.ts';
 import { objectsIn } from '../../../util/json.ts';
 import { missingFacts } from '../../missing-facts.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';

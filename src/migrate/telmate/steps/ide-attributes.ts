@@ -1,7 +1,7 @@
 import { attributeOf, blocksOf, dynamicBlock, insertAt, remove, take } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { argument, quote } from '../../../hcl/edit/source-text.ts';
-import { isFrom } from '../../../providers/releases.ts';
+import { isFrom } from '../../../providers/span.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
 import { allValues } from '../../values/convert.ts';

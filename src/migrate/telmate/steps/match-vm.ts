@@ -1,8 +1,8 @@
 import { attributeOf, blocksOf } from '../../../hcl/edit/body.ts';
+import { isFrom, isUpTo } from '../../../providers/span.ts';
 import type { Drive } from '../../../pve/guest.ts';
 import { bootOrderOf, settingOf } from '../../../pve/settings.ts';
 import { busOf } from '../../../pve/volumes.ts';
-import { isFrom, isUpTo } from '../../../providers/releases.ts';
 import { groupBy } from '../../../util/group.ts';
 import type { JsonObject } from '../../../util/json.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';

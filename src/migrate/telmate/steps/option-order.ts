@@ -1,8 +1,8 @@
 import { attributeOf } from '../../../hcl/edit/body.ts';
-import { mapResults, optionPiecesOf, type Piece, templateText } from '../../../hcl/edit/source-text.ts';
+import { mapResults, optionPiecesOf, templateText, type Piece } from '../../../hcl/edit/source-text.ts';
+import { isFrom } from '../../../providers/span.ts';
+import { IPCONFIGS } from '../../../providers/telmate/device-fields.ts';
 import { parseOptions } from '../../../pve/options.ts';
-import { isFrom } from '../../../providers/releases.ts';
-import { IPCONFIGS } from '../../../providers/telmate/names.ts';
 import type { ResourceDraft } from '../../resource-draft.ts';
 import type { Step } from '../../route.ts';
 import { convertAttribute } from '../../values/convert.ts';

@@ -1,7 +1,8 @@
 import { attributeOf, blocksOf, insert, take } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
-import { argument, mapResults, optionPiecesOf, type Piece, templateText } from '../../../hcl/edit/source-text.ts';
-import { STARTUP_OPTIONS } from '../../../providers/telmate/names.ts';
+import { argument, mapResults, optionPiecesOf, templateText, type Piece } from '../../../hcl/edit/source-text.ts';
+import { optionNames } from '../../../providers/fields.ts';
+import { STARTUP_OPTIONS } from '../../../providers/telmate/device-fields.ts';
 import type { Step } from '../../route.ts';
 
 const UNSET = '-1';
@@ -16,7 +17,7 @@ function optionIn(text: string, key: string): string {
 
 function settingsOf(text: string): DraftAttribute[] {
   const unset = mapResults(text, () => UNSET);
-  return Object.entries(STARTUP_OPTIONS)
+  return Object.entries(optionNames(STARTUP_OPTIONS))
     .map(
       ([name, key]) =>
         new DraftAttribute(

@@ -1,5 +1,5 @@
 import { attributeOf, remove, renameAttribute, setAttribute } from '../../../hcl/edit/body.ts';
-import { isFrom } from '../../../providers/releases.ts';
+import { isFrom } from '../../../providers/span.ts';
 import type { Step } from '../../route.ts';
 import { convertAttribute } from '../../values/convert.ts';
 import { isRunning } from '../read-back/vm.ts';

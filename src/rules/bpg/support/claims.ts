@@ -1,18 +1,13 @@
-import type { KeptDisk } from '../../../providers/bpg/disk-update.ts';
-import { isRefusedWhole } from '../../../providers/bpg/refusal.ts';
-import { blockIn, BPG_CONTAINER, BPG_VM } from '../../../providers/bpg/values.ts';
-import type { JsonObject } from '../../../util/json.ts';
-import type { Change, Line, ProviderChange } from '../../change.ts';
+import type { KeptDisk } from '../../../providers/bpg/update-disks.ts';
+import { BPG_CONTAINER, BPG_VM } from '../../../providers/bpg/values.ts';
+import type { Line } from '../../../terraform/changed-line.ts';
+import { blockIn, type JsonObject } from '../../../util/json.ts';
+import type { Change } from '../../change.ts';
 import type { ConfiguredResource } from '../../config-contract.ts';
-import type { Impact } from '../../verdict.ts';
-import { editOf } from './edit.ts';
 
 export const VMS = [BPG_VM];
 export const CONTAINERS = [BPG_CONTAINER];
 export const GUESTS = [BPG_VM, BPG_CONTAINER];
-
-/** Whether the plan shows both values of the line in full. */
-export const isExact = (line: Line): boolean => !line.unknown && !line.inexact;
 
 /** A slot for a message. Where plan text hid it, the model holds a position that would mislead. */
 export const nameOfDisk = (slot: string): string => (slot.startsWith('disk[') ? 'A disk' : `Disk ${slot}`);
@@ -21,11 +16,6 @@ export const nameOfDisk = (slot: string): string => (slot.startsWith('disk[') ? 
 export function diskLines(change: Change, { after }: KeptDisk, name: string): readonly Line[] {
   const own = change.linesAt('disk', after.index, name);
   return own.length > 0 ? own : change.linesAt('disk', after.index, 'interface');
-}
-
-/** The impact of losing a volume, unless another fault stops the update first. */
-export function lossIn(change: ProviderChange): Impact {
-  return isRefusedWhole(editOf(change)) ? 'fail' : 'loss';
 }
 
 /** The `cdrom` block in the HCL, if there is one and all of it is known. */

@@ -1,0 +1,49 @@
+import { isInWholeBlock } from '../providers/edit.ts';
+import type { NamedField } from '../providers/fields.ts';
+import type { Line } from '../terraform/changed-line.ts';
+import { dottedPath, type AttributePath } from '../util/attribute-path.ts';
+import type { Change, ProviderChange } from './change.ts';
+
+/** Whether a line goes between "" and null. Terraform prints no such line, so no cause is sought for it. */
+export function isEmptyOnBothSides(change: Change, line: Line): boolean {
+  const { before, after, unknown } = line;
+  return !unknown && before !== after && (before ?? '') === '' && (after ?? '') === '' && !isInWholeBlock(change, line);
+}
+
+/** The lines at a path (by default, all) that leave the guest as it is, and that no earlier stage has explained. */
+export function idleLines(change: ProviderChange, ...path: AttributePath): Line[] {
+  const { idle } = change.prediction;
+  if (idle.size === 0) return [];
+  return change
+    .linesAt(...path)
+    .filter((line) => idle.has(line) && !change.verdictOf(line) && !isEmptyOnBothSides(change, line));
+}
+
+/** The idle lines that ask for something new, which never reaches the guest. */
+export function unsentLines(change: ProviderChange, ...path: AttributePath): Line[] {
+  return idleLines(change, ...path).filter((line) => change.prediction.unsent.has(line));
+}
+
+/** The idle lines whose two sides mean the same. */
+export function respelledLines(change: ProviderChange, ...path: AttributePath): Line[] {
+  return idleLines(change, ...path).filter((line) => !change.prediction.unsent.has(line));
+}
+
+export const fieldOf = ({ prediction }: ProviderChange, { path }: Line): NamedField | undefined =>
+  prediction.edit.fields.at(dottedPath(path));
+
+/** For a claim that stands even where the plan has no line for it. One on an empty list would be dropped. */
+export function linesIfAny(lines: readonly Line[]): readonly Line[] | undefined {
+  return lines.length > 0 ? lines : undefined;
+}
+
+/** The attributes that call for a restart. PVE's key stands for a cause that has no line. */
+export function attributesCausing(change: ProviderChange, causes: readonly string[]): string[] {
+  const { prediction } = change;
+  const named = causes.flatMap((cause) => {
+    const difference = prediction.differences.find(({ key }) => key === cause);
+    const lines = difference && change.linesAt(cause).length === 0 ? prediction.linesOf(difference) : [];
+    return lines.length > 0 ? lines.map(({ path }) => String(path[0])) : cause;
+  });
+  return [...new Set(named)];
+}
