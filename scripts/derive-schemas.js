@@ -1,4 +1,4 @@
-// Turns `terraform providers schema -json` into the compact files in src/providers/schemas.
+// Turns `terraform providers schema -json` into the compact files in src/providers/*/schemas.
 // Usage: node scripts/derive-schemas.js FILE...   Name each file after its release: telmate-2.9.14.json.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
@@ -32,5 +32,8 @@ function compact({ provider, resource_schemas: resources }) {
 
 for (const file of process.argv.slice(2)) {
   const [schema] = Object.values(JSON.parse(readFileSync(file, 'utf8')).provider_schemas);
-  writeFileSync(new URL(`../src/providers/schemas/${basename(file)}`, import.meta.url), compact(schema));
+  writeFileSync(
+    new URL(`../src/providers/${basename(file).replace('-', '/schemas/')}`, import.meta.url),
+    compact(schema),
+  );
 }

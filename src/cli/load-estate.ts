@@ -1,9 +1,9 @@
 import { readdirSync, statSync } from 'node:fs';
 import type { Configuration, LoadOptions } from '../hcl/configuration.ts';
-import { migrate, valuesIn, type Migration } from '../migrate/engine.ts';
-import type { Workspace } from '../migrate/instances.ts';
-import type { Route } from '../migrate/route.ts';
-import type { Request } from '../migrate/survey.ts';
+import { migrate, valuesIn, type Migration } from '../migrate/engine/migrate.ts';
+import type { Workspace } from '../migrate/engine/instances.ts';
+import type { Route } from '../migrate/engine/route.ts';
+import type { Request } from '../migrate/engine/survey.ts';
 import { loadRoutes } from '../migrate/targets.ts';
 import type { Release } from '../providers/releases.ts';
 import { isModelledGuest } from '../providers/resource-types.ts';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { MigrationReport } from '../migrate/report.ts';
-import type { Request } from '../migrate/survey.ts';
+import type { MigrationReport } from '../migrate/engine/report.ts';
+import type { Request } from '../migrate/engine/survey.ts';
 import { formatRelease } from '../providers/releases.ts';
 import { programNameFor } from '../terraform/program.ts';
 import type { Reader } from '../terraform/readers/find-readers.ts';

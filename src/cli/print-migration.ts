@@ -1,4 +1,4 @@
-import type { MigrationReport } from '../migrate/report.ts';
+import type { MigrationReport } from '../migrate/engine/report.ts';
 import { painter, wantsColour } from '../report/colour.ts';
 import { maskReport } from '../report/masked.ts';
 import { formatMigration } from '../report/migration-text.ts';

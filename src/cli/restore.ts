@@ -25,7 +25,7 @@ export const restoreCommand = defineCommand({
     const folder = statSync(dir, { throwIfNoEntry: false })?.isFile() ? dirname(dir) : dir;
     const result = await restore(folder);
     if (result.outcome === 'shared') {
-      const { describeReader } = await import('../migrate/shared-files.ts');
+      const { describeReader } = await import('../migrate/engine/checks/shared-files.ts');
       const { SEARCH_DIR } = await import('../terraform/readers/search-area.ts');
       const anyway = `${SEARCH_DIR}=${shellWord(folder)} tfpx restore ${shellWord(folder)}`;
       print(`Nothing was restored, because others read the files that would go back:\n`);

@@ -4,11 +4,17 @@ import { cacheHolding } from '../files/caches.ts';
 import { commit } from '../files/commit.ts';
 import { recover } from '../files/restore.ts';
 import { writePrivateCopy } from '../files/write.ts';
-import { isEarlierState } from '../migrate/earlier-result.ts';
-import { foundWorkspaces, keptOf, refuseOneHalf, remainingHalf, unreadState } from '../migrate/halves.ts';
-import { backupNote, emptyReport, remarkOf } from '../migrate/report.ts';
-import { sharedFiles, writeInCache } from '../migrate/shared-files.ts';
-import type { Request } from '../migrate/survey.ts';
+import { isEarlierState } from '../migrate/engine/state/earlier-result.ts';
+import {
+  foundWorkspaces,
+  keptOf,
+  refuseWritingOnlyOne,
+  leftToMigrate,
+  unreadState,
+} from '../migrate/engine/checks/state-and-config.ts';
+import { backupNote, emptyReport, remarkOf } from '../migrate/engine/report.ts';
+import { sharedFiles, writeInCache } from '../migrate/engine/checks/shared-files.ts';
+import type { Request } from '../migrate/engine/survey.ts';
 import { parseTarget, refusalOf } from '../migrate/targets.ts';
 import { formatRelease } from '../providers/releases.ts';
 import { type OpenedStates, openStates } from '../terraform/backend/open-states.ts';
@@ -78,8 +84,8 @@ async function checkPlaces({ request, migration }: Estate, opened: Opened): Prom
 async function check(estate: Estate, opened: Opened, options: MigrationOptions): Promise<string[]> {
   const { request, migration } = estate;
   const { files, states } = keptOf(request, migration);
-  if (options.write) migration.blockers.push(...refuseOneHalf(request, migration, mayHaveState(opened)));
-  migration.notes.push(...remainingHalf(request, migration), ...unreadState(opened.unread), ...foundWorkspaces(opened));
+  if (options.write) migration.blockers.push(...refuseWritingOnlyOne(request, migration, mayHaveState(opened)));
+  migration.notes.push(...leftToMigrate(request, migration), ...unreadState(opened.unread), ...foundWorkspaces(opened));
   if (migration.blockers.length > 0 || files.length + states.length === 0) return [];
   for (const { path, before, after } of files) {
     const { assertValidHcl } = await import('../hcl/parse.ts');

@@ -1,5 +1,5 @@
-import { judgeRehearsal, REHEARSAL_RULE } from '../migrate/rehearsed-plan.ts';
-import { type Remark, remarkOf } from '../migrate/report.ts';
+import { judgeRehearsal, REHEARSAL_RULE } from '../migrate/engine/checks/verification-plan.ts';
+import { type Remark, remarkOf } from '../migrate/engine/report.ts';
 import { formatRelease, providerOfSource } from '../providers/releases.ts';
 import { rehearse } from '../terraform/rehearsal.ts';
 import { editState, withSerial } from '../terraform/state/edit.ts';

@@ -2,8 +2,8 @@ import { formatRelease, releaseOf, type Release } from '../providers/releases.ts
 import type { ProviderSchema } from '../providers/schema.ts';
 import { isFrom } from '../providers/span.ts';
 import { InputError } from '../util/errors.ts';
-import type { Message } from './report.ts';
-import type { Route } from './route.ts';
+import type { Message } from './engine/report.ts';
+import type { Route } from './engine/route.ts';
 
 /** The releases that migrations are verified against. The first of each is what a bare name means. */
 const TARGETS: Record<Release['provider'], [string, ...string[]]> = {

@@ -1,7 +1,7 @@
-import newBpg from './schemas/bpg-0.111.1.json' with { type: 'json' };
-import oldBpg from './schemas/bpg-0.46.6.json' with { type: 'json' };
-import oldTelmate from './schemas/telmate-3.0.1-rc1.json' with { type: 'json' };
-import newTelmate from './schemas/telmate-3.0.2-rc09.json' with { type: 'json' };
+import newBpg from './bpg/schemas/0.111.1.json' with { type: 'json' };
+import oldBpg from './bpg/schemas/0.46.6.json' with { type: 'json' };
+import oldTelmate from './telmate/schemas/3.0.1-rc1.json' with { type: 'json' };
+import newTelmate from './telmate/schemas/3.0.2-rc09.json' with { type: 'json' };
 import type { AttributePath } from '../util/attribute-path.ts';
 import { isJsonObject, type Json } from '../util/json.ts';
 import type { CompactSchema } from './schema.ts';

@@ -5,7 +5,7 @@ import { SCHEMA_VERSIONS, type BlockSchema } from './schema.ts';
 import { isBetween, isFrom, isUpTo } from './span.ts';
 
 /** Something that a schema does not take. `wanted` is set for a value of the wrong type. */
-export interface Misfit {
+export interface SchemaError {
   path: AttributePath;
   problem: 'unsupported' | 'missing' | 'type';
   wanted?: 'bool' | 'number' | 'string' | 'collection' | 'block';
@@ -57,37 +57,38 @@ export function convertToSchema(values: JsonObject, schema: BlockSchema): JsonOb
   return Object.fromEntries(entries);
 }
 
-function wantedInstead(value: Json, name: string, schema: BlockSchema): Misfit['wanted'] {
+function wantedInstead(value: Json, name: string, schema: BlockSchema): SchemaError['wanted'] {
   const type = schema.attributes.get(name)?.type;
   if (isPrimitive(type)) return convertPrimitive(value, type) === undefined ? type : undefined;
   if (typeof value === 'object' || type === 'dynamic') return undefined;
   return schema.blocks.has(name) ? 'block' : 'collection';
 }
 
-function misfitsUnder(values: JsonObject, schema: BlockSchema, above: AttributePath): Misfit[] {
-  const misfits: Misfit[] = [];
+function schemaErrorsUnder(values: JsonObject, schema: BlockSchema, above: AttributePath): SchemaError[] {
+  const schemaErrors: SchemaError[] = [];
   for (const [name, value = null] of Object.entries(values)) {
     if (value === null) continue;
     const path = [...above, name];
     const nested = schema.blocks.get(name);
     if (!nested && !schema.attributes.has(name)) {
-      misfits.push({ path, problem: 'unsupported' });
+      schemaErrors.push({ path, problem: 'unsupported' });
       continue;
     }
     const wanted = wantedInstead(value, name, schema);
-    if (wanted) misfits.push({ path, problem: 'type', wanted });
-    else if (nested) misfits.push(...objectsIn(value).flatMap((block, i) => misfitsUnder(block, nested, [...path, i])));
+    if (wanted) schemaErrors.push({ path, problem: 'type', wanted });
+    else if (nested)
+      schemaErrors.push(...objectsIn(value).flatMap((block, i) => schemaErrorsUnder(block, nested, [...path, i])));
   }
   for (const [name, { required }] of schema.attributes) {
-    if (required && (values[name] ?? null) === null) misfits.push({ path: [...above, name], problem: 'missing' });
+    if (required && (values[name] ?? null) === null) schemaErrors.push({ path: [...above, name], problem: 'missing' });
   }
-  return misfits;
+  return schemaErrors;
 }
 
 /** What none of `schemas` takes, in the arguments of a block or the attributes of a state. */
-export function misfitsOf(values: JsonObject, schemas: readonly BlockSchema[]): Misfit[] {
-  const [first = [], ...others] = schemas.map((schema) => misfitsUnder(values, schema, []));
-  const keyOf = ({ path, problem }: Misfit): string => `${problem} ${path.join()}`;
-  const refusals = others.map((misfits) => new Set(misfits.map(keyOf)));
-  return first.filter((misfit) => refusals.every((keys) => keys.has(keyOf(misfit))));
+export function schemaErrorsOf(values: JsonObject, schemas: readonly BlockSchema[]): SchemaError[] {
+  const [first = [], ...others] = schemas.map((schema) => schemaErrorsUnder(values, schema, []));
+  const keyOf = ({ path, problem }: SchemaError): string => `${problem} ${path.join()}`;
+  const refusals = others.map((schemaErrors) => new Set(schemaErrors.map(keyOf)));
+  return first.filter((schemaError) => refusals.every((keys) => keys.has(keyOf(schemaError))));
 }

@@ -84,7 +84,7 @@ function expandAttribute(type: Json, flags: string): AttributeSchema {
 
 /** The schema of a release in `SCHEMA_VERSIONS`. */
 export async function loadSchema({ provider, version }: Release): Promise<ProviderSchema> {
-  const file = (await import(`./schemas/${provider}-${version}.json`)) as { default: CompactSchema };
+  const file = (await import(`./${provider}/schemas/${version}.json`)) as { default: CompactSchema };
   return expand(file.default);
 }
 

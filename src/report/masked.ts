@@ -1,5 +1,5 @@
 import type { Report } from '../lint/report.ts';
-import type { MigrationReport } from '../migrate/report.ts';
+import type { MigrationReport } from '../migrate/engine/report.ts';
 import { type Masker, maskName } from '../util/masker.ts';
 
 /** Fields of tfpx's own words, and of what a user must open or run. Any other field, new ones too, is masked. */

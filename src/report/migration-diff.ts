@@ -1,8 +1,8 @@
 import { structuredPatch } from 'diff';
 import { diff } from 'json-diff';
-import type { FileChange } from '../migrate/config-half.ts';
-import { isUnset } from '../migrate/conform.ts';
-import type { InstanceChange } from '../migrate/state-half.ts';
+import type { FileChange } from '../migrate/engine/config/edit-config.ts';
+import { isUnset } from '../migrate/engine/state/conform.ts';
+import type { InstanceChange } from '../migrate/engine/state/edit-state.ts';
 import { type AttributePath, formatPath, isWithin } from '../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject } from '../util/json.ts';
 import { type Masker, maskName } from '../util/masker.ts';

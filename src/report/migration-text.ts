@@ -1,4 +1,4 @@
-import type { MigrationReport, Remark } from '../migrate/report.ts';
+import type { MigrationReport, Remark } from '../migrate/engine/report.ts';
 import { listOf } from '../rules/wording.ts';
 import { groupBy } from '../util/group.ts';
 import type { Paint, Style } from './colour.ts';

@@ -14,7 +14,7 @@ import { constraintsOf } from '../configured.ts';
 import { holdsFor } from '../plan/rule-index.ts';
 import { pinnedRelease } from '../releases.ts';
 import type { Finding } from '../report.ts';
-import type { FixBallot } from './fixes.ts';
+import type { AgreedFixes } from './fixes.ts';
 import type { LocalState } from './local-state.ts';
 import { releasesFor, type ReleaseSchemas } from './releases.ts';
 import { type Evaluated, evaluateInstance, subjectOf } from './subject.ts';
@@ -23,7 +23,7 @@ interface CheckContext {
   named?: readonly ProviderVersion[];
   state?: LocalState;
   secrets: SecretSet;
-  ballot: FixBallot;
+  ballot: AgreedFixes;
   /** Takes what could not be checked. */
   notices: Set<string>;
 }

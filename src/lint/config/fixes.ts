@@ -41,7 +41,7 @@ function applyEdits(text: string, edits: TextEdit[]): string {
 }
 
 /** One block's text serves all its instances, under each release. A fix is made only if all of them ask for it. */
-export class FixBallot {
+export class AgreedFixes {
   readonly #polls = new Map<Block, Poll>();
 
   vote({ instance, expanded }: Evaluated, claims: readonly ConfigClaim[]): void {

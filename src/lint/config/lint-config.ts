@@ -11,7 +11,7 @@ import { groupBy } from '../../util/group.ts';
 import { currentMasker } from '../../util/masker.ts';
 import { countVerdicts, type Finding, type Report } from '../report.ts';
 import { checkInstances, type InstanceFinding, providerOf } from './check.ts';
-import { FixBallot, type FixedFile } from './fixes.ts';
+import { AgreedFixes, type FixedFile } from './fixes.ts';
 import { type LocalState, readLocalState } from './local-state.ts';
 import { findRoots, fromWorkingFolder } from './roots.ts';
 
@@ -94,7 +94,7 @@ function byPlace({ location: one }: Finding, { location: other }: Finding): numb
 export async function lintConfig(paths: readonly string[], options: LintConfigOptions = {}): Promise<ConfigLint> {
   const reader = new ModuleReader(new Sources());
   const { roots, wanted, gaps } = await findRoots(paths, reader, options.varFiles);
-  const shared = { named: options.named, secrets: currentMasker(), ballot: new FixBallot() };
+  const shared = { named: options.named, secrets: currentMasker(), ballot: new AgreedFixes() };
   const findings: InstanceFinding[][] = [];
   const sources = new Set<SourceFile>();
   const notices = new Set<string>();

@@ -1,7 +1,7 @@
 import { PROVIDERS } from '../../providers/index.ts';
 import type { ProviderName, Release } from '../../providers/releases.ts';
 import { isModelledGuest } from '../../providers/resource-types.ts';
-import { misfitsOf, nearestRecorded, recordedAround } from '../../providers/schema-fit.ts';
+import { schemaErrorsOf, nearestRecorded, recordedAround } from '../../providers/schema-fit.ts';
 import { loadSchema, type BlockSchema, type ProviderSchema } from '../../providers/schema.ts';
 import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
@@ -72,16 +72,16 @@ export async function releasesFor(
   const admitted = withinConstraints(releasesWithNames(provider, resources), evidence.constraints ?? []);
   const candidates = await Promise.all(admitted.map(withSchemas));
   const counts = new Map<string, number>();
-  const misfitCount = ({ release, nearest }: ReleaseSchemas): number => {
+  const schemaErrorCount = ({ release, nearest }: ReleaseSchemas): number => {
     const { version } = nearestRecorded(release);
     const count =
       counts.get(version) ??
-      resources.flatMap(({ type, values }) => misfitsOf(values, [nearest(type) ?? []].flat())).length;
+      resources.flatMap(({ type, values }) => schemaErrorsOf(values, [nearest(type) ?? []].flat())).length;
     counts.set(version, count);
     return count;
   };
-  const fewest = Math.min(...candidates.map(misfitCount));
-  const fitting = candidates.filter((candidate) => misfitCount(candidate) === fewest);
+  const fewest = Math.min(...candidates.map(schemaErrorCount));
+  const fitting = candidates.filter((candidate) => schemaErrorCount(candidate) === fewest);
   // Terraform installs a release candidate only for a constraint that names it.
   const stable = fitting.filter(({ release }) => !release.version.includes('-'));
   return stable.length > 0 ? stable : fitting;

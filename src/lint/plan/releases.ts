@@ -110,9 +110,9 @@ export function candidateReleases(provider: ProviderName, plan: Plan, evidence: 
     releases = [claimed, ...others.filter(({ version }) => version !== claimed.version)];
     releases.sort((one, other) => (isUpTo(one, other.version) ? -1 : 1));
   }
-  const misfits = (at < 0 ? claims : claims.slice(0, at)).map(
+  const schemaErrors = (at < 0 ? claims : claims.slice(0, at)).map(
     ({ by, version }) => `${by} names release ${version}, which did not make this plan, and is ignored.`,
   );
-  const caveats = [...misfits, ...releases.map(newerNotice), rangeCaveat(releases, plan)];
+  const caveats = [...schemaErrors, ...releases.map(newerNotice), rangeCaveat(releases, plan)];
   return { releases, caveats: [...new Set(caveats)].filter((text) => text !== undefined) };
 }

@@ -4,7 +4,7 @@ import { argument, literalText } from '../../hcl/edit/source-text.ts';
 import type { Expression } from '../../hcl/syntax.ts';
 import { childrenOf } from '../../hcl/walk.ts';
 import { stringsIn, type Json } from '../../util/json.ts';
-import { defaults, fieldsOf, sameWhen, type Field } from '../values/fields.ts';
+import { defaults, fieldsOf, sameWhen, type Field } from '../engine/values/fields.ts';
 
 export const HIDDEN_PASSWORD = '**********';
 

@@ -4,7 +4,7 @@ import type { ProviderSchema } from '../../providers/schema.ts';
 import { isFrom } from '../../providers/span.ts';
 import { withValueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { blockIn, blocksIn, type JsonObject } from '../../util/json.ts';
-import type { Instance, ReadBackContext, ResourceRoute, Route } from '../route.ts';
+import type { Instance, ReadBackContext, ResourceRoute, Route } from '../engine/route.ts';
 import { CONTAINER_FIELDS, VM_FIELDS } from './fields.ts';
 import { dnsFor, readBackContainer } from './read-back/container.ts';
 import { complete } from './read-back/reading.ts';

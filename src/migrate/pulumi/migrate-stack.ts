@@ -25,7 +25,7 @@ import {
   type MigratedResource,
   type Remark,
   type Remarks,
-} from '../report.ts';
+} from '../engine/report.ts';
 import { renameInStack } from './rename.ts';
 
 export interface StackMigration extends Remarks {

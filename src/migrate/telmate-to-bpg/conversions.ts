@@ -3,9 +3,9 @@ import { parseExpression } from '../../hcl/parse.ts';
 import { parseOptions } from '../../pve/options.ts';
 import { parseSize } from '../../pve/size.ts';
 import { wholeGibibytes } from '../bpg/read-back/drives.ts';
-import type { Site } from '../site.ts';
-import { type Conversion, FLAG_TO_BOOL, placeholderToNull, sourceFor } from '../values/convert.ts';
-import { stringToList } from '../values/lists.ts';
+import type { Site } from '../engine/site.ts';
+import { type Conversion, FLAG_TO_BOOL, placeholderToNull, sourceFor } from '../engine/values/convert.ts';
+import { stringToList } from '../engine/values/lists.ts';
 import type { Move } from './moves.ts';
 
 export const BLANK_TO_NULL: Conversion = { ...placeholderToNull(''), onlyIfNeeded: true };

@@ -5,9 +5,9 @@ import { operand, sourceOf } from '../../hcl/edit/source-text.ts';
 import { parseExpression } from '../../hcl/parse.ts';
 import type { Expression } from '../../hcl/syntax.ts';
 import type { Json } from '../../util/json.ts';
-import { isUnset } from '../conform.ts';
-import type { ResourceDraft } from '../resource-draft.ts';
-import { sitesIn } from '../site.ts';
+import { isUnset } from '../engine/state/conform.ts';
+import type { ResourceDraft } from '../engine/resource-draft.ts';
+import { sitesIn } from '../engine/site.ts';
 
 export const textsIn = (body: DraftBlock): string[] => attributesOf(body).map(({ text }) => text);
 

@@ -1,8 +1,8 @@
 import { attributeOf, blocksOf, contentOf, insert, insertAt, remove, take } from '../../hcl/edit/body.ts';
 import { DraftBlock, type DraftItem } from '../../hcl/edit/draft.ts';
-import { OWNER, type Rename } from '../references/renames.ts';
-import type { ResourceDraft } from '../resource-draft.ts';
-import { type Conversion, convertAttribute } from '../values/convert.ts';
+import { OWNER, type Rename } from '../engine/config/references/renames.ts';
+import type { ResourceDraft } from '../engine/resource-draft.ts';
+import { type Conversion, convertAttribute } from '../engine/values/convert.ts';
 
 /** Where one of Telmate's attributes is in bpg. */
 export interface Move {

@@ -1,8 +1,8 @@
 import { optionsOf } from '../../pve/settings.ts';
 import { type Json, type JsonObject, stringIn } from '../../util/json.ts';
 import type { Origin } from '../bpg/read-back/reading.ts';
-import type { Instance, ReadBackContext } from '../route.ts';
-import { knownValuesOf, type Site } from '../site.ts';
+import type { Instance, ReadBackContext } from '../engine/route.ts';
+import { knownValuesOf, type Site } from '../engine/site.ts';
 import { isRunning } from '../telmate/read-back/vm.ts';
 import { KEYS_TO_LIST } from './conversions.ts';
 import { addressOf } from './steps/addresses.ts';

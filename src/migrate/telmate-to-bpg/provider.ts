@@ -3,8 +3,8 @@ import type { DraftBlock } from '../../hcl/edit/draft.ts';
 import { piecesOf, templateText } from '../../hcl/edit/source-text.ts';
 import type { Release } from '../../providers/releases.ts';
 import { isBetween } from '../../providers/span.ts';
-import type { Message } from '../report.ts';
-import type { Reporter } from '../route.ts';
+import type { Message } from '../engine/report.ts';
+import type { Reporter } from '../engine/route.ts';
 
 const RENAMED = {
   pm_api_url: 'endpoint',

@@ -5,8 +5,8 @@ import type { Release } from '../../providers/releases.ts';
 import { isFrom } from '../../providers/span.ts';
 import { parseOptions } from '../../pve/options.ts';
 import { parseSize } from '../../pve/size.ts';
-import type { ResourceDraft } from '../resource-draft.ts';
-import { defaults, fieldsOf, sameWhen, type Field, type Fields } from '../values/fields.ts';
+import type { ResourceDraft } from '../engine/resource-draft.ts';
+import { defaults, fieldsOf, sameWhen, type Field, type Fields } from '../engine/values/fields.ts';
 import {
   CICUSTOM_ORDER,
   CREATION_SETTINGS,

@@ -3,8 +3,8 @@ import { newestRelease } from '../../providers/releases.ts';
 import { DRIVE_OPTIONS, VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { isWithin, valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import type { JsonObject } from '../../util/json.ts';
-import { isUnset } from '../conform.ts';
-import type { Instance } from '../route.ts';
+import { isUnset } from '../engine/state/conform.ts';
+import type { Instance } from '../engine/route.ts';
 
 /** The places where an attribute's value may now be, besides its own. */
 const SUCCESSORS = new Map<string | number | undefined, AttributePath[]>([

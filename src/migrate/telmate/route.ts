@@ -5,7 +5,7 @@ import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.t
 import { versionsThatFit } from '../../providers/telmate/fingerprint.ts';
 import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
 import type { JsonObject } from '../../util/json.ts';
-import type { ResourceRoute, Route } from '../route.ts';
+import type { ResourceRoute, Route } from '../engine/route.ts';
 import { firstUpdateRestarts } from './first-update.ts';
 import { moveVmPath } from './moved-paths.ts';
 import { readBackContainer } from './read-back/container.ts';

@@ -1,6 +1,6 @@
 import { isKnownPath } from '../../providers/known-paths.ts';
 import { formatRelease, type Release } from '../../providers/releases.ts';
-import { misfitsOf, type Misfit } from '../../providers/schema-fit.ts';
+import { schemaErrorsOf, type SchemaError } from '../../providers/schema-fit.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import { isJsonObject } from '../../util/json.ts';
 import type { CoreRule } from '../rule.ts';
@@ -8,16 +8,16 @@ import type { CoreRule } from '../rule.ts';
 /** The TheGameProfi fork counts as Telmate 2.9.14, and has these too. */
 const FORK_ARGUMENTS = new Set(['vm_state', 'smbios', 'target_nodes', 'efidisk']);
 
-function mayBeFork({ version }: Release, { path }: Misfit): boolean {
+function mayBeFork({ version }: Release, { path }: SchemaError): boolean {
   return version === '2.9.14' && FORK_ARGUMENTS.has(String(path[0]));
 }
 
 /** A newer release may add, retype or stop requiring any argument. One that was removed does not come back. */
-function mayBeNew({ newer }: Release, type: string, { path, problem }: Misfit): boolean {
+function mayBeNew({ newer }: Release, type: string, { path, problem }: SchemaError): boolean {
   return newer !== undefined && (problem !== 'unsupported' || !isKnownPath(type, path));
 }
 
-function complaint({ path, problem, wanted }: Misfit): string {
+function complaint({ path, problem, wanted }: SchemaError): string {
   if (problem === 'type') return `wants a ${wanted} for ${formatPath(path)}`;
   return `${problem === 'missing' ? 'requires' : 'has no'} ${formatPath(path)}`;
 }
@@ -29,14 +29,14 @@ export const rejectedArgument: CoreRule = {
     const { release, values, unknown, schemas } = resource;
     // A name can be wrong even where its value is not known.
     const wrongNames = isJsonObject(unknown)
-      ? misfitsOf(unknown, schemas).filter(({ problem }) => problem === 'unsupported')
+      ? schemaErrorsOf(unknown, schemas).filter(({ problem }) => problem === 'unsupported')
       : [];
-    for (const misfit of [...misfitsOf(values, schemas), ...wrongNames]) {
-      if (mayBeFork(release, misfit) || mayBeNew(release, resource.type, misfit)) continue;
-      if (misfit.problem === 'missing' && resource.isUnknown(...misfit.path)) continue;
+    for (const schemaError of [...schemaErrorsOf(values, schemas), ...wrongNames]) {
+      if (mayBeFork(release, schemaError) || mayBeNew(release, resource.type, schemaError)) continue;
+      if (schemaError.problem === 'missing' && resource.isUnknown(...schemaError.path)) continue;
       report.hazard({
-        path: misfit.path,
-        message: `${formatRelease(release)} ${complaint(misfit)}, so no plan can be made.`,
+        path: schemaError.path,
+        message: `${formatRelease(release)} ${complaint(schemaError)}, so no plan can be made.`,
         help:
           `If this was written for an older release, pin that one again and run tfpx upgrade --to ${formatRelease(release)}. ` +
           'Otherwise correct the argument.',

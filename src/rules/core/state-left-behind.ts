@@ -1,6 +1,6 @@
 import { formatRelease } from '../../providers/releases.ts';
 import { guestKindOf, providerOfType } from '../../providers/resource-types.ts';
-import { misfitsOf } from '../../providers/schema-fit.ts';
+import { schemaErrorsOf } from '../../providers/schema-fit.ts';
 import { formatAddress } from '../../terraform/address.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import type { ConfigReporter, ConfiguredResource } from '../config-contract.ts';
@@ -9,7 +9,7 @@ import { listOf } from '../wording.ts';
 
 /** A provider drops the attributes that it no longer has, and fills in the new ones. Only a wrong type stops it. */
 function checkTypes({ state, schemas, release }: ConfiguredResource, report: ConfigReporter): void {
-  const undecodable = misfitsOf(state?.attributes ?? {}, schemas).filter(({ problem }) => problem === 'type');
+  const undecodable = schemaErrorsOf(state?.attributes ?? {}, schemas).filter(({ problem }) => problem === 'type');
   // A newer release may have changed a type itself.
   if (undecodable.length === 0 || release.newer) return;
   const paths = listOf(undecodable.map(({ path }) => formatPath(path)));

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { loadConfiguration } from '../../../src/hcl/configuration.ts';
 import { assertValidHcl } from '../../../src/hcl/parse.ts';
-import { FixBallot } from '../../../src/lint/config/fixes.ts';
+import { AgreedFixes } from '../../../src/lint/config/fixes.ts';
 import { evaluateInstance } from '../../../src/lint/config/subject.ts';
 
 const resource = (body) => `resource "vm" "a" {\n${body}\n}\n`;
@@ -10,7 +10,7 @@ const resource = (body) => `resource "vm" "a" {\n${body}\n}\n`;
 async function fixed(text, claimsOf, others = {}) {
   const overlay = new Map(Object.entries<string>({ 'main.tf': text, ...others }));
   const configuration = await loadConfiguration('.', { overlay, overlayOnly: true, env: {} });
-  const ballot = new FixBallot();
+  const ballot = new AgreedFixes();
   for (const instance of configuration.instances()) {
     ballot.vote(
       evaluateInstance(instance),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { migrateEstate } from '../../../src/cli/load-estate.ts';
 import { loadConfiguration } from '../../../src/hcl/configuration.ts';
-import { migrate } from '../../../src/migrate/engine.ts';
+import { migrate } from '../../../src/migrate/engine/migrate.ts';
 import { parseTarget } from '../../../src/migrate/targets.ts';
 import { openStates } from '../../../src/terraform/backend/open-states.ts';
 import { estateCopy, migrateFolder, migrateRecorded } from '../../support/migrations.ts';

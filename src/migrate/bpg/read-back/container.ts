@@ -3,7 +3,7 @@ import { parseOptions } from '../../../pve/options.ts';
 import { optionsOf, settingOf } from '../../../pve/settings.ts';
 import { formatSize } from '../../../pve/size.ts';
 import { blockIn, stringsIn, type JsonObject } from '../../../util/json.ts';
-import type { Instance, ReadBackContext } from '../../route.ts';
+import type { Instance, ReadBackContext } from '../../engine/route.ts';
 import { CONTAINER_FIELDS } from '../fields.ts';
 import { macOf, NIC_OPTIONS, nicsInOrder } from './devices.ts';
 import { wholeGibibytes } from './drives.ts';

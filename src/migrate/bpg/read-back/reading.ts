@@ -4,10 +4,10 @@ import type { BlockSchema } from '../../../providers/schema.ts';
 import { emptyGuest, type Guest, type Options } from '../../../pve/guest.ts';
 import { optionsOf } from '../../../pve/settings.ts';
 import { blockIn, blocksIn, type Json, type JsonObject } from '../../../util/json.ts';
-import { convertTo, isEquivalent } from '../../conform.ts';
-import type { Instance, ReadBackContext } from '../../route.ts';
-import { knownValuesOf, type Site } from '../../site.ts';
-import type { Fields } from '../../values/fields.ts';
+import { convertTo, isEquivalent } from '../../engine/state/conform.ts';
+import type { Instance, ReadBackContext } from '../../engine/route.ts';
+import { knownValuesOf, type Site } from '../../engine/site.ts';
+import type { Fields } from '../../engine/values/fields.ts';
 
 /** What a read-back takes from the provider that had the guest before. */
 export interface Origin {

@@ -1,8 +1,8 @@
 import { decodePercents, parseOptions } from '../../../pve/options.ts';
 import { bootOrderOf, optionsOf, settingOf } from '../../../pve/settings.ts';
 import { blockIn, type JsonObject } from '../../../util/json.ts';
-import type { Instance, ReadBackContext } from '../../route.ts';
-import { knownValuesOf } from '../../site.ts';
+import type { Instance, ReadBackContext } from '../../engine/route.ts';
+import { knownValuesOf } from '../../engine/site.ts';
 import { HIDDEN_PASSWORD, VM_FIELDS } from '../fields.ts';
 import { readDevices, readNics } from './devices.ts';
 import { blocksBeyondTemplate, readDrives } from './drives.ts';

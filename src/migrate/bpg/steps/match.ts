@@ -1,16 +1,16 @@
 import { blocksIn, type JsonObject } from '../../../util/json.ts';
-import { missingFacts } from '../../missing-facts.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Instance, Step, Surroundings } from '../../route.ts';
-import type { Site } from '../../site.ts';
-import type { Fields } from '../../values/fields.ts';
-import { matchGuests } from '../../values/match-guest.ts';
+import { missingFacts } from '../../engine/checks/missing-facts.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Instance, Step, MigrationContext } from '../../engine/route.ts';
+import type { Site } from '../../engine/site.ts';
+import type { Fields } from '../../engine/values/fields.ts';
+import { matchGuests } from '../../engine/values/match-guest.ts';
 import { limitsReached } from './limits.ts';
 
 type GuestSite = Site & { instance: Instance };
 
 /** A state that the target wrote already agrees with its guest, as far as a migration is concerned. */
-export function isCurrent({ source }: Instance, { target }: Pick<Surroundings, 'target'>): boolean {
+export function isCurrent({ source }: Instance, { target }: Pick<MigrationContext, 'target'>): boolean {
   return source.provider === target.provider && source.version === target.version;
 }
 

@@ -2,11 +2,11 @@ import { attributeOf, contentsAt, setAttribute } from '../../../hcl/edit/body.ts
 import { isFrom } from '../../../providers/span.ts';
 import { GIBIBYTE } from '../../../pve/size.ts';
 import { blockIn, blocksIn, stringIn, stringsIn, type JsonObject } from '../../../util/json.ts';
-import type { Message } from '../../report.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Instance, Step } from '../../route.ts';
-import { sitesIn } from '../../site.ts';
-import { expressionFor } from '../../values/lookup.ts';
+import type { Message } from '../../engine/report.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Instance, Step } from '../../engine/route.ts';
+import { sitesIn } from '../../engine/site.ts';
+import { expressionFor } from '../../engine/values/lookup.ts';
 import { isCurrent } from './match.ts';
 
 /** Until 0.74.1 a new disk on a file storage was qcow2 unless the HCL said otherwise. Now it is raw. */

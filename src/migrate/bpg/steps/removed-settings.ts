@@ -1,9 +1,9 @@
 import { attributeOf, contentsAt, remove, renameAttribute } from '../../../hcl/edit/body.ts';
 import { isFrom } from '../../../providers/span.ts';
-import { extendRenames } from '../../references/renames.ts';
-import type { Step } from '../../route.ts';
-import { convertAttribute, placeholderToNull } from '../../values/convert.ts';
-import { WORDS_TO_LIST } from '../../values/lists.ts';
+import { extendRenames } from '../../engine/config/references/renames.ts';
+import type { Step } from '../../engine/route.ts';
+import { convertAttribute, placeholderToNull } from '../../engine/values/convert.ts';
+import { WORDS_TO_LIST } from '../../engine/values/lists.ts';
 
 /** A VM's `server` was removed in 0.75.0, and a container's is deprecated. */
 export const dnsServers: Step = {

@@ -4,10 +4,10 @@ import { keepWhere } from '../../../hcl/edit/dynamic.ts';
 import { argument, operand } from '../../../hcl/edit/source-text.ts';
 import { isFrom } from '../../../providers/span.ts';
 import { blockIn } from '../../../util/json.ts';
-import { extendRenames } from '../../references/renames.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Step } from '../../route.ts';
-import { knownValues } from '../../values/convert.ts';
+import { extendRenames } from '../../engine/config/references/renames.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Step } from '../../engine/route.ts';
+import { knownValues } from '../../engine/values/convert.ts';
 
 /** Takes `enabled` out of a block, and lets it decide whether the block is there. `usual` is what null meant. */
 function switchToPresence(resource: ResourceDraft, block: DraftBlock, usual: boolean): void {

@@ -1,8 +1,8 @@
 import { literalText } from '../../../hcl/edit/source-text.ts';
 import { valueAt } from '../../../util/attribute-path.ts';
 import { isSecretName } from '../../../util/secrets.ts';
-import { constantRead, firstPathIn } from '../../references/renames.ts';
-import type { Step } from '../../route.ts';
+import { constantRead, firstPathIn } from '../../engine/config/references/renames.ts';
+import type { Step } from '../../engine/route.ts';
 
 /** Telmate stored every attribute, but bpg only the blocks that are in use. A reference into another gets the old value. */
 export const absentBlocks: Step = {

@@ -1,7 +1,7 @@
 import { optionsOf } from '../../../pve/settings.ts';
 import { stringIn } from '../../../util/json.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Instance, Step } from '../../route.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Instance, Step } from '../../engine/route.ts';
 import { addRenames, gone } from '../moves.ts';
 
 const CONFIGURED = '@.initialization[0].ip_config[0].ipv4[0].address';

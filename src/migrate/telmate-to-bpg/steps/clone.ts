@@ -3,12 +3,12 @@ import { DraftAttribute } from '../../../hcl/edit/draft.ts';
 import { literalText, objectText } from '../../../hcl/edit/source-text.ts';
 import { numbersOf } from '../../../pve/volumes.ts';
 import { type Json, stringIn } from '../../../util/json.ts';
-import { constantRead } from '../../references/renames.ts';
-import type { Message } from '../../report.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Instance, Step, Surroundings } from '../../route.ts';
-import { expressionFor } from '../../values/lookup.ts';
-import { templateLookup, templateSelectorOf } from '../../values/template-table.ts';
+import { constantRead } from '../../engine/config/references/renames.ts';
+import type { Message } from '../../engine/report.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Instance, Step, MigrationContext } from '../../engine/route.ts';
+import { expressionFor } from '../../engine/values/lookup.ts';
+import { templateLookup, templateSelectorOf } from '../../engine/values/template-table.ts';
 import { keepWhileSet } from '../guards.ts';
 import { moveSettings, removeAll } from '../moves.ts';
 
@@ -16,7 +16,7 @@ import { moveSettings, removeAll } from '../moves.ts';
 export function templateIdOf(
   name: string,
   instance: Instance | undefined,
-  { templates, cluster }: Surroundings,
+  { templates, cluster }: MigrationContext,
 ): number | undefined {
   const { guest, stored } = instance ?? {};
   const named = [...cluster].filter(([, { kind, entries }]) => kind === 'vm' && entries.name === name);
@@ -61,9 +61,9 @@ function followName(vm: ResourceDraft, ids: Map<string, Json | undefined>): void
 export const vmClone: Step = {
   id: 'telmate-to-bpg/clone',
   converts: ['clone', 'clone_id', 'full_clone', 'linked_vmid'],
-  check(instance, report, surroundings) {
+  check(instance, report, migrationContext) {
     const name = stringIn(instance.stored.attributes.clone);
-    if (name && !surroundings.declared && templateIdOf(name, instance, surroundings) === undefined)
+    if (name && !migrationContext.declared && templateIdOf(name, instance, migrationContext) === undefined)
       report.note({
         ...unknownTemplate(name),
         message: `The state has no clone block: the id of "${name}" is not known.`,

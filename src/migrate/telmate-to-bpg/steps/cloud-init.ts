@@ -2,10 +2,10 @@ import { attributeOf, blocksOf, contentOf, insert, take } from '../../../hcl/edi
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { CLOUD_INIT_ATTRIBUTES, IPCONFIGS } from '../../../providers/telmate/device-fields.ts';
 import { DATA_FILES } from '../../bpg/read-back/vm.ts';
-import type { Rename } from '../../references/renames.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Step } from '../../route.ts';
-import { WORDS_TO_LIST } from '../../values/lists.ts';
+import type { Rename } from '../../engine/config/references/renames.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Step } from '../../engine/route.ts';
+import { WORDS_TO_LIST } from '../../engine/values/lists.ts';
 import { KEYS_TO_LIST, optionText } from '../conversions.ts';
 import { keepWhileSet } from '../guards.ts';
 import { addRenames, blockAt, moveSettings, type Moves } from '../moves.ts';

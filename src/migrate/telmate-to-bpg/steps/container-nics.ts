@@ -1,9 +1,9 @@
 import { attributeOf, blocksOf, contentOf, insert, isDynamic, iteratorOf, take } from '../../../hcl/edit/body.ts';
 import { DraftBlock } from '../../../hcl/edit/draft.ts';
 import { makeDynamic } from '../../../hcl/edit/dynamic.ts';
-import { OWNER, type Rename, renamesOf } from '../../references/renames.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Step } from '../../route.ts';
+import { OWNER, type Rename, renamesOf } from '../../engine/config/references/renames.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Step } from '../../engine/route.ts';
 import { forEachOf } from '../../telmate/steps/positions.ts';
 import { BLANK_TO_NULL } from '../conversions.ts';
 import { keepEachWhileSet, keepWhileSet, textsIn } from '../guards.ts';

@@ -2,9 +2,9 @@ import { annotate, attributeOf, contentsAt, remove, setAttribute } from '../../.
 import { DraftBlock } from '../../../hcl/edit/draft.ts';
 import { argument } from '../../../hcl/edit/source-text.ts';
 import { formatSize, parseSize } from '../../../pve/size.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Step } from '../../route.ts';
-import { knownValues } from '../../values/convert.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Step } from '../../engine/route.ts';
+import { knownValues } from '../../engine/values/convert.ts';
 import { SIZE_TO_GIBIBYTES } from '../conversions.ts';
 import type { Moves } from '../moves.ts';
 import { convertBlocks, orderBy } from './devices.ts';

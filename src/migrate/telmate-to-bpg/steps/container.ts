@@ -1,6 +1,6 @@
 import { attributeOf, blocksOf, setAttribute } from '../../../hcl/edit/body.ts';
-import type { Step } from '../../route.ts';
-import { stringToList } from '../../values/lists.ts';
+import type { Step } from '../../engine/route.ts';
+import { stringToList } from '../../engine/values/lists.ts';
 import { ZERO_TO_NULL } from '../conversions.ts';
 import { keepWhileSet } from '../guards.ts';
 import { addRenames, gone, type Moves, moveSettings, removeAll } from '../moves.ts';

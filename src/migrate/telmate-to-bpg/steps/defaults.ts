@@ -1,9 +1,9 @@
 import { attributeOf, blocksOf, contentsAt, setAttribute } from '../../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../../hcl/edit/draft.ts';
 import { isFrom } from '../../../providers/span.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Step } from '../../route.ts';
-import { sitesIn } from '../../site.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Step } from '../../engine/route.ts';
+import { sitesIn } from '../../engine/site.ts';
 import { blockAt } from '../moves.ts';
 
 function supply(body: DraftBlock, name: string, text: string): void {

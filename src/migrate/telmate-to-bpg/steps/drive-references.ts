@@ -1,7 +1,7 @@
 import { BUSES, SLOTS } from '../../../pve/volumes.ts';
 import { disksInOrder } from '../../bpg/read-back/drives.ts';
-import { OWNER, type Rename, type Renames, renamesOf } from '../../references/renames.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
+import { OWNER, type Rename, type Renames, renamesOf } from '../../engine/config/references/renames.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import { diskRenames } from './drive-options.ts';
 
 const CDROM: Rename = {

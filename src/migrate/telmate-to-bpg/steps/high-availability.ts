@@ -1,6 +1,6 @@
 import { attributeOf } from '../../../hcl/edit/body.ts';
 import type { Guest } from '../../../pve/guest.ts';
-import type { Step } from '../../route.ts';
+import type { Step } from '../../engine/route.ts';
 import { gone, addRenames, removeAll } from '../moves.ts';
 
 const NAMES = ['hastate', 'hagroup'];

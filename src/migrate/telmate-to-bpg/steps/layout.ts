@@ -1,6 +1,6 @@
 import { attributesOf, insertAt, take } from '../../../hcl/edit/body.ts';
 import type { DraftItem } from '../../../hcl/edit/draft.ts';
-import type { Step } from '../../route.ts';
+import type { Step } from '../../engine/route.ts';
 
 const META = /^(count|for_each|provider|depends_on)$/;
 

@@ -1,6 +1,6 @@
 import { attributeOf } from '../../../hcl/edit/body.ts';
 import { stringIn } from '../../../util/json.ts';
-import type { Step } from '../../route.ts';
+import type { Step } from '../../engine/route.ts';
 
 /** No provider can read these from PVE, so the new state takes them from the HCL. An edit that waits must not be lost so. */
 export function pendingReplacement(names: string[]): Step {

@@ -1,5 +1,5 @@
 import { blocksOf } from '../../../hcl/edit/body.ts';
-import type { Step } from '../../route.ts';
+import type { Step } from '../../engine/route.ts';
 
 /** Says which later edits replace the guest, of those that Telmate made in place or not at all. */
 export const vmReplacingEdits: Step = {

@@ -2,10 +2,10 @@ import { attributeOf, attributesOf, blocksOf, insert, insertAt, remove } from '.
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { operand } from '../../../hcl/edit/source-text.ts';
 import { isSecretName } from '../../../util/secrets.ts';
-import { constantRead } from '../../references/renames.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Step } from '../../route.ts';
-import { knownValues } from '../../values/convert.ts';
+import { constantRead } from '../../engine/config/references/renames.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Step } from '../../engine/route.ts';
+import { knownValues } from '../../engine/values/convert.ts';
 
 const each = (names: string[], reason: string): [string, string][] => names.map((name) => [name, reason]);
 

@@ -5,11 +5,11 @@ import { parseExpression } from '../../../hcl/parse.ts';
 import { isFrom } from '../../../providers/span.ts';
 import { CPU_FLAGS } from '../../../providers/telmate/device-fields.ts';
 import { parseOptions } from '../../../pve/options.ts';
-import { renamesOf } from '../../references/renames.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Step } from '../../route.ts';
+import { renamesOf } from '../../engine/config/references/renames.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Step } from '../../engine/route.ts';
 import { TYPE_ALONE } from '../../telmate/steps/cpu.ts';
-import type { Conversion } from '../../values/convert.ts';
+import type { Conversion } from '../../engine/values/convert.ts';
 import { BLANK_TO_NULL, BOOT_TO_ORDER, numberToFlag, TAGS, ZERO_TO_NULL } from '../conversions.ts';
 import { keepEachWhileSet } from '../guards.ts';
 import {

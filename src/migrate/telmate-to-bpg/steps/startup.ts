@@ -1,7 +1,7 @@
 import { attributeOf, blocksOf, contentOf, remove, retype } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
-import { renamesOf } from '../../references/renames.ts';
-import type { Step } from '../../route.ts';
+import { renamesOf } from '../../engine/config/references/renames.ts';
+import type { Step } from '../../engine/route.ts';
 import { optionText } from '../conversions.ts';
 import { keepWhileSet } from '../guards.ts';
 import { addRenames, insertBelow, moveAttributes, type Moves, renamesFor } from '../moves.ts';

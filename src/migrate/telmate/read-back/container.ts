@@ -2,7 +2,7 @@ import type { Drive, Nic } from '../../../pve/guest.ts';
 import { parseOptions } from '../../../pve/options.ts';
 import { optionsOf, settingOf } from '../../../pve/settings.ts';
 import { type JsonObject, objectsIn } from '../../../util/json.ts';
-import type { Instance, ReadBackContext } from '../../route.ts';
+import type { Instance, ReadBackContext } from '../../engine/route.ts';
 import { followHcl, type Reading, readingOf, spelledAs } from './reading.ts';
 import { readPlacement } from './vm.ts';
 

@@ -9,7 +9,7 @@ import { formatSize } from '../../../pve/size.ts';
 import { BUSES, busOf, compareSlots, numbersOf, SLOTS } from '../../../pve/volumes.ts';
 import { valueAt } from '../../../util/attribute-path.ts';
 import { isJsonObject, objectsIn, type Json, type JsonObject } from '../../../util/json.ts';
-import { knownValuesOf } from '../../site.ts';
+import { knownValuesOf } from '../../engine/site.ts';
 import type { Reading } from './reading.ts';
 
 const FLAGS = new Set(['backup', 'iothread', 'replicate', 'ro', 'ssd']);

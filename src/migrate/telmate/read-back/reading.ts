@@ -1,6 +1,6 @@
 import { emptyGuest, type Guest } from '../../../pve/guest.ts';
 import type { Json, JsonObject } from '../../../util/json.ts';
-import type { Instance, ReadBackContext } from '../../route.ts';
+import type { Instance, ReadBackContext } from '../../engine/route.ts';
 
 /** One guest, as the parts of a read-back see it. */
 export interface Reading extends ReadBackContext {

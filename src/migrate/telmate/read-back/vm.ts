@@ -5,7 +5,7 @@ import { CPU_FLAGS, IPCONFIGS, STARTUP_OPTIONS } from '../../../providers/telmat
 import type { Options } from '../../../pve/guest.ts';
 import { optionsOf, settingOf } from '../../../pve/settings.ts';
 import type { Json, JsonObject } from '../../../util/json.ts';
-import type { Instance, ReadBackContext } from '../../route.ts';
+import type { Instance, ReadBackContext } from '../../engine/route.ts';
 import { readNics, readOtherDevices, readPci, readUsb } from './devices.ts';
 import { readDrives } from './drives.ts';
 import { followHcl, readingOf, spelledAs, spellingOf, type Reading } from './reading.ts';

@@ -4,8 +4,8 @@ import { quote } from '../../../hcl/edit/source-text.ts';
 import { isFrom } from '../../../providers/span.ts';
 import { CPU_FLAGS } from '../../../providers/telmate/device-fields.ts';
 import { parseOptions } from '../../../pve/options.ts';
-import type { Step } from '../../route.ts';
-import { convertAttribute, type Conversion } from '../../values/convert.ts';
+import type { Step } from '../../engine/route.ts';
+import { convertAttribute, type Conversion } from '../../engine/values/convert.ts';
 
 const IN_BLOCK = { cpu_type: 'type', cores: 'cores', sockets: 'sockets', vcpus: 'vcores', numa: 'numa' };
 

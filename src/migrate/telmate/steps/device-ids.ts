@@ -1,6 +1,6 @@
 import { attributeOf, blocksOf, contentOf, insertAt } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, type DraftBlock } from '../../../hcl/edit/draft.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import { positionOf } from './positions.ts';
 
 export function lacksIds({ block }: ResourceDraft, type: string): boolean {

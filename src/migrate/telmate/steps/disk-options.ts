@@ -2,16 +2,16 @@ import { annotate, attributeOf, remove, renameAttribute, setAttribute } from '..
 import type { DraftBlock } from '../../../hcl/edit/draft.ts';
 import { isUpTo } from '../../../providers/span.ts';
 import { DRIVE_OPTIONS, TOTAL_LIMITS } from '../../../providers/telmate/device-fields.ts';
-import { renamesOf, type Renames } from '../../references/renames.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import { sitesIn } from '../../site.ts';
+import { renamesOf, type Renames } from '../../engine/config/references/renames.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import { sitesIn } from '../../engine/site.ts';
 import {
   convertAttribute,
   FLAG_TO_BOOL,
   knownValues,
   placeholderToNull,
   type Conversion,
-} from '../../values/convert.ts';
+} from '../../engine/values/convert.ts';
 
 const RENAMED = DRIVE_OPTIONS.flatMap(({ v2, v3 }) => (v2 && v3 && v2 !== v3 ? [[v2, v3] as const] : []));
 const GONE = ['id', 'file', 'volume', 'media', 'storage_type', 'import_from'];

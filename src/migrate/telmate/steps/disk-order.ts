@@ -16,9 +16,9 @@ import { indentRest } from '../../../hcl/edit/indentation.ts';
 import { printItems } from '../../../hcl/edit/print.ts';
 import { argument } from '../../../hcl/edit/source-text.ts';
 import { compareSlots } from '../../../pve/volumes.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Step } from '../../route.ts';
-import { collectionKindOf } from '../../values/collection-kind.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Step } from '../../engine/route.ts';
+import { collectionKindOf } from '../../engine/values/collection-kind.ts';
 import { forEachOf } from './positions.ts';
 
 const REASON = 'The provider lists disks by bus, then by number, as these keys sort.';

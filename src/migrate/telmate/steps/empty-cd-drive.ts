@@ -1,5 +1,5 @@
 import { blocksOf, contentOf, contentsAt, setAttribute } from '../../../hcl/edit/body.ts';
-import type { Step } from '../../route.ts';
+import type { Step } from '../../engine/route.ts';
 
 /** From 3.0.1-rc9 a block with nothing in it counts as no block, so a new guest would not get the drive. */
 export const emptyCdDrive: Step = {

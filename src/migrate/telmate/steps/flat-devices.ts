@@ -2,7 +2,7 @@ import { attributeOf, blocksOf, gather, remove, setAttribute } from '../../../hc
 import { piecesOf, quote, templateText } from '../../../hcl/edit/source-text.ts';
 import { isUpTo } from '../../../providers/span.ts';
 import { CLOUD_INIT_ATTRIBUTES } from '../../../providers/telmate/device-fields.ts';
-import type { Step } from '../../route.ts';
+import type { Step } from '../../engine/route.ts';
 
 const DISK = { disk_gb: 'size', storage: 'storage', storage_type: 'type' };
 const NIC = { nic: 'model', bridge: 'bridge', vlan: 'tag', mac: 'macaddr' };

@@ -1,9 +1,9 @@
 import { attributeOf, blocksOf } from '../../../hcl/edit/body.ts';
 import { isFrom, isUpTo } from '../../../providers/span.ts';
 import { objectsIn } from '../../../util/json.ts';
-import { missingFacts } from '../../missing-facts.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Instance, Step } from '../../route.ts';
+import { missingFacts } from '../../engine/checks/missing-facts.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Instance, Step } from '../../engine/route.ts';
 import { HIDDEN_PASSWORD } from '../read-back/vm.ts';
 
 /** Until 3.0.1-rc4 the state lacks cloud-init and CD drives and serial ports. Later, the `disk` list hides drives. */

@@ -2,9 +2,9 @@ import { attributeOf, blocksOf, dynamicBlock, insertAt, remove, take } from '../
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { argument, quote } from '../../../hcl/edit/source-text.ts';
 import { isFrom } from '../../../providers/span.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Step } from '../../route.ts';
-import { allValues } from '../../values/convert.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Step } from '../../engine/route.ts';
+import { allValues } from '../../engine/values/convert.ts';
 import { plantInTree, treePath } from './disk-tree.ts';
 
 interface IdeAttribute {

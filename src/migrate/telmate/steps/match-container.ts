@@ -1,7 +1,7 @@
 import { attributeOf } from '../../../hcl/edit/body.ts';
 import { objectsIn } from '../../../util/json.ts';
-import type { Step } from '../../route.ts';
-import { matchGuests } from '../../values/match-guest.ts';
+import type { Step } from '../../engine/route.ts';
+import { matchGuests } from '../../engine/values/match-guest.ts';
 import { CONTAINER_FIELDS, POOL_FIELDS } from '../fields.ts';
 
 export const matchContainer: Step = {

@@ -1,8 +1,8 @@
 import { attributeOf, remove } from '../../../hcl/edit/body.ts';
 import { isFrom, isUpTo } from '../../../providers/span.ts';
-import { renamesOf } from '../../references/renames.ts';
-import type { Step } from '../../route.ts';
-import { convertAttribute, placeholderToNull, type Conversion } from '../../values/convert.ts';
+import { renamesOf } from '../../engine/config/references/renames.ts';
+import type { Step } from '../../engine/route.ts';
+import { convertAttribute, placeholderToNull, type Conversion } from '../../engine/values/convert.ts';
 import { addIds, lacksIds } from './device-ids.ts';
 
 export const NO_VLAN: Conversion = {

@@ -3,9 +3,9 @@ import { mapResults, optionPiecesOf, templateText, type Piece } from '../../../h
 import { isFrom } from '../../../providers/span.ts';
 import { IPCONFIGS } from '../../../providers/telmate/device-fields.ts';
 import { parseOptions } from '../../../pve/options.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import type { Step } from '../../route.ts';
-import { convertAttribute } from '../../values/convert.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Step } from '../../engine/route.ts';
+import { convertAttribute } from '../../engine/values/convert.ts';
 import { CICUSTOM_ORDER, inOrder, IPCONFIG_ORDER } from '../read-back/vm.ts';
 
 function reordered(text: string, order: string[]): string {

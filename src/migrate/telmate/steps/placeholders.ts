@@ -1,5 +1,5 @@
-import type { Step } from '../../route.ts';
-import { convertAttribute, placeholderToNull } from '../../values/convert.ts';
+import type { Step } from '../../engine/route.ts';
+import { convertAttribute, placeholderToNull } from '../../engine/values/convert.ts';
 
 /** `vmid = 0` and `machine = ""` meant "not set". 3.x refuses both. */
 export const placeholders: Step = {

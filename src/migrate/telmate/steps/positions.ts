@@ -1,8 +1,8 @@
 import { attributeOf, isDynamic, iteratorOf } from '../../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../../hcl/edit/draft.ts';
 import { argument } from '../../../hcl/edit/source-text.ts';
-import type { ResourceDraft } from '../../resource-draft.ts';
-import { collectionKindOf } from '../../values/collection-kind.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import { collectionKindOf } from '../../engine/values/collection-kind.ts';
 
 export const forEachOf = (block: DraftBlock): string => attributeOf(block, 'for_each')?.text ?? '[]';
 

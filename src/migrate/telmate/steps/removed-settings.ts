@@ -1,5 +1,5 @@
 import { attributeOf, remove } from '../../../hcl/edit/body.ts';
-import type { Step } from '../../route.ts';
+import type { Step } from '../../engine/route.ts';
 
 const REMOVED = {
   preprovision: 'the provider no longer provisions guests',

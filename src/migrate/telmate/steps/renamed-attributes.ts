@@ -1,5 +1,5 @@
 import { attributeOf, renameAttribute } from '../../../hcl/edit/body.ts';
-import type { Step } from '../../route.ts';
+import type { Step } from '../../engine/route.ts';
 
 function renamed(id: string, since: string, old: string, name: string): Step {
   return {

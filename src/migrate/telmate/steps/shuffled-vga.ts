@@ -1,5 +1,5 @@
 import { objectsIn } from '../../../util/json.ts';
-import type { Step } from '../../route.ts';
+import type { Step } from '../../engine/route.ts';
 
 /** The provider's API library joins the options of `vga` in the order of a Go map, which is random. */
 export const shuffledVga: Step = {

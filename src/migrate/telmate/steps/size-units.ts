@@ -1,5 +1,5 @@
-import { type Rename, type Renames, renamesOf } from '../../references/renames.ts';
-import type { Step } from '../../route.ts';
+import { type Rename, type Renames, renamesOf } from '../../engine/config/references/renames.ts';
+import type { Step } from '../../engine/route.ts';
 
 const nested = (depth: number, leaf: Renames): Rename => ({
   elements: depth > 0 ? new Map([['*', nested(depth - 1, leaf)]]) : leaf,

@@ -3,7 +3,7 @@ import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { argument, mapResults, optionPiecesOf, templateText, type Piece } from '../../../hcl/edit/source-text.ts';
 import { optionNames } from '../../../providers/fields.ts';
 import { STARTUP_OPTIONS } from '../../../providers/telmate/device-fields.ts';
-import type { Step } from '../../route.ts';
+import type { Step } from '../../engine/route.ts';
 
 const UNSET = '-1';
 

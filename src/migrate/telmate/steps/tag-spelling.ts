@@ -1,5 +1,5 @@
-import type { Step } from '../../route.ts';
-import { convertAttribute } from '../../values/convert.ts';
+import type { Step } from '../../engine/route.ts';
+import { convertAttribute } from '../../engine/values/convert.ts';
 
 /** 3.x splits tags only at `;` and `,`, and compares their case, which PVE has usually folded. */
 export const tagSpelling: Step = {

@@ -1,5 +1,5 @@
 import { shellWord } from '../../../util/shell.ts';
-import type { Step } from '../../route.ts';
+import type { Step } from '../../engine/route.ts';
 
 /** The keys of which 3.x reads the first option without looking at its name: the option that must come first, and the part of it to keep. */
 const LEADING_OPTIONS: [key: RegExp, option: RegExp][] = [

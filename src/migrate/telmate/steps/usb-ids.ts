@@ -1,6 +1,6 @@
 import { attributeOf, remove, renameAttribute } from '../../../hcl/edit/body.ts';
-import { renamesOf } from '../../references/renames.ts';
-import type { Step } from '../../route.ts';
+import { renamesOf } from '../../engine/config/references/renames.ts';
+import type { Step } from '../../engine/route.ts';
 import { usbSelectorOf } from '../read-back/devices.ts';
 import { addIds, lacksIds } from './device-ids.ts';
 

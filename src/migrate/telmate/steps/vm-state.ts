@@ -1,7 +1,7 @@
 import { attributeOf, remove, renameAttribute, setAttribute } from '../../../hcl/edit/body.ts';
 import { isFrom } from '../../../providers/span.ts';
-import type { Step } from '../../route.ts';
-import { convertAttribute } from '../../values/convert.ts';
+import type { Step } from '../../engine/route.ts';
+import { convertAttribute } from '../../engine/values/convert.ts';
 import { isRunning } from '../read-back/vm.ts';
 
 /** `oncreate` acted once. Its successor is enforced at every apply, and by default starts a VM that is stopped. */

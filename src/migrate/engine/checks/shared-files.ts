@@ -1,0 +1,51 @@
+import { listOf } from '../../../rules/wording.ts';
+import { TERRAGRUNT_ROUTE } from '../../../terraform/backend/unsettled.ts';
+import type { Reader, Readers } from '../../../terraform/readers/find-readers.ts';
+import { SEARCH_DIR } from '../../../terraform/readers/search-area.ts';
+import { type Remark, remarkOf, type Remarks } from '../report.ts';
+
+const RULE = 'core/shared-file';
+
+const OWN_COPY =
+  'Give each root module its own copy of what they share (cp -RL, beside the original), point its `source` or link at that copy, and run init. Then migrate them one at a time.';
+
+/** Who reads what, as a sentence without its full stop. */
+export function describeReader({ dir, kind, files, unsureAt }: Reader): string {
+  const subject = { root: 'The root module', unit: 'The Terragrunt unit', library: 'The module' }[kind];
+  const doubt = unsureAt ? ` (tfpx cannot tell what ${unsureAt} calls)` : '';
+  return `${subject} ${dir} ${unsureAt ? 'may read' : 'reads'} ${listOf(files, 3)}${doubt}`;
+}
+
+function wayOut({ dir, kind, unsureAt }: Reader, isOnlyRoot: boolean): string {
+  if (unsureAt) {
+    return `Make that file readable, with each \`source\` a plain string. Or set ${SEARCH_DIR} to a folder that holds every real caller, and not ${dir}.`;
+  }
+  if (kind === 'unit') return TERRAGRUNT_ROUTE;
+  return isOnlyRoot ? `Migrate ${dir} instead: that edits the modules which it calls.` : OWN_COPY;
+}
+
+/** What the other readers of the edited files mean for a migration. `isRoot` is about the folder that was named. */
+export function sharedFiles({ readers, closed }: Readers, isRoot: boolean): Remarks {
+  const roots = readers.filter(({ kind }) => kind !== 'library');
+  const blockers = roots.map((reader) =>
+    remarkOf(RULE, {
+      message: `${describeReader(reader)}, which this migration edits. Its state would stay behind, and its next plan could fail or destroy its guests.`,
+      help: wayOut(reader, !isRoot && roots.length === 1),
+    }),
+  );
+  const help = 'If a state belongs to it, migrate that before its next plan.';
+  const notes = [
+    ...readers
+      .filter(({ kind }) => kind === 'library')
+      .map((reader) => `${describeReader(reader)} too. It shows no sign of a state, and was left as it is.`),
+    ...closed.map((folder) => `${folder} cannot be listed, so it was not searched for other root modules.`),
+  ];
+  return { blockers, notes: notes.map((message) => remarkOf(RULE, { message, help })) };
+}
+
+export function writeInCache(path: string, cache: string): Remark {
+  return remarkOf('core/cache', {
+    message: `${path} lies in the cache ${cache}. What is written there is lost when it is filled again, the backup too, while the source stays old.`,
+    help: /terragrunt/.test(cache) ? TERRAGRUNT_ROUTE : 'Migrate the folder that it was copied from.',
+  });
+}

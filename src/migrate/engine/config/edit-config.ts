@@ -1,0 +1,105 @@
+import type { Configuration } from '../../../hcl/configuration.ts';
+import { blocksOf } from '../../../hcl/edit/body.ts';
+import { printFile } from '../../../hcl/edit/print.ts';
+import { groupBy } from '../../../util/group.ts';
+import { type Declared, Drafts, type Edited, editResource, finishResource } from './hcl-drafts.ts';
+import { rewriteReferences } from './references/files.ts';
+import type { Remarks } from '../report.ts';
+import { admitsVersion, moveRequirements } from './requirements.ts';
+import { schemaCheck } from './schema-check.ts';
+import type { Request, Survey } from '../survey.ts';
+import { unreachableHcl, unreadHcl } from './unreachable-hcl.ts';
+import { unusedVariables } from './unused-variables.ts';
+
+export interface FileChange {
+  path: string;
+  before: string;
+  after: string;
+}
+
+export interface BlockEdit {
+  declared: Declared;
+  edited: Edited;
+  /** The HCL that the state follows: the edited block, or the user's own if that already suits the target. */
+  followed: Edited;
+}
+
+export function editBlocks(request: Request, { declared }: Survey, drafts: Drafts): BlockEdit[] {
+  const [configuration] = request.workspaces.map((workspace) => workspace.configuration);
+  const isPinned = configuration !== undefined && admitsVersion(configuration, request.target);
+  const untouched = new Drafts();
+  return declared.map((block) => {
+    const hasMoved = block.resource.type === block.way.targetType && block.source.provider !== request.target.provider;
+    const edited = editResource(block, hasMoved ? [] : [...block.way.steps, schemaCheck], drafts, request);
+    const suits =
+      isPinned && block.resource.type === block.way.targetType && !edited.steps.some(({ breaking }) => breaking);
+    return {
+      declared: block,
+      edited,
+      followed: request.keeps === 'state' && suits ? editResource(block, [], untouched, request) : edited,
+    };
+  });
+}
+
+function typeRenames({ sources }: Survey): Map<string, string> {
+  const pairs = [...sources.keys()].flatMap(({ resources, renamedTypes = [] }) => [
+    ...[...resources].map(([type, { targetType }]) => [type, targetType] as const),
+    ...renamedTypes,
+  ]);
+  return new Map(pairs.filter(([type, renamed]) => type !== renamed));
+}
+
+/** The rest of the HCL's half: requirements, types, references. Returns the files that change. */
+export function finishConfiguration(
+  configuration: Configuration,
+  request: Request,
+  found: Survey,
+  edits: BlockEdit[],
+  drafts: Drafts,
+  remarks: Remarks,
+): FileChange[] {
+  const { target } = request;
+  for (const { declared, edited } of edits) {
+    finishResource(edited.draft, drafts.fileOf(declared.resource.file));
+    remarks.blockers.push(...edited.remarks.blockers);
+    remarks.notes.push(...edited.remarks.notes);
+  }
+  const types = typeRenames(found);
+  const sourceFiles = configuration.modules.flatMap(({ files }) => files);
+  for (const file of types.size > 0 ? sourceFiles : []) {
+    for (const block of blocksOf(drafts.fileOf(file), 'resource'))
+      block.labels = block.labels.map((label, at) => (at === 0 && types.get(label)) || label);
+  }
+  for (const [route, source] of found.sources) moveRequirements(configuration, route, source, target, drafts, remarks);
+
+  const moving = [...found.sources].filter(([, source]) => source.version !== target.version);
+  const names = moving.flatMap(([route]) => [...route.resources.keys(), `${route.from}/proxmox`]);
+  const oldNames = names.length > 0 ? new RegExp(`\\b(${names.join('|')})\\b`, 'i') : undefined;
+  remarks.blockers.push(
+    ...unreachableHcl(
+      configuration,
+      edits.map(({ declared, edited }) => [declared, edited]),
+      drafts,
+      oldNames,
+    ),
+  );
+  remarks.notes.push(...unreadHcl(configuration));
+
+  const reshaped = edits.filter(
+    ({ declared, edited }) => edited.steps.length > 0 || declared.source.version !== target.version,
+  );
+  const byModule = [...groupBy(reshaped, ({ declared }) => declared.resource.module.dir)].map(([dir, inModule]) => {
+    const entries = inModule.map(
+      ({ declared: { resource }, edited }) => [`${resource.type}.${resource.name}`, edited.draft.renames] as const,
+    );
+    return [dir, new Map(entries)] as const;
+  });
+  const texts = new Map(drafts.files.map((file) => [file.source.path, printFile(file)]));
+  rewriteReferences(configuration, texts, { renames: new Map(byModule), types }, found.routed.length > 0, remarks);
+  remarks.notes.push(...unusedVariables(configuration, texts));
+
+  const editable = configuration.modules.filter(({ remote }) => !remote).flatMap(({ files }) => files);
+  return editable
+    .map(({ path, text }) => ({ path, before: text, after: texts.get(path) ?? text }))
+    .filter(({ before, after }) => before !== after);
+}

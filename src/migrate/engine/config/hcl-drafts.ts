@@ -1,0 +1,130 @@
+import type { Configuration, ResourceInstance } from '../../../hcl/configuration.ts';
+import { insertAt } from '../../../hcl/edit/body.ts';
+import { draftFile, type DraftBlock, type DraftFile } from '../../../hcl/edit/draft.ts';
+import { printItems } from '../../../hcl/edit/print.ts';
+import { locate } from '../../../hcl/locate.ts';
+import type { Scope } from '../../../hcl/scope.ts';
+import { ignoredPaths } from '../../../hcl/settings.ts';
+import type { Block, Expression, SourceFile } from '../../../hcl/syntax.ts';
+import type { Release } from '../../../providers/releases.ts';
+import type { BlockSchema } from '../../../providers/schema.ts';
+import { isFrom } from '../../../providers/span.ts';
+import { isWithin, type AttributePath } from '../../../util/attribute-path.ts';
+import { translateIgnoreChanges, translatePath } from './references/ignore-changes.ts';
+import { remarkOf, type Remark, type Remarks } from '../report.ts';
+import type { PlacedMessage, ResourceDraft } from '../resource-draft.ts';
+import type { Instance, ResourceRoute, Step, MigrationContext } from '../route.ts';
+import { Site } from '../site.ts';
+import { hoistTemplateTable } from '../values/template-table.ts';
+
+/** The files being edited, each drafted when first needed. */
+export class Drafts {
+  readonly #files = new Map<string, DraftFile>();
+  readonly #newLocals = new Set<string>();
+
+  get files(): DraftFile[] {
+    return [...this.#files.values()];
+  }
+
+  fileOf(source: SourceFile): DraftFile {
+    const file = this.#files.get(source.path) ?? draftFile(source);
+    this.#files.set(source.path, file);
+    return file;
+  }
+
+  blockOf(source: SourceFile, block: Block): DraftBlock {
+    return this.fileOf(source).original[
+      source.body.items.findIndex(({ start }) => start === block.start)
+    ] as DraftBlock;
+  }
+
+  freeLocalName({ dir, locals }: Configuration['root'], wish: string): string {
+    let name = wish;
+    for (let suffix = 2; locals.has(name) || this.#newLocals.has(`${dir} ${name}`); suffix++)
+      name = `${wish}_${suffix}`;
+    this.#newLocals.add(`${dir} ${name}`);
+    return name;
+  }
+}
+
+/** A `resource` block, and every instance that it has. */
+export interface Declared {
+  resource: ResourceInstance;
+  way: ResourceRoute;
+  schema: BlockSchema;
+  source: Release;
+  scopes: { scope: Scope; instance?: Instance }[];
+}
+
+export interface Edited {
+  draft: ResourceDraft;
+  /** The steps that changed the HCL. */
+  steps: Step[];
+  remarks: Remarks;
+}
+
+function addressOf({ resource }: Declared): string {
+  return [...resource.address.modules.map(({ name }) => `module.${name}`), resource.type, resource.name].join('.');
+}
+
+/** Runs steps on a draft of one block. With none, it only gives access to the block's values. */
+export function editResource(
+  declared: Declared,
+  steps: readonly Step[],
+  drafts: Drafts,
+  migrationContext: MigrationContext,
+): Edited {
+  const { resource, way, schema, source, scopes } = declared;
+  const block = drafts.blockOf(resource.file, resource.block);
+  const remarks: Remarks = { blockers: [], notes: [] };
+  const ignored = ignoredPaths(resource.block).map(({ path }) => path);
+  let rule = '';
+  const remark = ({ at, instance, ...message }: PlacedMessage): Remark => {
+    const location = locate(resource.file, at && at.start >= 0 ? at.start : block.start);
+    return remarkOf(rule, message, { address: instance?.address ?? addressOf(declared), location });
+  };
+  const ignores = (path: AttributePath): boolean =>
+    ignored.some((old) => {
+      const translated = translatePath(old, draft.renames);
+      return translated !== undefined && isWithin(path, translated);
+    });
+  const [added, parsed] = [new Set<DraftBlock>(), new Map<string, Expression>()];
+  const draft: ResourceDraft = {
+    ...migrationContext,
+    block,
+    source,
+    schema,
+    sites: scopes.map(({ scope, instance }) => new Site({ instance, added, parsed }, block, scope)),
+    renames: new Map(),
+    added,
+    before: [],
+    ignores,
+    readBack: (site) => way.readBack(site.instance, { ...migrationContext, schema, declared: site, ignores }),
+    freeLocalName: (wish) => drafts.freeLocalName(resource.module, wish),
+    note: (message) => void remarks.notes.push(remark(message)),
+    refuse: (message) => void remarks.blockers.push(remark(message)),
+  };
+
+  let text = printItems([block]);
+  const changedBy = steps.filter((step) => {
+    if (!step.migrate || (step.since && !isFrom(migrationContext.target, step.since))) return false;
+    rule = step.id;
+    step.migrate(draft);
+    const before = text;
+    text = printItems([block]);
+    return text !== before;
+  });
+  return { draft, steps: changedBy, remarks };
+}
+
+/** The last edits, after which the draft can no longer be evaluated. */
+export function finishResource(draft: ResourceDraft, file: DraftFile): void {
+  const { block, before } = draft;
+  hoistTemplateTable(draft);
+  translateIgnoreChanges(block, draft.renames);
+  for (const added of before) {
+    // A comment that stands apart from the resource, such as the file's header, stays above both.
+    added.above.unshift(...block.above.splice(0, block.above.findLastIndex(({ text }) => !text.trim()) + 1));
+    insertAt(file, added, file.items.indexOf(block));
+  }
+}

@@ -1,0 +1,209 @@
+import { join } from 'node:path';
+import type { Configuration } from '../../../../hcl/configuration.ts';
+import { withLineEndsOf } from '../../../../hcl/edit/print.ts';
+import { locate } from '../../../../hcl/locate.ts';
+import { type Module, resourceKey } from '../../../../hcl/module.ts';
+import { parseFile } from '../../../../hcl/parse.ts';
+import type { Attribute, Block, Body, Expression, SourceFile, Span } from '../../../../hcl/syntax.ts';
+import { attributeOf } from '../../../../hcl/walk.ts';
+import { remarkOf, type Remarks } from '../../report.ts';
+import { bind, type ExpressionContext, type Names, rewrite, splice, type Splice } from './expression.ts';
+import { collectionOf, elementOf, type Flow, holdsMigrated, recordOf } from './flow.ts';
+import type { Renames } from './renames.ts';
+
+/** What a migration did to the resources that others refer to. */
+export interface Changes {
+  /** By module folder, then by `TYPE.NAME` with the old type. */
+  renames: ReadonlyMap<string, ReadonlyMap<string, Renames>>;
+  /** New names of types. */
+  types: ReadonlyMap<string, string>;
+}
+
+const RULE = 'core/references';
+const ADDRESS_BLOCKS = new Set(['moved', 'import', 'removed']);
+const isRepeated = (block: Block): boolean => ['count', 'for_each'].some((name) => attributeOf(block, name));
+
+/** Follows migrated resources through locals, module outputs and module inputs. */
+class Flows {
+  readonly #modules: Map<string, Configuration['modules'][number]>;
+  readonly #known = new Map<Attribute, Flow | undefined>();
+
+  constructor(
+    modules: Configuration['modules'],
+    private readonly changes: Changes,
+  ) {
+    this.#modules = new Map(modules.map((module) => [join(module.dir), module]));
+  }
+
+  #flowOf(module: Module, file: SourceFile, attribute: Attribute | undefined, owner?: Block): Flow | undefined {
+    if (attribute && !this.#known.has(attribute)) {
+      // Set first, which ends a cycle of references.
+      this.#known.set(attribute, undefined);
+      const quiet = { source: file.text, refuse: () => {}, lose: () => {} };
+      this.#known.set(attribute, rewrite(attribute.expression, this.namesIn(module, file, owner), quiet).flow);
+    }
+    return attribute && this.#known.get(attribute);
+  }
+
+  #calledBy(module: Module, name: string): Module | undefined {
+    const child = this.#modules.get(join(module.dir))?.children.get(name);
+    return child && this.#modules.get(join(child.module.dir));
+  }
+
+  #outputsOf(module: Module, name: string): Flow | undefined {
+    const [call, child] = [module.calls.get(name), this.#calledBy(module, name)];
+    if (!call || !child) return undefined;
+    const outputs = [...child.outputs].map(
+      ([output, { file, block }]) => [output, () => this.#flowOf(child, file, attributeOf(block, 'value'))] as const,
+    );
+    return isRepeated(call.block) ? collectionOf(recordOf(new Map(outputs))) : recordOf(new Map(outputs));
+  }
+
+  #inputOf(module: Module, variable: string): Flow | undefined {
+    for (const caller of this.#modules.values()) {
+      for (const [name, { file, block }] of caller.calls) {
+        const flow =
+          this.#calledBy(caller, name) === module && this.#flowOf(caller, file, attributeOf(block, variable), block);
+        if (flow) return flow;
+      }
+    }
+    return undefined;
+  }
+
+  instanceOf(module: Module, type: string, name: string): Flow | undefined {
+    const renames = this.changes.renames.get(module.dir)?.get(`${type}.${name}`);
+    return renames && { kind: 'migrated', renames };
+  }
+
+  #fieldOf(module: Module, root: string, name: string): Flow | undefined {
+    if (root === 'module') return this.#outputsOf(module, name);
+    if (root === 'var') return this.#inputOf(module, name);
+    const local = root === 'local' ? module.locals.get(name) : undefined;
+    if (local) return this.#flowOf(module, local.file, local.attribute);
+    const resource = module.resources.get(resourceKey({ mode: 'managed', type: root, name }));
+    const instance = this.instanceOf(module, root, name);
+    return resource && isRepeated(resource.block) ? collectionOf(instance) : instance;
+  }
+
+  /** The names that an expression can use inside a top-level block. */
+  namesIn(module: Module, file: SourceFile, owner?: Block): Names {
+    return (root) => {
+      if (root === 'each')
+        return {
+          flow: recordOf(
+            new Map([['value', () => elementOf(this.#flowOf(module, file, owner && attributeOf(owner, 'for_each')))]]),
+          ),
+        };
+      const flow: Flow = { kind: 'record', field: (name) => this.#fieldOf(module, root, name), names: () => [] };
+      return { flow, text: this.changes.types.get(root) ?? root };
+    };
+  }
+}
+
+const REFERENCE = /\bproxmox_\w+(?:\.[\w-]+|\[[^[\]]+\])+/g;
+
+/** `replace_triggered_by` takes only references. Of a value that is now worked out, the last part stands for it. */
+function triggerSplices(triggers: Expression[], names: Names, context: ExpressionContext): Splice[] {
+  return triggers.map((trigger) => {
+    const { text } = rewrite(trigger, names, context);
+    return { ...trigger, text: text.match(REFERENCE)?.at(-1) ?? text };
+  });
+}
+
+function splicesIn(body: Body, names: Names, context: ExpressionContext): Splice[] {
+  return body.items.flatMap((item): Splice[] => {
+    if (item.kind === 'attribute') {
+      if (item.name === 'replace_triggered_by' && item.expression.kind === 'tuple')
+        return triggerSplices(item.expression.elements, names, context);
+      const isPathList = item.name === 'ignore_changes';
+      return isPathList ? [] : [{ ...item.expression, text: rewrite(item.expression, names, context).text }];
+    }
+    const forEach = item.type === 'dynamic' ? attributeOf(item, 'for_each') : undefined;
+    if (!forEach) return splicesIn(item, names, context);
+    const iterator = attributeOf(item, 'iterator')?.expression;
+    const element = elementOf(rewrite(forEach.expression, names, context).flow);
+    const inner = bind(
+      names,
+      iterator?.kind === 'variable' ? iterator.name : (item.labels[0] ?? ''),
+      recordOf(new Map([['value', () => element]])),
+    );
+    return item.items.flatMap((part) => splicesIn({ items: [part] }, part === forEach ? names : inner, context));
+  });
+}
+
+/** `moved`, `import` and `removed` hold addresses, in which only the type changes. */
+function addressSplices(block: Block, source: string, types: Changes['types']): Splice[] {
+  const splices = ['from', 'to'].flatMap((name) => {
+    const span = attributeOf(block, name)?.expression;
+    const text =
+      span && source.slice(span.start, span.end).replace(/"[^"]*"|\w+(?=\.)/g, (word) => types.get(word) ?? word);
+    return span && text ? [{ ...span, text }] : [];
+  });
+  // A block that made this very change of type would now move a resource onto itself.
+  return splices[0]?.text === splices[1]?.text ? [] : splices.sort((a, b) => a.start - b.start);
+}
+
+/**
+ * Translates every reference to a migrated resource in the given texts, by file path.
+ * `keepsOutputs`: a root output whose value would change its shape is refused, as the next plan would show it.
+ */
+export function rewriteReferences(
+  configuration: Configuration,
+  texts: Map<string, string>,
+  changes: Changes,
+  keepsOutputs: boolean,
+  remarks: Remarks,
+): void {
+  const flows = new Flows(configuration.modules, changes);
+  const oldTypes = new Map([...changes.types].map(([old, renamed]) => [renamed, old]));
+
+  function splicesOfBlock(
+    module: Module,
+    file: SourceFile,
+    block: Block,
+    say: (kind: keyof Remarks, at: Span, message: string, help: string) => void,
+  ): Splice[] {
+    if (ADDRESS_BLOCKS.has(block.type)) return addressSplices(block, file.text, changes.types);
+    const [type = '', name = ''] = block.labels;
+    const self = flows.instanceOf(module, type, name) ?? flows.instanceOf(module, oldTypes.get(type) ?? '', name);
+    const names = bind(flows.namesIn(module, file, block), 'self', self);
+    const whole = (at: Span, kind: keyof Remarks): void =>
+      say(
+        kind,
+        at,
+        'This value holds a whole guest or device, whose attributes are no longer the same.',
+        'Name the attributes that you need, and tfpx translates them.',
+      );
+    const context: ExpressionContext = {
+      source: file.text,
+      refuse: (at, attribute, wayOut) =>
+        say('blockers', at, `The reference to ${attribute} cannot be translated.`, wayOut),
+      lose: (at) => whole(at, keepsOutputs ? 'blockers' : 'notes'),
+    };
+    const output =
+      block.type === 'output' && module.dir === configuration.root.dir ? attributeOf(block, 'value') : undefined;
+    if (output && holdsMigrated(rewrite(output.expression, names, context).flow)) context.lose(output);
+    return splicesIn(block, names, context);
+  }
+
+  for (const module of configuration.modules) {
+    for (const original of module.files) {
+      const edited = texts.get(original.path);
+      const file = edited === undefined ? original : parseFile(original.path, edited);
+      const splices = file.body.items.flatMap((block) => {
+        if (block.kind !== 'block') return [];
+        // Lines are given as the user has them, so in an edited file only the block's own is known.
+        const written = original.body.items.find(
+          (item) => item.kind === 'block' && item.type === block.type && item.labels.at(-1) === block.labels.at(-1),
+        );
+        return splicesOfBlock(module, file, block, (kind, at, message, help) => {
+          const same = written && original.text.startsWith(file.text.slice(block.start, at.start), written.start);
+          const location = locate(original, (written?.start ?? 0) + (same ? at.start - block.start : 0));
+          remarks[kind].push(remarkOf(RULE, { message, help }, { location }));
+        });
+      });
+      const text = splice(file.text, { start: 0, end: file.text.length }, splices);
+      if (text !== original.text) texts.set(original.path, withLineEndsOf(original.text, text));
+    }
+  }
+}

@@ -1,0 +1,91 @@
+import type { Configuration } from '../../../hcl/configuration.ts';
+import { printFile } from '../../../hcl/edit/print.ts';
+import { locate } from '../../../hcl/locate.ts';
+import type { Edited, Declared, Drafts } from './hcl-drafts.ts';
+import { type Remark, remarkOf } from '../report.ts';
+
+const RULE = 'core/unreachable-hcl';
+
+const stepsOf = ({ steps }: Edited): string => steps.map(({ id }) => id).join(', ');
+
+/** HCL that needs edits and that tfpx does not write: downloaded modules, JSON files and overridden blocks. */
+export function unreachableHcl(
+  configuration: Configuration,
+  edits: [Declared, Edited][],
+  drafts: Drafts,
+  oldNames: RegExp | undefined,
+): Remark[] {
+  const overridden = edits
+    .filter(([{ resource }, { steps }]) => resource.written.length > 1 && steps.length > 0)
+    .flatMap(([{ resource }, edited]) =>
+      resource.written.slice(1).map(({ file, block }) => {
+        const message = `This block overrides ${resource.type}.${resource.name}, which needs edits (${stepsOf(edited)}).`;
+        return remarkOf(
+          RULE,
+          { message, help: 'Merge it into that resource, and migrate again.' },
+          { location: locate(file, block.start) },
+        );
+      }),
+    );
+
+  const changed = new Set(
+    drafts.files.filter((file) => printFile(file) !== file.source.text).map(({ source }) => source.path),
+  );
+  const remote = configuration.modules
+    .filter((module) => module.remote)
+    .flatMap((module) => module.files.filter(({ path }) => changed.has(path)))
+    .map((file) => {
+      const steps = edits
+        .filter(([{ resource }]) => resource.file.path === file.path)
+        .map(([, edited]) => stepsOf(edited));
+      const message = `This downloaded module needs edits: ${steps.filter(Boolean).join('; ') || 'its provider requirement'}.`;
+      const help =
+        'Copy the module into your repository and point `source` at the copy. Or run tfpx migrate-config in its own repository, and use that release.';
+      return remarkOf(RULE, { message, help }, { location: locate(file, 0) });
+    });
+
+  const json = configuration.modules
+    .flatMap(({ jsonFiles }) => jsonFiles)
+    .flatMap((file) => {
+      const found = oldNames?.exec(file.text);
+      if (!found) return [];
+      const message = `This JSON file names ${found[0]}, and tfpx rewrites only HCL syntax.`;
+      const help = 'Write its Proxmox resources, references and provider requirement in a .tf file, and migrate again.';
+      return [remarkOf(RULE, { message, help }, { location: locate(file, found.index) })];
+    });
+  return [...overridden, ...remote, ...json];
+}
+
+/** Parts of the configuration that were not read, and may or may not need edits. */
+export function unreadHcl({ unresolvedCalls, modules, encryptedVarFiles, missingVarFiles }: Configuration): Remark[] {
+  const calls = unresolvedCalls.map(({ file, block, names, source }) =>
+    remarkOf(
+      RULE,
+      {
+        message: `The module "${names.join('.')}" ${source ? 'is not on disk' : 'has a source that depends on an unknown value'}, so it was not looked at.`,
+        help: `If it uses the Proxmox provider, ${source ? 'run `terraform get`' : 'give that value with --var'} and migrate again.`,
+      },
+      { location: locate(file, block.start) },
+    ),
+  );
+  const unread = (files: string[], why: string, help: string): Remark[] =>
+    files.map((file) => remarkOf(RULE, { message: `${file} ${why}.`, help }));
+  return [
+    ...calls,
+    ...unread(
+      modules.flatMap(({ hiddenFiles }) => hiddenFiles),
+      'is hidden by a .tofu file of the same name, and was left as it is',
+      'Terraform reads it. Edit it too if you run Terraform here.',
+    ),
+    ...unread(
+      encryptedVarFiles,
+      'is encrypted, so its values were not checked against the guests',
+      'Decrypt it and pass the copy with --var-file.',
+    ),
+    ...unread(
+      missingVarFiles,
+      'is named in TF_CLI_ARGS and is missing, so no variable was checked against the guests',
+      'Correct the path. It starts from the root module.',
+    ),
+  ];
+}

@@ -1,0 +1,181 @@
+import type { Configuration } from '../../hcl/configuration.ts';
+import { loadLibrariesFor } from '../../hcl/functions/libraries.ts';
+import { GRANT_AUDIT, withoutAskingAgain } from '../../pve/facts.ts';
+import { formatRelease, type Release } from '../../providers/releases.ts';
+import { formatAddress, type ResourceAddress } from '../../terraform/address.ts';
+import { editState } from '../../terraform/state/edit.ts';
+import type { State } from '../../terraform/state/state.ts';
+import { InputError } from '../../util/errors.ts';
+import type { JsonObject } from '../../util/json.ts';
+import { type BlockEdit, editBlocks, type FileChange, finishConfiguration } from './config/edit-config.ts';
+import { Drafts } from './config/hcl-drafts.ts';
+import type { Workspace } from './instances.ts';
+import { changedOutputs } from './state/outputs.ts';
+import { releaseBlockers, releaseNotes } from './checks/release-limits.ts';
+import { type MigratedResource, type Remark, remarkOf, type Remarks, withoutRepeats } from './report.ts';
+import { type InstanceChange, migrateInstances, stateEditsOf } from './state/edit-state.ts';
+import { oldestOf, type Request, survey, type Survey } from './survey.ts';
+
+export interface StateChange {
+  workspace: string;
+  before: State;
+  after: string;
+}
+
+/** Both halves of a migration, whichever is kept. `files` and `states` hold only what changes. */
+export interface Migration extends Remarks {
+  from?: Release;
+  /** Whether some resource goes to another provider. */
+  changesProvider: boolean;
+  files: FileChange[];
+  states: StateChange[];
+  instances: InstanceChange[];
+  resources: MigratedResource[];
+}
+
+/** Reads a workspace's configuration again, with edited files and the migrated attributes. */
+export type Reload = (
+  workspace: string,
+  overlay: ReadonlyMap<string, string>,
+  resourceValues: (address: ResourceAddress) => JsonObject | undefined,
+) => Promise<Configuration>;
+
+/** Gives references to resources their values: those in `state`, under any that have changed. */
+export function valuesIn(
+  state: State | undefined,
+  changes: InstanceChange[] = [],
+): (address: ResourceAddress) => JsonObject | undefined {
+  const current = (state?.resources ?? []).flatMap(({ instances }) => instances).filter(({ deposed }) => !deposed);
+  const values = new Map(current.map(({ address, attributes }) => [formatAddress(address), attributes]));
+  for (const {
+    instance: { stored },
+    way,
+    attributes,
+  } of changes) {
+    if (!stored.deposed) values.set(formatAddress({ ...stored.address, type: way.targetType }), attributes);
+  }
+  return (address) => values.get(formatAddress(address));
+}
+
+/** The API leaves out a guest that the token may not see, and the migration would silently go by state alone. */
+function unlistedGuests({ cluster }: Request, { routed }: Survey): Remark[] {
+  const unlisted = cluster.api ? routed.filter(({ instance }) => instance.recorded && !instance.facts) : [];
+  return unlisted.map(({ instance }) => {
+    const message = `The API does not list guest ${instance.recorded?.vmid}, so only its state is known.`;
+    return remarkOf(
+      'core/guest-facts',
+      { message, help: `If it still exists, it is hidden. ${GRANT_AUDIT}.` },
+      instance,
+    );
+  });
+}
+
+function resourcesOf(request: Request, instances: InstanceChange[], edits: BlockEdit[]): MigratedResource[] {
+  const several = request.workspaces.length > 1;
+  const inState = instances.map(({ instance, way, steps, edit, restarts }) => {
+    const applied = new Set([...(request.keeps === 'config' ? [] : steps), ...(edit?.followed.steps ?? [])]);
+    const ids = way.steps.filter((step) => applied.has(step)).map(({ id }) => id);
+    return {
+      address: instance.address,
+      steps: ids,
+      firstUpdateRestarts: restarts,
+      ...(several && { workspace: instance.workspace }),
+    };
+  });
+  const stateless = edits.filter(
+    ({ edited }) => request.keeps !== 'state' && !edited.draft.sites.some(({ instance }) => instance),
+  );
+  return [
+    ...inState,
+    ...stateless.map(({ declared, edited }) => ({
+      address: formatAddress(declared.resource.address),
+      steps: edited.steps.map(({ id }) => id),
+      firstUpdateRestarts: false,
+    })),
+  ];
+}
+
+async function migrateState(
+  request: Request,
+  workspace: Workspace,
+  all: InstanceChange[],
+  files: FileChange[],
+  reload: Reload,
+  remarks: Remarks,
+): Promise<StateChange[]> {
+  const { name, state, configuration } = workspace;
+  if (!state) return [];
+  const instances = all.filter((change) => change.workspace === workspace);
+  const edits = stateEditsOf(request, state, instances);
+  if (configuration && instances.some(({ changed }) => changed)) {
+    const isFollowed = instances.every(({ edit }) => edit?.followed === edit?.edited);
+    const overlay = new Map(isFollowed ? files.map(({ path, after }) => [path, after]) : []);
+    const { outputs, notes } = changedOutputs(
+      state,
+      configuration,
+      await reload(name, overlay, valuesIn(state, instances)),
+    );
+    edits.outputs = outputs;
+    remarks.notes.push(...notes);
+  }
+  const after = editState(state, edits);
+  return after === state.text ? [] : [{ workspace: name, before: state, after }];
+}
+
+export async function migrate(request: Request, reload: Reload): Promise<Migration> {
+  const { keeps, target, workspaces } = request;
+  const found = survey(request);
+  if (found.sources.size === 0 && found.blockers.length === 0) {
+    const providers = request.routes.map(({ from }) => from).join(' or ');
+    throw new InputError(
+      `There is nothing to migrate to ${formatRelease(target)}: no resource here is one of ${providers}.`,
+    );
+  }
+  const stateSources = found.routed.map(({ instance }) => instance.source);
+  const origins = keeps === 'config' || stateSources.length === 0 ? [...found.sources.values()] : stateSources;
+  const from = oldestOf(origins.filter(({ provider }) => provider === origins[0]?.provider));
+  const changesProvider = [...found.sources.keys()].some((route) => route.from !== target.provider);
+  const refusals = [...found.blockers, ...releaseBlockers(request, found)];
+  if (refusals.length > 0)
+    return {
+      from,
+      changesProvider,
+      files: [],
+      states: [],
+      instances: [],
+      resources: [],
+      blockers: refusals,
+      notes: [],
+    };
+
+  const [remarks, hcl]: [Remarks, Remarks] = [
+    { blockers: [], notes: [...releaseNotes(request, found), ...unlistedGuests(request, found)] },
+    { blockers: found.unsettled, notes: [] },
+  ];
+  // Steps write expressions with regex(), and must be able to work out their values.
+  if (workspaces.some(({ configuration }) => configuration)) await loadLibrariesFor('regex()');
+  const drafts = new Drafts();
+  const edits = editBlocks(request, found, drafts);
+  const instances = migrateInstances(request, found.routed, edits, remarks);
+  const configuration = workspaces[0]?.configuration;
+  const files = configuration ? finishConfiguration(configuration, request, found, edits, drafts, hcl) : [];
+  const states: StateChange[] = [];
+  for (const workspace of remarks.blockers.length > 0 ? [] : workspaces)
+    states.push(...(await migrateState(request, workspace, instances, files, reload, remarks)));
+
+  // What stands in the way of the HCL does not stop the state, and what was done to the HCL is not kept.
+  const blockers = [...remarks.blockers, ...(keeps === 'state' ? [] : hcl.blockers)];
+  const notes = [...(keeps === 'state' ? hcl.blockers : hcl.notes), ...remarks.notes];
+  for (const remark of [...blockers, ...notes]) remark.help = withoutAskingAgain(remark.help, request.cluster);
+  const resources = resourcesOf(request, instances, edits);
+  return {
+    from,
+    changesProvider,
+    files,
+    states,
+    instances,
+    resources,
+    blockers: withoutRepeats(blockers),
+    notes: withoutRepeats(notes),
+  };
+}

@@ -1,0 +1,76 @@
+import type { Finding } from '../../lint/report.ts';
+import { newerNotice, type Release } from '../../providers/releases.ts';
+
+/** A blocker or a note. */
+export type Remark = Omit<Finding, 'verdict' | 'plan'>;
+
+export interface MigratedResource {
+  address: string;
+  steps: string[];
+  firstUpdateRestarts: boolean;
+  /** Set only when several workspaces are migrated. */
+  workspace?: string;
+}
+
+/** What every migration command gives, and `--format json` prints. */
+export interface MigrationReport {
+  formatVersion: 1;
+  status: 'ready' | 'written' | 'unchanged' | 'blocked';
+  /** Null if nothing tells the release. */
+  from: string | null;
+  to: string;
+  files: string[];
+  resources: MigratedResource[];
+  blockers: Remark[];
+  notes: Remark[];
+  next: string[];
+}
+
+/** What a step has to say. The engine adds the rule, the address and the place. */
+export interface Message {
+  message: string;
+  help: string;
+  path?: string;
+}
+
+export interface Remarks {
+  blockers: Remark[];
+  notes: Remark[];
+}
+
+export function remarkOf(
+  rule: string,
+  { message, help, path }: Message,
+  where: Partial<Pick<Remark, 'address' | 'location'>> = {},
+): Remark {
+  return { rule, address: where.address ?? null, path: path ?? null, message, help, location: where.location ?? null };
+}
+
+/** Module instances and workspaces share their HCL, and so would repeat what is said of it. */
+export function withoutRepeats(remarks: Remark[]): Remark[] {
+  return [...new Map(remarks.map((remark) => [JSON.stringify(remark), remark])).values()];
+}
+
+export function emptyReport(to: string): MigrationReport {
+  return {
+    formatVersion: 1,
+    status: 'unchanged',
+    from: null,
+    to,
+    files: [],
+    resources: [],
+    blockers: [],
+    notes: [],
+    next: [],
+  };
+}
+
+export function newerReleaseNote(release: Release | undefined): Remark[] {
+  const message = newerNotice(release);
+  const help = 'Read its release notes, and the next plan, before you apply anything.';
+  return message ? [remarkOf('core/newer-release', { message, help })] : [];
+}
+
+export function backupNote(folder: string): Remark {
+  return remarkOf('core/backup', { message: `The backup is in ${folder}.`, help: 'tfpx restore undoes this write.' });
+}

@@ -1,0 +1,40 @@
+import type { DraftBlock, DraftItem } from '../../hcl/edit/draft.ts';
+import type { Release } from '../../providers/releases.ts';
+import type { BlockSchema } from '../../providers/schema.ts';
+import type { AttributePath } from '../../util/attribute-path.ts';
+import type { JsonObject } from '../../util/json.ts';
+import type { Rename } from './config/references/renames.ts';
+import type { Message } from './report.ts';
+import type { Instance, MigrationContext } from './route.ts';
+import type { Site } from './site.ts';
+
+export interface PlacedMessage extends Message {
+  /** Default: the resource block. */
+  at?: DraftItem;
+  /** Default: all of them. */
+  instance?: Instance;
+}
+
+/** A `resource` block with all of its instances, in every module call and workspace. Steps edit it in place. */
+export interface ResourceDraft extends MigrationContext {
+  block: DraftBlock;
+  /** The release that the HCL was written for. */
+  source: Release;
+  schema: BlockSchema;
+  /** The block as each instance sees it. Those that are in state have an `instance`; with no state, none has. */
+  sites: Site[];
+  /** By old attribute: how references and `ignore_changes` must now spell it. Steps add to it. */
+  renames: Map<string, Rename>;
+  /** Blocks for devices that the HCL never named. They do not count in the indexes of `ignore_changes`. */
+  added: Set<DraftBlock>;
+  /** New top-level blocks, to stand above this one. */
+  before: DraftBlock[];
+  /** Whether `ignore_changes` covers a path of the new schema. */
+  ignores: (path: AttributePath) => boolean;
+  /** What the target will store for an instance, given the HCL as it now stands. */
+  readBack: (site: Site & { instance: Instance }) => JsonObject;
+  /** A name for a new local value that no other in the module has. */
+  freeLocalName: (wish: string) => string;
+  note: (message: PlacedMessage) => void;
+  refuse: (message: PlacedMessage) => void;
+}

@@ -1,0 +1,100 @@
+import type { DraftBlock } from '../../hcl/edit/draft.ts';
+import type { ProviderName, Release } from '../../providers/releases.ts';
+import type { BlockSchema } from '../../providers/schema.ts';
+import type { ClusterFacts, GuestFacts } from '../../pve/facts.ts';
+import type { Guest } from '../../pve/guest.ts';
+import type { StateInstance } from '../../terraform/state/state.ts';
+import type { AttributePath } from '../../util/attribute-path.ts';
+import type { JsonObject } from '../../util/json.ts';
+import type { Renames } from './config/references/renames.ts';
+import type { Message } from './report.ts';
+import type { ResourceDraft } from './resource-draft.ts';
+import type { Site } from './site.ts';
+
+/** What is known beyond the state and the HCL. */
+export interface MigrationContext {
+  target: Release;
+  cluster: ClusterFacts;
+  /** From `--template NAME=ID`. */
+  templates: ReadonlyMap<string, number>;
+  /** A tfvars file that was not passed, so that inputs may not have their real values. */
+  forgottenVarFile?: string;
+}
+
+/** One object in state, and the guest that it stands for. */
+export interface Instance {
+  address: string;
+  workspace: string;
+  stored: StateInstance;
+  /** The newest release that could have written it. */
+  source: Release;
+  /** The guest as the old state alone describes it. A pool has none. */
+  recorded?: Guest;
+  facts?: GuestFacts;
+  /** The best that is known: the facts, with the node, pool and power of the state where they lack those. */
+  guest?: Guest;
+}
+
+export interface Reporter {
+  note: (message: Message) => void;
+  block: (message: Message) => void;
+}
+
+/** One upstream change. It edits the HCL, and the state then follows that HCL, so the two cannot drift. */
+export interface Step {
+  id: string;
+  /** The first target that needs it. */
+  since?: string;
+  /** The target refuses or misreads HCL that this step would change. */
+  breaking?: boolean;
+  /** Old attributes, as `disk.aio`, whose values it carries over under other names or types. */
+  converts?: readonly string[];
+  /** Old attributes that have no place in the target, each with the reason. */
+  drops?: Readonly<Record<string, string>>;
+  /** Says what stands in the way of one guest, with or without HCL. */
+  check?: (instance: Instance, report: Reporter, context: ReadBackContext) => void;
+  migrate?: (resource: ResourceDraft) => void;
+}
+
+export interface ReadBackContext extends MigrationContext {
+  schema: BlockSchema;
+  /** The instance's migrated HCL, if there is any. */
+  declared?: Site;
+  /** What the steps did to that HCL's attributes. */
+  renames?: Renames;
+  ignores: (path: AttributePath) => boolean;
+}
+
+/** How one type of resource gets to the target. */
+export interface ResourceRoute {
+  targetType: string;
+  /** In order. Those that only change syntax come first, and work without state. */
+  steps: readonly Step[];
+  /** The attributes that the target stores for this guest after a refresh. What is left out is unset. */
+  readBack: (instance: Instance, context: ReadBackContext) => JsonObject;
+  /** Where an old attribute's value is in the new attributes, if anywhere. */
+  movePath: (
+    path: AttributePath,
+    instance: Instance,
+    attributes: JsonObject,
+    renames?: Renames,
+  ) => AttributePath | undefined;
+  /** Why the first update will restart the guest, if it will. */
+  restartCauses?: (instance: Instance, attributes: JsonObject, target: Release) => string[];
+}
+
+/** The way from one provider to a release of the same or another. */
+export interface Route {
+  from: ProviderName;
+  /** By old type. A type that is not here is left as it is, unless the provider changes. */
+  resources: ReadonlyMap<string, ResourceRoute>;
+  /** What to do about a resource or data source that has no route and cannot stay. */
+  wayOutFor?: (type: string, mode: 'managed' | 'data', source: Release) => string | undefined;
+  /** Types that only change their name, in HCL and in state. */
+  renamedTypes?: ReadonlyMap<string, string>;
+  /** The releases that could have written these attributes, oldest first. */
+  versionsOf: (type: string, attributes: JsonObject, pinned?: Release) => readonly string[];
+  migrateProvider?: (block: DraftBlock, source: Release, report: Reporter) => void;
+  /** What everyone who takes this way must know. */
+  notes?: readonly Message[];
+}

@@ -1,0 +1,65 @@
+import { providerOfSource } from '../../../providers/releases.ts';
+import { providerOfType } from '../../../providers/resource-types.ts';
+import type { InstanceEdit, ResourceEdit, StateEdits } from '../../../terraform/state/edit.ts';
+import type { State, StateInstance, StateResource } from '../../../terraform/state/state.ts';
+import type { BlockEdit } from '../config/edit-config.ts';
+import type { Routed } from '../instances.ts';
+import type { Remarks } from '../report.ts';
+import type { ReadBackContext } from '../route.ts';
+import { type MigratedInstance, migrateInstance } from './state-instance.ts';
+import { type Request, schemaFor } from '../survey.ts';
+
+export type InstanceChange = Routed & MigratedInstance & { context: ReadBackContext; edit?: BlockEdit };
+
+export function migrateInstances(
+  request: Request,
+  routed: Routed[],
+  edits: BlockEdit[],
+  remarks: Remarks,
+): InstanceChange[] {
+  const { target, cluster, templates } = request;
+  const declarations = new Map(
+    edits.flatMap((edit) => edit.followed.draft.sites.map((site) => [site.instance, { site, edit }] as const)),
+  );
+  return routed.map((each) => {
+    const { site, edit } = declarations.get(each.instance) ?? {};
+    const ignores = edit?.followed.draft.ignores ?? (() => false);
+    const context = {
+      target,
+      cluster,
+      templates,
+      schema: schemaFor(request, each.way),
+      declared: site,
+      ignores,
+      renames: edit?.followed.draft.renames,
+    };
+    return { ...each, ...migrateInstance(each, context, remarks), context, edit };
+  });
+}
+
+function resourceEditsOf({ routes, target }: Request, state: State): Map<StateResource, ResourceEdit> {
+  const edits = state.resources.flatMap((resource): [StateResource, ResourceEdit][] => {
+    const route = routes.find(({ from }) => from === providerOfType(resource.type, resource.provider.source));
+    if (!route) return [];
+    const type =
+      resource.mode === 'managed'
+        ? (route.resources.get(resource.type)?.targetType ?? route.renamedTypes?.get(resource.type))
+        : undefined;
+    // The host of a private copy does not serve the real provider.
+    const host = providerOfSource(resource.provider.source) ? '' : 'registry.terraform.io/';
+    return [[resource, { type, providerSource: `${host}${target.provider}/proxmox` }]];
+  });
+  return new Map(edits);
+}
+
+export function stateEditsOf(request: Request, state: State, changes: InstanceChange[]): StateEdits {
+  const edits = changes
+    .filter(({ changed }) => changed)
+    .map(({ instance, route, attributes, sensitivePaths }): [StateInstance, InstanceEdit] => {
+      return [instance.stored, { attributes, sensitivePaths, dropPrivate: route.from !== request.target.provider }];
+    });
+  return {
+    resources: resourceEditsOf(request, state),
+    instances: new Map(edits),
+  };
+}

@@ -1,0 +1,71 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Configuration } from '../../../hcl/configuration.ts';
+import { evaluate } from '../../../hcl/evaluate.ts';
+import { locate } from '../../../hcl/locate.ts';
+import { constantOf } from '../../../hcl/settings.ts';
+import { toJson } from '../../../hcl/value.ts';
+import { attributeOf } from '../../../hcl/walk.ts';
+import type { State } from '../../../terraform/state/state.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../../util/json.ts';
+import { type Remark, remarkOf } from '../report.ts';
+
+function valueOf(configuration: Configuration, output: string): Json | undefined {
+  const block = configuration.root.outputs.get(output)?.block;
+  const expression = block && attributeOf(block, 'value')?.expression;
+  return expression && toJson(evaluate(expression, configuration.scope));
+}
+
+/** Terraform's type for a value. Lists and tuples look alike, so the type that was stored decides. */
+function typeOf(value: Json | undefined, stored: Json | undefined): Json {
+  const [kind, inner] = Array.isArray(stored) ? stored : [];
+  if (value === null || value === undefined) return stored ?? 'dynamic';
+  if (typeof value !== 'object') return typeof value === 'boolean' ? 'bool' : typeof value;
+  if (kind === 'list' || kind === 'set' || kind === 'map')
+    return [
+      kind,
+      typeOf(
+        Object.values(value).find((item) => item !== null),
+        inner,
+      ),
+    ];
+  const innerAt = (key: string | number): Json | undefined => (inner as JsonObject | undefined)?.[key];
+  if (Array.isArray(value)) return ['tuple', value.map((item, at) => typeOf(item, innerAt(at)))];
+  return ['object', Object.fromEntries(Object.entries(value).map(([key, item]) => [key, typeOf(item, innerAt(key))]))];
+}
+
+/**
+ * The outputs whose value the new provider reads differently, such as a `vmid` that the old one left empty.
+ * Left as they were, they would be the only change in the next plan.
+ */
+export function changedOutputs(
+  state: State,
+  before: Configuration,
+  after: Configuration,
+): { outputs: Map<string, JsonObject>; notes: Remark[] } {
+  const outputs = new Map<string, JsonObject>();
+  const notes: Remark[] = [];
+  for (const [name, { file, block }] of before.root.outputs) {
+    const entry = state.outputs[name];
+    const stored = isJsonObject(entry) ? entry : {};
+    const [old, value] = [valueOf(before, name), valueOf(after, name)];
+    // One that the migration does not move is left to the user, even if it is stale.
+    if (
+      old === undefined ||
+      value === undefined ||
+      isDeepStrictEqual(old, value) ||
+      isDeepStrictEqual(stored.value ?? null, value)
+    )
+      continue;
+    const sensitive = constantOf(block, 'sensitive') === true;
+    outputs.set(name, { value, type: typeOf(value, stored.type), ...(sensitive && { sensitive }) });
+    const message = `The output "${name}" gets another value, because the new provider reads the guest differently. The state now has that value.`;
+    notes.push(
+      remarkOf(
+        'core/outputs',
+        { message, help: 'Check whatever reads this output.' },
+        { location: locate(file, block.start) },
+      ),
+    );
+  }
+  return { outputs, notes };
+}

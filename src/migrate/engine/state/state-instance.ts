@@ -1,0 +1,137 @@
+import { attributeOf, attributesOf, blocksOf, typeOf } from '../../../hcl/edit/body.ts';
+import type { BlockSchema } from '../../../providers/schema.ts';
+import { isFrom } from '../../../providers/span.ts';
+import { formatPath, valueAt, type AttributePath } from '../../../util/attribute-path.ts';
+import { objectsIn, type JsonObject } from '../../../util/json.ts';
+import { conform, attributesNotInSchema, isEquivalent } from './conform.ts';
+import { checkFacts, type Routed } from '../instances.ts';
+import { remarkOf, type Remarks } from '../report.ts';
+import type { ReadBackContext, Reporter, Step } from '../route.ts';
+import type { Site } from '../site.ts';
+
+export interface MigratedInstance {
+  attributes: JsonObject;
+  sensitivePaths: AttributePath[];
+  changed: boolean;
+  /** The steps that changed what is stored. */
+  steps: Step[];
+  restarts: boolean;
+}
+
+function sensitiveIn(site: Site, path: AttributePath, schema: BlockSchema): AttributePath[] {
+  const own = attributesOf(site.body).filter(({ name, text }) => schema.attributes.has(name) && site.isSensitive(text));
+  const nested = [...new Set(blocksOf(site.body).map(typeOf))].flatMap((type) => {
+    const inner = schema.blocks.get(type);
+    // Terraform marks a set as a whole.
+    const paths =
+      inner && site.children(type)?.flatMap((child) => sensitiveIn(child, [...path, type, child.position], inner));
+    return inner?.nesting === 'set' && paths?.length ? [[...path, type]] : (paths ?? []);
+  });
+  return [...own.map(({ name }) => [...path, name]), ...nested];
+}
+
+/** A mark that the HCL no longer gives would plan an update. */
+function isPlainLiteral(
+  site: Site | undefined,
+  schema: BlockSchema | undefined,
+  [name, index, ...rest]: AttributePath,
+): boolean {
+  if (!site || !schema || typeof name !== 'string') return false;
+  if (typeof index === 'number' && schema.blocks.has(name))
+    return isPlainLiteral(site.children(name)?.[index], schema.blocks.get(name), rest);
+  return (
+    schema.attributes.get(name)?.sensitive === false &&
+    (attributeOf(site.body, name)?.expression.kind ?? 'literal') === 'literal'
+  );
+}
+
+function sensitivePathsOf(
+  { instance, way }: Routed,
+  attributes: JsonObject,
+  { declared, schema, renames }: ReadBackContext,
+): AttributePath[] {
+  const moved = instance.stored.sensitivePaths
+    .map((path) => way.movePath(path, instance, attributes, renames))
+    .filter((path) => path !== undefined)
+    .filter((path) => valueAt(attributes, path) !== undefined && !isPlainLiteral(declared, schema, path));
+  const all = [...moved, ...(declared ? sensitiveIn(declared, [], schema) : [])];
+  return [...new Map(all.map((path) => [formatPath(path), path])).values()];
+}
+
+/** Whether the value at a path such as `disk.aio` is another, in any of the blocks on the way. */
+function differsAt(old: JsonObject | undefined, now: JsonObject | undefined, path: string): boolean {
+  const dot = path.indexOf('.');
+  if (dot < 0) return !isEquivalent(old?.[path] ?? null, now?.[path] ?? null);
+  const [before, after] = [objectsIn(old?.[path.slice(0, dot)]), objectsIn(now?.[path.slice(0, dot)])];
+  return (before.length > after.length ? before : after).some((_, at) =>
+    differsAt(before[at], after[at], path.slice(dot + 1)),
+  );
+}
+
+/** Every old value is carried, converted or dropped for a reason. One that is none of these stops the migration. */
+function accountFor(
+  { instance }: Routed,
+  steps: Step[],
+  schema: BlockSchema,
+  reportFor: (rule: string) => Reporter,
+): void {
+  const homeless = new Set(attributesNotInSchema(schema, instance.stored.attributes));
+  const dropped: string[] = [];
+  for (const path of homeless) {
+    const reason = steps.find(({ drops }) => drops && Object.hasOwn(drops, path))?.drops?.[path];
+    if (reason) dropped.push(`${path} (${reason})`);
+    else if (!steps.some(({ converts }) => converts?.includes(path))) {
+      reportFor('core/unknown-attribute').block({
+        path,
+        message: `The state holds ${path}, which tfpx does not know and the target has no place for.`,
+        help: 'If it was added by hand and is not needed, delete it from the state.',
+      });
+    }
+  }
+  if (dropped.length === 0) return;
+  reportFor('core/dropped-attributes').note({
+    message: `Dropped from the state: ${dropped.join('; ')}.`,
+    help: 'The backup keeps their values.',
+  });
+}
+
+/** The state's half of a migration, for one object. */
+export function migrateInstance(routed: Routed, context: ReadBackContext, remarks: Remarks): MigratedInstance {
+  const { instance, way, resource } = routed;
+  const { schema, target } = context;
+  const old = instance.stored.attributes;
+  const reportFor = (rule: string): Reporter => ({
+    note: (message) => void remarks.notes.push(remarkOf(rule, message, instance)),
+    block: (message) => void remarks.blockers.push(remarkOf(rule, message, instance)),
+  });
+  const steps = way.steps.filter(({ since }) => !since || isFrom(target, since));
+  checkFacts(instance, reportFor('core/guest-facts'));
+  accountFor(routed, steps, schema, reportFor);
+  for (const step of steps) step.check?.(instance, reportFor(step.id), context);
+
+  const read = conform(schema, way.readBack(instance, context), (name) =>
+    reportFor('core/guest-facts').block({
+      message: `The guest's value for ${name} is not a number.`,
+      help: instance.facts ? 'Take the guest facts anew, and do not edit them.' : 'Mend it in the state.',
+    }),
+  );
+  const changed = way.targetType !== resource.type || !isEquivalent(old, read);
+  const attributes = changed ? read : old;
+  const causes = way.restartCauses?.(instance, attributes, target) ?? [];
+  if (causes.length > 0) {
+    reportFor('core/first-update-restarts').note({
+      message: `The first update of any kind will restart the guest: ${causes.join('; ')}.`,
+      help: 'The migration itself restarts nothing. Make your first change at a time when a restart is acceptable.',
+    });
+  }
+  const touches = (path: string): boolean => differsAt(old, attributes, path);
+  return {
+    attributes,
+    sensitivePaths: changed ? sensitivePathsOf(routed, attributes, context) : instance.stored.sensitivePaths,
+    changed,
+    steps: changed
+      ? steps.filter(({ converts = [], drops = {} }) => converts.some(touches) || Object.keys(drops).some(touches))
+      : [],
+    restarts: causes.length > 0,
+  };
+}

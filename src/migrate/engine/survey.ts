@@ -1,0 +1,194 @@
+import type { Configuration, ResourceInstance } from '../../hcl/configuration.ts';
+import { locate } from '../../hcl/locate.ts';
+import type { ProviderName, Release } from '../../providers/releases.ts';
+import { providerOfType } from '../../providers/resource-types.ts';
+import {
+  SCHEMA_VERSIONS,
+  withAttributesAsBlocks,
+  type BlockSchema,
+  type ProviderSchema,
+} from '../../providers/schema.ts';
+import { isFrom, isUpTo } from '../../providers/span.ts';
+import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
+import { formatAddress } from '../../terraform/address.ts';
+import type { Declared } from './config/hcl-drafts.ts';
+import { describeInstance, type Routed, type Workspace } from './instances.ts';
+import { remarkOf, type Remark } from './report.ts';
+import { admitsVersion, releaseOfHcl } from './config/requirements.ts';
+import type { ResourceRoute, Route, MigrationContext } from './route.ts';
+
+export interface Request extends MigrationContext {
+  /** Which half is wanted. Both are always worked out, so that neither can drift from the other. */
+  keeps: 'state' | 'config' | 'both';
+  workspaces: Workspace[];
+  routes: readonly Route[];
+  schema: ProviderSchema;
+}
+
+/** What a migration has before it. */
+export interface Survey {
+  routed: Routed[];
+  declared: Declared[];
+  /** Objects in state that the next plan would destroy, replace or not find. */
+  unsettled: Remark[];
+  /** The routes that have something to migrate, each with the release that the HCL is for. */
+  sources: Map<Route, Release>;
+  blockers: Remark[];
+}
+
+export function schemaFor({ schema }: Request, { targetType }: ResourceRoute): BlockSchema {
+  const found = schema.resources.get(targetType);
+  if (!found) throw new Error(`The target's schema has no ${targetType}.`);
+  return withAttributesAsBlocks(found);
+}
+
+export const oldestOf = (releases: Release[]): Release | undefined =>
+  releases.reduce<Release | undefined>(
+    (oldest, next) => (oldest && isUpTo(oldest, next.version) ? oldest : next),
+    undefined,
+  );
+
+/** With no state and no pin: the newest release that the constraints admit. Terraform never picks a release candidate by itself. */
+function guessSource(configuration: Configuration | undefined, provider: ProviderName): Release {
+  const versions =
+    provider === 'telmate' ? TELMATE_VERSIONS.filter((version) => !version.includes('-')) : SCHEMA_VERSIONS.bpg;
+  const admitted = versions.findLast((version) => configuration && admitsVersion(configuration, { provider, version }));
+  return { provider, version: admitted ?? (provider === 'telmate' ? '2.9.14' : '0.46.6') };
+}
+
+function routedInstances(request: Request, blockers: Remark[]): Routed[] {
+  return request.workspaces.flatMap((workspace) => {
+    const pins = new Map(
+      request.routes.map((route) => [
+        route,
+        workspace.configuration && releaseOfHcl(workspace.configuration, route.from),
+      ]),
+    );
+    return (workspace.state?.resources ?? []).flatMap((resource) => {
+      const route = request.routes.find(({ from }) => from === providerOfType(resource.type, resource.provider.source));
+      const way = resource.mode === 'managed' ? route?.resources.get(resource.type) : undefined;
+      if (route && way)
+        return resource.instances.map((stored) =>
+          describeInstance({ workspace, resource, route, way }, stored, request, pins.get(route)),
+        );
+      const help = route?.wayOutFor?.(
+        resource.type,
+        resource.mode,
+        pins.get(route) ?? guessSource(undefined, route.from),
+      );
+      // The HCL's own block is refused with its place, so this is for state alone.
+      if (
+        help &&
+        resource.mode === 'managed' &&
+        resource.instances.length > 0 &&
+        !workspace.configuration?.find(resource)
+      ) {
+        blockers.push(
+          remarkOf(
+            'core/no-route',
+            { message: `tfpx cannot migrate a ${resource.type}.`, help },
+            { address: formatAddress(resource) },
+          ),
+        );
+      }
+      return [];
+    });
+  });
+}
+
+/** An instance's block: under its old type or, in HCL that was already moved, under the new one. */
+function blockOf({ workspace: { configuration }, instance: { stored }, way }: Routed): ResourceInstance | undefined {
+  return configuration?.find(stored.address) ?? configuration?.find({ ...stored.address, type: way.targetType });
+}
+
+function whyUnsettled(
+  { instance, workspace }: Routed,
+  found: ResourceInstance | undefined,
+): [string, string] | undefined {
+  if (instance.stored.deposed)
+    return [
+      'It is left over from a failed replacement, and the next plan destroys it.',
+      'Apply that first, or remove it from the state.',
+    ];
+  if (instance.stored.status)
+    return ['It is tainted, so the next plan replaces it.', 'If the guest is healthy, run `terraform untaint` for it.'];
+  if (!workspace.configuration || (found && found.presence !== 'absent')) return undefined;
+  const help =
+    'Check --var and --var-file. Run `terraform get` for a remote module, and `terraform state mv` for a move that was never applied.';
+  return ['It is in the state, but not in the HCL that tfpx can read. The next plan may destroy it.', help];
+}
+
+export function survey(request: Request): Survey {
+  const blockers: Remark[] = [];
+  const routed = routedInstances(request, blockers);
+  const [configuration] = request.workspaces.map((workspace) => workspace.configuration);
+  const sources = new Map<Route, Release>();
+  const sourceOf = (route: Route): Release => {
+    const inState = oldestOf(routed.filter((each) => each.route === route).map(({ instance }) => instance.source));
+    const isDone = inState?.provider === request.target.provider && isFrom(inState, request.target.version);
+    // A state that was migrated alone says nothing about the HCL.
+    const lags = isDone && configuration && !admitsVersion(configuration, request.target);
+    return (
+      (configuration && releaseOfHcl(configuration, route.from)) ??
+      (lags ? undefined : inState) ??
+      guessSource(configuration, route.from)
+    );
+  };
+  const use = (route: Route): Release =>
+    sources.get(route) ?? (sources.set(route, sourceOf(route)).get(route) as Release);
+
+  const declared = new Map<string, Declared>();
+  const declare = (resource: ResourceInstance, route: Route, way: ResourceRoute): Declared => {
+    const key = `${resource.file.path} ${resource.block.start}`;
+    const entry = declared.get(key) ?? {
+      resource,
+      way,
+      schema: schemaFor(request, way),
+      source: use(route),
+      scopes: [],
+    };
+    declared.set(key, entry);
+    return entry;
+  };
+
+  const unsettled: Remark[] = [];
+  const inState = new Set<string>();
+  for (const each of routed) {
+    const { route, way, instance } = each;
+    const found = blockOf(each);
+    use(route);
+    const [message, help] = whyUnsettled(each, found) ?? [];
+    if (message && help) unsettled.push(remarkOf('core/unsettled', { message, help }, instance));
+    if (!found || found.presence === 'absent' || instance.stored.deposed) continue;
+    declare(found, route, way).scopes.push({ scope: found.scope, instance });
+    inState.add(`${instance.workspace} ${formatAddress(found.address)}`);
+  }
+
+  for (const workspace of request.workspaces) {
+    const pending = workspace.configuration
+      ?.instances()
+      .filter(({ address }) => !inState.has(`${workspace.name} ${formatAddress(address)}`));
+    for (const resource of pending ?? []) {
+      const route = request.routes.find(({ from }) => from === providerOfType(resource.type));
+      const way = resource.mode === 'managed' ? route?.resources.get(resource.type) : undefined;
+      if (route && way) declare(resource, route, way).scopes.push({ scope: resource.scope });
+    }
+  }
+
+  // A block with no instance, as under `count = 0`, must still be valid for the target.
+  for (const module of configuration?.modules ?? []) {
+    for (const resource of module.resources.values()) {
+      const route = request.routes.find(({ from }) => from === providerOfType(resource.type));
+      if (!route || resource.mode === 'ephemeral') continue;
+      const way = resource.mode === 'managed' ? route.resources.get(resource.type) : undefined;
+      const address = { modules: [], mode: resource.mode, type: resource.type, name: resource.name };
+      if (way)
+        declare({ ...resource, address, module, remote: module.remote, scope: {}, presence: 'absent' }, route, way);
+      const help = way ? undefined : route.wayOutFor?.(resource.type, resource.mode, use(route));
+      const where = { address: formatAddress(address), location: locate(resource.file, resource.block.start) };
+      if (help)
+        blockers.push(remarkOf('core/no-route', { message: `tfpx cannot migrate a ${resource.type}.`, help }, where));
+    }
+  }
+  return { routed, declared: [...declared.values()], unsettled, sources, blockers };
+}

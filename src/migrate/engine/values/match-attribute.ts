@@ -1,0 +1,181 @@
+import { isDeepStrictEqual } from 'node:util';
+import { annotate, attributeOf, remove, setAttribute } from '../../../hcl/edit/body.ts';
+import type { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
+import { literalText } from '../../../hcl/edit/source-text.ts';
+import type { AttributeSchema } from '../../../providers/schema.ts';
+import { formatPath } from '../../../util/attribute-path.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../../util/json.ts';
+import { currentMasker } from '../../../util/masker.ts';
+import { shapedSecrets, suspectedSecrets } from '../../../util/secret-shapes.ts';
+import { isSecretName, MASK } from '../../../util/secrets.ts';
+import { convertTo, isUnset } from '../state/conform.ts';
+import type { ResourceDraft } from '../resource-draft.ts';
+import type { Instance } from '../route.ts';
+import type { Site } from '../site.ts';
+import type { Field } from './fields.ts';
+import { expressionFor } from './lookup.ts';
+
+/** A block of the HCL at one site, and what the provider will store for it. */
+export interface Pair {
+  site: Site;
+  stored: JsonObject;
+}
+
+export interface Match {
+  resource: ResourceDraft;
+  /** Called for each value that is taken over from a guest. */
+  record: (instance: Instance | undefined, what: string) => void;
+}
+
+export interface AttributeMatch {
+  name: string;
+  schema: AttributeSchema;
+  field: Field;
+  body: DraftBlock;
+  /** The block was added by this migration, so nothing in it is the user's. */
+  isNew: boolean;
+}
+
+/** Unlike a public key, these must not get into version control. */
+const SECRET_NAME = /password|secret|token|private_key/;
+const MAX_SHOWN_LENGTH = 40;
+/** Settings that take any text, under their names in either provider, and what people call them. */
+const FREE_TEXT = new Map([
+  ['desc', 'Notes'],
+  ['description', 'Notes'],
+  ['comment', 'comment'],
+  ['args', 'args'],
+  ['kvm_arguments', 'args'],
+]);
+
+/** Whether a value that nothing marks as sensitive may hold a secret all the same. */
+function hidesSecret(name: string, value: Json | undefined): boolean {
+  if (isJsonObject(value))
+    return Object.entries(value).some(([key, inner]) => isSecretName(key) || hidesSecret(key, inner));
+  if (Array.isArray(value)) return value.some((inner) => hidesSecret(name, inner));
+  if (typeof value !== 'string') return false;
+  if (!FREE_TEXT.has(name)) return shapedSecrets(value).length > 0;
+  return suspectedSecrets(value).length > 0 || currentMasker().knownIn(value).length > 0;
+}
+
+function agrees(
+  { schema, field, isNew }: AttributeMatch,
+  declared: Json | undefined,
+  stored: Json | undefined,
+): boolean {
+  if (declared === undefined || stored === undefined) return true;
+  if (declared === null && schema.required) return false;
+  if (declared === null && (schema.computed || field.keptIfOmitted) && !(isNew && field.alwaysWritten)) return true;
+  const value = convertTo(schema.type, declared ?? field.default ?? null);
+  if (value === undefined) return false;
+  if (isUnset(value) && isUnset(stored)) return true;
+  return isDeepStrictEqual(value, stored) || (field.same?.(value ?? '', stored ?? '') ?? false);
+}
+
+function fitsAll(attribute: AttributeMatch, pairs: Pair[], text: string): boolean {
+  return pairs.every(({ site, stored }) => {
+    const value = site.evaluate(text);
+    return value !== undefined && agrees(attribute, value, stored[attribute.name]);
+  });
+}
+
+function shown(name: string, value: Json | undefined): string {
+  if (isSecretName(name) || hidesSecret(name, value)) return MASK;
+  const text = literalText(value);
+  return text.length <= MAX_SHOWN_LENGTH && !text.includes('\n') ? text : '…';
+}
+
+function refusal(
+  { name, schema, field }: AttributeMatch,
+  wrong: Pair[],
+  current: DraftAttribute | undefined,
+): string | undefined {
+  if (field.unapplied) return field.unapplied;
+  if (schema.sensitive || SECRET_NAME.test(name) || (current && wrong[0]?.site.isSensitive(current.text)))
+    return 'It is sensitive, so it is not written into HCL. Give it the value that the guest has.';
+  if (!wrong.some(({ stored }) => hidesSecret(name, stored[name]))) return undefined;
+  return (
+    `There may be a secret in the guest's ${FREE_TEXT.get(name) ?? name}, so tfpx does not copy that into HCL. ` +
+    'Take the secret out in Proxmox and read the guest again, or give the argument that value from a sensitive variable, ' +
+    'or add the argument to ignore_changes.'
+  );
+}
+
+/** Returns a way out, if it cannot write a value. */
+function write(match: Match, attribute: AttributeMatch, pairs: Pair[], wrong: Set<Pair>): string | undefined {
+  const { name, field, body } = attribute;
+  const current = attributeOf(body, name);
+  const fits = (text: string): boolean => fitsAll(attribute, pairs, text);
+  const isLiteral = current?.expression.kind === 'literal';
+  if (isLiteral && fits('null') && pairs.every(({ stored }) => isUnset(stored[name]))) {
+    remove(body, current);
+    return undefined;
+  }
+  const keepsInputs = current && !isLiteral;
+  const choices = pairs.map((pair) => {
+    const stored = pair.stored[name] ?? null;
+    const value = isUnset(stored) && agrees(attribute, null, stored) && typeof stored !== 'boolean' ? null : stored;
+    return keepsInputs && !wrong.has(pair) ? { site: pair.site } : { site: pair.site, value };
+  });
+  const { forgottenVarFile } = match.resource;
+  const alike = field.like?.(match.resource, body).find(fits);
+  if (!alike && keepsInputs && forgottenVarFile)
+    return `Its inputs may be in ${forgottenVarFile}. Pass that with --var-file, or correct the value.`;
+  const text =
+    alike ??
+    expressionFor(match.resource, choices, {
+      name,
+      current: current?.text,
+      usual: isLiteral ? pairs[0]?.site.value(name) : field.default,
+    });
+  if (text === undefined)
+    return 'The instances differ, and no input of the block tells them apart. Make it an input of the module, and give each instance its own value.';
+  if (text === 'null') return void remove(body, current);
+
+  const old = current?.text;
+  const anchor = field.after?.map((other) => attributeOf(body, other)).find(Boolean);
+  const written = setAttribute(body, name, text, anchor);
+  if (old === undefined && field.remark && (alike || !field.like)) annotate(written, field.remark);
+  if (old !== undefined && !alike && !attribute.isNew && !text.includes(old.replace(/"$/, '')) && !old.includes('\n'))
+    annotate(written, `as in Proxmox; was ${old}`);
+  return undefined;
+}
+
+/** Makes one attribute say what each guest has, wherever the next plan would show a change. */
+export function matchAttribute(match: Match, attribute: AttributeMatch, pairs: Pair[]): void {
+  const { name, body, isNew } = attribute;
+  const { resource } = match;
+  const wrong = pairs.filter(
+    ({ site, stored }) =>
+      !agrees(attribute, site.value(name), stored[name]) && (isNew || !resource.ignores([...site.path, name])),
+  );
+  const [first] = wrong;
+  if (!first) return;
+
+  const current = attributeOf(body, name);
+  const described = wrong.map(({ site, stored }) => {
+    const show = (value: Json | undefined): string =>
+      current && site.isSensitive(current.text) ? MASK : shown(name, value);
+    const was = isNew || site.value(name) === null ? '' : ` (the HCL said ${show(site.value(name))})`;
+    return {
+      instance: site.instance,
+      what: `${formatPath([...site.path, name])} = ${show(stored[name])}${was}`,
+    };
+  });
+  // Another spelling of the same inputs gives no secret away.
+  const isRespelled = attribute.field.like?.(resource, body).some((text) => fitsAll(attribute, pairs, text));
+  const wayOut =
+    (isRespelled ? undefined : refusal(attribute, wrong, current)) ?? write(match, attribute, pairs, new Set(wrong));
+  if (!wayOut) {
+    if (!isNew) for (const { instance, what } of described) match.record(instance, what);
+    return;
+  }
+  const path = formatPath([...first.site.path, name]);
+  resource.refuse({
+    at: current ?? body,
+    instance: first.site.instance,
+    path,
+    message: `${path} in the HCL is not what the guest has.`,
+    help: wayOut,
+  });
+}

@@ -1,0 +1,193 @@
+import { blocksOf, contentOf, dynamicBlock, insert, insertAt, remove, typeOf } from '../../../hcl/edit/body.ts';
+import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
+import { keepWhere } from '../../../hcl/edit/dynamic.ts';
+import { literalText, operand } from '../../../hcl/edit/source-text.ts';
+import { parseExpression } from '../../../hcl/parse.ts';
+import type { BlockSchema, NestedBlockSchema } from '../../../providers/schema.ts';
+import { formatPath } from '../../../util/attribute-path.ts';
+import { groupBy } from '../../../util/group.ts';
+import { type Json, objectsIn } from '../../../util/json.ts';
+import { convertTo } from '../state/conform.ts';
+import type { ResourceDraft } from '../resource-draft.ts';
+import type { Instance } from '../route.ts';
+import type { Site } from '../site.ts';
+import type { Fields } from './fields.ts';
+import { expressionFor } from './lookup.ts';
+import { type Match, matchAttribute, type Pair } from './match-attribute.ts';
+
+interface BodyMatch extends Match {
+  fields: Fields;
+}
+
+interface Place {
+  body: DraftBlock;
+  schema: BlockSchema;
+  /** The names that lead to the body, each with a dot after it. */
+  prefix: string;
+  isNew: boolean;
+}
+
+/** One parent's blocks of one type, each under its identity. */
+interface Siblings {
+  parent: Site;
+  declared: Map<Json, Site>;
+  stored: Map<Json, Pair['stored']>;
+}
+
+function siblingsOf(
+  { site, stored }: Pair,
+  type: string,
+  schema: NestedBlockSchema,
+  identity: string | undefined,
+): Siblings[] {
+  const children = site.children(type);
+  if (!children || stored[type] === undefined) return [];
+  const identityType = schema.attributes.get(identity ?? '')?.type ?? 'dynamic';
+  const identities = children.map((child, position) => (identity ? child.value(identity) : position));
+  if (identities.includes(undefined)) return [];
+  const declared = new Map(
+    children.map((child, at) => [convertTo(identityType, identities[at] ?? null) ?? null, child]),
+  );
+  const blocks = objectsIn(stored[type]).map(
+    (block, position) => [identity ? (block[identity] ?? null) : position, block] as const,
+  );
+  return [{ parent: site, declared, stored: new Map(blocks) }];
+}
+
+/** Puts a new block where it belongs: beside those of its type, or in a tree in the order of the names. */
+function place(block: DraftBlock, { body, prefix }: Place, predecessor: DraftBlock | undefined): void {
+  const type = typeOf(block);
+  const [first] = blocksOf(body, type);
+  const later = blocksOf(body).find((other) => typeOf(other).localeCompare(type, 'en', { numeric: true }) > 0);
+  const isTree =
+    prefix !== '' && body.items.every((item) => item.kind === 'block' && !item.above.some(({ text }) => !text.trim()));
+  if (isTree && !first) body.items.splice(later ? body.items.indexOf(later) : body.items.length, 0, block);
+  else if (first && !predecessor) insertAt(body, block, body.items.indexOf(first));
+  else insert(body, block, predecessor);
+}
+
+/** Declares a device that some guests have and the HCL lacks. */
+function declare(match: BodyMatch, at: Place, type: string, key: Json, all: Siblings[]): void {
+  const { resource } = match;
+  const { identity, after = [] } = match.fields(at.prefix + type);
+  const lacking = new Set(all.filter(({ declared, stored }) => stored.has(key) && !declared.has(key)));
+  const [first] = lacking;
+  const device = identity ? `${type} with ${identity} = ${literalText(key)}` : at.prefix + type;
+  const choices = all.map((siblings) => ({ site: siblings.parent, value: lacking.has(siblings) }));
+  const condition = expressionFor(resource, choices, {
+    name: `has_${typeof key === 'string' ? key : type}`,
+    usual: false,
+  });
+  if (!first || condition === undefined) {
+    const help = 'No input of the block tells those guests from the others. Declare it with a dynamic block.';
+    return resource.refuse({
+      at: at.body,
+      message: `Only some guests have ${device}, and the HCL does not declare it.`,
+      help,
+    });
+  }
+  const content = identity ? [new DraftAttribute(identity, literalText(key))] : [];
+  const test = parseExpression(condition).kind === 'conditional' ? operand(condition) : condition;
+  const block =
+    condition === 'true' ? new DraftBlock(type, content) : dynamicBlock(type, `${test} ? [1] : []`, content);
+  const keys = [...first.stored.keys()];
+  const before = keys
+    .slice(0, keys.indexOf(key))
+    .map((earlier) =>
+      first.parent.children(type)?.find((child) => (identity ? child.value(identity) : child.position) === earlier),
+    );
+  const neighbours = blocksOf(at.body, type).length > 0 ? [] : after.flatMap((other) => blocksOf(at.body, other));
+  place(block, at, before.findLast(Boolean)?.declaration ?? neighbours[0]);
+  resource.added.add(block);
+  // Of a branch of new blocks, only the last is worth naming.
+  const isLeaf = ({ stored }: Siblings): boolean =>
+    Object.values(stored.get(key) ?? {}).every((value) => objectsIn(value).length === 0);
+  for (const { parent } of [...lacking].filter(isLeaf)) match.record(parent.instance, device);
+}
+
+/** Keeps each block only for the guests that have it, if an input tells them from the others. */
+function dropAbsent(match: BodyMatch, { body }: Place, type: string, all: Siblings[]): void {
+  const { resource } = match;
+  const written = all.flatMap(({ parent, declared, stored }) =>
+    [...declared].map(([key, site]) => ({ site, parent, value: stored.has(key) || resource.ignores(site.path) })),
+  );
+  for (const [block, choices] of groupBy(written, ({ site }) => site.declaration)) {
+    const lacking = choices.filter(({ value }) => !value);
+    const byParent = choices.map(({ parent, value }) => ({ site: parent, value }));
+    const condition = lacking.length > 0 && expressionFor(resource, byParent, { name: `has_${type}`, usual: true });
+    if (!condition) continue;
+    if (condition === 'false') remove(body, block);
+    else keepWhere(block, condition);
+    for (const { site } of lacking) match.record(site.instance, `no ${formatPath(site.path)}`);
+  }
+}
+
+function matchBlocks(match: BodyMatch, at: Place, type: string, schema: NestedBlockSchema, pairs: Pair[]): void {
+  const { resource } = match;
+  const { identity, keptIfOmitted, droppedIfAbsent, unapplied } = match.fields(at.prefix + type);
+  const pairUp = (): Siblings[] =>
+    pairs
+      .flatMap((pair) => siblingsOf(pair, type, schema, identity))
+      .filter(({ declared }) => declared.size > 0 || !keptIfOmitted);
+  if (droppedIfAbsent) dropAbsent(match, at, type, pairUp());
+  let all = pairUp();
+  const missing = new Set(
+    all.flatMap(({ declared, stored }) => [...stored.keys()].filter((key) => !declared.has(key))),
+  );
+  for (const key of missing) declare(match, at, type, key, all);
+  if (missing.size > 0) all = pairUp();
+
+  const paired: Pair[] = [];
+  for (const { parent, declared, stored } of all) {
+    for (const [key, site] of declared) {
+      const block = stored.get(key);
+      if (block) paired.push({ site, stored: block });
+      else if (!resource.ignores([...parent.path, type])) {
+        const path = formatPath(site.path);
+        const help = unapplied ?? 'Take it out, migrate, and add it again afterwards.';
+        const name = identity ? `${type} with ${identity} = ${literalText(key)}` : path;
+        resource.refuse({
+          at: site.declaration,
+          instance: site.instance,
+          path,
+          message: `The HCL declares ${name}, which the guest does not have.`,
+          help,
+        });
+      }
+    }
+  }
+  for (const [block, children] of groupBy(paired, ({ site }) => site.declaration)) {
+    const isNew = at.isNew || resource.added.has(block);
+    matchBody(match, { body: contentOf(block), schema, prefix: `${at.prefix}${type}.`, isNew }, children);
+  }
+}
+
+function matchBody(match: BodyMatch, at: Place, pairs: Pair[]): void {
+  const { body, prefix, isNew } = at;
+  for (const name of new Set(pairs.flatMap(({ stored }) => Object.keys(stored)))) {
+    const [schema, nested] = [at.schema.attributes.get(name), at.schema.blocks.get(name)];
+    if (nested && nested.nesting !== 'single') matchBlocks(match, at, name, nested, pairs);
+    else if (schema?.optional || schema?.required) {
+      matchAttribute(match, { name, schema, field: match.fields(prefix + name), body, isNew }, pairs);
+    }
+  }
+}
+
+/**
+ * Makes the HCL say what each guest has, so that the next plan is empty. It goes through what the target will store,
+ * in that order. What `readBack` leaves out is not looked at.
+ */
+export function matchGuests(resource: ResourceDraft, fields: Fields, readBack = resource.readBack): void {
+  const taken = new Map<Instance | undefined, string[]>();
+  const record: Match['record'] = (instance, what) => taken.set(instance, [...(taken.get(instance) ?? []), what]);
+  const pairs = resource.sites.filter((site) => site.hasInstance()).map((site) => ({ site, stored: readBack(site) }));
+  matchBody(
+    { resource, record, fields },
+    { body: resource.block, schema: resource.schema, prefix: '', isNew: false },
+    pairs,
+  );
+  for (const [instance, values] of taken) {
+    const message = `The HCL now says what the guest has: ${values.join('; ')}.`;
+    resource.note({ instance, message, help: 'To change any of these, edit it after the migration and apply.' });
+  }
+}
