@@ -34,7 +34,7 @@ function impactOf({ outcome }: Run, effects: readonly Difference[]): Impact {
   if (outcome.lost.length > 0) return 'loss';
   if (outcome.refusal) return 'fail';
   if (outcome.restart) return 'restart';
-  return effects.length + outcome.held.length > 0 ? 'change' : 'none';
+  return outcome.held.length > 0 || effects.some(({ key }) => !outcome.reverted.includes(key)) ? 'change' : 'none';
 }
 
 /**

@@ -32,6 +32,8 @@ export interface Outcome {
   withheld?: string[];
   /** The keys that this update leaves waiting for a restart, or that waited until it made one. */
   held: string[];
+  /** The keys whose pending change it takes back, so that the guest keeps what it runs with. */
+  reverted: string[];
 }
 
 /** PVE pins a Windows VM that names no machine version from this release, whenever it is sent an OS type. */
@@ -53,7 +55,7 @@ class Cluster {
   ) {
     this.config = { ...config, entries: new Map(config.entries) };
     this.facts = facts;
-    this.outcome = { config: this.config, lost: [], dropped: [], held: [] };
+    this.outcome = { config: this.config, lost: [], dropped: [], held: [], reverted: [] };
     this.statusFound = textAt(config, 'status') ?? '';
     this.isRunning = this.statusFound !== 'stopped';
     for (const key in facts?.live) {
@@ -202,7 +204,11 @@ class Cluster {
       )
         this.outcome.lost.push(was);
       this.live.delete(key);
-      if (!this.isRunning || this.config.kind !== 'vm' || this.isSame(key, now, next)) continue;
+      if (!this.isRunning || this.config.kind !== 'vm') continue;
+      if (this.isSame(key, now, next)) {
+        if (live.has(key)) this.outcome.reverted.push(key);
+        continue;
+      }
       const problem = isDrive(now) ? hotplugFailure(vm, now, driveAt(this.config, key)) : undefined;
       failure ??= problem;
       if (!problem && !waitsForRestart(vm, key, now, next)) continue;

@@ -59,10 +59,10 @@ export function refusalOfDrive(config: GuestConfig, drive: Drive, volumes?: read
     const isTaken = drivesIn(config).some((other) => other.kind === kind && other.slot !== slot);
     return isTaken ? { reason: 'second-cloud-init', keys: [slot] } : undefined;
   }
-  if (config.kind !== 'vm' || kind !== 'disk' || isNew || !volume || !storageOf(volume)) return undefined;
+  if (config.kind !== 'vm' || (kind !== 'disk' && kind !== 'cdrom') || isNew || !volume || !storageOf(volume)) return undefined;
   if (format && format !== UNKNOWN && format !== formatOf(volume)) return { reason: 'format-mismatch', keys: [slot] };
   // Another guest's volume may well exist.
-  const owner = /vm-\d+-/.exec(volume)?.[0];
+  const owner = kind === 'disk' && /vm-\d+-/.exec(volume)?.[0];
   const isMissing = owner && volumes?.some((other) => other.includes(owner)) && !volumes.includes(volume);
   return isMissing ? { reason: 'missing-volume', keys: [slot] } : undefined;
 }

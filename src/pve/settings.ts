@@ -16,7 +16,6 @@ const DEFAULTS = {
   vm: defaultsOf({
     acpi: '1',
     agent: 'enabled=0',
-    arch: 'x86_64',
     autostart: '0',
     bios: 'seabios',
     boot: 'legacy=cdn',

@@ -1,6 +1,6 @@
 import { stringsIn } from '../../util/json.ts';
 import { joinedBy, NON_ZERO, orElse } from '../codecs.ts';
-import { plainText, sameOptions, withOptions, type FieldTable, type Sent } from '../fields.ts';
+import { sameOptions, withOptions, type FieldTable, type Sent } from '../fields.ts';
 
 export const DISK_OPTIONS: FieldTable<never> = {
   ...sameOptions('aio backup cache discard iothread replicate serial ssd'),
@@ -101,8 +101,7 @@ export const CONTAINER_DEVICES: Record<string, NumberedBlocks> = {
 
 export const WATCHDOG_OPTIONS = sameOptions('model action');
 
-/** The provider reads an unset size as 16, which is what PVE gives a display. */
 export const VGA_OPTIONS: FieldTable<never> = {
   ...sameOptions('type clipboard'),
-  memory: { option: 'memory', default: 16, codec: { toPve: (size) => (size === 16 ? '' : plainText(size)) } },
+  memory: { option: 'memory', default: 16, codec: NON_ZERO },
 };

@@ -62,6 +62,9 @@ function settingsFor(input: UpdateInput): Changes {
   const { release, after } = edit;
   const changes = changesFor(input, (part) => isChanged(edit, part) || (part.keys === 'name' && !edit.hidesValues));
   const { set } = changes;
+  // Only root@pam sends the default architecture, and only to root does a refresh show that the VM has none.
+  if (!edit.changes('cpu', 0, 'architecture')) set.delete('arch');
+  if (set.get('vga') === '') set.set('vga', 'memory=16,type=std');
   // The provider looks for `sku` under another name.
   const smbios = textAt({ entries: set }, 'smbios1');
   if (smbios)

@@ -63,7 +63,7 @@ function readEntry(entry: JsonObject, slot: string, path: AttributePath, config:
   else if (type === 'cloudinit' || isCloudInitVolume(volume ?? '')) {
     addDrive(config, { slot, path, kind: 'cloudinit', storage: textIn(entry.storage), volume });
   } else if (type === 'cdrom' || entry.media === 'cdrom') {
-    addDrive(config, { slot, path, kind: 'cdrom', volume: volume ?? mediumOf(entry) });
+    addDrive(config, { slot, path, kind: 'cdrom', volume: volume ?? mediumOf(entry), format: volume && textIn(entry.format) });
   } else if (entry.passthrough === true || volume?.startsWith('/')) {
     addDrive(config, {
       slot,
