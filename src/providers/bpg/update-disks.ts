@@ -1,5 +1,5 @@
 import type { Call, Changes, Refusal } from '../../pve/calls.ts';
-import { driveAt } from '../../pve/config.ts';
+import { driveAt, drivesIn } from '../../pve/config.ts';
 import { newDrive } from '../../pve/devices.ts';
 import type { Drive, Options } from '../../pve/guest.ts';
 import { busOf, hiddenVolume } from '../../pve/volumes.ts';
@@ -18,6 +18,7 @@ import {
   mayHoldDisk,
   slotOfCdrom,
   slotOfDisk,
+  volumeOfDisk,
   whyDiskOptionIsDropped,
 } from './read-drives.ts';
 import { isClone } from './read.ts';
@@ -232,6 +233,11 @@ export function sendDisks(input: UpdateInput, changes: Changes): DiskCalls {
     if (fate === 'refused-as-boot-disk') calls.refusals.push(fail('boot-disk-removed', slot));
     if (fate === 'refused') calls.failures.push(fail('disk-removed', slot));
     if (fate !== 'left' && has(edit.release, 'guardsBootDisk')) changes.delete.push(slot);
+  }
+  // A new block inherits a volume's name, which its own storage will hardly have. Guest facts tell for sure.
+  for (const { slot, values, takesVolumeOf } of input.facts ? [] : added) {
+    const isKnown = drivesIn(current).some(({ volume }) => volume === volumeOfDisk(values));
+    if (takesVolumeOf && !edit.hidesValues && !isKnown) calls.failures.push(fail('missing-volume', slot));
   }
   if (blocksIn(edit.before.disk).some(isBlankDisk)) calls.failures.push(fail('crash', 'disk'));
   for (const disk of kept) {

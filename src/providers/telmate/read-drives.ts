@@ -27,10 +27,12 @@ export function isRelabelled({ type, volume }: JsonObject): boolean {
   return (type === 'cloudinit' || type === 'cdrom') && numbersOf(textIn(volume) ?? '').disk !== undefined;
 }
 
+export const bootDevicesOf = ({ boot, bootdisk }: JsonObject): string[] =>
+  `${textIn(boot)};${textIn(bootdisk)}`.split(/[=;,]/).filter((device) => busOf(device));
+
 /** 2.x numbered a disk by its position, so a boot device with that number tells its bus. */
 export function bootSlotAt(vm: JsonObject, position: number): string | undefined {
-  const devices = `${textIn(vm.boot)};${textIn(vm.bootdisk)}`.split(/[=;,]/);
-  return devices.find((device) => busOf(device) && device === `${busOf(device)}${position}`);
+  return bootDevicesOf(vm).find((device) => device === `${busOf(device)}${position}`);
 }
 
 /** Reads `disk`, `disks` and the attributes that stand for one drive. A state that was edited by hand may mix them. */
@@ -63,7 +65,13 @@ function readEntry(entry: JsonObject, slot: string, path: AttributePath, config:
   else if (type === 'cloudinit' || isCloudInitVolume(volume ?? '')) {
     addDrive(config, { slot, path, kind: 'cloudinit', storage: textIn(entry.storage), volume });
   } else if (type === 'cdrom' || entry.media === 'cdrom') {
-    addDrive(config, { slot, path, kind: 'cdrom', volume: volume ?? mediumOf(entry), format: volume && textIn(entry.format) });
+    addDrive(config, {
+      slot,
+      path,
+      kind: 'cdrom',
+      volume: volume ?? mediumOf(entry),
+      format: volume && textIn(entry.format),
+    });
   } else if (entry.passthrough === true || volume?.startsWith('/')) {
     addDrive(config, {
       slot,

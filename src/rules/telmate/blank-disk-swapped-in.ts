@@ -1,4 +1,5 @@
 import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { bootDevicesOf } from '../../providers/telmate/read-drives.ts';
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import { driveAt, drivesIn } from '../../pve/config.ts';
 import { busOf } from '../../pve/volumes.ts';
@@ -21,7 +22,9 @@ export const blankDiskSwappedIn: ProviderRule = {
     const { outcome, current } = change.prediction;
     for (const { slot, path = [], isNew } of drivesIn(outcome.config)) {
       if (!isNew) continue;
-      if (driveAt(current, slot)?.kind === 'disk') {
+      // A refresh can miss a disk, and the boot order then gives it away.
+      if (driveAt(current, slot)?.kind === 'disk' || (!change.facts && bootDevicesOf(change.before).includes(slot))) {
+        report.impact('loss');
         report.hazard({
           lines: linesIfAny(change.linesAt(...path)),
           path,
@@ -29,9 +32,11 @@ export const blankDiskSwappedIn: ProviderRule = {
             'The provider does not know the volume of this disk. Applying detaches the disk and puts a blank one in its place.',
           help: 'Set volume to the name that qm config shows, or run: tfpx upgrade --to telmate',
         });
-      } else if (!change.facts && isOnUnreadBus({ type: busOf(slot) }) && has(change.release, 'cannotReadIdeOrSata')) {
+      } else if (!change.facts) {
+        const isUnread = isOnUnreadBus({ type: busOf(slot) }) && has(change.release, 'cannotReadIdeOrSata');
+        const cause = isUnread ? 'cannot see IDE and SATA disks' : 'can miss a disk whose number another drive has too';
         report.caveat(
-          `This release cannot see IDE and SATA disks. If the VM has this one already, a blank disk takes its place. ${ASK_FOR_FACTS}`,
+          `This release ${cause}. If the VM has a disk on ${slot} already, a blank one takes its place. ${ASK_FOR_FACTS}`,
         );
       }
     }

@@ -14,6 +14,8 @@ function noteWhatMayHide(change: ProviderChange, report: PlanReporter): void {
       `The first update after an upgrade sends balloon=0, which restarts a VM that has no such key. ${ASK_FOR_FACTS}`,
     );
   }
+  if (has(change.release, 'setsEmptyPassword') && !request.sets('cipassword'))
+    report.caveat(`The update gives a VM that has no cloud-init password an empty one. ${ASK_FOR_FACTS}`);
   if (
     has(change.release, 'resendsOsType') &&
     change.linesAt('qemu_os').length === 0 &&
@@ -25,6 +27,7 @@ function noteWhatMayHide(change: ProviderChange, report: PlanReporter): void {
 
 const EFFECTS: Record<string, string> = {
   balloon: 'removes the balloon device',
+  cipassword: 'sets an empty cloud-init password',
   ciupgrade: 'turns off the package upgrade of cloud-init (on PVE 8)',
   machine: 'pins the machine version of a Windows VM',
   shares: 'resets the memory shares',

@@ -33,3 +33,11 @@ test('lint-config finds a bus that the release cannot read', async () => {
   const body = 'disk {\ntype = "sata"\nsize = "8G"\nstorage = "ceph"\n}';
   expect([await inConfig('2.9.11', body), await inConfig('2.9.14', body)]).toEqual([['hazard'], []]);
 });
+
+test('the old boot order gives away a disk that a refresh missed, and any other new disk gets a caveat', () => {
+  const add = (boot) =>
+    lintUpdate('2.9.14', { boot, disk: [] }, { disk: [{ type: 'virtio', storage: 'nfs', size: '10G' }] });
+  expect(add('order=virtio0;net0')).toMatchObject({ verdict: 'hazard', impact: 'loss' });
+  expect(add('order=net0')).toMatchObject({ verdict: 'real', impact: 'change' });
+  expect(add('order=net0').caveats.join()).toContain('a disk on virtio0 already');
+});

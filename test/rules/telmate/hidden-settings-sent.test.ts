@@ -20,3 +20,11 @@ test('a default that is written out restarts the VM, and stays noise', () => {
 test('a bootdisk beside a boot order needs no guest facts', () => {
   expect(['order=scsi0', 'c'].map((boot) => update({ boot, bootdisk: 'scsi0' }).impact)).toEqual(['restart', 'none']);
 });
+
+test('3.0.1-rc4 sets an empty password, which only guest facts can tell', () => {
+  const edit = (options) => lintUpdate('rc4', { cipassword: '' }, { agent_timeout: 90 }, options);
+  expect(edit({}).caveats.join()).toContain('an empty one');
+  expect(edit({ guests: { 100: settled() } }).finding('telmate/hidden-settings-sent').message).toContain(
+    'empty cloud-init password',
+  );
+});
