@@ -1,6 +1,7 @@
-import { NEWEST_BPG_VERSION } from './bpg/releases.ts';
+import { HARMFUL_BPG, NEWEST_BPG_VERSION, RECORDED_BPG } from './bpg/releases.ts';
 import { NEWEST_PULUMI_VERSION, PULUMI_SOURCE, wrappedVersion } from './pulumi/releases.ts';
-import { FORK_VERSIONS, TELMATE_VERSIONS } from './telmate/releases.ts';
+import { isIn } from './span.ts';
+import { FORK_VERSIONS, HARMFUL_TELMATE, RECORDED_TELMATE, TELMATE_VERSIONS } from './telmate/releases.ts';
 
 export type ProviderName = 'telmate' | 'bpg';
 
@@ -17,6 +18,22 @@ const NEWEST = {
   bpg: NEWEST_BPG_VERSION,
   proxmoxve: NEWEST_PULUMI_VERSION,
 };
+
+const RECORDED = { telmate: RECORDED_TELMATE, bpg: RECORDED_BPG };
+const HARMFUL = { telmate: HARMFUL_TELMATE, bpg: HARMFUL_BPG };
+
+/** The releases whose schema was recorded, oldest first. */
+export const recordedVersions = (provider: ProviderName): string[] => RECORDED[provider].map(({ version }) => version);
+
+/** The releases that migrations are verified against. The first is what the provider's bare name means. */
+export const targetVersions = (provider: ProviderName): string[] =>
+  ['default', true]
+    .flatMap((kind) => RECORDED[provider].filter(({ target }) => target === kind))
+    .map(({ version }) => version);
+
+/** What a release does to guests that are migrated to it, if it is known to harm them. */
+export const harmOf = (release: Release): string | undefined =>
+  HARMFUL[release.provider].find((span) => isIn(release, span))?.harm;
 
 const PROVIDER_OF_NAMESPACE = new Map<string, ProviderName>([
   ['telmate', 'telmate'],

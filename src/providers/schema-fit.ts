@@ -1,7 +1,7 @@
 import type { AttributePath } from '../util/attribute-path.ts';
 import { isJsonObject, objectsIn, type Json, type JsonObject } from '../util/json.ts';
-import type { Release } from './releases.ts';
-import { SCHEMA_VERSIONS, type BlockSchema } from './schema.ts';
+import { recordedVersions, type Release } from './releases.ts';
+import type { BlockSchema } from './schema.ts';
 import { isBetween, isFrom, isUpTo } from './span.ts';
 
 /** Something that a schema does not take. `wanted` is set for a value of the wrong type. */
@@ -13,7 +13,7 @@ export interface SchemaError {
 
 /** The recorded release whose schema is most like that of `release`: the next one, since attributes are mostly added. */
 export function nearestRecorded({ provider, version }: Release): Release {
-  const recorded = SCHEMA_VERSIONS[provider].map((each) => ({ provider, version: each }));
+  const recorded = recordedVersions(provider).map((each) => ({ provider, version: each }));
   return recorded.find((each) => isFrom(each, version)) ?? recorded.at(-1) ?? { provider, version };
 }
 
@@ -21,7 +21,7 @@ export function nearestRecorded({ provider, version }: Release): Release {
 export function recordedAround(release: Release): Release[] {
   const next = nearestRecorded(release);
   if (next.version === release.version) return [next];
-  const before = SCHEMA_VERSIONS[release.provider].findLast((version) => isFrom(release, version));
+  const before = recordedVersions(release.provider).findLast((version) => isFrom(release, version));
   const both = before && isUpTo(release, next.version) ? [{ ...release, version: before }, next] : [];
   if (release.provider === 'bpg') return both;
   // Types changed between these Telmate releases and the next recorded one.

@@ -39,23 +39,6 @@ export interface CompactSchema {
   shapes: Record<string, [Json, string] | ({ shape: number } & Pick<NestedBlockSchema, 'nesting' | 'maxItems'>)>[];
 }
 
-/** The releases whose schema was recorded, oldest first. */
-export const SCHEMA_VERSIONS = {
-  telmate: [
-    '2.9.11',
-    '2.9.14',
-    '3.0.1-rc1',
-    '3.0.1-rc4',
-    '3.0.1-rc6',
-    '3.0.1-rc8',
-    '3.0.2-rc04',
-    '3.0.2-rc07',
-    '3.0.2-rc08',
-    '3.0.2-rc09',
-  ],
-  bpg: ['0.46.6', '0.68.1', '0.82.0', '0.111.1'],
-};
-
 function expand({ provider, resources, types, shapes }: CompactSchema): ProviderSchema {
   const expanded: BlockSchema[] = [];
   const shapeAt = (index: number): BlockSchema => expanded[index] as BlockSchema;
@@ -82,7 +65,7 @@ function expandAttribute(type: Json, flags: string): AttributeSchema {
   };
 }
 
-/** The schema of a release in `SCHEMA_VERSIONS`. */
+/** The schema of a recorded release. */
 export async function loadSchema({ provider, version }: Release): Promise<ProviderSchema> {
   const file = (await import(`./${provider}/schemas/${version}.json`)) as { default: CompactSchema };
   return expand(file.default);

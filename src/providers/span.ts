@@ -13,6 +13,18 @@ export interface Behaviour extends Span {
   source?: string;
 }
 
+/** A release whose schema is in `schemas/`. */
+export interface Recorded {
+  version: string;
+  /** Migrations to it are verified. The default is what the provider's bare name means. */
+  target?: true | 'default';
+}
+
+/** A run of releases that harms guests, so that no migration leads to it. */
+export interface Harmful extends Span {
+  harm: string;
+}
+
 /** Semver compares `rc10` with `rc2` as text, and the providers mean numbers. */
 const rankOf = oncePerValue((version: string): number => {
   const [major = 0, minor = 0, patch = 0, candidate = 999] = (version.match(/\d+/g) ?? []).map(Number);

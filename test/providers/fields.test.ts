@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { PROVIDERS } from '../../src/providers/index.ts';
-import { loadSchema, SCHEMA_VERSIONS } from '../../src/providers/schema.ts';
+import { recordedVersions } from '../../src/providers/releases.ts';
+import { loadSchema } from '../../src/providers/schema.ts';
 import { diffConfigs } from '../../src/pve/diff.ts';
 import { dottedPath, withValueAt } from '../../src/util/attribute-path.ts';
 
@@ -29,19 +30,19 @@ async function leavesIn(provider, version, type) {
 const cases = Object.entries(TYPES).flatMap(([provider, types]) => types.map((type) => [type, provider]));
 
 describe.each(cases)('%s', (type, provider) => {
-  test.each(SCHEMA_VERSIONS[provider])('the table has every attribute of %s', async (version) => {
+  test.each(recordedVersions(provider))('the table has every attribute of %s', async (version) => {
     const { leaves } = await leavesIn(provider, version, type);
     expect(leaves.filter(({ field }) => !field).map(({ path }) => dottedPath(path))).toEqual([]);
   });
 
   test('these attributes are outside the model, so a change of one is real', async () => {
-    const all = await Promise.all(SCHEMA_VERSIONS[provider].map((version) => leavesIn(provider, version, type)));
+    const all = await Promise.all(recordedVersions(provider).map((version) => leavesIn(provider, version, type)));
     const outside = all.flatMap(({ leaves }) => leaves.filter(({ field }) => field?.role === 'outside'));
     expect([...new Set(outside.map(({ path }) => dottedPath(path)))].sort()).toMatchSnapshot();
   });
 
   // An attribute that the table names but no reader reads would make every change of it noise.
-  test.each(SCHEMA_VERSIONS[provider])('in %s, only these attributes leave no trace in the guest', async (version) => {
+  test.each(recordedVersions(provider))('in %s, only these attributes leave no trace in the guest', async (version) => {
     const { fields, leaves } = await leavesIn(provider, version, type);
     const samples = { bool: [true, false], number: [3, 5], string: ['3G', '5G'] };
     // The slots of a tree are alike, so the first of each stands for all.

@@ -1,21 +1,16 @@
 import type { Configuration, ResourceInstance } from '../../hcl/configuration.ts';
 import { locate } from '../../hcl/locate.ts';
-import type { ProviderName, Release } from '../../providers/releases.ts';
+import { recordedVersions, type ProviderName, type Release } from '../../providers/releases.ts';
 import { providerOfType } from '../../providers/resource-types.ts';
-import {
-  SCHEMA_VERSIONS,
-  withAttributesAsBlocks,
-  type BlockSchema,
-  type ProviderSchema,
-} from '../../providers/schema.ts';
+import { withAttributesAsBlocks, type BlockSchema, type ProviderSchema } from '../../providers/schema.ts';
 import { isFrom, isUpTo } from '../../providers/span.ts';
 import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
 import { formatAddress } from '../../terraform/address.ts';
 import type { Declared } from './config/hcl-drafts.ts';
+import { admitsVersion, releaseOfHcl } from './config/requirements.ts';
 import { describeInstance, type Routed, type Workspace } from './instances.ts';
 import { remarkOf, type Remark } from './report.ts';
-import { admitsVersion, releaseOfHcl } from './config/requirements.ts';
-import type { ResourceRoute, Route, MigrationContext } from './route.ts';
+import type { MigrationContext, ResourceRoute, Route } from './route.ts';
 
 export interface Request extends MigrationContext {
   /** Which half is wanted. Both are always worked out, so that neither can drift from the other. */
@@ -51,7 +46,7 @@ export const oldestOf = (releases: Release[]): Release | undefined =>
 /** With no state and no pin: the newest release that the constraints admit. Terraform never picks a release candidate by itself. */
 function guessSource(configuration: Configuration | undefined, provider: ProviderName): Release {
   const versions =
-    provider === 'telmate' ? TELMATE_VERSIONS.filter((version) => !version.includes('-')) : SCHEMA_VERSIONS.bpg;
+    provider === 'telmate' ? TELMATE_VERSIONS.filter((version) => !version.includes('-')) : recordedVersions('bpg');
   const admitted = versions.findLast((version) => configuration && admitsVersion(configuration, { provider, version }));
   return { provider, version: admitted ?? (provider === 'telmate' ? '2.9.14' : '0.46.6') };
 }

@@ -1,8 +1,16 @@
 import type { Release } from '../releases.ts';
-import { isIn, type Behaviour } from '../span.ts';
+import { isIn, type Behaviour, type Harmful, type Recorded } from '../span.ts';
+
+/** Oldest first. A new release needs an entry here, and its schema. */
+export const RECORDED_BPG: readonly Recorded[] = [
+  { version: '0.46.6' },
+  { version: '0.68.1' },
+  { version: '0.82.0' },
+  { version: '0.111.1', target: 'default' },
+];
 
 /** The newest release whose source was read. Later ones are taken to behave like it. */
-export const NEWEST_BPG_VERSION = '0.111.1';
+export const NEWEST_BPG_VERSION = (RECORDED_BPG.at(-1) as Recorded).version;
 
 /** Each behaviour that a verdict or an impact depends on, from the source at every tag. */
 export const BPG = {
@@ -53,6 +61,18 @@ export const BPG = {
   turnsFeaturesOff: { from: '0.106.0' },
   skipsEmptyRequest: { from: '0.107.0' },
 } as const satisfies Record<string, Behaviour>;
+
+const IMPORTS_AGAIN =
+  'It imports the image again when a disk with import_from is edited, which puts a fresh disk in its place.';
+
+export const HARMFUL_BPG: readonly Harmful[] = [
+  { from: '0.53.0', before: '0.53.1', harm: 'It replaces every VM that has cloud-init.' },
+  { ...BPG.importsOnUpdate, harm: IMPORTS_AGAIN },
+  { from: '0.85.0', before: '0.88.0', harm: 'It lowers the CPU weight of existing VMs and restarts them.' },
+  { ...BPG.importsOnUpdateAgain, harm: IMPORTS_AGAIN },
+  { from: '0.89.0', before: '0.89.1', harm: 'It takes a VM out of its pool if pool_id is not set.' },
+  { from: '0.108.0', before: '0.109.0', harm: 'It empties the address lists of VMs from older state.' },
+];
 
 export type BpgBehaviour = keyof typeof BPG;
 

@@ -1,16 +1,41 @@
 import type { Release } from '../releases.ts';
-import { isIn, type Behaviour } from '../span.ts';
+import { isIn, type Behaviour, type Harmful, type Recorded } from '../span.ts';
+
+/** Oldest first. A new release needs an entry here, and its schema. */
+export const RECORDED_TELMATE: readonly Recorded[] = [
+  { version: '2.9.11' },
+  { version: '2.9.14' },
+  { version: '3.0.1-rc1' },
+  { version: '3.0.1-rc4' },
+  { version: '3.0.1-rc6', target: true },
+  { version: '3.0.1-rc8' },
+  { version: '3.0.2-rc04' },
+  { version: '3.0.2-rc07', target: 'default' },
+  { version: '3.0.2-rc08' },
+  { version: '3.0.2-rc09', target: true },
+];
+
+export const HARMFUL_TELMATE: readonly Harmful[] = [
+  {
+    from: '3.0.2-rc08',
+    upTo: '3.0.2-rc08',
+    harm: 'It plans to replace a VM that has an EFI disk, and it inverts automatic_reboot, so an update that needs a restart fails.',
+  },
+];
 
 const numbered = (prefix: string, first: number, last: number, digits = 1): string[] =>
   Array.from({ length: last - first + 1 }, (_, index) => prefix + String(first + index).padStart(digits, '0'));
 
-/** Oldest first. */
+/** Every release, oldest first. The runs fill the gaps between the recorded ones. */
 export const TELMATE_VERSIONS: readonly string[] = [
-  ...numbered('2.7.', 0, 4),
-  '2.8.0',
-  ...numbered('2.9.', 0, 14),
-  ...numbered('3.0.1-rc', 1, 10),
-  ...numbered('3.0.2-rc', 1, 9, 2),
+  ...new Set([
+    ...numbered('2.7.', 0, 4),
+    '2.8.0',
+    ...numbered('2.9.', 0, 14),
+    ...numbered('3.0.1-rc', 1, 10),
+    ...numbered('3.0.2-rc', 1, 6, 2),
+    ...RECORDED_TELMATE.map(({ version }) => version),
+  ]),
 ];
 
 /** Releases of the TheGameProfi fork, and the Telmate release that each behaves as. */

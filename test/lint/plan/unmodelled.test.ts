@@ -3,9 +3,10 @@ import { wantedGuests } from '../../../src/lint/plan/guest-ids.ts';
 import { lintPlan } from '../../../src/lint/plan/lint-plan.ts';
 import { isKnownPath } from '../../../src/providers/known-paths.ts';
 import { planOfPreview } from '../../../src/providers/pulumi/plan.ts';
-import { guestFromPve } from '../../../src/pve/facts.ts';
+import { recordedVersions } from '../../../src/providers/releases.ts';
 import { guestKindOf, isModelledGuest } from '../../../src/providers/resource-types.ts';
-import { loadSchema, SCHEMA_VERSIONS, withAttributesAsBlocks } from '../../../src/providers/schema.ts';
+import { loadSchema, withAttributesAsBlocks } from '../../../src/providers/schema.ts';
+import { guestFromPve } from '../../../src/pve/facts.ts';
 import { entry, lintEntries, lintJson, planJson, readPlan, VM } from '../../support/made-plans.ts';
 
 const [QEMU, LXC, CONTAINER] = ['proxmox_vm_qemu.a', 'proxmox_lxc.a', 'proxmox_virtual_environment_container.a'];
@@ -86,7 +87,8 @@ test('every attribute of a recorded release is known, and no other type is taken
     ...[...blocks].flatMap(([name, block]) => pathsIn(block).map((path) => [name, 0, ...path])),
   ];
   const guests = new Set();
-  for (const [provider, versions] of Object.entries(SCHEMA_VERSIONS)) {
+  for (const provider of ['telmate', 'bpg'] as const) {
+    const versions = recordedVersions(provider);
     for (const version of versions) {
       const { resources, types } = await loadSchema({ provider, version });
       for (const type of types.filter((each) => guestKindOf(each) && !isModelledGuest(each))) guests.add(type);

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
-import { loadSchema, SCHEMA_VERSIONS } from '../../../src/providers/schema.ts';
+import { recordedVersions } from '../../../src/providers/releases.ts';
+import { loadSchema } from '../../../src/providers/schema.ts';
 import { versionsThatFit } from '../../../src/providers/telmate/fingerprint.ts';
 
 const VM = 'proxmox_vm_qemu';
 
-test.each(SCHEMA_VERSIONS.telmate)('the attributes of %s fit it, and few others', async (version) => {
+test.each(recordedVersions('telmate'))('the attributes of %s fit it, and few others', async (version) => {
   const { attributes, blocks } = (await loadSchema({ provider: 'telmate', version })).resources.get(VM);
   const empty = Object.fromEntries([
     ...[...attributes.keys()].map((name) => [name, null]),
