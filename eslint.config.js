@@ -2,26 +2,29 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-/** A folder of `src` imports only from the rows below its own, or from its own row. */
+/** A folder of `src` imports only from those after it. */
 const LAYERS = [
-  ['cli'],
-  ['report'],
-  ['migrate'],
-  ['lint'],
-  ['rules'],
-  ['providers'],
-  ['pve'],
-  ['hcl', 'terraform', 'pulumi', 'files'],
-  ['util'],
+  'cli',
+  'api',
+  'report',
+  'migrate',
+  'lint',
+  'rules',
+  'providers',
+  'pve',
+  'pulumi',
+  'terraform',
+  'hcl',
+  'files',
+  'util',
 ];
 
-const importDirection = LAYERS.slice(1).flatMap((folders, row) => {
-  const above = LAYERS.slice(0, row + 1).flat();
-  const pattern = { regex: `^(\\.\\./)+(${above.join('|')})/`, message: 'Imports point down the layers.' };
-  return folders.map((folder) => ({
+const importDirection = LAYERS.slice(1).map((folder, at) => {
+  const regex = `^(\\.\\./)+(${LAYERS.slice(0, at + 1).join('|')})/`;
+  return {
     files: [`src/${folder}/**`],
-    rules: { 'no-restricted-imports': ['error', { patterns: [pattern] }] },
-  }));
+    rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message: 'Imports point down the layers.' }] }] },
+  };
 });
 
 const PRINTING = [

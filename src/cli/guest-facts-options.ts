@@ -1,7 +1,4 @@
 import type { Options } from 'yargs';
-import type { ClusterFacts, WantedGuests } from '../pve/facts.ts';
-import { InputError } from '../util/errors.ts';
-import type { JsonObject } from '../util/json.ts';
 
 /** For `parser.options(guestFactsOptions)`. */
 export const guestFactsOptions = {
@@ -16,24 +13,3 @@ export const guestFactsOptions = {
     describe: "Read the guests from the Proxmox API, with the provider's own settings",
   },
 } as const satisfies Record<string, Options>;
-
-export interface GuestFactsRequest extends WantedGuests {
-  /** The arguments of each `provider "proxmox"` block. Only `--from-api` asks. */
-  providerSettings?: () => JsonObject[] | Promise<JsonObject[]>;
-}
-
-/** `undefined` if neither option was given. */
-export async function loadGuestFacts(
-  options: { guestConfigs?: string; fromApi?: boolean },
-  request: GuestFactsRequest,
-): Promise<ClusterFacts | undefined> {
-  if (Array.isArray(options.guestConfigs)) throw new InputError('Give --guest-configs once: it is read at any depth.');
-  if (options.guestConfigs !== undefined) {
-    const { readGuestFolder } = await import('../pve/folder.ts');
-    return readGuestFolder(options.guestConfigs, request.vmids);
-  }
-  if (!options.fromApi) return undefined;
-  const { resolveApiSettings } = await import('../pve/api-settings.ts');
-  const { readCluster } = await import('../pve/api.ts');
-  return readCluster(resolveApiSettings((await request.providerSettings?.()) ?? [], process.env), request);
-}

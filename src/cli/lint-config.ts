@@ -1,3 +1,4 @@
+import { lintConfig } from '../api/index.ts';
 import { defineCommand } from './command.ts';
 import { withReportOptions } from './report-options.ts';
 import { variableOptions } from './variable-options.ts';
@@ -24,9 +25,5 @@ export const lintConfigCommand = defineCommand({
       .example('$0 lint-config', 'Lint every module in and below the working folder')
       .example('$0 lint-config vms.tf --fix', "Mend what is safe to mend in that file's module")
       .example('$0 lint-config --provider bpg/proxmox@0.111.1', 'See what a newer release makes of the HCL'),
-  async run(options) {
-    const { lintConfigFiles } = await import('./lint-config-files.ts');
-    const { runLinter } = await import('./run-linter.ts');
-    return runLinter('lint-config', options, () => lintConfigFiles(options));
-  },
+  run: async (options) => (await import('./run-linter.ts')).runLinter('lint-config', lintConfig, options),
 });

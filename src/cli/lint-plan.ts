@@ -1,3 +1,4 @@
+import { lintPlan } from '../api/index.ts';
 import { defineCommand } from './command.ts';
 import { guestFactsOptions } from './guest-facts-options.ts';
 import { withReportOptions } from './report-options.ts';
@@ -31,9 +32,5 @@ export const lintPlanCommand = defineCommand({
       .example('$0 lint-plan plan.json', 'Lint the output of terraform show -json')
       .example("$0 lint-plan plan.json --allow 'proxmox_lxc.old[0]'", 'Destroy one guest on purpose')
       .example('$0 lint-plan tfplan --format sarif=tfpx.sarif', 'Also write a SARIF file'),
-  async run(options) {
-    const { lintPlanFiles } = await import('./lint-plan-files.ts');
-    const { runLinter } = await import('./run-linter.ts');
-    return runLinter('lint-plan', options, () => lintPlanFiles(options));
-  },
+  run: async (options) => (await import('./run-linter.ts')).runLinter('lint-plan', lintPlan, options),
 });

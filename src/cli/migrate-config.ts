@@ -1,3 +1,4 @@
+import { migrateConfig } from '../api/index.ts';
 import { defineCommand } from './command.ts';
 import { withMigrationOptions } from './migration-options.ts';
 
@@ -10,6 +11,6 @@ export const migrateConfigCommand = defineCommand({
       .example('$0 migrate-config modules/vm --to telmate', "Preview the change of a module's syntax"),
   async run(options) {
     const { runMigration } = await import('./run-migration.ts');
-    return runMigration('config', options.dir, options);
+    return runMigration(migrateConfig, { ...options, dirs: [options.dir] });
   },
 });

@@ -1,3 +1,4 @@
+import { migrateState } from '../api/index.ts';
 import { defineCommand } from './command.ts';
 import { singleString, withMigrationOptions } from './migration-options.ts';
 
@@ -20,10 +21,7 @@ export const migrateStateCommand = defineCommand({
         'Make the state fit HCL that you migrated by hand',
       ),
   async run(options) {
-    const stackTarget = (await import('../migrate/pulumi/target.ts')).stackTargetOf(options.to);
-    if (stackTarget)
-      return (await import('./run-stack-migration.ts')).runStackMigration(options.state, stackTarget, options);
     const { runMigration } = await import('./run-migration.ts');
-    return runMigration('state', options.state, options);
+    return runMigration(migrateState, options);
   },
 });

@@ -27,18 +27,3 @@ const migrationOptions = {
 export function withMigrationOptions(parser: Argv): Argv<InferredOptionTypes<typeof migrationOptions>> {
   return parser.options(migrationOptions);
 }
-
-export interface MigrationOptions {
-  to: string;
-  write?: boolean;
-  format?: string;
-  template?: string[];
-  shortNames?: boolean;
-  guestConfigs?: string;
-  fromApi?: boolean;
-  var?: string[];
-  varFile?: string[];
-  configDir?: string;
-  out?: string;
-  verify?: boolean;
-}

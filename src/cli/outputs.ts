@@ -4,15 +4,13 @@ import { writeReport, writing } from '../files/write.ts';
 import type { Report } from '../lint/report.ts';
 import { wantsColour } from '../report/colour.ts';
 import type { Run } from '../report/entries.ts';
-import { maskReport } from '../report/masked.ts';
 import { jsonForLog } from '../report/printable.ts';
 import { InputError } from '../util/errors.ts';
-import { currentMasker } from '../util/masker.ts';
 import { didYouMean } from '../util/suggest.ts';
 import { type Format, FORMATS } from './report-options.ts';
 import { printAsIs } from './print.ts';
 
-export interface Output {
+interface Output {
   format: Format;
   /** Unset for stdout. */
   file?: string;
@@ -74,9 +72,8 @@ export function checkOutputs(outputs: readonly Output[]): void {
   for (const { file } of outputs) if (file) writing(file, () => checkReportTarget(file));
 }
 
-export async function writeOutputs(outputs: readonly Output[], unmasked: Report, run: Run): Promise<void> {
+export async function writeOutputs(outputs: readonly Output[], report: Report, run: Run): Promise<void> {
   checkOutputs(outputs);
-  const report = maskReport(unmasked, currentMasker());
   for (const output of outputs) {
     const text = await render(output, report, run);
     if (output.file) writeReport(output.file, text);

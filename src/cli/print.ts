@@ -51,17 +51,14 @@ export function onOutputFailure(listener: () => void): void {
   }
 }
 
-export interface Progress {
-  show: (step: string) => void;
-  stop: () => void;
-}
-
-/** A spinner, if stderr is a terminal. */
-export async function startProgress(step: string): Promise<Progress> {
+/** Shows each step beside a spinner, until it gets `undefined`. Nothing if stderr is no terminal. */
+export async function progressOnTerminal(): Promise<((step: string | undefined) => void) | undefined> {
+  if (!process.stderr.isTTY) return undefined;
   const { default: ora } = await import('ora');
-  const spinner = ora({ stream: process.stderr, isSilent: !process.stderr.isTTY, discardStdin: false }).start(step);
-  return {
-    show: (next) => (spinner.text = printable(currentMasker().mask(next))),
-    stop: () => spinner.stop(),
+  const spinner = ora({ stream: process.stderr, discardStdin: false });
+  return (step) => {
+    if (step === undefined) spinner.stop();
+    else if (spinner.isSpinning) spinner.text = printable(step);
+    else spinner.start(printable(step));
   };
 }

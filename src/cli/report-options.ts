@@ -1,10 +1,9 @@
 import type { Argv } from 'yargs';
+import { CONFIG_FILE } from '../api/options.ts';
 import { FAIL_LEVELS, type FailLevel } from '../lint/report.ts';
 
 export const FORMATS = ['text', 'json', 'sarif', 'github', 'gitlab', 'junit', 'markdown'] as const;
 export type Format = (typeof FORMATS)[number];
-
-export const CONFIG_FILE = '.tfpx.jsonc';
 
 export interface ReportOptions {
   format?: string[];

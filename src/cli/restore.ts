@@ -1,5 +1,4 @@
-import { statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { restore } from '../api/index.ts';
 import { printable } from '../report/printable.ts';
 import { shellWord } from '../util/shell.ts';
 import { defineCommand } from './command.ts';
@@ -21,13 +20,11 @@ export const restoreCommand = defineCommand({
       })
       .example('$0 restore', 'Put back the state and HCL of this folder'),
   async run({ dir }) {
-    const { restore } = await import('../files/restore.ts');
-    const folder = statSync(dir, { throwIfNoEntry: false })?.isFile() ? dirname(dir) : dir;
-    const result = await restore(folder);
+    const result = await restore({ dirs: [dir] });
     if (result.outcome === 'shared') {
       const { describeReader } = await import('../migrate/engine/checks/shared-files.ts');
       const { SEARCH_DIR } = await import('../terraform/readers/search-area.ts');
-      const anyway = `${SEARCH_DIR}=${shellWord(folder)} tfpx restore ${shellWord(folder)}`;
+      const anyway = `${SEARCH_DIR}=${shellWord(result.dir)} tfpx restore ${shellWord(result.dir)}`;
       print(`Nothing was restored, because others read the files that would go back:\n`);
       print(`${listed(result.readers.map(describeReader))}\n`);
       print(`Their state may fit only the new files. Point their \`source\` or link at a copy, and restore again.\n`);

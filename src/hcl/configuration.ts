@@ -1,12 +1,11 @@
 import { join, resolve } from 'node:path';
-import type { InstanceKey, ResourceAddress } from '../terraform/address.ts';
-import { LOCK_FILE, lockedProviders } from '../terraform/lock-file.ts';
-import type { ProviderVersion } from '../terraform/plan.ts';
 import { currentMasker } from '../util/masker.ts';
-import { type InputOptions, readInputs } from './inputs.ts';
-import { type Module, type Resource, resourceKey } from './module.ts';
-import { ModuleInstance, type RootContext, stepOf } from './module-instance.ts';
-import { type ModuleNode, ModuleReader, readTree, type UnresolvedCall } from './module-tree.ts';
+import type { InstanceKey, ResourceAddress } from './address.ts';
+import { readInputs, type InputOptions } from './inputs.ts';
+import { LOCK_FILE, lockedProviders, type ProviderVersion } from './lock-file.ts';
+import { ModuleInstance, stepOf, type RootContext } from './module-instance.ts';
+import { ModuleReader, readTree, type ModuleNode, type UnresolvedCall } from './module-tree.ts';
+import { resourceKey, type Module, type Resource } from './module.ts';
 import type { Repetition } from './repetition.ts';
 import type { Scope } from './scope.ts';
 import { addConfigurationSecrets } from './secrets.ts';
@@ -119,12 +118,12 @@ export async function loadConfiguration(dir: string, options: LoadOptions = {}):
   const { sources } = reader;
   const dataDir = resolve(dir, env.TF_DATA_DIR || '.terraform');
   const tree: ModuleNode = { module: await reader.read(dir), remote: false, children: new Map() };
-  const surroundings = { files: { dir, sources }, work: new Work() };
-  const inputs = await readInputs(tree.module, surroundings, options);
+  const shared = { files: { dir, sources }, work: new Work() };
+  const inputs = await readInputs(tree.module, shared, options);
   const workspace =
     options.workspace ?? (env.TF_WORKSPACE || sources.read(join(dataDir, 'environment'))?.trim() || 'default');
-  const context = { ...surroundings, workspace, inputs: inputs.values, resourceValues };
-  // An instance remembers its values, so the one that saw half a tree is not used again.
+  const context = { ...shared, workspace, inputs: inputs.values, resourceValues };
+  // An instance remembers its values, so the one that saw only part of the tree is not used again.
   const unresolved = await readTree(new ModuleInstance(context, tree), dataDir, reader);
   const root = new ModuleInstance(context, tree);
   currentMasker().learn((masker) => addConfigurationSecrets(masker, root));

@@ -1,6 +1,6 @@
 import { isAbsolute, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { cliArgs, flagsIn } from '../terraform/cli-args.ts';
+import { cliArgs, flagsIn } from './cli-args.ts';
 import { InputError } from '../util/errors.ts';
 import type { JsonObject } from '../util/json.ts';
 import { currentMasker } from '../util/masker.ts';
@@ -8,7 +8,7 @@ import { evaluateTyped } from './evaluate.ts';
 import { fromJson, parseJson } from './functions/decoding.ts';
 import type { Module } from './module.ts';
 import { parseExpression } from './parse.ts';
-import type { Surroundings } from './scope.ts';
+import type { RootEnvironment } from './scope.ts';
 import { addInputSecrets } from './secrets.ts';
 import { parseSource, Sources } from './sources.ts';
 import { typeNameOf } from './type-constraint.ts';
@@ -37,7 +37,7 @@ interface Inputs {
 /** git-crypt, Ansible Vault, SOPS, age and PGP. */
 const ENCRYPTED = /\0|^\$ANSIBLE_VAULT|"ENC\[AES256_GCM,|^age-encryption\.org|^-----BEGIN (AGE|PGP) /;
 
-async function parseVarFile(root: Surroundings, path: string, text: string): Promise<[string, Value][]> {
+async function parseVarFile(root: RootEnvironment, path: string, text: string): Promise<[string, Value][]> {
   if (!path.endsWith('.json')) {
     const { body } = await parseSource(path, text);
     return attributesOf(body).map(({ name, expression }) => [name, evaluateTyped(expression, { root })]);
@@ -52,7 +52,7 @@ async function parseVarFile(root: Surroundings, path: string, text: string): Pro
 }
 
 /** On the command line and in the environment, only a variable of a collection type or `any` is written as HCL. */
-function parseArgument(module: Module, root: Surroundings, name: string, text: string): Value {
+function parseArgument(module: Module, root: RootEnvironment, name: string, text: string): Value {
   const variable = module.variables.get(name);
   const type = variable && attributeOf(variable.block, 'type')?.expression;
   if (!type || ['string', 'number', 'bool'].includes(typeNameOf(type))) return text.normalize();
@@ -72,13 +72,13 @@ function ownVarFiles(dir: string, sources: Sources): string[] {
   return [...first, ...names.filter((name) => /\.auto\.tfvars(\.json)?$/.test(name))].map((name) => join(dir, name));
 }
 
-function assignmentIn(module: Module, root: Surroundings, assignment: string, flag: string): [string, Value] {
+function assignmentIn(module: Module, root: RootEnvironment, assignment: string, flag: string): [string, Value] {
   const [, name, text] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
   if (name === undefined || text === undefined) throw new InputError(`Write each ${flag} as NAME=VALUE.`);
   return [name, parseArgument(module, root, name, text)];
 }
 
-export async function readInputs(module: Module, root: Surroundings, options: InputOptions): Promise<Inputs> {
+export async function readInputs(module: Module, root: RootEnvironment, options: InputOptions): Promise<Inputs> {
   const { env = process.env, variables = {}, varFiles = [], vars = [] } = options;
   const { sources } = root.files;
   const [encryptedFiles, missingFiles] = [new Set<string>(), new Set<string>()];

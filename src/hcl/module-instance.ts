@@ -1,5 +1,5 @@
 import { relative, resolve } from 'node:path';
-import type { InstanceKey, ModuleStep, ResourceAddress } from '../terraform/address.ts';
+import type { InstanceKey, ModuleStep, ResourceAddress } from './address.ts';
 import type { JsonObject } from '../util/json.ts';
 import { oncePer } from '../util/memo.ts';
 import type { Declaration } from './declaration.ts';
@@ -8,7 +8,7 @@ import type { Module, Resource } from './module.ts';
 import type { ModuleNode } from './module-tree.ts';
 import { Repetition } from './repetition.ts';
 import { fromArgument, fromState } from './resource-values.ts';
-import { type Scope, type Surroundings, within } from './scope.ts';
+import { type Scope, type RootEnvironment, within } from './scope.ts';
 import { constantOf, ignoredPaths } from './settings.ts';
 import type { Block, Expression } from './syntax.ts';
 import { applyType } from './type-constraint.ts';
@@ -16,7 +16,7 @@ import { asPartial, isNull, lazyObject, UNKNOWN, type Value, type ValueObject } 
 import { attributeOf, attributesOf } from './walk.ts';
 
 /** What all the modules of a configuration share. */
-export interface RootContext extends Surroundings {
+export interface RootContext extends RootEnvironment {
   workspace: string;
   /** The values given to the root module's variables, before their types apply. */
   inputs: ReadonlyMap<string, Value>;

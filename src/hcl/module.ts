@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { ResourceAddress } from '../terraform/address.ts';
+import type { ResourceAddress } from './address.ts';
 import { InputError } from '../util/errors.ts';
 import { type Declaration, mergeBlocks, type Placed } from './declaration.ts';
 import { locate } from './locate.ts';

@@ -1,4 +1,4 @@
-import type { InstanceKey } from '../terraform/address.ts';
+import type { InstanceKey } from './address.ts';
 import { InputError } from '../util/errors.ts';
 import { asBoolean, asInteger, entriesOf } from './convert.ts';
 import { evaluateTyped } from './evaluate.ts';

@@ -15,7 +15,7 @@ export interface Binding {
 }
 
 /** What every expression of a root module may use, in its templates too. */
-export interface Surroundings {
+export interface RootEnvironment {
   /** Paths are relative to `dir`, the root module's folder. */
   files: { dir: string; sources: Sources };
   work: Work;
@@ -25,7 +25,7 @@ export interface Surroundings {
 export interface Scope {
   module?: ModuleInstance;
   binding?: Binding;
-  root?: Surroundings;
+  root?: RootEnvironment;
   /** The sizes of every `count` and `for_each` around it, multiplied. */
   repeats?: number;
 }

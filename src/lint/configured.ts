@@ -1,11 +1,11 @@
+import { parseAddress } from '../hcl/address.ts';
 import type { Configuration, ResourceInstance } from '../hcl/configuration.ts';
 import { blockValue, expandBlock, locatePath } from '../hcl/expand.ts';
+import type { ProviderVersion } from '../hcl/lock-file.ts';
 import { blocksIn } from '../hcl/module.ts';
 import { ignoredPaths, requiredProviders } from '../hcl/settings.ts';
 import type { Block } from '../hcl/syntax.ts';
 import { knownPart, unknownMarks } from '../hcl/value.ts';
-import { parseAddress } from '../terraform/address.ts';
-import type { ProviderVersion } from '../terraform/plan.ts';
 import type { ResourceConfig } from '../terraform/resource-config.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Json, JsonObject } from '../util/json.ts';

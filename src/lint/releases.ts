@@ -1,6 +1,6 @@
+import type { ProviderVersion } from '../hcl/lock-file.ts';
 import { releaseOf, type ProviderName, type Release } from '../providers/releases.ts';
 import { isBetween, isUpTo } from '../providers/span.ts';
-import type { ProviderVersion } from '../terraform/plan.ts';
 import { exactVersionIn, satisfies, versionsIn } from '../terraform/version-constraint.ts';
 import { InputError } from '../util/errors.ts';
 

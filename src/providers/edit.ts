@@ -6,7 +6,7 @@ import type { Guest } from '../pve/guest.ts';
 import type { HotplugDevice } from '../pve/hotplug.ts';
 import { canonicalSetting } from '../pve/settings.ts';
 import type { Line } from '../terraform/changed-line.ts';
-import { childOf, fillMarked, hasMark, UNKNOWN } from '../terraform/marks.ts';
+import { childOf, fillMarked, hasMark, UNKNOWN_TEXT } from '../terraform/marks.ts';
 import { dottedPath, isWithin, valueAt, type AttributePath } from '../util/attribute-path.ts';
 import type { Json, JsonObject } from '../util/json.ts';
 import { Fields, type Part } from './fields.ts';
@@ -23,7 +23,7 @@ export function isInWholeBlock({ before, after }: Sides, { path }: Line): boolea
 /** Whether the plan shows both values of the line in full. */
 export const isExact = (line: Line): boolean => !line.unknown && !line.inexact;
 
-/** A value of the plan's `after`. What the provider works out is taken from `before`, and all else that is unknown is `UNKNOWN`. */
+/** A value of the plan's `after`. What the provider works out is taken from `before`, and all else that is unknown is `UNKNOWN_TEXT`. */
 export function plannedValue(change: PlannedChange, fields: Fields, name: string): Json | undefined {
   const { action, after, before, resource } = change;
   const marks = childOf(resource.afterUnknown, name);
@@ -31,7 +31,7 @@ export function plannedValue(change: PlannedChange, fields: Fields, name: string
   return fillMarked(after[name], marks, [name], (path) => {
     const { role, computed } = fields.at(dottedPath(path)) ?? {};
     const old = valueAt(before, path);
-    return role === 'read-only' || (computed && (action !== 'update' || old === undefined)) ? old : UNKNOWN;
+    return role === 'read-only' || (computed && (action !== 'update' || old === undefined)) ? old : UNKNOWN_TEXT;
   });
 }
 

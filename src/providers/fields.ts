@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../terraform/marks.ts';
+import { UNKNOWN_TEXT } from '../terraform/marks.ts';
 import { emptyConfig, type GuestConfig } from '../pve/config.ts';
 import type { Guest, Options } from '../pve/guest.ts';
 import type { HotplugDevice } from '../pve/hotplug.ts';
@@ -148,7 +148,7 @@ export function plainText(value: Json | undefined): string {
 
 function textFor(values: JsonObject, field: NamedField): string {
   const value = valueOf(values, field);
-  return value === UNKNOWN ? value : (field.codec?.toPve ?? plainText)(value);
+  return value === UNKNOWN_TEXT ? value : (field.codec?.toPve ?? plainText)(value);
 }
 
 /** The options that a block sets, by PVE's names. */
@@ -250,7 +250,7 @@ export class Fields {
     if (Array.isArray(value)) return value.some((inner) => this.hidesLayout(inner, dotted));
     if (isJsonObject(value))
       return Object.keys(value).some((name) => this.hidesLayout(value[name], `${dotted}.${name}`));
-    return value === UNKNOWN && (this.at(dotted)?.identifies ?? this.at(dotted) === undefined);
+    return value === UNKNOWN_TEXT && (this.at(dotted)?.identifies ?? this.at(dotted) === undefined);
   }
 }
 

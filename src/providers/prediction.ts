@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../terraform/marks.ts';
+import { UNKNOWN_TEXT } from '../terraform/marks.ts';
 import { apply, type Outcome } from '../pve/apply.ts';
 import { isDrive, isNic, pathsAt, PLACEMENT_KEYS, textAt, type GuestConfig } from '../pve/config.ts';
 import { diffConfigs, type Difference } from '../pve/diff.ts';
@@ -200,7 +200,7 @@ export class Prediction {
     const actual = change.facts && configOfFacts(change.facts);
     for (const part of parts) {
       if (typeof part.keys !== 'string' || !((part.unread && actual) || isUnread?.(part))) continue;
-      current.entries.set(part.keys, actual ? (actual.entries.get(part.keys) ?? '') : UNKNOWN);
+      current.entries.set(part.keys, actual ? (actual.entries.get(part.keys) ?? '') : UNKNOWN_TEXT);
     }
     if (actual && !textAt(current, 'status')) current.entries.set('status', textAt(actual, 'status') ?? '');
     return this.play({ edit, current, asked: edit.fields.read(edit.after, 'planned', parts), parts });

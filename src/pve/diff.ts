@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../terraform/marks.ts';
+import { UNKNOWN_TEXT } from '../terraform/marks.ts';
 import { isWithin } from '../util/attribute-path.ts';
 import { isDrive, textAt, type Entry, type GuestConfig } from './config.ts';
 import type { Drive, Nic, Options } from './guest.ts';
@@ -19,7 +19,7 @@ export interface Difference<Value extends Entry = Entry> {
 function driveFields({ kind, storage = '', volume = '', format = 'raw', bytes, options, isNew }: Drive): Options {
   if (kind === 'cdrom') return { kind, volume };
   if (kind === 'cloudinit') return { kind, storage, format };
-  const size = kind === 'disk' ? String(bytes ?? UNKNOWN) : '';
+  const size = kind === 'disk' ? String(bytes ?? UNKNOWN_TEXT) : '';
   return { kind, storage, volume: isNew ? 'new' : volume, format, size, ...options };
 }
 
@@ -30,7 +30,7 @@ function compareFields(difference: Difference, old: Options, next: Options, isSa
   for (const field in next) old[field] ??= '';
   for (const field in old) {
     next[field] ??= '';
-    const isUnknown = old[field] === UNKNOWN || next[field] === UNKNOWN;
+    const isUnknown = old[field] === UNKNOWN_TEXT || next[field] === UNKNOWN_TEXT;
     if (old[field] === next[field] && (isSamePlace || !isUnknown)) continue;
     (isUnknown ? difference.undecided : difference.fields).push(field);
   }

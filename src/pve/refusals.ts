@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../terraform/marks.ts';
+import { UNKNOWN_TEXT } from '../terraform/marks.ts';
 import type { Changes, Refusal } from './calls.ts';
 import { driveAt, drivesIn, isDrive, isNic, textAt, type Entry, type GuestConfig } from './config.ts';
 import type { Drive } from './guest.ts';
@@ -15,7 +15,7 @@ function isInvalid(key: string, entry: Entry): boolean {
   if (isDrive(entry))
     return busOf(key) === 'virtio' ? 'ssd' in entry.options : /^(ide|sata)/.test(key) && 'iothread' in entry.options;
   if (isNic(entry)) return /^.[13579BDF]:/.test(entry.mac ?? '');
-  if (entry.includes(UNKNOWN)) return false;
+  if (entry.includes(UNKNOWN_TEXT)) return false;
   if (key === 'ostype') return !OS_TYPES.includes(entry);
   if (key === 'name') return !isDnsName(entry);
   return key === 'tags' && /[^\w+.;, -]/.test(entry);
@@ -59,8 +59,10 @@ export function refusalOfDrive(config: GuestConfig, drive: Drive, volumes?: read
     const isTaken = drivesIn(config).some((other) => other.kind === kind && other.slot !== slot);
     return isTaken ? { reason: 'second-cloud-init', keys: [slot] } : undefined;
   }
-  if (config.kind !== 'vm' || (kind !== 'disk' && kind !== 'cdrom') || isNew || !volume || !storageOf(volume)) return undefined;
-  if (format && format !== UNKNOWN && format !== formatOf(volume)) return { reason: 'format-mismatch', keys: [slot] };
+  if (config.kind !== 'vm' || (kind !== 'disk' && kind !== 'cdrom') || isNew || !volume || !storageOf(volume))
+    return undefined;
+  if (format && format !== UNKNOWN_TEXT && format !== formatOf(volume))
+    return { reason: 'format-mismatch', keys: [slot] };
   // Another guest's volume may well exist.
   const owner = kind === 'disk' && /vm-\d+-/.exec(volume)?.[0];
   const isMissing = owner && volumes?.some((other) => other.includes(owner)) && !volumes.includes(volume);

@@ -27,8 +27,11 @@ export function markedPaths(marks: Json | undefined, path: AttributePath = []): 
   return isJsonObject(marks) ? Object.keys(marks).flatMap((key) => markedPaths(marks[key], [...path, key])) : [];
 }
 
-/** Stands in for a value that is set, but that neither the plan nor the HCL tells. It equals no real value. */
-export const UNKNOWN = '\0unknown';
+/**
+ * Stands in for a value that is set, but that neither the plan nor the HCL tells. It equals no real value.
+ * Unlike the evaluator's `UNKNOWN`, it is JSON and may stand inside a longer string.
+ */
+export const UNKNOWN_TEXT = '\0unknown';
 
 /** A copy of `value` with `fill(path)` wherever `marks` holds `true`. */
 export function fillMarked(

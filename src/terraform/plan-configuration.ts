@@ -1,8 +1,9 @@
+import type { ProviderVersion } from '../hcl/lock-file.ts';
+import { formatAddress, parseAddress, type ModuleStep, type ResourceAddress } from '../hcl/address.ts';
 import { valueAt, type AttributePath } from '../util/attribute-path.ts';
 import { isJsonObject, objectsIn, stringIn, type Json, type JsonObject } from '../util/json.ts';
 import { oncePer } from '../util/memo.ts';
-import { formatAddress, parseAddress, type ModuleStep, type ResourceAddress } from './address.ts';
-import type { Plan, ProviderVersion, ResourceChange } from './plan.ts';
+import type { Plan, ResourceChange } from './plan.ts';
 
 // Plan JSON's `configuration` has constants and references, but no trace of locals, `dynamic` blocks or `lifecycle`.
 

@@ -1,3 +1,4 @@
+import type { ProviderVersion } from '../hcl/lock-file.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Json, JsonObject } from '../util/json.ts';
 import type { Location } from '../util/location.ts';
@@ -49,11 +50,6 @@ export interface HiddenParts {
    * A heredoc with no marked line is not one. Only its outer whitespace differs, given as a new final line break.
    */
   inexact: AttributePath[];
-}
-
-export interface ProviderVersion {
-  source: string;
-  version: string;
 }
 
 export interface Invocation {

@@ -3,7 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import which from 'which';
 import { readText } from '../files/read.ts';
 import { InputError } from '../util/errors.ts';
-import { LOCK_FILE } from './lock-file.ts';
+import { LOCK_FILE } from '../hcl/lock-file.ts';
 import type { Program } from './process.ts';
 
 const OVERRIDE = 'TFPX_TERRAFORM';

@@ -6,6 +6,7 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const REPEAT_MILLISECONDS = 1000;
 
 const controller = new AbortController();
+let catchesSignals = false;
 let depth = 0;
 let received: { signal: NodeJS.Signals; time: number } | undefined;
 
@@ -35,11 +36,17 @@ function onSignal(signal: NodeJS.Signals): void {
   controller.abort();
 }
 
+/** For the command line. A script that calls the API keeps its signals to itself. */
+export function catchSignals(): void {
+  catchesSignals = true;
+}
+
 /**
  * For work that holds a lock, a child process or a scratch folder. A signal then aborts `interruption`, lets the
  * `finally` blocks run, and ends the process afterwards. At any other time it ends the process at once.
  */
 export async function deferringSignals<Result>(work: () => Promise<Result>): Promise<Result> {
+  if (!catchesSignals) return work();
   if (depth++ === 0) for (const signal of SIGNALS) process.on(signal, onSignal);
   let hasMessage = false;
   try {

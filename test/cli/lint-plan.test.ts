@@ -4,7 +4,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { lintPlanFiles } from '../../src/cli/lint-plan-files.ts';
+import { lintPlan } from '../../src/api/index.ts';
 import { ENTRY, tfpx } from '../support/cli.ts';
 import { recording, scratchCopy, scratchFolder } from '../support/folders.ts';
 import { entry, planJson } from '../support/made-plans.ts';
@@ -45,7 +45,7 @@ test('rules lists what explain prints', () => {
 
 test('several plans give one report that tells them apart', async () => {
   const plans = [planOf('core/sensitive-tf1.11'), planOf('core/errored-tf1.15-color')];
-  const { report } = await lintPlanFiles({ plans });
+  const report = await lintPlan({ plans });
   expect([...new Set(report.resources.map(({ plan }) => plan))]).toEqual(plans);
   expect(report.findings.find(({ address }) => address === null).plan).toBe(plans[1]);
 });
@@ -77,25 +77,25 @@ resource "x_y" "this" {
     ]),
   });
   const placeWith = async (extra: number) =>
-    (await lintPlanFiles({ plans: [join(folder, 'plan.json')], var: [`extra=${extra}`] })).report.findings[0].location;
+    (await lintPlan({ plans: [join(folder, 'plan.json')], var: [`extra=${extra}`] })).findings[0].location;
   expect(await placeWith(1)).toEqual({ file: join(folder, 'vm/main.tf'), line: 11, column: 5 });
   expect(await placeWith(2)).toMatchObject({ line: 7 });
 });
 
 test('a binary plan is placed in the HCL that it holds', async () => {
   const folder = scratchCopy(recording('plan-files/terraform-telmate-tainted-replacement'));
-  const { report } = await lintPlanFiles({ plans: [join(folder, 'plan.tfplan')] });
+  const report = await lintPlan({ plans: [join(folder, 'plan.tfplan')] });
   expect(report.findings.find(({ rule }) => rule === 'core/tainted').location.file).toBe(join(folder, 'main.tf'));
 });
 
 test('guest facts reveal a hidden disk, and a guest that they lack is pointed out', async () => {
   const folder = scratchCopy(caseFolder('bpg-undeclared-disk-detached'));
   const options = { plans: [join(folder, 'plan.json')], guestConfigs: join(folder, 'pve') };
-  expect((await lintPlanFiles(options)).report.resources).toMatchObject([{ verdict: 'hazard', impact: 'loss' }]);
+  expect((await lintPlan(options)).resources).toMatchObject([{ verdict: 'hazard', impact: 'loss' }]);
 
   rmSync(join(folder, 'pve/210.conf'));
   writeFileSync(join(folder, 'pve/211.conf'), 'memory: 512\n');
-  const [resource] = (await lintPlanFiles(options)).report.resources;
+  const [resource] = (await lintPlan(options)).resources;
   expect(resource.caveats).toContainEqual(expect.stringContaining('do not include this guest'));
 });
 
@@ -104,7 +104,7 @@ test.each([
   [{ varFile: ['nowhere'] }, 'does not exist'],
   [{ provider: ['telmate/proxmox@9'] }, '--provider takes'],
 ])('refuses %j', async (options, words) => {
-  await expect(lintPlanFiles({ plans: [planOf('bpg-create')], ...options })).rejects.toThrow(words);
+  await expect(lintPlan({ plans: [planOf('bpg-create')], ...options })).rejects.toThrow(words);
 });
 
 test('a closed pipe ends the run quietly, with the exit code of its verdict', async () => {

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it, vi } from 'vitest';
-import { recover } from '../../src/files/restore.ts';
+import { recover } from '../../src/terraform/restore.ts';
 import { openStates } from '../../src/terraform/backend/open-states.ts';
 import { backendMatrix } from '../support/backends.ts';
 import { ENTRY } from '../support/cli.ts';

@@ -6,7 +6,7 @@ import { blockValue, expandBlock, locatePath } from '../../src/hcl/expand.ts';
 import { parseExpression } from '../../src/hcl/parse.ts';
 import { ignoredPaths, requiredProviders } from '../../src/hcl/settings.ts';
 import { UNKNOWN } from '../../src/hcl/value.ts';
-import { formatAddress, parseAddress } from '../../src/terraform/address.ts';
+import { formatAddress, parseAddress } from '../../src/hcl/address.ts';
 import { scratchFolder } from '../support/folders.ts';
 
 const load = (files, options = {}) => loadConfiguration(scratchFolder(files), { env: {}, ...options });

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { migrateEstate } from '../../src/cli/load-estate.ts';
-import type { MigrationOptions } from '../../src/cli/migration-options.ts';
+import { loadMigration } from '../../src/api/migrate/load.ts';
+import type { MigrationOptions } from '../../src/api/options.ts';
 import { parseTarget } from '../../src/migrate/targets.ts';
 import { openStates } from '../../src/terraform/backend/open-states.ts';
 import { recording, scratchFolder } from './folders.ts';
@@ -37,7 +37,7 @@ export async function migrateFolder(dir: string, { keeps = 'both', hcl = true, .
   const options = { to: 'telmate', guestConfigs, ...given };
   const { states } = await openStates(dir);
   const { migration } = await inRun(() =>
-    migrateEstate(keeps, states, hcl ? dir : undefined, parseTarget(options.to), options),
+    loadMigration(keeps, states, hcl ? dir : undefined, parseTarget(options.to), options),
   );
   const files = Object.fromEntries(
     migration.files.map(({ path, after }) => [relative(dir, path).replaceAll('\\', '/'), after]),

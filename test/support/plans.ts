@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadPlanContext } from '../../src/cli/plan-context.ts';
-import { readPlans } from '../../src/cli/read-plans.ts';
+import { loadPlanContext } from '../../src/api/lint/plan-context.ts';
+import { readPlans } from '../../src/api/lint/read-plans.ts';
 import { parseGuestConfig } from '../../src/pve/config-text.ts';
 import { readGuestFolder } from '../../src/pve/folder.ts';
 import { VERDICTS } from '../../src/rules/verdict.ts';

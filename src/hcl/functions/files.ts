@@ -9,7 +9,7 @@ import { asObject, asString, composed } from '../convert.ts';
 import { setOf } from '../equality.ts';
 import { INVALID, mayFail, UNKNOWABLE } from '../failure.ts';
 import { parseExpression } from '../parse.ts';
-import { bind, type Scope, type Surroundings } from '../scope.ts';
+import { bind, type Scope, type RootEnvironment } from '../scope.ts';
 import type { Sources } from '../sources.ts';
 import type { Expression } from '../syntax.ts';
 import { STRING } from '../types.ts';
@@ -20,7 +20,7 @@ import { libraries } from './libraries.ts';
 import type { FunctionTable } from './table.ts';
 
 export interface FileAccess {
-  root?: Surroundings;
+  root?: RootEnvironment;
   compute: (expression: Expression, scope: Scope) => Value;
 }
 
@@ -102,7 +102,7 @@ function fileset(dir: string, pattern: string, sources: Sources): Value {
 
 export function fileFunctions({ root, compute }: FileAccess): FunctionTable {
   /** A file that is missing or unreadable here may be there where Terraform runs, so it is unknown and no error. */
-  function unlessUnreadable<Result>(read: (files: Surroundings['files']) => Result | undefined): Result {
+  function unlessUnreadable<Result>(read: (files: RootEnvironment['files']) => Result | undefined): Result {
     try {
       const result = root && read(root.files);
       if (result !== undefined) return result;

@@ -1,12 +1,12 @@
+import { formatAddress, type ResourceAddress } from '../../hcl/address.ts';
 import type { Configuration, ResourceInstance } from '../../hcl/configuration.ts';
 import { locatePath } from '../../hcl/expand.ts';
+import type { ProviderVersion } from '../../hcl/lock-file.ts';
 import { providerNameOf, requiredProviders } from '../../hcl/settings.ts';
 import { formatRelease, newerNotice, type ProviderName } from '../../providers/releases.ts';
 import { guestKindOf, isModelledGuest, providerOfType } from '../../providers/resource-types.ts';
 import type { ConfigClaim, ConfiguredResource } from '../../rules/config-contract.ts';
 import { RULES } from '../../rules/index.ts';
-import { formatAddress, type ResourceAddress } from '../../terraform/address.ts';
-import type { ProviderVersion } from '../../terraform/plan.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import { groupBy } from '../../util/group.ts';
 import type { SecretSet } from '../../util/secrets.ts';
@@ -17,7 +17,7 @@ import type { Finding } from '../report.ts';
 import type { AgreedFixes } from './fixes.ts';
 import type { LocalState } from './local-state.ts';
 import { releasesFor, type ReleaseSchemas } from './releases.ts';
-import { type Evaluated, evaluateInstance, subjectOf } from './subject.ts';
+import { evaluateInstance, subjectOf, type Evaluated } from './subject.ts';
 
 interface CheckContext {
   named?: readonly ProviderVersion[];

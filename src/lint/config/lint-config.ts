@@ -1,18 +1,18 @@
 import { dirname, resolve } from 'node:path';
-import { type Configuration, loadConfiguration, type LoadOptions } from '../../hcl/configuration.ts';
-import type { Module } from '../../hcl/module.ts';
+import { formatAddress, formatModuleAddress, type ResourceAddress } from '../../hcl/address.ts';
+import { loadConfiguration, type Configuration, type LoadOptions } from '../../hcl/configuration.ts';
+import type { ProviderVersion } from '../../hcl/lock-file.ts';
 import { ModuleReader } from '../../hcl/module-tree.ts';
+import type { Module } from '../../hcl/module.ts';
 import { Sources } from '../../hcl/sources.ts';
 import type { SourceFile } from '../../hcl/syntax.ts';
-import { formatAddress, formatModuleAddress, type ResourceAddress } from '../../terraform/address.ts';
-import type { ProviderVersion } from '../../terraform/plan.ts';
 import { InputError } from '../../util/errors.ts';
 import { groupBy } from '../../util/group.ts';
 import { currentMasker } from '../../util/masker.ts';
 import { countVerdicts, type Finding, type Report } from '../report.ts';
-import { checkInstances, type InstanceFinding, providerOf } from './check.ts';
+import { checkInstances, providerOf, type InstanceFinding } from './check.ts';
 import { AgreedFixes, type FixedFile } from './fixes.ts';
-import { type LocalState, readLocalState } from './local-state.ts';
+import { readLocalState, type LocalState } from './local-state.ts';
 import { findRoots, fromWorkingFolder } from './roots.ts';
 
 export interface LintConfigOptions extends Pick<LoadOptions, 'vars' | 'varFiles' | 'env'> {

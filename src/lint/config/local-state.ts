@@ -6,7 +6,7 @@ import { blocksIn } from '../../hcl/module.ts';
 import { constantOf } from '../../hcl/settings.ts';
 import { attributeOf, blocksOf } from '../../hcl/walk.ts';
 import { guestKindOf } from '../../providers/resource-types.ts';
-import { formatAddress, formatModuleAddress } from '../../terraform/address.ts';
+import { formatAddress, formatModuleAddress } from '../../hcl/address.ts';
 import type { StateInstance } from '../../terraform/state/state.ts';
 import { groupBy } from '../../util/group.ts';
 

@@ -5,7 +5,7 @@ import { folderHolding } from '../../files/find-up.ts';
 import { walk } from '../../files/walk.ts';
 import { isConfigurationFile } from '../../hcl/module.ts';
 import { localSourceOf, type ModuleReader } from '../../hcl/module-tree.ts';
-import { LOCK_FILE } from '../../terraform/lock-file.ts';
+import { LOCK_FILE } from '../../hcl/lock-file.ts';
 import { InputError } from '../../util/errors.ts';
 
 /** Folders are absolute. */

@@ -6,7 +6,7 @@ import { knownPart, unknownMarks } from '../../hcl/value.ts';
 import { guestKindOf } from '../../providers/resource-types.ts';
 import { convertToSchema } from '../../providers/schema-fit.ts';
 import type { ConfiguredResource } from '../../rules/config-contract.ts';
-import { formatAddress, formatModuleAddress } from '../../terraform/address.ts';
+import { formatAddress, formatModuleAddress } from '../../hcl/address.ts';
 import { hasMark, marksAt } from '../../terraform/marks.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import type { Json, JsonObject } from '../../util/json.ts';

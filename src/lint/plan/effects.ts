@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../../terraform/marks.ts';
+import { UNKNOWN_TEXT } from '../../terraform/marks.ts';
 import { PLACEMENT_KEYS, type Entry } from '../../pve/config.ts';
 import { formatEntry } from '../../pve/entry-text.ts';
 import type { ProviderChange } from '../../rules/change.ts';
@@ -17,7 +17,7 @@ export function effectsOf({ prediction, facts }: ProviderChange, secrets: Pick<S
     if (PLACEMENT_KEYS.includes(key)) return [];
     const isSecret = isSecretName(key) || prediction.linesOf(difference).some(holdsSecret);
     const show = (entry: Entry | undefined, spelled?: string): string | null => {
-      const text = entry && (spelled ?? formatEntry(entry)).replaceAll(UNKNOWN, '(not known)');
+      const text = entry && (spelled ?? formatEntry(entry)).replaceAll(UNKNOWN_TEXT, '(not known)');
       if (!text) return null;
       // A MAC address is given in capitals.
       if (isSecret || secrets.isIn(text) || secrets.isIn(text.toLowerCase())) return MASK;

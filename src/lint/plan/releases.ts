@@ -1,3 +1,4 @@
+import { LOCK_FILE, type ProviderVersion } from '../../hcl/lock-file.ts';
 import { NEWEST_BPG_VERSION } from '../../providers/bpg/releases.ts';
 import { PROVIDERS } from '../../providers/index.ts';
 import { PULUMI_SOURCE, RENAMING_VERSION } from '../../providers/pulumi/releases.ts';
@@ -6,9 +7,8 @@ import { isModelledGuest, providerOfType } from '../../providers/resource-types.
 import { isFrom, isUpTo } from '../../providers/span.ts';
 import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
 import { eachChange } from '../../terraform/lazy-changes.ts';
-import { LOCK_FILE } from '../../terraform/lock-file.ts';
 import { constraintsIn } from '../../terraform/plan-configuration.ts';
-import type { Plan, ProviderVersion, ResourceChange } from '../../terraform/plan.ts';
+import type { Plan, ResourceChange } from '../../terraform/plan.ts';
 import { satisfies } from '../../terraform/version-constraint.ts';
 import { pinnedRelease, releasesIn, requiredReleases, withinConstraints, type ReleaseEvidence } from '../releases.ts';
 

@@ -1,4 +1,4 @@
-import { formatAddress, parseAddress } from '../../terraform/address.ts';
+import { formatAddress, parseAddress } from '../../hcl/address.ts';
 
 function matchesPieces([first = '', ...rest]: readonly string[], text: string): boolean {
   const last = rest.pop();

@@ -4,7 +4,7 @@ import type { Release } from '../../providers/releases.ts';
 import { isModelledGuest } from '../../providers/resource-types.ts';
 import type { GuestFacts } from '../../pve/facts.ts';
 import type { Guest } from '../../pve/guest.ts';
-import { formatAddress } from '../../terraform/address.ts';
+import { formatAddress } from '../../hcl/address.ts';
 import type { State, StateInstance, StateResource } from '../../terraform/state/state.ts';
 import type { Instance, Reporter, ResourceRoute, Route, MigrationContext } from './route.ts';
 

@@ -2,7 +2,7 @@ import type { Configuration } from '../../hcl/configuration.ts';
 import { loadLibrariesFor } from '../../hcl/functions/libraries.ts';
 import { GRANT_AUDIT, withoutAskingAgain } from '../../pve/facts.ts';
 import { formatRelease, type Release } from '../../providers/releases.ts';
-import { formatAddress, type ResourceAddress } from '../../terraform/address.ts';
+import { formatAddress, type ResourceAddress } from '../../hcl/address.ts';
 import { editState } from '../../terraform/state/edit.ts';
 import type { State } from '../../terraform/state/state.ts';
 import { InputError } from '../../util/errors.ts';

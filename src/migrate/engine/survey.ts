@@ -5,7 +5,7 @@ import { providerOfType } from '../../providers/resource-types.ts';
 import { withAttributesAsBlocks, type BlockSchema, type ProviderSchema } from '../../providers/schema.ts';
 import { isFrom, isUpTo } from '../../providers/span.ts';
 import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
-import { formatAddress } from '../../terraform/address.ts';
+import { formatAddress } from '../../hcl/address.ts';
 import type { Declared } from './config/hcl-drafts.ts';
 import { admitsVersion, releaseOfHcl } from './config/requirements.ts';
 import { describeInstance, type Routed, type Workspace } from './instances.ts';

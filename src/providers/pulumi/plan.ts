@@ -1,3 +1,4 @@
+import type { ProviderVersion } from '../../hcl/lock-file.ts';
 import {
   isWhole,
   NEW_SECRET,
@@ -9,7 +10,7 @@ import {
   type Step,
 } from '../../pulumi/preview.ts';
 import { mirrorOf } from '../../terraform/mirror.ts';
-import type { Action, HiddenParts, Plan, ProviderVersion, ResourceChange } from '../../terraform/plan.ts';
+import type { Action, HiddenParts, Plan, ResourceChange } from '../../terraform/plan.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
 import { guestKindOf, isModelledGuest } from '../resource-types.ts';

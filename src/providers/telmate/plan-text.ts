@@ -1,5 +1,5 @@
 import { hiddenVolume } from '../../pve/volumes.ts';
-import { childOf, fillMarked, hasMark, UNKNOWN } from '../../terraform/marks.ts';
+import { childOf, fillMarked, hasMark, UNKNOWN_TEXT } from '../../terraform/marks.ts';
 import type { ResourceConfig } from '../../terraform/resource-config.ts';
 import { isZero, objectsIn, type Json, type JsonObject } from '../../util/json.ts';
 import { plannedValue } from '../edit.ts';
@@ -32,7 +32,7 @@ const DEVICE_BLOCKS = ['disk', 'disks', 'mountpoint', 'network', 'rootfs'];
 
 export function configuredValue(config: Pick<ResourceConfig, 'values' | 'unknown'>, name: string): Json | undefined {
   const marks = childOf(config.unknown, name);
-  return hasMark(marks) ? fillMarked(config.values[name], marks, [name], () => UNKNOWN) : config.values[name];
+  return hasMark(marks) ? fillMarked(config.values[name], marks, [name], () => UNKNOWN_TEXT) : config.values[name];
 }
 
 function hasSay({ config }: PlannedChange, name: string): boolean {
@@ -44,7 +44,7 @@ export function hiddenValue(change: PlannedChange, name: string): Json | undefin
   return change.config && hasSay(change, name) ? configuredValue(change.config, name) : undefined;
 }
 
-/** All of an attribute's new value, with `UNKNOWN` for what neither the plan nor the HCL tells. */
+/** All of an attribute's new value, with `UNKNOWN_TEXT` for what neither the plan nor the HCL tells. */
 export function wholeValue(change: PlannedChange, name: string): Json | undefined {
   const { hidden } = change.resource;
   const planned = (): Json | undefined => plannedValue(change, telmateFields(change.type, change.release), name);
@@ -54,7 +54,7 @@ export function wholeValue(change: PlannedChange, name: string): Json | undefine
     [...hidden.blocksOf, ...hidden.attributesOf].some((path) => path[0] === name) ||
     hidden.blocksOf.some((path) => path.length === 0);
   if (!hidesBlocks) return planned();
-  return hasSay(change, name) ? hiddenValue(change, name) : UNKNOWN;
+  return hasSay(change, name) ? hiddenValue(change, name) : UNKNOWN_TEXT;
 }
 
 /** What each pair of blocks hides, which is the same on both sides. */
@@ -85,10 +85,11 @@ export function reveal(change: PlannedChange, shown: Sides): Sides & { whole: Js
   // The meaning of `balloon` depends on `memory`, so that must not fall back on its default.
   for (const name of new Set([...Object.keys(change.config?.values ?? {}), 'memory'])) {
     if (name in before || name in after) continue;
-    const value = hiddenValue(change, name) ?? (name === 'memory' ? UNKNOWN : undefined);
+    const value = hiddenValue(change, name) ?? (name === 'memory' ? UNKNOWN_TEXT : undefined);
     if (value !== undefined && typeof value !== 'object') before[name] = after[name] = value;
   }
-  for (const name in after) if (typeof after[name] !== 'object' && after[name] !== UNKNOWN) whole[name] = after[name];
+  for (const name in after)
+    if (typeof after[name] !== 'object' && after[name] !== UNKNOWN_TEXT) whole[name] = after[name];
   if (has(change.release, 'hasDiskTree'))
     for (const name of ['disk', 'disks']) whole[name] = wholeValue(change, name) ?? [];
   return { before, after, whole };
@@ -99,7 +100,7 @@ function hiddenOfShifted(change: PlannedChange, name: string, list: KeyedList, b
   const declared = objectsIn(hiddenValue(change, name)).find((each) => each[list.key] === block[list.key]);
   return declared
     ? { ...list.defaults, ...declared }
-    : Object.fromEntries(list.attributes.map((each) => [each, UNKNOWN]));
+    : Object.fromEntries(list.attributes.map((each) => [each, UNKNOWN_TEXT]));
 }
 
 /** The slot and type of a `disk` entry that hides them, if only one block of the HCL has the values that it shows. */
@@ -113,7 +114,7 @@ function declaredKind(change: PlannedChange, entry: JsonObject): JsonObject | un
     !block ||
     shown.length === 0 ||
     fitting.length > 1 ||
-    [block.slot, block.type, block.passthrough].includes(UNKNOWN)
+    [block.slot, block.type, block.passthrough].includes(UNKNOWN_TEXT)
   )
     return undefined;
   return { slot: block.slot, type: block.type, passthrough: block.passthrough };

@@ -1,7 +1,7 @@
 import { formatRelease } from '../../providers/releases.ts';
 import { guestKindOf, providerOfType } from '../../providers/resource-types.ts';
 import { schemaErrorsOf } from '../../providers/schema-fit.ts';
-import { formatAddress } from '../../terraform/address.ts';
+import { formatAddress } from '../../hcl/address.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import type { ConfigReporter, ConfiguredResource } from '../config-contract.ts';
 import type { CoreRule } from '../rule.ts';

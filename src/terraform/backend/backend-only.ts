@@ -6,7 +6,7 @@ import { blocksIn, isConfigurationFile, type Module } from '../../hcl/module.ts'
 import type { Item, SourceFile } from '../../hcl/syntax.ts';
 import { attributeOf, blocksOf } from '../../hcl/walk.ts';
 import type { JsonObject } from '../../util/json.ts';
-import { LOCK_FILE } from '../lock-file.ts';
+import { LOCK_FILE } from '../../hcl/lock-file.ts';
 import type { Program } from '../process.ts';
 import { dataDirOf, jsonBlocks, parseJsonFile, pointerPathOf } from './settings.ts';
 

@@ -8,7 +8,7 @@ import { attributesOf, blocksOf } from '../../hcl/walk.ts';
 import { InputError } from '../../util/errors.ts';
 import { isJsonObject, objectsIn, stringIn, type Json, type JsonObject } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
-import { cliArgs, flagsIn } from '../cli-args.ts';
+import { cliArgs, flagsIn } from '../../hcl/cli-args.ts';
 import { UnsettledBackend } from './unsettled.ts';
 
 interface Backend {

@@ -3,7 +3,7 @@ import { unzipSync, type Unzipped } from 'fflate';
 import { decodeText, MAX_DOCUMENT_BYTES, MEBIBYTE } from '../../files/read.ts';
 import { InputError } from '../../util/errors.ts';
 import { objectsIn, stringIn, type Json } from '../../util/json.ts';
-import { LOCK_FILE } from '../lock-file.ts';
+import { LOCK_FILE } from '../../hcl/lock-file.ts';
 import type { Plan } from '../plan.ts';
 import { readTfplan } from './tfplan.ts';
 

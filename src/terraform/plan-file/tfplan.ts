@@ -1,6 +1,6 @@
 import type { AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
-import { formatAddress, parseAddress } from '../address.ts';
+import { formatAddress, parseAddress } from '../../hcl/address.ts';
 import { mirrorOf } from '../mirror.ts';
 import type { Action, Invocation, Plan, ResourceChange } from '../plan.ts';
 import { Message } from './message.ts';

@@ -12,7 +12,7 @@ const MARKER = /^\s*(?:([+~!-])\s+)?/;
 const NAME = /^[\p{L}_][\p{L}\p{N}\p{M}_-]*/u;
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?/i;
 const KEYWORD = /^(?:true|false|null)\b/;
-const UNKNOWN = /^\(known after apply\)/;
+const KNOWN_AFTER_APPLY = /^\(known after apply\)/;
 const SENSITIVE = /^\((?:sensitive(?: value)?|write-only attribute(?:, sensitive)?|ephemeral value)\)/;
 const FORCES = /^# (?:forces|whitespace changes force) replacement/;
 const HIDDEN = /^# \((\d+) unchanged (attribute|block|element)s? hidden\)$/;
@@ -143,7 +143,7 @@ export class BodyParser {
     if (text !== undefined) return { kind: 'scalar', value: text };
     if (this.take('{')) return this.readBracketed('object', entry);
     if (this.take('[')) return this.readBracketed('list', entry);
-    if (this.take(UNKNOWN)) return { kind: 'unknown' };
+    if (this.take(KNOWN_AFTER_APPLY)) return { kind: 'unknown' };
     const number = this.take(NUMBER);
     if (number) return { kind: 'scalar', value: parseExactJson(number) };
     const keyword = this.take(KEYWORD);

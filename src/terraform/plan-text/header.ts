@@ -1,4 +1,4 @@
-import { parseAddress } from '../address.ts';
+import { parseAddress } from '../../hcl/address.ts';
 import type { Action, ResourceChange } from '../plan.ts';
 
 /** What the comments above a resource say. `drift` is a change that was found, not one that is planned. */

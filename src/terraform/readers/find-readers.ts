@@ -4,7 +4,7 @@ import { isFolder } from '../../files/read.ts';
 import { namesIn } from '../../files/scratch.ts';
 import { isConfigurationFile } from '../../hcl/module.ts';
 import { groupBy } from '../../util/group.ts';
-import { LOCK_FILE } from '../lock-file.ts';
+import { LOCK_FILE } from '../../hcl/lock-file.ts';
 import { type Call, type Calls, callsOf, UNIT_FILES } from './calls.ts';
 import { isWithin, searchArea, type SearchArea } from './search-area.ts';
 import { ANY, mayLeadTo } from './source-pattern.ts';

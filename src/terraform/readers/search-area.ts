@@ -9,8 +9,8 @@ import { InputError } from '../../util/errors.ts';
 
 export const SEARCH_DIR = 'TFPX_SEARCH_DIR';
 
-/** A project with more folders is refused. The search of its surroundings just ends. */
-const MAX_FOLDERS = { project: 50_000, surroundings: 3_000 };
+/** A project with more folders is refused. The search around it just ends. */
+const MAX_FOLDERS = { project: 50_000, around: 3_000 };
 /** From `infra/modules/proxmox/vm`, far enough to reach `infra`. */
 const LEVELS_ABOVE = 3;
 const SKIPPED = new Set(['.git', '.terraform', JOURNAL_FOLDER]);
@@ -37,24 +37,24 @@ function repositoryOf(folder: string): string | undefined {
 }
 
 /** Where other root modules may be, given some folders of the project. */
-function boundsOf(places: readonly string[]): { project: string[]; surroundings: string[] } {
+function boundsOf(places: readonly string[]): { project: string[]; around: string[] } {
   const chosen = process.env[SEARCH_DIR];
   if (chosen && !isFolder(chosen)) throw new InputError(`${SEARCH_DIR} names ${chosen}, which is not a folder.`);
-  if (chosen) return { project: [realpathSync.native(chosen)], surroundings: [] };
+  if (chosen) return { project: [realpathSync.native(chosen)], around: [] };
   const tops = places.map((place) => repositoryOf(place) ?? place);
   const common = foldersUpFrom(tops[0] ?? '').find((above) => tops.every((top) => isWithin(top, above)));
   const joins = common !== undefined && common !== homedir() && !isPublic(common);
   const project = joins ? [common] : [...new Set(tops)];
-  const surroundings = project.flatMap((top) => {
+  const around = project.flatMap((top) => {
     if (joins && repositoryOf(top)) return [];
     return foldersUpFrom(top).filter((it, level) => level <= LEVELS_ABOVE || it === process.cwd());
   });
-  return { project, surroundings: surroundings.filter((it) => !isPublic(it)) };
+  return { project, around: around.filter((it) => !isPublic(it)) };
 }
 
 /** Lists the folders in which a root module that shares files with `places` may lie, nearest first. */
 export function searchArea(places: readonly string[]): SearchArea {
-  const { project, surroundings } = boundsOf(places);
+  const { project, around } = boundsOf(places);
   const area: SearchArea = { top: project[0] ?? '', folders: new Map(), closed: [] };
   const linked: string[] = [];
 
@@ -89,6 +89,6 @@ export function searchArea(places: readonly string[]): SearchArea {
     );
   }
   const behindLinks = linked.filter(isFolder).map((link) => realpathSync.native(link));
-  [...surroundings, ...behindLinks].reduce((budget, start) => walk(start, budget, []), MAX_FOLDERS.surroundings);
+  [...around, ...behindLinks].reduce((budget, start) => walk(start, budget, []), MAX_FOLDERS.around);
   return area;
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AttributePath } from '../../util/attribute-path.ts';
 import { InputError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
-import { formatAddress, formatModuleAddress, type InstanceKey } from '../address.ts';
+import { formatAddress, formatModuleAddress, type InstanceKey } from '../../hcl/address.ts';
 import { exactNumbersIn } from './exact-numbers.ts';
 import { memberOf, type Span } from './outline.ts';
 import { formatProviderAddress, withSource, type ProviderAddress } from './provider-address.ts';

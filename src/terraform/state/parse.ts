@@ -1,7 +1,7 @@
 import { InputError, messageOf } from '../../util/errors.ts';
 import { isJsonObject, stringIn, type Json, type JsonObject } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
-import { formatAddress, parseModuleAddress, type ResourceAddress } from '../address.ts';
+import { formatAddress, parseModuleAddress, type ResourceAddress } from '../../hcl/address.ts';
 import { describeLookAlike, describeNonJson } from './look-alikes.ts';
 import { memberOf, outline, type Span } from './outline.ts';
 import { parseProviderAddress, type ProviderAddress } from './provider-address.ts';

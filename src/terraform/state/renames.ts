@@ -1,4 +1,4 @@
-import { formatAddress, parseAddress, type ResourceAddress } from '../address.ts';
+import { formatAddress, parseAddress, type ResourceAddress } from '../../hcl/address.ts';
 
 function withoutKeys({ modules, mode, type, name }: ResourceAddress): string {
   return formatAddress({ modules: modules.map((step) => ({ name: step.name })), mode, type, name });

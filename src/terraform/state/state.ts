@@ -1,6 +1,6 @@
 import type { AttributePath } from '../../util/attribute-path.ts';
 import type { JsonObject } from '../../util/json.ts';
-import type { ModuleStep, ResourceAddress } from '../address.ts';
+import type { ModuleStep, ResourceAddress } from '../../hcl/address.ts';
 import type { Span } from './outline.ts';
 import type { ProviderAddress } from './provider-address.ts';
 

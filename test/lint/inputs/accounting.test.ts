@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { unzipSync, zipSync } from 'fflate';
 import { PbfWriter } from 'pbf';
 import { describe, expect, it } from 'vitest';
-import { readPlans } from '../../../src/cli/read-plans.ts';
+import { readPlans } from '../../../src/api/lint/read-plans.ts';
 import { parsePlans } from '../../../src/lint/inputs/parse-plans.ts';
 import { lintPlan } from '../../../src/lint/plan/lint-plan.ts';
 import { fails } from '../../../src/lint/report.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { readPlans, rootModuleOf } from '../../../src/cli/read-plans.ts';
+import { readPlans, rootModuleOf } from '../../../src/api/lint/read-plans.ts';
 import { parsePlans } from '../../../src/lint/inputs/parse-plans.ts';
 import { InputError } from '../../../src/util/errors.ts';
 import { recording, scratchFolder } from '../../support/folders.ts';

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readPlans } from '../../../src/cli/read-plans.ts';
+import { readPlans } from '../../../src/api/lint/read-plans.ts';
 import { lintPlan } from '../../../src/lint/plan/lint-plan.ts';
 import { candidateReleases } from '../../../src/lint/plan/releases.ts';
 import { withinConstraints } from '../../../src/lint/releases.ts';
 import { IMPACTS } from '../../../src/pve/impact.ts';
 import { VERDICTS } from '../../../src/rules/verdict.ts';
-import { lockedProviders } from '../../../src/terraform/lock-file.ts';
+import { lockedProviders } from '../../../src/hcl/lock-file.ts';
 import { casesIn } from '../../support/folders.ts';
 import { entry, planJson, readPlan } from '../../support/made-plans.ts';
 import { caseFolder, readJson } from '../../support/plans.ts';

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { migrateEstate } from '../../../src/cli/load-estate.ts';
+import { loadMigration } from '../../../src/api/migrate/load.ts';
 import { loadConfiguration } from '../../../src/hcl/configuration.ts';
 import { migrate } from '../../../src/migrate/engine/migrate.ts';
 import { parseTarget } from '../../../src/migrate/targets.ts';
@@ -157,7 +157,7 @@ test.each([
 ])('on PVE %i, ciupgrade is written: %s', async (pveMajor, isWritten) => {
   const dir = estateCopy('telmate-single-vm');
   const options = { to: 'telmate', guestConfigs: join(dir, 'pve') };
-  const { request } = await migrateEstate('both', (await openStates(dir)).states, dir, parseTarget('telmate'), options);
+  const { request } = await loadMigration('both', (await openStates(dir)).states, dir, parseTarget('telmate'), options);
   const cluster = new Map([...request.cluster].map(([vmid, guest]) => [vmid, { ...guest, pveMajor }]));
   const { files, states } = await migrate({ ...request, cluster }, (_, overlay) => loadConfiguration(dir, { overlay }));
   expect(files[0].after.includes('ciupgrade')).toBe(isWritten);

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { lintPlan } from '../../../src/lint/plan/lint-plan.ts';
-import { readPlans } from '../../../src/cli/read-plans.ts';
+import { readPlans } from '../../../src/api/lint/read-plans.ts';
 import { inPulumiTerms } from '../../../src/rules/pulumi/wording.ts';
 import { casesIn, recording } from '../../support/folders.ts';
 import { readJson } from '../../support/plans.ts';

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { parsePlans } from '../../../src/lint/inputs/parse-plans.ts';
-import { lockedProviders } from '../../../src/terraform/lock-file.ts';
+import { lockedProviders } from '../../../src/hcl/lock-file.ts';
 import { markedPaths } from '../../../src/terraform/marks.ts';
 import { readPlanFile } from '../../../src/terraform/plan-file/read.ts';
 import { formatPath } from '../../../src/util/attribute-path.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { formatAddress } from '../../../src/terraform/address.ts';
+import { formatAddress } from '../../../src/hcl/address.ts';
 import { parseState } from '../../../src/terraform/state/parse.ts';
 import { parseProviderAddress } from '../../../src/terraform/state/provider-address.ts';
 import { InputError } from '../../../src/util/errors.ts';

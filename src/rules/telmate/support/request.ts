@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../../../terraform/marks.ts';
+import { UNKNOWN_TEXT } from '../../../terraform/marks.ts';
 import { Fields } from '../../../providers/fields.ts';
 import type { Release } from '../../../providers/releases.ts';
 import { telmateFields } from '../../../providers/telmate/fields.ts';
@@ -17,7 +17,7 @@ export class Request {
   constructor(
     readonly type: string,
     readonly release: Release,
-    /** A top-level attribute, with `UNKNOWN` for what cannot be told. */
+    /** A top-level attribute, with `UNKNOWN_TEXT` for what cannot be told. */
     readonly value: (name: string) => Json | undefined,
   ) {
     this.fields = telmateFields(type, release);
@@ -31,7 +31,7 @@ export class Request {
   /** A string that is set and known. */
   text(name: string): string | undefined {
     const value = this.value(name);
-    return value === UNKNOWN ? undefined : textIn(value);
+    return value === UNKNOWN_TEXT ? undefined : textIn(value);
   }
 
   get isClone(): boolean {

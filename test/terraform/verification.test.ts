@@ -5,7 +5,7 @@ import glob from 'fast-glob';
 import { strToU8, zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { openStates } from '../../src/terraform/backend/open-states.ts';
-import { rehearse } from '../../src/terraform/rehearsal.ts';
+import { runVerificationPlan } from '../../src/terraform/verification/plan.ts';
 import { scratchFolder } from '../support/folders.ts';
 import { inRun } from '../support/masking.ts';
 import { installed, PROGRAMS, setEnv, terraform, wrapProgram } from '../support/programs.ts';
@@ -26,7 +26,7 @@ const snapshot = (dir: string) =>
 const changesIn = ({ json }) =>
   JSON.parse(json).resource_changes.flatMap(({ address, change }) => (change.actions[0] === 'no-op' ? [] : address));
 
-describe.each(PROGRAMS)('a rehearsal with %s', (program) => {
+describe.each(PROGRAMS)('a verification plan with %s', (program) => {
   const test = it.skipIf(!installed(program));
 
   async function estate() {
@@ -58,7 +58,7 @@ describe.each(PROGRAMS)('a rehearsal with %s', (program) => {
     setEnv('TF_DATA_DIR', join(request.dir, '.terraform'));
     setEnv('TF_CLI_ARGS_plan', '-destroy');
 
-    const { plans, failure } = await rehearse(request);
+    const { plans, failure } = await runVerificationPlan(request);
     expect(failure).toBeUndefined();
     expect(plans.map((plan) => [plan.workspace, changesIn(plan)])).toEqual([
       ['default', []],
@@ -74,7 +74,7 @@ describe.each(PROGRAMS)('a rehearsal with %s', (program) => {
     wrapProgram(program, 'echo scratch >> "${1#-chdir=}/provider.log"');
     const before = snapshot(top);
     const files = [{ path: join(request.dir, 'modules/inner/main.tf'), after: inner('new') }];
-    const { plans } = await rehearse({ ...request, files });
+    const { plans } = await runVerificationPlan({ ...request, files });
     expect(changesIn(plans[0])).toEqual(['module.outer.module.inner.terraform_data.guest']);
     expect(snapshot(top)).toEqual(before);
   });
@@ -82,17 +82,17 @@ describe.each(PROGRAMS)('a rehearsal with %s', (program) => {
   test("takes the variables of the user's own plan, and none of its other flags", async () => {
     const { request } = await estate();
     setEnv('TF_CLI_ARGS_plan', "-destroy -var size=wrong -var-file ../vars/size.tfvars -var 'colour=wrong'");
-    const { plans } = await rehearse({ ...request, varFiles: [] });
+    const { plans } = await runVerificationPlan({ ...request, varFiles: [] });
     expect(plans.map(changesIn)).toEqual([[], []]);
   });
 
   test('gives init the plugin folder of TF_CLI_ARGS_init, or else of a past init while that works', async () => {
     const { top, request } = await estate();
     await terraform(program, request.dir, ['init', '-plugin-dir=../keys']);
-    const used = async () => (await rehearse({ ...request, states: [] })).pluginDirs;
+    const used = async () => (await runVerificationPlan({ ...request, states: [] })).pluginDirs;
     expect(await used()).toEqual([`-plugin-dir=${join(top, 'keys')}`]);
     wrapProgram(program, 'case "$*" in *-plugin-dir=*keys*) exit 1;; esac');
-    expect(await rehearse({ ...request, states: [] })).toMatchObject({ pluginDirs: [], failure: undefined });
+    expect(await runVerificationPlan({ ...request, states: [] })).toMatchObject({ pluginDirs: [], failure: undefined });
     setEnv('TF_CLI_ARGS_init', '-migrate-state -plugin-dir ../vars');
     expect(await used()).toEqual([`-plugin-dir=${join(top, 'vars')}`]);
   });
@@ -108,7 +108,7 @@ describe.each(PROGRAMS)('a rehearsal with %s', (program) => {
     await terraform(program, dir, ['apply', '-auto-approve', '-var=kind=vm']);
     setEnv('TF_CLI_ARGS_plan', '-var=kind=vm');
     const files = [{ path: join(dir, 'vm/main.tf'), after: inner('new') }];
-    const { plans, failure } = await rehearse({ dir, files, states: (await openStates(dir)).states });
+    const { plans, failure } = await runVerificationPlan({ dir, files, states: (await openStates(dir)).states });
     expect(failure).toBeUndefined();
     expect(plans.map(changesIn)).toEqual([['module.m.terraform_data.guest']]);
   });
@@ -124,7 +124,7 @@ describe.each(PROGRAMS)('a rehearsal with %s', (program) => {
     await terraform(program, dir, ['apply', '-auto-approve']);
     rmSync(archive);
     symlinkSync('nowhere', join(dir, '.terraform/modules/m/broken'));
-    const { plans, failure } = await rehearse({ dir, files: [], states: (await openStates(dir)).states });
+    const { plans, failure } = await runVerificationPlan({ dir, files: [], states: (await openStates(dir)).states });
     expect(failure).toBeUndefined();
     expect(plans.map(changesIn)).toEqual([[]]);
   });
@@ -134,7 +134,7 @@ describe.each(PROGRAMS)('a rehearsal with %s', (program) => {
     const failing = `variable "api_token" {}\noutput "o" { value = [file(var.api_token), "on-the-same-line"] }\n`;
     const files = [{ path: join(request.dir, 'new.tf'), after: failing }];
     const { plans, failure } = await inRun(() =>
-      rehearse({ ...request, files, vars: [...request.vars, 'api_token=hunter2-x'] }),
+      runVerificationPlan({ ...request, files, vars: [...request.vars, 'api_token=hunter2-x'] }),
     );
     expect(plans).toEqual([]);
     expect(failure).toMatchObject({ step: 'plan', workspace: 'default' });

@@ -1,14 +1,14 @@
 import { realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { localStore } from '../terraform/backend/local-store.ts';
-import { openStates } from '../terraform/backend/open-states.ts';
-import { RemoteBackend } from '../terraform/backend/remote-backend.ts';
-import { LOCK_FILE } from '../terraform/lock-file.ts';
-import { findReaders, type Reader } from '../terraform/readers/find-readers.ts';
+import { localStore } from './backend/local-store.ts';
+import { openStates } from './backend/open-states.ts';
+import { RemoteBackend } from './backend/remote-backend.ts';
+import { LOCK_FILE } from '../hcl/lock-file.ts';
+import { findReaders, type Reader } from './readers/find-readers.ts';
 import { InputError } from '../util/errors.ts';
-import { asOnlyWriter, readCopy, readJournals, realPathOf, type Journal } from './journal.ts';
-import { fileStore, sameBytes, type Store, type StoreId } from './store.ts';
-import { positionOf, transact, undo, whileAllLocked, type Change } from './transaction.ts';
+import { asOnlyWriter, readCopy, readJournals, realPathOf, type Journal } from '../files/journal.ts';
+import { fileStore, sameBytes, type Store, type StoreId } from '../files/store.ts';
+import { positionOf, transact, undo, whileAllLocked, type Change } from '../files/transaction.ts';
 
 export type Restoration =
   | { outcome: 'restored'; time: string; names: string[]; needsInit: boolean }

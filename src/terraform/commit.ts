@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { LOCK_FILE } from '../terraform/lock-file.ts';
+import { LOCK_FILE } from '../hcl/lock-file.ts';
 import { InputError } from '../util/errors.ts';
-import { refuseCaches } from './caches.ts';
-import { asOnlyWriter, readJournals, realPathOf } from './journal.ts';
-import { decodeText } from './read.ts';
-import { fileStore, type Store } from './store.ts';
-import { transact, whileAllLocked, type Change } from './transaction.ts';
-import { encodeLike } from './write.ts';
+import { refuseCaches } from '../files/caches.ts';
+import { asOnlyWriter, readJournals, realPathOf } from '../files/journal.ts';
+import { decodeText } from '../files/read.ts';
+import { fileStore, type Store } from '../files/store.ts';
+import { transact, whileAllLocked, type Change } from '../files/transaction.ts';
+import { encodeLike } from '../files/write.ts';
 
 export interface FileEdit {
   path: string;

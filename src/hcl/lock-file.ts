@@ -1,4 +1,7 @@
-import type { ProviderVersion } from './plan.ts';
+export interface ProviderVersion {
+  source: string;
+  version: string;
+}
 
 export const LOCK_FILE = '.terraform.lock.hcl';
 

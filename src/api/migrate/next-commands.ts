@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
-import type { MigrationReport } from '../migrate/engine/report.ts';
-import type { Request } from '../migrate/engine/survey.ts';
-import { formatRelease } from '../providers/releases.ts';
-import { programNameFor } from '../terraform/program.ts';
-import type { Reader } from '../terraform/readers/find-readers.ts';
-import { shellWord } from '../util/shell.ts';
-import type { Estate } from './load-estate.ts';
-import type { MigrationOptions } from './migration-options.ts';
+import type { MigrationReport } from '../../migrate/engine/report.ts';
+import type { Request } from '../../migrate/engine/survey.ts';
+import { formatRelease } from '../../providers/releases.ts';
+import { programNameFor } from '../../terraform/program.ts';
+import type { Reader } from '../../terraform/readers/find-readers.ts';
+import { shellWord } from '../../util/shell.ts';
+import type { LoadedMigration } from './load.ts';
+import type { AnyMigrationOptions } from '../options.ts';
 
 const COMMANDS = { state: 'migrate-state', config: 'migrate-config', both: 'upgrade' };
 
@@ -15,7 +15,7 @@ const shellWords = (words: string[]): string => words.map(shellWord).join(' ');
 /** A value given with `--var` may be a secret. */
 const withoutValue = (assignment: string): string => `${assignment.split('=')[0]}=VALUE`;
 
-function tfpxCommand(keeps: Request['keeps'], path: string, target: string, options: MigrationOptions): string {
+function tfpxCommand(keeps: Request['keeps'], path: string, target: string, options: AnyMigrationOptions): string {
   const repeated = (flag: string, values: (string | undefined)[] = []): string[] =>
     values.flatMap((value) => (value === undefined ? [] : [flag, value]));
   return shellWords([
@@ -37,7 +37,7 @@ export function commandsForEach(
   others: readonly Reader[],
   named: string | undefined,
   target: string,
-  options: MigrationOptions,
+  options: AnyMigrationOptions,
 ): string[] {
   const theirs = others.map(({ dir, kind }) =>
     kind === 'unit'
@@ -49,11 +49,11 @@ export function commandsForEach(
 
 /** The commands that finish the job, in order. `dir` is the root module. */
 export function nextCommands(
-  { request, migration }: Estate,
+  { request, migration }: LoadedMigration,
   status: MigrationReport['status'],
   path: string,
   dir: string,
-  options: MigrationOptions,
+  options: AnyMigrationOptions,
   initFlags: readonly string[],
 ): string[] {
   const { keeps, workspaces } = request;

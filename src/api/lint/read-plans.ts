@@ -1,9 +1,9 @@
 import { fstatSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import { isFolder, MAX_DOCUMENT_BYTES, MEBIBYTE, noteInput, readBytes } from '../files/read.ts';
-import { parsePlans } from '../lint/inputs/parse-plans.ts';
-import type { Plan } from '../terraform/plan.ts';
-import { InputError } from '../util/errors.ts';
+import { isFolder, MAX_DOCUMENT_BYTES, MEBIBYTE, noteInput, readBytes } from '../../files/read.ts';
+import { parsePlans } from '../../lint/inputs/parse-plans.ts';
+import type { Plan } from '../../terraform/plan.ts';
+import { InputError } from '../../util/errors.ts';
 
 export const STDIN = '-';
 
@@ -26,7 +26,7 @@ async function readStdin(): Promise<Buffer> {
 /** The plans in a file, on stdin, or in a folder that Terragrunt wrote. */
 export async function readPlans(path: string): Promise<Plan[]> {
   if (path === STDIN) return parsePlans(await readStdin(), 'stdin');
-  if (isFolder(path)) return (await import('../lint/inputs/unit-plans.ts')).readUnitPlans(path);
+  if (isFolder(path)) return (await import('../../lint/inputs/unit-plans.ts')).readUnitPlans(path);
   return parsePlans(readBytes(path), path);
 }
 

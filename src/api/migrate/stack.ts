@@ -1,29 +1,30 @@
 import { dirname } from 'node:path';
-import { commit } from '../files/commit.ts';
-import { isFolder, readText } from '../files/read.ts';
-import { recover } from '../files/restore.ts';
-import { writePrivateCopy } from '../files/write.ts';
-import { isEarlierExport } from '../migrate/engine/state/earlier-result.ts';
-import { migrateStack } from '../migrate/pulumi/migrate-stack.ts';
-import { remarkOf, type MigrationReport } from '../migrate/engine/report.ts';
-import { InputError } from '../util/errors.ts';
-import { maskName } from '../util/masker.ts';
-import { shellWord } from '../util/shell.ts';
-import type { ExitCode } from './command.ts';
-import type { MigrationOptions } from './migration-options.ts';
-import { printMigration } from './print-migration.ts';
-import { warn } from './print.ts';
+import { commit } from '../../terraform/commit.ts';
+import { isFolder, readText } from '../../files/read.ts';
+import { recover } from '../../terraform/restore.ts';
+import { writePrivateCopy } from '../../files/write.ts';
+import { isEarlierExport } from '../../migrate/engine/state/earlier-result.ts';
+import { migrateStack } from '../../migrate/pulumi/migrate-stack.ts';
+import { remarkOf, type MigrationReport } from '../../migrate/engine/report.ts';
+import { InputError } from '../../util/errors.ts';
+import { maskName } from '../../util/masker.ts';
+import { shellWord } from '../../util/shell.ts';
+import type { MigrateStateOptions } from '../options.ts';
 
 /** A stack may be large, and a preview is read by a person. */
 const MOST_RESOURCES = 50;
 
 /** `migrate-state` for the file that `pulumi stack export` wrote. */
-export async function runStackMigration(path: string, version: string, options: MigrationOptions): Promise<ExitCode> {
+export async function runStackMigration(
+  path: string,
+  version: string,
+  options: MigrateStateOptions,
+): Promise<MigrationReport> {
   const { out, write } = options;
   if (isFolder(path))
     throw new InputError(`${path} is a folder. Name the file of: pulumi stack export --file stack.json`);
   const undone = await recover(dirname(path));
-  if (undone) warn(`undid the unfinished write of ${undone.time}.`);
+  if (undone) options.onWarning?.(`undid the unfinished write of ${undone.time}.`);
   const before = readText(path);
   const { text: after, from, resources, newUrns, blockers, notes } = migrateStack(before, path, version);
   const isBlocked = blockers.length > 0;
@@ -62,5 +63,6 @@ export async function runStackMigration(path: string, version: string, options: 
     .flatMap(({ address }) => [`- ${address}`, `+ ${newUrns.get(address)}`])
     .map(maskName);
   const more = resources.length > MOST_RESOURCES ? [`… and ${resources.length - MOST_RESOURCES} more resources.`] : [];
-  return printMigration(report, options, () => Promise.resolve([...shown, ...more]));
+  if (status === 'ready') options.onDiff?.([...shown, ...more]);
+  return report;
 }

@@ -1,11 +1,11 @@
-// A rehearsal takes from the user's TF_CLI_ARGS* only variables and plugin folders. `-target` or `-destroy` would spoil it.
+// Of the user's TF_CLI_ARGS*, only variables and plugin folders count. `-target` or `-destroy` would spoil the plan.
 import { join, resolve } from 'node:path';
-import { Sources } from '../hcl/sources.ts';
-import { InputError } from '../util/errors.ts';
-import { dataDirOf } from './backend/settings.ts';
-import { cliArgs, flagsIn } from './cli-args.ts';
-import { run, type Program } from './process.ts';
-import { isOlderRelease } from './version-constraint.ts';
+import { Sources } from '../../hcl/sources.ts';
+import { InputError } from '../../util/errors.ts';
+import { dataDirOf } from '../backend/settings.ts';
+import { cliArgs, flagsIn } from '../../hcl/cli-args.ts';
+import { run, type Program } from '../process.ts';
+import { isOlderRelease } from '../version-constraint.ts';
 
 /** From these releases on, a module's `source` may hold variables, and so every command takes them. */
 const EARLY_VARIABLES = { terraform: '1.15', tofu: '1.8' };

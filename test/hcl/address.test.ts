@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatAddress, parseAddress, parseModuleAddress } from '../../src/terraform/address.ts';
+import { formatAddress, parseAddress, parseModuleAddress } from '../../src/hcl/address.ts';
 
 test.each([
   'a.b',

@@ -1,9 +1,9 @@
-import { ModuleReader } from '../hcl/module-tree.ts';
-import { Sources } from '../hcl/sources.ts';
-import type { FixedFile } from '../lint/config/fixes.ts';
-import { findRoots } from '../lint/config/roots.ts';
-import { describeReader } from '../migrate/engine/checks/shared-files.ts';
-import { findReaders } from '../terraform/readers/find-readers.ts';
+import { ModuleReader } from '../../hcl/module-tree.ts';
+import { Sources } from '../../hcl/sources.ts';
+import type { FixedFile } from '../../lint/config/fixes.ts';
+import { findRoots } from '../../lint/config/roots.ts';
+import { describeReader } from '../../migrate/engine/checks/shared-files.ts';
+import { findReaders } from '../../terraform/readers/find-readers.ts';
 
 /** A fix is harmless only under the releases and inputs that were linted, so a file with another reader is left alone. */
 export async function unsharedFixes(

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { cliArgs, flagsIn } from '../../src/terraform/cli-args.ts';
+import { cliArgs, flagsIn } from '../../src/hcl/cli-args.ts';
 import { scratchFolder } from '../support/folders.ts';
 import { installed } from '../support/programs.ts';
 

@@ -1,14 +1,14 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { JOURNAL_FOLDER, realPathOf } from '../files/journal.ts';
-import type { Scratch } from '../files/scratch.ts';
-import type { Configuration } from '../hcl/configuration.ts';
-import { isConfigurationFile } from '../hcl/module.ts';
-import { Sources } from '../hcl/sources.ts';
-import type { Body, Expression, SourceFile } from '../hcl/syntax.ts';
-import { childrenOf } from '../hcl/walk.ts';
-import { dataDirOf } from './backend/settings.ts';
-import { LOCK_FILE } from './lock-file.ts';
+import { JOURNAL_FOLDER, realPathOf } from '../../files/journal.ts';
+import type { Scratch } from '../../files/scratch.ts';
+import type { Configuration } from '../../hcl/configuration.ts';
+import { isConfigurationFile } from '../../hcl/module.ts';
+import { Sources } from '../../hcl/sources.ts';
+import type { Body, Expression, SourceFile } from '../../hcl/syntax.ts';
+import { childrenOf } from '../../hcl/walk.ts';
+import { dataDirOf } from '../backend/settings.ts';
+import { LOCK_FILE } from '../../hcl/lock-file.ts';
 
 const NEVER_COPIED = new Set(['.git', '.terraform', '.terragrunt-cache', 'node_modules', JOURNAL_FOLDER]);
 const STATE_FILE = /\.tfstate(\.|$)/;
@@ -61,7 +61,11 @@ function overrideBackend(scratch: Scratch, root: string): void {
  * Makes a stand-in for the root module, with `edits` (by path) made and a local backend, and returns its folder.
  * `configuration` is the edited one.
  */
-export function copyForRehearsal(scratch: Scratch, configuration: Configuration, edits: Map<string, string>): string {
+export function copyForVerification(
+  scratch: Scratch,
+  configuration: Configuration,
+  edits: Map<string, string>,
+): string {
   const { dir } = configuration.root;
   const modules = configuration.modules.filter(({ remote }) => !remote);
   const root = scratch.enter(realPathOf(dir));

@@ -1,19 +1,18 @@
 import { join, resolve } from 'node:path';
-import { realPathOf } from '../files/journal.ts';
-import { withScratch } from '../files/scratch.ts';
-import { loadConfiguration, type Configuration } from '../hcl/configuration.ts';
-import { Sources } from '../hcl/sources.ts';
-import { InputError } from '../util/errors.ts';
-import { initialisedBackend } from './backend/settings.ts';
-import { errorsOf } from './diagnostics.ts';
-import { LOCK_FILE, lockedProviders } from './lock-file.ts';
-import type { ProviderVersion } from './plan.ts';
-import { run, type Program, type RunOptions, type RunResult } from './process.ts';
-import { requireProgram } from './program.ts';
-import { pluginDirChoices, takesVariablesEarly, variablesFromEnvironment } from './rehearsal-arguments.ts';
-import { copyForRehearsal } from './rehearsal-copy.ts';
+import { realPathOf } from '../../files/journal.ts';
+import { withScratch } from '../../files/scratch.ts';
+import { loadConfiguration, type Configuration } from '../../hcl/configuration.ts';
+import { LOCK_FILE, lockedProviders, type ProviderVersion } from '../../hcl/lock-file.ts';
+import { Sources } from '../../hcl/sources.ts';
+import { InputError } from '../../util/errors.ts';
+import { initialisedBackend } from '../backend/settings.ts';
+import { errorsOf } from '../diagnostics.ts';
+import { run, type Program, type RunOptions, type RunResult } from '../process.ts';
+import { requireProgram } from '../program.ts';
+import { pluginDirChoices, takesVariablesEarly, variablesFromEnvironment } from './arguments.ts';
+import { copyForVerification } from './copy.ts';
 
-export interface RehearsalRequest {
+export interface VerificationRequest {
   dir: string;
   /** The edited files. */
   files: readonly { path: string; after: string }[];
@@ -26,14 +25,14 @@ export interface RehearsalRequest {
   onProgress?: (step: string) => void;
 }
 
-export interface RehearsalFailure {
+export interface VerificationFailure {
   step: 'init' | 'state push' | 'plan' | 'show';
   workspace?: string;
   /** The program's errors, as indented lines, with secrets masked. */
   errors: string;
 }
 
-export interface Rehearsal {
+export interface Verification {
   program: Program['name'];
   /** What `init` installed. */
   providers: ProviderVersion[];
@@ -41,12 +40,12 @@ export interface Rehearsal {
   pluginDirs: string[];
   /** The output of `show -json`, which holds secrets in clear. */
   plans: { workspace: string; json: string }[];
-  /** The rehearsal stops at the first. */
-  failure?: RehearsalFailure;
+  /** The verification stops at the first. */
+  failure?: VerificationFailure;
 }
 
 /** An edit reaches every module that links to the edited file. */
-async function editedConfiguration(request: RehearsalRequest): Promise<[Configuration, Map<string, string>]> {
+async function editedConfiguration(request: VerificationRequest): Promise<[Configuration, Map<string, string>]> {
   const { vars, varFiles } = request;
   const dir = realPathOf(request.dir);
   const byRealPath = new Map(request.files.map(({ path, after }) => [realPathOf(path), after]));
@@ -60,9 +59,9 @@ async function editedConfiguration(request: RehearsalRequest): Promise<[Configur
 }
 
 /** Plans the edited HCL and states in a scratch folder. Providers refresh, so the cluster is read but not changed. */
-export async function rehearse(request: RehearsalRequest): Promise<Rehearsal> {
+export async function runVerificationPlan(request: VerificationRequest): Promise<Verification> {
   const { states, vars = [], varFiles = [], onProgress } = request;
-  const program = requireProgram(request.dir, 'rehearse the upgrade (--no-verify skips that)');
+  const program = requireProgram(request.dir, 'verify the upgrade (--no-verify skips that)');
   const [configuration, edits] = await editedConfiguration(request);
   const realDir = configuration.root.dir;
   const variables = [
@@ -72,12 +71,12 @@ export async function rehearse(request: RehearsalRequest): Promise<Rehearsal> {
   ];
   const forLoading = [...variablesFromEnvironment(realDir, 'init'), ...variables];
   const early = forLoading.length > 0 && (await takesVariablesEarly(program)) ? forLoading : [];
-  const rehearsal: Rehearsal = { program: program.name, providers: [], pluginDirs: [], plans: [] };
+  const verification: Verification = { program: program.name, providers: [], pluginDirs: [], plans: [] };
 
   return withScratch(async (scratch) => {
-    const dir = copyForRehearsal(scratch, configuration, edits);
+    const dir = copyForVerification(scratch, configuration, edits);
     async function attempt(
-      step: RehearsalFailure['step'],
+      step: VerificationFailure['step'],
       args: string[],
       { workspace, input }: Pick<RunOptions, 'input'> & { workspace?: string } = {},
     ): Promise<RunResult | undefined> {
@@ -85,33 +84,33 @@ export async function rehearse(request: RehearsalRequest): Promise<Rehearsal> {
       const result = await run(program, [...step.split(' '), '-no-color', ...args], options);
       if (result.ok) return result;
       const errors = errorsOf(result).replaceAll(scratch.tree, '');
-      rehearsal.failure ??= { step, workspace, errors };
+      verification.failure ??= { step, workspace, errors };
       return undefined;
     }
 
-    onProgress?.(`Rehearsing: ${program.name} init`);
+    onProgress?.(`Verifying: ${program.name} init`);
     for (const pluginDirs of pluginDirChoices(realDir)) {
       if (!(await attempt('init', ['-input=false', ...pluginDirs, ...early]))) continue;
-      Object.assign(rehearsal, { pluginDirs, failure: undefined });
+      Object.assign(verification, { pluginDirs, failure: undefined });
       break;
     }
-    if (rehearsal.failure) return rehearsal;
+    if (verification.failure) return verification;
     if (initialisedBackend(join(dir, '.terraform'))?.config.path !== '.terraform/default.tfstate') {
-      throw new InputError(`The rehearsal could not replace the backend of ${request.dir}. Use --no-verify.`);
+      throw new InputError(`The verification plan could not replace the backend of ${request.dir}. Use --no-verify.`);
     }
-    rehearsal.providers = lockedProviders(new Sources().read(join(dir, LOCK_FILE)) ?? '');
+    verification.providers = lockedProviders(new Sources().read(join(dir, LOCK_FILE)) ?? '');
 
     const planFile = join(scratch.path, 'plan');
     for (const { workspace, text } of states) {
-      onProgress?.(`Rehearsing: ${program.name} plan${states.length > 1 ? ` in workspace ${workspace}` : ''}`);
+      onProgress?.(`Verifying: ${program.name} plan${states.length > 1 ? ` in workspace ${workspace}` : ''}`);
       // A push finds the workspace's own place, and encrypts the state where the configuration asks for it.
       const shown =
         (await attempt('state push', [...early, '-'], { workspace, input: Buffer.from(text) })) &&
         (await attempt('plan', ['-input=false', '-lock=false', `-out=${planFile}`, ...variables], { workspace })) &&
         (await attempt('show', ['-json', ...early, planFile], { workspace }));
       if (!shown) break;
-      rehearsal.plans.push({ workspace, json: shown.stdout.toString() });
+      verification.plans.push({ workspace, json: shown.stdout.toString() });
     }
-    return rehearsal;
+    return verification;
   });
 }

@@ -1,16 +1,21 @@
-import { judgeRehearsal, REHEARSAL_RULE } from '../migrate/engine/checks/verification-plan.ts';
-import { type Remark, remarkOf } from '../migrate/engine/report.ts';
-import { formatRelease, providerOfSource } from '../providers/releases.ts';
-import { rehearse } from '../terraform/rehearsal.ts';
-import { editState, withSerial } from '../terraform/state/edit.ts';
-import { parseState } from '../terraform/state/parse.ts';
-import type { State } from '../terraform/state/state.ts';
-import type { JsonObject } from '../util/json.ts';
-import { type Estate, varFilesFor } from './load-estate.ts';
-import type { MigrationOptions } from './migration-options.ts';
-import { startProgress } from './print.ts';
+import { judgeRehearsal, REHEARSAL_RULE } from '../../migrate/engine/checks/verification-plan.ts';
+import { type Remark, remarkOf } from '../../migrate/engine/report.ts';
+import { formatRelease, providerOfSource } from '../../providers/releases.ts';
+import { runVerificationPlan } from '../../terraform/verification/plan.ts';
+import { editState, withSerial } from '../../terraform/state/edit.ts';
+import { parseState } from '../../terraform/state/parse.ts';
+import type { State } from '../../terraform/state/state.ts';
+import type { JsonObject } from '../../util/json.ts';
+import { currentMasker } from '../../util/masker.ts';
+import { type LoadedMigration, varFilesFor } from './load.ts';
+import type { AnyMigrationOptions } from '../options.ts';
 
-function takeOutputs({ migration }: Estate, workspace: string, before: State, outputs: Map<string, JsonObject>): void {
+function takeOutputs(
+  { migration }: LoadedMigration,
+  workspace: string,
+  before: State,
+  outputs: Map<string, JsonObject>,
+): void {
   const change = migration.states.find((each) => each.workspace === workspace);
   if (outputs.size === 0 || !change) return;
   const edited = parseState(editState(parseState(change.after, before.name), { outputs }), before.name);
@@ -24,7 +29,7 @@ function proofOf(program: string, target: string, guests: number, compared: numb
     compared === guests
       ? 'Every drive in the guest facts is accounted for.'
       : `The drives of ${guests - compared} guests were not compared, for lack of guest facts.`;
-  const message = `Rehearsed in a scratch copy${workspace}: ${program} plan with ${target} read ${guests} guests from the cluster and found no changes. ${drives}`;
+  const message = `Verified in a scratch copy${workspace}: ${program} plan with ${target} read ${guests} guests from the cluster and found no changes. ${drives}`;
   return remarkOf(REHEARSAL_RULE, {
     message,
     help: 'Nothing was applied, so this does not show what a later update does.',
@@ -32,33 +37,37 @@ function proofOf(program: string, target: string, guests: number, compared: numb
 }
 
 /**
- * Plans the migrated estate with the user's own program, and adds what that shows to the migration's blockers or notes.
+ * Plans the migrated root module with the user's own program, and adds what that shows to the migration's blockers or notes.
  * Returns the `-plugin-dir` flags that `init` needed.
  */
-export async function verifyUpgrade(estate: Estate, dir: string, options: MigrationOptions): Promise<string[]> {
-  const { request, migration } = estate;
+export async function verifyUpgrade(
+  loaded: LoadedMigration,
+  dir: string,
+  options: AnyMigrationOptions,
+): Promise<string[]> {
+  const { request, migration } = loaded;
   const { target, workspaces, cluster } = request;
-  const spinner = await startProgress('Rehearsing');
+  options.onProgress?.('Verifying');
   let initFlags: string[] = [];
   try {
     for (const { name, state } of workspaces) {
       if (!state) continue;
       const text = migration.states.find(({ workspace }) => workspace === name)?.after ?? state.text;
-      const { program, providers, pluginDirs, plans, failure } = await rehearse({
+      const { program, providers, pluginDirs, plans, failure } = await runVerificationPlan({
         dir,
         files: migration.files,
         states: [{ workspace: name, text }],
         vars: options.var,
         varFiles: varFilesFor(name, options),
-        onProgress: spinner.show,
+        onProgress: (step) => options.onProgress?.(currentMasker().mask(step)),
       });
       const where = workspaces.length > 1 ? ` of workspace ${name}` : '';
       if (failure) {
         const help =
-          'Mend that, and run the upgrade again. If the cluster cannot be reached from here, --no-verify skips the rehearsal.';
+          'Mend that, and run the upgrade again. If the cluster cannot be reached from here, --no-verify skips the verification plan.';
         migration.blockers.push(
           remarkOf(REHEARSAL_RULE, {
-            message: `In the rehearsal${where}, ${program} ${failure.step} failed:\n${failure.errors}`,
+            message: `In the verification plan${where}, ${program} ${failure.step} failed:\n${failure.errors}`,
             help,
           }),
         );
@@ -73,11 +82,11 @@ export async function verifyUpgrade(estate: Estate, dir: string, options: Migrat
       });
       migration.blockers.push(...blockers);
       if (blockers.length > 0) continue;
-      takeOutputs(estate, name, state, outputs);
+      takeOutputs(loaded, name, state, outputs);
       migration.notes.push(proofOf(program, formatRelease({ ...target, version: installed }), guests, compared, where));
     }
   } finally {
-    spinner.stop();
+    options.onProgress?.(undefined);
   }
   return initFlags;
 }

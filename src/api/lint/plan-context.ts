@@ -1,21 +1,16 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText } from '../files/read.ts';
-import type { Configuration } from '../hcl/configuration.ts';
-import type { SourceFile } from '../hcl/syntax.ts';
-import type { PlanContext } from '../lint/plan/context.ts';
-import { LOCK_FILE, lockedProviders } from '../terraform/lock-file.ts';
-import type { Plan } from '../terraform/plan.ts';
-import { InputError, messageOf } from '../util/errors.ts';
-import type { JsonObject } from '../util/json.ts';
-import { warn } from './print.ts';
+import { readText } from '../../files/read.ts';
+import type { Configuration } from '../../hcl/configuration.ts';
+import type { SourceFile } from '../../hcl/syntax.ts';
+import type { PlanContext } from '../../lint/plan/context.ts';
+import { LOCK_FILE, lockedProviders } from '../../hcl/lock-file.ts';
+import type { Plan } from '../../terraform/plan.ts';
+import { InputError, messageOf } from '../../util/errors.ts';
+import type { JsonObject } from '../../util/json.ts';
+import type { LintOptions } from '../options.ts';
 
-export interface Variables {
-  var?: string[];
-  varFile?: string[];
-}
-
-export interface LoadedContext extends PlanContext {
+interface LoadedContext extends PlanContext {
   /** The user's own HCL, without downloaded modules. */
   sources?: SourceFile[];
   providerSettings?: () => JsonObject[];
@@ -30,32 +25,32 @@ function holdsHcl(folder: string): boolean {
 }
 
 /** The plan is the authority, so HCL that cannot be read costs only what it would have added. */
-async function tryConfiguration(plan: Plan, folder: string, variables: Variables): Promise<Configuration | undefined> {
-  const { loadConfiguration } = await import('../hcl/configuration.ts');
+async function tryConfiguration(plan: Plan, folder: string, options: LintOptions): Promise<Configuration | undefined> {
+  const { loadConfiguration } = await import('../../hcl/configuration.ts');
   try {
     return await loadConfiguration(folder, {
       overlay: plan.files && new Map([...plan.files].map(([path, text]) => [join(folder, path), text])),
       overlayOnly: plan.files !== undefined,
       variables: plan.variables,
-      vars: variables.var,
-      varFiles: variables.varFile,
+      vars: options.var,
+      varFiles: options.varFile,
     });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    warn(`going on without the HCL, so findings have no file or line. ${messageOf(error)}`);
+    options.onWarning?.(`going on without the HCL, so findings have no file or line. ${messageOf(error)}`);
     return undefined;
   }
 }
 
 /** What the root module in `folder` tells about a plan. A binary plan brings its own files. */
-export async function loadPlanContext(plan: Plan, folder: string, variables: Variables = {}): Promise<LoadedContext> {
+export async function loadPlanContext(plan: Plan, folder: string, options: LintOptions = {}): Promise<LoadedContext> {
   if (plan.form === 'pulumi') return {};
   const lockFile = join(folder, LOCK_FILE);
   const locked = lockedProviders(plan.files?.get(LOCK_FILE) ?? (existsSync(lockFile) ? readText(lockFile) : ''));
-  const configuration = plan.files || holdsHcl(folder) ? await tryConfiguration(plan, folder, variables) : undefined;
+  const configuration = plan.files || holdsHcl(folder) ? await tryConfiguration(plan, folder, options) : undefined;
   if (!configuration) return { locked };
 
-  const { constraintsOf, providerSettingsIn, resourceConfigIn } = await import('../lint/configured.ts');
+  const { constraintsOf, providerSettingsIn, resourceConfigIn } = await import('../../lint/configured.ts');
   return {
     locked,
     constraints: constraintsOf(configuration),

@@ -1,25 +1,18 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isFolder } from '../files/read.ts';
-import { wantedGuests } from '../lint/plan/guest-ids.ts';
-import { joinReports, lintPlan } from '../lint/plan/lint-plan.ts';
-import { allowAddresses } from '../lint/policy/allow-flag.ts';
-import { parseProvider } from '../lint/releases.ts';
-import type { ClusterFacts } from '../pve/facts.ts';
-import { InputError } from '../util/errors.ts';
-import { loadGuestFacts } from './guest-facts-options.ts';
-import { loadPlanContext, type Variables } from './plan-context.ts';
+import { isFolder } from '../../files/read.ts';
+import { wantedGuests } from '../../lint/plan/guest-ids.ts';
+import { joinReports, lintPlan } from '../../lint/plan/lint-plan.ts';
+import { allowAddresses } from '../../lint/policy/allow-flag.ts';
+import { parseProvider } from '../../lint/releases.ts';
+import type { Report } from '../../lint/report.ts';
+import type { ClusterFacts } from '../../pve/facts.ts';
+import { InputError } from '../../util/errors.ts';
+import { loadGuestFacts } from '../guest-facts.ts';
+import type { LintPlanOptions } from '../options.ts';
+import { loadPlanContext } from './plan-context.ts';
+import { readConfigFile, withPolicy } from './policy.ts';
 import { readPlans, rootModuleOf, STDIN } from './read-plans.ts';
-import type { Linted } from './run-linter.ts';
-
-export interface LintPlanOptions extends Variables {
-  plans?: string[];
-  configDir?: string;
-  provider?: string[];
-  allow?: string[];
-  guestConfigs?: string;
-  fromApi?: boolean;
-}
 
 /** A mistyped path must not pass for a module that has no HCL. */
 function checkPaths({ configDir, varFile = [] }: LintPlanOptions): void {
@@ -30,7 +23,8 @@ function checkPaths({ configDir, varFile = [] }: LintPlanOptions): void {
   if (missing !== undefined) throw new InputError(`--var-file ${missing} does not exist.`);
 }
 
-export async function lintPlanFiles(options: LintPlanOptions): Promise<Linted> {
+export async function lintPlanFiles(options: LintPlanOptions): Promise<Report> {
+  const config = await readConfigFile(options.config);
   checkPaths(options);
   const named = options.provider?.map(parseProvider);
   const reports = [];
@@ -55,9 +49,11 @@ export async function lintPlanFiles(options: LintPlanOptions): Promise<Linted> {
   }
   const report = joinReports(reports);
   const name = (reports.length === 1 ? reports[0]?.name : undefined) ?? 'plans';
-  return {
-    report: options.allow ? allowAddresses(report, options.allow) : report,
-    sources: sources.flat(),
-    anchor: options.configDir ? join(options.configDir, basename(name)) : name,
-  };
+  options.onAnchor?.(options.configDir ? join(options.configDir, basename(name)) : name);
+  return withPolicy(
+    'lint-plan',
+    options.allow ? allowAddresses(report, options.allow) : report,
+    sources.flat(),
+    config,
+  );
 }

@@ -1,28 +1,28 @@
 import { readdirSync, statSync } from 'node:fs';
-import type { Configuration, LoadOptions } from '../hcl/configuration.ts';
-import { migrate, valuesIn, type Migration } from '../migrate/engine/migrate.ts';
-import type { Workspace } from '../migrate/engine/instances.ts';
-import type { Route } from '../migrate/engine/route.ts';
-import type { Request } from '../migrate/engine/survey.ts';
-import { loadRoutes } from '../migrate/targets.ts';
-import type { Release } from '../providers/releases.ts';
-import { isModelledGuest } from '../providers/resource-types.ts';
-import { loadSchema } from '../providers/schema.ts';
-import type { ClusterFacts } from '../pve/facts.ts';
-import type { OpenedState } from '../terraform/backend/open-states.ts';
-import { parseState } from '../terraform/state/parse.ts';
-import { InputError } from '../util/errors.ts';
-import { stringIn } from '../util/json.ts';
-import { loadGuestFacts } from './guest-facts-options.ts';
-import type { MigrationOptions } from './migration-options.ts';
+import type { Configuration, LoadOptions } from '../../hcl/configuration.ts';
+import { migrate, valuesIn, type Migration } from '../../migrate/engine/migrate.ts';
+import type { Workspace } from '../../migrate/engine/instances.ts';
+import type { Route } from '../../migrate/engine/route.ts';
+import type { Request } from '../../migrate/engine/survey.ts';
+import { loadRoutes } from '../../migrate/targets.ts';
+import type { Release } from '../../providers/releases.ts';
+import { isModelledGuest } from '../../providers/resource-types.ts';
+import { loadSchema } from '../../providers/schema.ts';
+import type { ClusterFacts } from '../../pve/facts.ts';
+import type { OpenedState } from '../../terraform/backend/open-states.ts';
+import { parseState } from '../../terraform/state/parse.ts';
+import { InputError } from '../../util/errors.ts';
+import { stringIn } from '../../util/json.ts';
+import { loadGuestFacts } from '../guest-facts.ts';
+import type { AnyMigrationOptions } from '../options.ts';
 
-export interface Estate {
+export interface LoadedMigration {
   request: Request;
   migration: Migration;
 }
 
 /** Workspaces often have a file each. */
-export function varFilesFor(workspace: string, { varFile = [] }: MigrationOptions): string[] {
+export function varFilesFor(workspace: string, { varFile = [] }: AnyMigrationOptions): string[] {
   return varFile.map((path) => path.replaceAll('{workspace}', workspace));
 }
 
@@ -38,11 +38,11 @@ function templatesIn(assignments: string[] = []): Map<string, number> {
 async function load(
   dir: string,
   workspace: string,
-  options: MigrationOptions,
+  options: AnyMigrationOptions,
   more: LoadOptions,
 ): Promise<Configuration> {
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${dir} is not a folder.`);
-  const { loadConfiguration } = await import('../hcl/configuration.ts');
+  const { loadConfiguration } = await import('../../hcl/configuration.ts');
   const configuration = await loadConfiguration(dir, {
     ...more,
     workspace,
@@ -54,7 +54,7 @@ async function load(
   return configuration;
 }
 
-async function factsFor(workspaces: Workspace[], routes: Route[], options: MigrationOptions): Promise<ClusterFacts> {
+async function factsFor(workspaces: Workspace[], routes: Route[], options: AnyMigrationOptions): Promise<ClusterFacts> {
   if (options.guestConfigs === undefined && !options.fromApi) return new Map();
   const guests = workspaces
     .flatMap(({ state }) => state?.resources ?? [])
@@ -68,13 +68,13 @@ async function factsFor(workspaces: Workspace[], routes: Route[], options: Migra
     vmids: guests.map(({ id }) => Number(/\d+$/.exec(stringIn(id) ?? ''))),
     names: guests.flatMap(({ clone }) => stringIn(clone) ?? []),
     providerSettings: async () =>
-      configuration ? (await import('../lint/configured.ts')).providerSettingsIn(configuration) : [],
+      configuration ? (await import('../../lint/configured.ts')).providerSettingsIn(configuration) : [],
   });
   return facts ?? new Map();
 }
 
 /** A file of values that Terraform reads only when told to. If it was forgotten here, inputs have their defaults. */
-function forgottenVarFile(dir: string | undefined, { varFile = [] }: MigrationOptions): string | undefined {
+function forgottenVarFile(dir: string | undefined, { varFile = [] }: AnyMigrationOptions): string | undefined {
   const names = dir === undefined || varFile.length > 0 ? [] : readdirSync(dir);
   return names.find(
     (name) => /\.tfvars(\.json)?$/.test(name) && !/^terraform\.tfvars|\.auto\.tfvars|example|sample/.test(name),
@@ -82,13 +82,13 @@ function forgottenVarFile(dir: string | undefined, { varFile = [] }: MigrationOp
 }
 
 /** Reads all that a migration needs, and works it out. Nothing is written. */
-export async function migrateEstate(
+export async function loadMigration(
   keeps: Request['keeps'],
   states: OpenedState[],
   dir: string | undefined,
   target: Release,
-  options: MigrationOptions,
-): Promise<Estate> {
+  options: AnyMigrationOptions,
+): Promise<LoadedMigration> {
   const templates = templatesIn(options.template);
   const workspaces: Workspace[] = states.map(({ workspace, store, text }) => ({
     name: workspace,

@@ -1,0 +1,85 @@
+// One function for each command. Each loads its work when it is called, so that no command pays for another.
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Report } from '../lint/report.ts';
+import type { MigrationReport } from '../migrate/engine/report.ts';
+import { maskReport } from '../report/masked.ts';
+import type { Restoration } from '../terraform/restore.ts';
+import { InputError } from '../util/errors.ts';
+import { currentMasker, withMasker } from '../util/masker.ts';
+import type {
+  LintConfigOptions,
+  LintPlanOptions,
+  Listeners,
+  MigrateConfigOptions,
+  MigrateStateOptions,
+  RootModuleOptions,
+  UpgradeOptions,
+  VariableOptions,
+} from './options.ts';
+
+/** No secret leaves `work`: not in its report, a warning or an error. A call inside a run joins that run's masker. */
+async function masked<Options extends Listeners & VariableOptions, Result extends Report | MigrationReport>(
+  options: Options,
+  work: (options: Options) => Promise<Result>,
+): Promise<Result> {
+  const masker = currentMasker();
+  for (const [name = '', value] of (options.var ?? []).map((it) => it.split(/=(.*)/s))) {
+    masker.addNamed({ [name]: value });
+  }
+  const onWarning = (message: string): void => options.onWarning?.(masker.mask(message));
+  try {
+    return maskReport(await withMasker(masker, () => work({ ...options, onWarning })), masker);
+  } catch (error) {
+    if (error instanceof Error) {
+      error.stack &&= masker.mask(error.stack);
+      // An aborted signal's error has a message that cannot be assigned.
+      Object.defineProperty(error, 'message', { value: masker.mask(error.message), writable: true });
+    }
+    throw error;
+  }
+}
+
+function rootModuleIn({ dirs: [dir = '.', ...others] = [] }: RootModuleOptions): string {
+  if (others.length > 0) throw new InputError('Name one root module at a time.');
+  return dir;
+}
+
+export function lintPlan(given: LintPlanOptions = {}): Promise<Report> {
+  return masked(given, async (options) => (await import('./lint/plan.ts')).lintPlanFiles(options));
+}
+
+export function lintConfig(given: LintConfigOptions = {}): Promise<Report> {
+  return masked(given, async (options) => (await import('./lint/config.ts')).lintConfigFiles(options));
+}
+
+export function upgrade(given: UpgradeOptions): Promise<MigrationReport> {
+  return masked(given, async (options) =>
+    (await import('./migrate/run.ts')).runMigration('both', rootModuleIn(options), options),
+  );
+}
+
+export function migrateConfig(given: MigrateConfigOptions): Promise<MigrationReport> {
+  return masked(given, async (options) =>
+    (await import('./migrate/run.ts')).runMigration('config', rootModuleIn(options), options),
+  );
+}
+
+/** With a Pulumi package as its target, it migrates a stack export. */
+export function migrateState(given: MigrateStateOptions): Promise<MigrationReport> {
+  return masked(given, async ({ state = '.', ...options }) => {
+    if (options.write && options.out !== undefined) throw new InputError('Give --write or --out, not both.');
+    const version = (await import('../migrate/pulumi/target.ts')).stackTargetOf(options.to);
+    return version
+      ? (await import('./migrate/stack.ts')).runStackMigration(state, version, options)
+      : (await import('./migrate/run.ts')).runMigration('state', state, options);
+  });
+}
+
+/** The result holds only the names of files, which are never masked. */
+export async function restore(options: RootModuleOptions = {}): Promise<Restoration & { dir: string }> {
+  const path = rootModuleIn(options);
+  const dir = statSync(path, { throwIfNoEntry: false })?.isFile() ? dirname(path) : path;
+  const { restore } = await import('../terraform/restore.ts');
+  return { ...(await withMasker(currentMasker(), () => restore(dir))), dir };
+}

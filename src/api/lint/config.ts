@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import { isFolder } from '../../files/read.ts';
+import { rewriteFile } from '../../files/write.ts';
+import { assertValidHcl } from '../../hcl/parse.ts';
+import type { FixedFile } from '../../lint/config/fixes.ts';
+import { type ConfigLint, lintConfig } from '../../lint/config/lint-config.ts';
+import { parseProvider } from '../../lint/releases.ts';
+import type { Report } from '../../lint/report.ts';
+import type { LintConfigOptions, Listeners } from '../options.ts';
+import { readConfigFile, withPolicy } from './policy.ts';
+
+/** One fix can stand in the way of another, or bring it to light. */
+const MAX_FIX_PASSES = 5;
+
+/** HashiCorp's parser judges every file before any is written. */
+async function writeFixes(files: readonly FixedFile[], { onWarning }: Listeners): Promise<void> {
+  for (const { path, after } of files) await assertValidHcl(path, after);
+  for (const { path, before, after } of files) {
+    rewriteFile(path, before, after);
+    onWarning?.(`fixed ${path}`);
+  }
+}
+
+export async function lintConfigFiles(options: LintConfigOptions): Promise<Report> {
+  const config = await readConfigFile(options.config);
+  const paths = options.paths?.length ? options.paths : ['.'];
+  const named = options.provider?.map(parseProvider);
+  const lint = (): Promise<ConfigLint> => lintConfig(paths, { named, vars: options.var, varFiles: options.varFile });
+  let result = await lint();
+  const withheld = new Set<string>();
+  for (let pass = 0; options.fix && pass < MAX_FIX_PASSES && result.fixedFiles.length > 0; pass++) {
+    const files = await (await import('./unshared-fixes.ts')).unsharedFixes(result.fixedFiles, paths, withheld);
+    if (files.length === 0) break;
+    await writeFixes(files, options);
+    result = await lint();
+  }
+  for (const notice of [...withheld, ...result.notices]) options.onWarning?.(notice);
+  const folder = paths.length === 1 ? paths.find(isFolder) : undefined;
+  options.onAnchor?.(join(folder ?? '.', 'main.tf'));
+  return withPolicy('lint-config', result.report, result.sources, config);
+}

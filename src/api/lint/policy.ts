@@ -1,0 +1,45 @@
+import { join, relative } from 'node:path';
+import { folderHolding } from '../../files/find-up.ts';
+import { MEBIBYTE, readText } from '../../files/read.ts';
+import type { SourceFile } from '../../hcl/syntax.ts';
+import type { Policy } from '../../lint/policy/policy.ts';
+import type { Report } from '../../lint/report.ts';
+import { RULES } from '../../rules/index.ts';
+import { CONFIG_FILE } from '../options.ts';
+
+const RULE_IDS = RULES.map(({ id }) => id);
+const CHECKS = { 'lint-plan': ['checkPlan', 'checkWholePlan'], 'lint-config': ['checkConfig'] };
+
+function nearestConfigFile(): string | undefined {
+  const folder = folderHolding(CONFIG_FILE, process.cwd());
+  return folder && relative('.', join(folder, CONFIG_FILE));
+}
+
+export async function readConfigFile(path = nearestConfigFile()): Promise<Policy | undefined> {
+  if (path === undefined) return undefined;
+  const { parseConfigFile } = await import('../../lint/policy/config-file.ts');
+  return parseConfigFile(path, readText(path, MEBIBYTE), RULE_IDS);
+}
+
+/**
+ * It loads nothing unless there is a config file or an allow comment. `sources` is the user's own HCL: a downloaded
+ * module's author does not get to allow hazards.
+ */
+export async function withPolicy(
+  command: keyof typeof CHECKS,
+  report: Report,
+  sources: readonly SourceFile[],
+  config?: Policy,
+): Promise<Report> {
+  const commented = new Map(sources.filter(({ text }) => /tfpx:/i.test(text)).map((file) => [file.path, file]));
+  if (!config && commented.size === 0) return report;
+
+  const { readAllowComments } = await import('../../lint/policy/comments.ts');
+  const { applyPolicy } = await import('../../lint/policy/apply.ts');
+  const comments = [...commented.values()].flatMap((file) => readAllowComments(file, RULE_IDS));
+  const policy = { levels: config?.levels ?? new Map(), allowances: [...(config?.allowances ?? []), ...comments] };
+  return applyPolicy(report, policy, {
+    today: new Date().toISOString().slice(0, 10),
+    runs: (id) => RULES.some((rule) => rule.id === id && CHECKS[command].some((check) => check in rule)),
+  });
+}

@@ -1,0 +1,146 @@
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { cacheHolding } from '../../files/caches.ts';
+import { commit } from '../../terraform/commit.ts';
+import { recover } from '../../terraform/restore.ts';
+import { writePrivateCopy } from '../../files/write.ts';
+import { isEarlierState } from '../../migrate/engine/state/earlier-result.ts';
+import {
+  foundWorkspaces,
+  keptOf,
+  refuseWritingOnlyOne,
+  leftToMigrate,
+  unreadState,
+} from '../../migrate/engine/checks/state-and-config.ts';
+import { backupNote, emptyReport, type MigrationReport, remarkOf } from '../../migrate/engine/report.ts';
+import { sharedFiles, writeInCache } from '../../migrate/engine/checks/shared-files.ts';
+import type { Request } from '../../migrate/engine/survey.ts';
+import { parseTarget, refusalOf } from '../../migrate/targets.ts';
+import { formatRelease } from '../../providers/releases.ts';
+import { type OpenedStates, openStates } from '../../terraform/backend/open-states.ts';
+import { UnsettledBackend } from '../../terraform/backend/unsettled.ts';
+import { findReaders, type Reader } from '../../terraform/readers/find-readers.ts';
+import { InputError } from '../../util/errors.ts';
+import { currentMasker } from '../../util/masker.ts';
+import { type LoadedMigration, loadMigration } from './load.ts';
+import type { AnyMigrationOptions } from '../options.ts';
+import { commandsForEach, nextCommands } from './next-commands.ts';
+
+interface Opened extends OpenedStates {
+  isFolder: boolean;
+  /** Set if there may be a state that could not be found from here. */
+  unread?: UnsettledBackend;
+}
+
+const NOT_VERIFIED = remarkOf('core/rehearsal', {
+  message: 'No verification plan was run.',
+  help: 'Read the next plan before you apply anything.',
+});
+
+const mayHaveState = ({ unread, states }: Opened): boolean => unread !== undefined || states.length > 0;
+
+async function open(keeps: Request['keeps'], path: string, options: AnyMigrationOptions): Promise<Opened> {
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  if (keeps !== 'state' && !isFolder) throw new InputError(`${path} is not a folder. Name a root module.`);
+  const undone = await recover(isFolder ? path : dirname(path));
+  if (undone) options.onWarning?.(`undid the unfinished write of ${undone.time}.`);
+  const opened = await openStates(path).catch((error: unknown) => {
+    if (keeps === 'config' && error instanceof UnsettledBackend) return { dir: path, states: [], unread: error };
+    throw error;
+  });
+  if (keeps !== 'config' && opened.states.length === 0) {
+    throw new InputError(`The module in ${path} has no state, or an empty one. Use tfpx migrate-config for it.`);
+  }
+  if (options.out !== undefined && opened.states.length > 1) {
+    throw new InputError(
+      `${path} has several workspaces, and --out takes one state. Name that state's file, or use --write.`,
+    );
+  }
+  return { ...opened, isFolder };
+}
+
+/** Blocks a write in place that would land in a cache, or in another root module's files. Returns those others. */
+async function checkPlaces({ request, migration }: LoadedMigration, opened: Opened): Promise<Reader[]> {
+  const { files, states } = keptOf(request, migration);
+  const paths = files.map(({ path }) => path);
+  const stateFiles = states.length > 0 && !opened.program ? opened.states.map(({ store }) => store.name) : [];
+  for (const path of [opened.dir, ...paths, ...stateFiles]) {
+    const cache = cacheHolding(path);
+    if (!cache) continue;
+    migration.blockers.push(writeInCache(path, cache));
+    return [];
+  }
+  const found = await findReaders(paths, [opened.dir]);
+  const { blockers, notes } = sharedFiles(found, mayHaveState(opened));
+  migration.blockers.push(...blockers);
+  migration.notes.push(...notes);
+  return found.readers.filter(({ kind }) => kind !== 'library');
+}
+
+/** The checks that need more than the migration itself. Each runs only if those before it pass. Returns flags for `init`. */
+async function check(loaded: LoadedMigration, opened: Opened, options: AnyMigrationOptions): Promise<string[]> {
+  const { request, migration } = loaded;
+  const { files, states } = keptOf(request, migration);
+  if (options.write) migration.blockers.push(...refuseWritingOnlyOne(request, migration, mayHaveState(opened)));
+  migration.notes.push(...leftToMigrate(request, migration), ...unreadState(opened.unread), ...foundWorkspaces(opened));
+  if (migration.blockers.length > 0 || files.length + states.length === 0) return [];
+  for (const { path, before, after } of files) {
+    const { assertValidHcl } = await import('../../hcl/parse.ts');
+    await assertValidHcl(path, before);
+    await assertValidHcl(`${path} (as migrated)`, after);
+  }
+  if (request.keeps !== 'both') return [];
+  if (options.verify !== false) return (await import('./verify.ts')).verifyUpgrade(loaded, opened.dir, options);
+  migration.notes.push(NOT_VERIFIED);
+  return [];
+}
+
+async function write({ request, migration }: LoadedMigration, opened: Opened, out: string | undefined): Promise<void> {
+  const { files, states } = keptOf(request, migration);
+  const edits = opened.states.map(({ workspace, store, text }) => {
+    return { store, before: text, after: states.find((change) => change.workspace === workspace)?.after ?? text };
+  });
+  const [only] = edits;
+  if (out !== undefined && only) {
+    const { store, before, after } = only;
+    return writePrivateCopy(out, after, [store.name], (found) => isEarlierState(found, before, after));
+  }
+  const backups = await commit({ dir: opened.dir, files, states: request.keeps === 'config' ? [] : edits });
+  if (backups) migration.notes.push(backupNote(backups));
+}
+
+/** `migrate-state`, `migrate-config` and `upgrade` differ only in what they keep: the state, the HCL or both. */
+export async function runMigration(
+  keeps: Request['keeps'],
+  path: string,
+  options: AnyMigrationOptions,
+): Promise<MigrationReport> {
+  const target = parseTarget(options.to);
+  const report = emptyReport(formatRelease(target));
+  const refusal = refusalOf(target);
+  if (refusal) return { ...report, status: 'blocked', blockers: [remarkOf('core/target', refusal)] };
+
+  const opened = await open(keeps, path, options);
+  const dir = options.configDir ?? (opened.isFolder ? path : undefined);
+  const loaded = await loadMigration(keeps, opened.states, dir, target, options);
+  const others = options.out === undefined ? await checkPlaces(loaded, opened) : [];
+  const initFlags = await check(loaded, opened, options);
+  const { from, resources, blockers, notes, instances } = loaded.migration;
+  Object.assign(report, { from: from ? formatRelease(from) : null, resources, blockers, notes });
+  if (blockers.length > 0) {
+    const next = commandsForEach(others, mayHaveState(opened) ? path : undefined, report.to, options);
+    return { ...report, status: 'blocked', next };
+  }
+
+  const writes = options.write === true || options.out !== undefined;
+  if (writes) await write(loaded, opened, options.out);
+  const { files, states } = keptOf(loaded.request, loaded.migration);
+  report.files = [...files.map((file) => file.path), ...states.map(({ before }) => options.out ?? before.name)];
+  if (report.files.length > 0) report.status = writes ? 'written' : 'ready';
+  report.next = nextCommands(loaded, report.status, path, dir ?? opened.dir, options, initFlags);
+  if (report.status === 'ready' && options.onDiff) {
+    const { previewOf } = await import('../../report/migration-diff.ts');
+    options.onDiff(await previewOf(files, states.length > 0 ? instances : [], currentMasker()));
+  }
+  return report;
+}

@@ -1,0 +1,67 @@
+// Options are the command's flags in camel case, and a few listeners. All that a listener gets is masked.
+
+export const CONFIG_FILE = '.tfpx.jsonc';
+
+export interface Listeners {
+  /** A line that the command prints on stderr. */
+  onWarning?: (message: string) => void;
+}
+
+export interface VariableOptions {
+  /** Each is `NAME=VALUE`. */
+  var?: string[];
+  varFile?: string[];
+}
+
+export interface GuestFactsOptions {
+  guestConfigs?: string;
+  fromApi?: boolean;
+}
+
+export interface LintOptions extends Listeners, VariableOptions {
+  provider?: string[];
+  /** By default, the nearest `CONFIG_FILE`. */
+  config?: string;
+  /** Gets the file at which a report format places the findings that have no file. */
+  onAnchor?: (file: string) => void;
+}
+
+export interface LintPlanOptions extends LintOptions, GuestFactsOptions {
+  plans?: string[];
+  configDir?: string;
+  allow?: string[];
+}
+
+export interface LintConfigOptions extends LintOptions {
+  paths?: string[];
+  fix?: boolean;
+}
+
+export interface MigrationOptions extends Listeners, VariableOptions, GuestFactsOptions {
+  to: string;
+  write?: boolean;
+  template?: string[];
+  shortNames?: boolean;
+  /** Gets the lines of a preview's diff. */
+  onDiff?: (lines: string[]) => void;
+}
+
+export interface RootModuleOptions {
+  dirs?: string[];
+}
+
+export interface UpgradeOptions extends MigrationOptions, RootModuleOptions {
+  verify?: boolean;
+  /** Gets each step of the verification plan, and `undefined` after the last. */
+  onProgress?: (step: string | undefined) => void;
+}
+
+export interface MigrateStateOptions extends MigrationOptions {
+  state?: string;
+  configDir?: string;
+  out?: string;
+}
+
+export type MigrateConfigOptions = MigrationOptions & RootModuleOptions;
+
+export type AnyMigrationOptions = UpgradeOptions & MigrateStateOptions;
