@@ -19,13 +19,22 @@ const LAYERS = [
   'util',
 ];
 
-const importDirection = LAYERS.slice(1).map((folder, at) => {
-  const regex = `^(\\.\\./)+(${LAYERS.slice(0, at + 1).join('|')})/`;
-  return {
-    files: [`src/${folder}/**`],
-    rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message: 'Imports point down the layers.' }] }] },
-  };
+const importOf = (folders, message) => ({ regex: `^(\\.\\./)+(${folders.join('|')})/`, message });
+const forbid = (files, ...patterns) => ({
+  files: [files],
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
+
+const INDEPENDENT = 'The lab judges the product, so the two share no code.';
+const NO_LAB = importOf(['lab'], INDEPENDENT);
+
+const importDirection = [
+  forbid('lab/**', importOf(['src', 'dist', 'test'], INDEPENDENT)),
+  forbid('src/**', NO_LAB),
+  ...LAYERS.slice(1).map((folder, at) =>
+    forbid(`src/${folder}/**`, NO_LAB, importOf(LAYERS.slice(0, at + 1), 'Imports point down the layers.')),
+  ),
+];
 
 const PRINTING = [
   "MemberExpression[object.name='process'][property.name=/^std(out|err)$/]:not(MemberExpression[property.name=/^(isTTY|columns)$/] > *)",
@@ -41,7 +50,12 @@ export default defineConfig(
   tseslint.configs.recommended,
   {
     languageOptions: {
-      globals: { console: 'readonly', performance: 'readonly', process: 'readonly', URL: 'readonly' },
+      globals: Object.fromEntries(
+        ['Buffer', 'console', 'performance', 'process', 'structuredClone', 'URL', 'URLSearchParams'].map((name) => [
+          name,
+          'readonly',
+        ]),
+      ),
     },
   },
   {
