@@ -7,6 +7,7 @@ import type { ResourceConfig } from '../terraform/resource-config.ts';
 import type { JsonObject } from '../util/json.ts';
 import { Edit } from './edit.ts';
 import { Fields, type Part } from './fields.ts';
+import type { StoredInput } from './refresh.ts';
 import type { Release } from './releases.ts';
 
 /** One resource's change under one release, with whatever else is known of it. */
@@ -71,6 +72,8 @@ export interface Provider {
   /** Whether their attribute names allow that `release` planned these resources. */
   mayHavePlanned(release: Release, resources: readonly ResourceChange[]): boolean;
   fields(type: string, release: Release): Fields;
+  /** What a refresh stores for a guest's configuration. What is left out is unset. */
+  stored(input: StoredInput): JsonObject;
   /**
    * Fills in what plan text left out, from the HCL, alike on both sides. `whole` has the new values of the attributes
    * that are then known in full.

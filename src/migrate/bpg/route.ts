@@ -1,14 +1,15 @@
 import { versionsThatFit } from '../../providers/bpg/fingerprint.ts';
+import { bpg } from '../../providers/bpg/provider.ts';
+import { complete } from '../../providers/bpg/stored-common.ts';
+import { dnsFor } from '../../providers/bpg/stored-container.ts';
 import { BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
 import type { ProviderSchema } from '../../providers/schema.ts';
 import { isFrom } from '../../providers/span.ts';
 import { withValueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { blockIn, blocksIn, type JsonObject } from '../../util/json.ts';
 import type { Instance, ReadBackContext, ResourceRoute, Route } from '../engine/route.ts';
+import { storedInput } from '../engine/stored-input.ts';
 import { CONTAINER_FIELDS, VM_FIELDS } from './fields.ts';
-import { dnsFor, readBackContainer } from './read-back/container.ts';
-import { complete } from './read-back/reading.ts';
-import { readBackVm } from './read-back/vm.ts';
 import { isCurrent, matchStep } from './steps/match.ts';
 import { diskFormat, newGuests } from './steps/new-guests.ts';
 import { anyVmId, dnsServers, unusedTimeout, upgradeFlag, waitForIpDisabled } from './steps/removed-settings.ts';
@@ -25,22 +26,30 @@ function carried(instance: Instance, context: ReadBackContext): JsonObject {
     dnsFor(context, instance.recorded?.kind === 'container' ? old : {}, block),
   );
   const converted = dns.length > 0 ? (withValueAt(old, DNS, dns) as JsonObject) : old;
-  return isCurrent(instance, context) ? converted : complete(context.schema, fields, converted);
+  return isCurrent(instance, context) ? converted : complete(context.schema, (path) => fields(path).default, converted);
 }
 
-function guestRoute(type: string, readBack: typeof readBackVm, steps: ResourceRoute['steps']): ResourceRoute {
+/** `prior` is what a refresh leaves alone, under bpg's names. */
+export function storedByBpg(
+  instance: Instance,
+  context: ReadBackContext,
+  prior = instance.stored.attributes,
+): JsonObject {
+  const fields = instance.guest?.kind === 'container' ? CONTAINER_FIELDS : VM_FIELDS;
+  return bpg.stored({ ...storedInput(instance, context), prior, defaultAt: (path) => fields(path).default });
+}
+
+function guestRoute(type: string, steps: ResourceRoute['steps']): ResourceRoute {
   return {
     targetType: type,
     steps,
     readBack: (instance, context) =>
-      instance.facts && !isCurrent(instance, context)
-        ? readBack(instance, context, { prior: instance.stored.attributes, fromTelmate: false })
-        : carried(instance, context),
+      instance.facts && !isCurrent(instance, context) ? storedByBpg(instance, context) : carried(instance, context),
     movePath: (path): AttributePath => (path.at(-1) === 'server' ? [...path.slice(0, -1), 'servers'] : path),
   };
 }
 
-const vm = guestRoute(BPG_VM, readBackVm, [
+const vm = guestRoute(BPG_VM, [
   anyVmId,
   cdromEnabled,
   nicEnabled,
@@ -54,7 +63,7 @@ const vm = guestRoute(BPG_VM, readBackVm, [
   newGuests,
 ]);
 
-const container = guestRoute(BPG_CONTAINER, readBackContainer, [
+const container = guestRoute(BPG_CONTAINER, [
   anyVmId,
   dnsServers,
   unusedTimeout('timeout_start'),

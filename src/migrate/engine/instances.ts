@@ -6,7 +6,7 @@ import type { GuestFacts } from '../../pve/facts.ts';
 import type { Guest } from '../../pve/guest.ts';
 import { formatAddress } from '../../hcl/address.ts';
 import type { State, StateInstance, StateResource } from '../../terraform/state/state.ts';
-import type { Instance, Reporter, ResourceRoute, Route, MigrationContext } from './route.ts';
+import type { Instance, MigrationContext, Reporter, ResourceRoute, Route } from './route.ts';
 
 /** One state with the configuration as it reads there. Either may be missing. */
 export interface Workspace {
@@ -43,6 +43,12 @@ export function checkFacts({ recorded, facts }: Instance, report: Reporter): voi
     message: `The guest facts for ${recorded.vmid} describe another guest: neither its name nor a MAC address is the one in state.`,
     help: 'Take the facts from the cluster that this state belongs to. If the guest is gone, run `terraform state rm` for it.',
   });
+}
+
+/** 2.x does not record power, but a VM that it could not ask for an address was most likely stopped. */
+export function isRunning({ guest, stored: { attributes } }: Instance): boolean {
+  const wouldHaveAddress = attributes.agent === 1 && attributes.define_connection_info === true;
+  return guest?.running ?? (Boolean(attributes.ssh_host) || (attributes.oncreate !== false && !wouldHaveAddress));
 }
 
 export function describeInstance(

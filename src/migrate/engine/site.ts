@@ -69,6 +69,10 @@ export class Site {
     return attribute ? toJson(evaluateArgument(this.#parse(attribute.text), this.scope)) : null;
   }
 
+  values(only?: readonly string[]): JsonObject {
+    return knownValuesOf(this, only);
+  }
+
   /** Whether an attribute or a block of this name is written, whatever its value. */
   has(name: string): boolean {
     return this.body.items.some((item) => (item.kind === 'block' ? typeOf(item) : item.name) === name);

@@ -1,10 +1,11 @@
 import { optionPiecesOf, piecesOf, sourceOf, templateText } from '../../hcl/edit/source-text.ts';
+import { lookup } from '../../hcl/functions/table.ts';
 import { parseExpression } from '../../hcl/parse.ts';
+import { wholeGibibytes } from '../../providers/bpg/stored-drives.ts';
 import { parseOptions } from '../../pve/options.ts';
 import { parseSize } from '../../pve/size.ts';
-import { wholeGibibytes } from '../bpg/read-back/drives.ts';
 import type { Site } from '../engine/site.ts';
-import { type Conversion, FLAG_TO_BOOL, placeholderToNull, sourceFor } from '../engine/values/convert.ts';
+import { FLAG_TO_BOOL, placeholderToNull, sourceFor, type Conversion } from '../engine/values/convert.ts';
 import { stringToList } from '../engine/values/lists.ts';
 import type { Move } from './moves.ts';
 

@@ -1,9 +1,8 @@
 import { optionsOf } from '../../pve/settings.ts';
-import { type Json, type JsonObject, stringIn } from '../../util/json.ts';
-import type { Origin } from '../bpg/read-back/reading.ts';
+import { stringIn, type Json, type JsonObject } from '../../util/json.ts';
+import { isRunning } from '../engine/instances.ts';
 import type { Instance, ReadBackContext } from '../engine/route.ts';
 import { knownValuesOf, type Site } from '../engine/site.ts';
-import { isRunning } from '../telmate/read-back/vm.ts';
 import { KEYS_TO_LIST } from './conversions.ts';
 import { addressOf } from './steps/addresses.ts';
 import { templateIdOf } from './steps/clone.ts';
@@ -22,13 +21,13 @@ function asDeclared(declared: Site | undefined, path: string[], old: JsonObject 
   });
 }
 
-export function vmOrigin(instance: Instance, context: ReadBackContext): Origin {
+export function vmOrigin(instance: Instance, context: ReadBackContext): JsonObject {
   const { attributes: old } = instance.stored;
   const name = stringIn(old.clone);
   const id = name ? templateIdOf(name, instance, context) : old.clone_id;
   const hasAgent = !!instance.guest && optionsOf(instance.guest, 'agent').enabled === '1';
   const reported = (address: Json | undefined): Json => (hasAgent && address ? [[address]] : []);
-  const prior = {
+  return {
     id: old.id,
     clone: asDeclared(context.declared, ['clone'], id ? { vm_id: id, full: old.full_clone } : undefined),
     started: isRunning(instance),
@@ -37,7 +36,6 @@ export function vmOrigin(instance: Instance, context: ReadBackContext): Origin {
     ipv4_addresses: reported(addressOf(instance)),
     ipv6_addresses: reported(old.default_ipv6_address),
   };
-  return { prior, fromTelmate: true };
 }
 
 /** Telmate records only whether it was told to start a container. */
@@ -45,13 +43,13 @@ export function isStarted({ guest, stored }: Instance): boolean {
   return guest?.running ?? (stored.attributes.start === true || guest?.ha?.state === 'started');
 }
 
-export function containerOrigin(instance: Instance, { declared }: ReadBackContext): Origin {
+export function containerOrigin(instance: Instance, { declared }: ReadBackContext): JsonObject {
   const { attributes: old } = instance.stored;
   const clone = old.clone ? { vm_id: old.clone, datastore_id: old.clone_storage, full: old.full === true } : undefined;
   const account = { password: old.password, keys: KEYS_TO_LIST.value(old.ssh_public_keys ?? null) };
   const hasAccount = Boolean(old.password) || Boolean(old.ssh_public_keys);
   const pool = declared?.value('pool_id');
-  const prior = {
+  return {
     id: old.id,
     clone: asDeclared(declared, ['clone'], clone),
     started: isStarted(instance),
@@ -61,5 +59,4 @@ export function containerOrigin(instance: Instance, { declared }: ReadBackContex
       { user_account: asDeclared(declared, ['initialization', 'user_account'], hasAccount ? account : undefined) },
     ],
   };
-  return { prior, fromTelmate: true };
 }

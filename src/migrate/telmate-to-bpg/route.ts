@@ -3,8 +3,7 @@ import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.t
 import { valueAt } from '../../util/attribute-path.ts';
 import { objectsIn } from '../../util/json.ts';
 import { CONTAINER_FIELDS, POOL_FIELDS, VM_FIELDS } from '../bpg/fields.ts';
-import { readBackContainer } from '../bpg/read-back/container.ts';
-import { readBackVm } from '../bpg/read-back/vm.ts';
+import { storedByBpg } from '../bpg/route.ts';
 import { matchStep } from '../bpg/steps/match.ts';
 import { newGuests } from '../bpg/steps/new-guests.ts';
 import { translatePath } from '../engine/config/references/ignore-changes.ts';
@@ -86,7 +85,7 @@ const vm: ResourceRoute = {
     absentBlocks,
     vmReplacingEdits,
   ],
-  readBack: (instance, context) => readBackVm(instance, context, vmOrigin(instance, context)),
+  readBack: (instance, context) => storedByBpg(instance, context, vmOrigin(instance, context)),
   movePath,
 };
 
@@ -111,7 +110,7 @@ const container: ResourceRoute = {
     absentBlocks,
     containerReplacingEdits,
   ],
-  readBack: (instance, context) => readBackContainer(instance, context, containerOrigin(instance, context)),
+  readBack: (instance, context) => storedByBpg(instance, context, containerOrigin(instance, context)),
   movePath,
 };
 

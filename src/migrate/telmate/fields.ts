@@ -3,10 +3,6 @@ import type { DraftBlock } from '../../hcl/edit/draft.ts';
 import { argument, mapResults, operand, piecesOf, quote, templateText } from '../../hcl/edit/source-text.ts';
 import type { Release } from '../../providers/releases.ts';
 import { isFrom } from '../../providers/span.ts';
-import { parseOptions } from '../../pve/options.ts';
-import { parseSize } from '../../pve/size.ts';
-import type { ResourceDraft } from '../engine/resource-draft.ts';
-import { defaults, fieldsOf, sameWhen, type Field, type Fields } from '../engine/values/fields.ts';
 import {
   CICUSTOM_ORDER,
   CREATION_SETTINGS,
@@ -14,7 +10,11 @@ import {
   HIDDEN_PASSWORD,
   inOrder,
   providerDefaults,
-} from './read-back/vm.ts';
+} from '../../providers/telmate/stored.ts';
+import { parseOptions } from '../../pve/options.ts';
+import { parseSize } from '../../pve/size.ts';
+import type { ResourceDraft } from '../engine/resource-draft.ts';
+import { defaults, fieldsOf, sameWhen, type Field, type Fields } from '../engine/values/fields.ts';
 
 const TREE_SLOT = 'disks.*.*';
 const REPLACES: Field = {

@@ -1,8 +1,8 @@
 import { isUpTo } from '../../providers/span.ts';
 import { bootOrderOf } from '../../pve/settings.ts';
 import type { JsonObject } from '../../util/json.ts';
+import { isRunning } from '../engine/instances.ts';
 import type { Instance } from '../engine/route.ts';
-import { isRunning } from './read-back/vm.ts';
 
 /** Any update sends the whole VM. Where PVE lacks a key that is sent, the change goes pending and the provider restarts the VM. */
 export function firstUpdateRestarts(instance: Instance, attributes: JsonObject): string[] {

@@ -3,13 +3,14 @@ import type { Release } from '../../providers/releases.ts';
 import { isFrom, isUpTo } from '../../providers/span.ts';
 import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { versionsThatFit } from '../../providers/telmate/fingerprint.ts';
+import { telmate } from '../../providers/telmate/provider.ts';
 import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
 import type { JsonObject } from '../../util/json.ts';
+import { isRunning } from '../engine/instances.ts';
 import type { ResourceRoute, Route } from '../engine/route.ts';
+import { storedInput } from '../engine/stored-input.ts';
 import { firstUpdateRestarts } from './first-update.ts';
 import { moveVmPath } from './moved-paths.ts';
-import { readBackContainer } from './read-back/container.ts';
-import { readBackVm } from './read-back/vm.ts';
 import { cpuBlock, cpuType } from './steps/cpu.ts';
 import { diskOrder } from './steps/disk-order.ts';
 import { diskToDisks } from './steps/disk-to-disks.ts';
@@ -33,12 +34,10 @@ import { usbIds } from './steps/usb-ids.ts';
 import { explicitPowerState, vmState } from './steps/vm-state.ts';
 
 /** A state that the target wrote has nothing to follow but its HCL. */
-function unlessCurrent(readBack: ResourceRoute['readBack']): ResourceRoute['readBack'] {
-  return (instance, context) =>
-    !context.declared && instance.source.version === context.target.version
-      ? instance.stored.attributes
-      : readBack(instance, context);
-}
+const readBack: ResourceRoute['readBack'] = (instance, context) =>
+  !context.declared && instance.source.version === context.target.version
+    ? instance.stored.attributes
+    : telmate.stored(storedInput(instance, context, isRunning(instance)));
 
 const vm: ResourceRoute = {
   targetType: VM_TYPE,
@@ -68,7 +67,7 @@ const vm: ResourceRoute = {
     emptyCdDrive,
     diskOrder,
   ],
-  readBack: unlessCurrent(readBackVm),
+  readBack,
   movePath: moveVmPath,
   restartCauses: firstUpdateRestarts,
 };
@@ -76,7 +75,7 @@ const vm: ResourceRoute = {
 const container: ResourceRoute = {
   targetType: CONTAINER_TYPE,
   steps: [placeholders, tagSpelling, unreadableSettings, matchContainer],
-  readBack: unlessCurrent(readBackContainer),
+  readBack,
   movePath: (path) => path,
 };
 

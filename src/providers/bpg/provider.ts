@@ -2,10 +2,13 @@ import { valueAt } from '../../util/attribute-path.ts';
 import { Edit } from '../edit.ts';
 import { pathToField, type Part } from '../fields.ts';
 import type { Provider } from '../provider.ts';
+import { refreshOf } from '../refresh.ts';
 import { bpgFields } from './fields.ts';
 import { bpgMayHavePlanned, fingerprintBpg } from './fingerprint.ts';
 import { reveal } from './plan-text.ts';
 import { isClone } from './read.ts';
+import { storedContainer } from './stored-container.ts';
+import { storedVm } from './stored.ts';
 import { updateContainer } from './update-container.ts';
 import { updateVm } from './update.ts';
 import { bpgVmidOf } from './values.ts';
@@ -24,6 +27,7 @@ export const bpg: Provider = {
   fingerprint: fingerprintBpg,
   mayHavePlanned: bpgMayHavePlanned,
   fields: bpgFields,
+  stored: (input) => (input.config.kind === 'vm' ? storedVm : storedContainer)(refreshOf(input, bpgVmidOf)),
   reveal,
   context: (edit) => ({
     read: edit.kind === 'vm' ? ['boot_order', 'hotplug', 'protection', 'started'] : ['protection', 'started'],

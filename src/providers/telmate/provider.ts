@@ -1,11 +1,14 @@
 import { isZero } from '../../util/json.ts';
 import { Edit } from '../edit.ts';
 import type { Context, Provider } from '../provider.ts';
+import { refreshOf } from '../refresh.ts';
 import { telmateFields } from './fields.ts';
 import { fingerprintTelmate, fittingVersions } from './fingerprint.ts';
 import { reveal } from './plan-text.ts';
 import { vmidOf } from './read.ts';
 import { has, mayHideDrive } from './releases.ts';
+import { storedContainer } from './stored-container.ts';
+import { storedVm } from './stored.ts';
 import { updateContainer } from './update-container.ts';
 import { updateVm } from './update.ts';
 
@@ -27,6 +30,7 @@ export const telmate: Provider = {
   fingerprint: fingerprintTelmate,
   mayHavePlanned: ({ version }, resources) => fittingVersions(resources).includes(version),
   fields: telmateFields,
+  stored: (input) => (input.config.kind === 'vm' ? storedVm : storedContainer)(refreshOf(input, vmidOf)),
   reveal,
   context,
   update: (input) => (input.edit.kind === 'vm' ? updateVm(input) : updateContainer(input)),

@@ -1,6 +1,6 @@
+import { disksInOrder } from '../../../providers/bpg/stored-drives.ts';
 import { BUSES, SLOTS } from '../../../pve/volumes.ts';
-import { disksInOrder } from '../../bpg/read-back/drives.ts';
-import { OWNER, type Rename, type Renames, renamesOf } from '../../engine/config/references/renames.ts';
+import { OWNER, renamesOf, type Rename, type Renames } from '../../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import { diskRenames } from './drive-options.ts';
 

@@ -1,10 +1,10 @@
 import { attributeOf, blocksOf } from '../../../hcl/edit/body.ts';
 import { isFrom, isUpTo } from '../../../providers/span.ts';
+import { HIDDEN_PASSWORD } from '../../../providers/telmate/stored.ts';
 import { objectsIn } from '../../../util/json.ts';
 import { missingFacts } from '../../engine/checks/missing-facts.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Instance, Step } from '../../engine/route.ts';
-import { HIDDEN_PASSWORD } from '../read-back/vm.ts';
 
 /** Until 3.0.1-rc4 the state lacks cloud-init and CD drives and serial ports. Later, the `disk` list hides drives. */
 function hidesDevices({ source, stored }: Instance, vm: ResourceDraft): boolean {

@@ -1,5 +1,8 @@
 import { attributeOf, blocksOf } from '../../../hcl/edit/body.ts';
+import { refreshOf } from '../../../providers/refresh.ts';
 import { isFrom, isUpTo } from '../../../providers/span.ts';
+import { vmidOf } from '../../../providers/telmate/read.ts';
+import { declaredDrives, readDrives } from '../../../providers/telmate/stored-drives.ts';
 import type { Drive } from '../../../pve/guest.ts';
 import { bootOrderOf, settingOf } from '../../../pve/settings.ts';
 import { busOf } from '../../../pve/volumes.ts';
@@ -8,10 +11,9 @@ import type { JsonObject } from '../../../util/json.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Instance, Step } from '../../engine/route.ts';
 import type { Site } from '../../engine/site.ts';
+import { storedInput } from '../../engine/stored-input.ts';
 import { matchGuests } from '../../engine/values/match-guest.ts';
 import { vmFields } from '../fields.ts';
-import { declaredDrives, readDrives } from '../read-back/drives.ts';
-import { readingOf } from '../read-back/reading.ts';
 
 type GuestSite = Site & { instance: Instance };
 
@@ -84,7 +86,7 @@ export const matchVm: Step = {
     const ignored = slotsToIgnore(vm, sites);
     const hadUpgrade = attributeOf(vm.block, 'ciupgrade');
     matchGuests(vm, vmFields(vm.target), (site) => {
-      const reading = readingOf(site.instance, { ...vm, declared: site });
+      const reading = refreshOf(storedInput(site.instance, { ...vm, declared: site }), vmidOf);
       const buses = new Set([...reading.guest.drives.keys()].map(busOf));
       const slots = ignored.filter((slot) => site.has('disk') || buses.has(busOf(slot)));
       return {

@@ -2,11 +2,11 @@ import { attributeOf } from '../../../hcl/edit/body.ts';
 import { mapResults, optionPiecesOf, templateText, type Piece } from '../../../hcl/edit/source-text.ts';
 import { isFrom } from '../../../providers/span.ts';
 import { IPCONFIGS } from '../../../providers/telmate/device-fields.ts';
+import { CICUSTOM_ORDER, inOrder, IPCONFIG_ORDER } from '../../../providers/telmate/stored.ts';
 import { parseOptions } from '../../../pve/options.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { convertAttribute } from '../../engine/values/convert.ts';
-import { CICUSTOM_ORDER, inOrder, IPCONFIG_ORDER } from '../read-back/vm.ts';
 
 function reordered(text: string, order: string[]): string {
   const options = optionPiecesOf(text);

@@ -1,8 +1,8 @@
 import { attributeOf, remove, renameAttribute, setAttribute } from '../../../hcl/edit/body.ts';
 import { isFrom } from '../../../providers/span.ts';
+import { isRunning } from '../../engine/instances.ts';
 import type { Step } from '../../engine/route.ts';
 import { convertAttribute } from '../../engine/values/convert.ts';
-import { isRunning } from '../read-back/vm.ts';
 
 /** `oncreate` acted once. Its successor is enforced at every apply, and by default starts a VM that is stopped. */
 export const vmState: Step = {

@@ -1,10 +1,11 @@
-import { optionNames } from '../../../providers/fields.ts';
-import { isFrom } from '../../../providers/span.ts';
-import { PCI_OPTIONS } from '../../../providers/telmate/device-fields.ts';
-import type { Guest, Options } from '../../../pve/guest.ts';
-import { optionsOf, settingOf } from '../../../pve/settings.ts';
-import { objectsIn, stringIn, type JsonObject } from '../../../util/json.ts';
-import { spellingOf, type Reading } from './reading.ts';
+import type { Guest, Options } from '../../pve/guest.ts';
+import { optionsOf, settingOf } from '../../pve/settings.ts';
+import { objectsIn, stringIn, type JsonObject } from '../../util/json.ts';
+import { optionNames } from '../fields.ts';
+import type { Refresh } from '../refresh.ts';
+import { isFrom } from '../span.ts';
+import { PCI_OPTIONS } from './device-fields.ts';
+import { spellingOf } from './stored-common.ts';
 
 /** The numbers of a guest's `usbN`, `hostpciN` or `serialN`, in order. */
 function numbersOf(guest: Guest, device: string): number[] {
@@ -14,13 +15,13 @@ function numbersOf(guest: Guest, device: string): number[] {
   return numbers.filter(Number.isInteger).sort((a, b) => a - b);
 }
 
-export function readNics({ guest, old, target }: Reading): JsonObject {
-  const spellings = objectsIn(old.network).map(({ macaddr }) => stringIn(macaddr));
+export function readNics({ guest, prior, release }: Refresh): JsonObject {
+  const spellings = objectsIn(prior.network).map(({ macaddr }) => stringIn(macaddr));
   const network = [...guest.nics.values()]
     .sort((a, b) => a.number - b.number)
     .map(({ number, model, mac = '', options }) => {
       // From 3.0.1-rc7 a refresh keeps the letter case that the state has.
-      const kept = isFrom(target, '3.0.1-rc7')
+      const kept = isFrom(release, '3.0.1-rc7')
         ? spellings.find((spelling) => spelling?.toUpperCase() === mac)
         : undefined;
       const [tag, mtu, queues, rate] = ['tag', 'mtu', 'queues', 'rate'].map((name) =>
@@ -49,7 +50,7 @@ export function usbSelectorOf(host: string): 'device_id' | 'port_id' | undefined
   return host.includes(':') ? 'device_id' : 'port_id';
 }
 
-export function readUsb(reading: Reading): JsonObject {
+export function readUsb(reading: Refresh): JsonObject {
   const { guest, declared } = reading;
   const devices = numbersOf(guest, 'usb').map((id) => {
     const { host = '', mapping, usb3 } = optionsOf(guest, `usb${id}`);
@@ -80,7 +81,7 @@ function pciOptions(options: Options): JsonObject {
   return Object.fromEntries(values) as JsonObject;
 }
 
-export function readPci(reading: Reading): JsonObject {
+export function readPci(reading: Refresh): JsonObject {
   const devices = numbersOf(reading.guest, 'hostpci').map((id) => ({
     id,
     options: optionsOf(reading.guest, `hostpci${id}`),
@@ -108,14 +109,14 @@ export function readPci(reading: Reading): JsonObject {
   }
 }
 
-export function readOtherDevices({ guest, old, entries, target }: Reading): JsonObject {
+export function readOtherDevices({ guest, prior, entries, release }: Refresh): JsonObject {
   const [rng, smbios, efi] = [optionsOf(guest, 'rng0'), optionsOf(guest, 'smbios1'), guest.drives.get('efidisk0')];
   const blank = { family: '', manufacturer: '', product: '', serial: '', sku: '', version: '' };
   const efiOptions = {
     efitype: efi?.options.efitype ?? '2m',
     pre_enrolled_keys: efi?.options['pre-enrolled-keys'] === '1',
   };
-  const readsEfi = isFrom(target, '3.0.2-rc08');
+  const readsEfi = isFrom(release, '3.0.2-rc08');
   return {
     serial: numbersOf(guest, 'serial').map((id) => ({ id, type: settingOf(guest, `serial${id}`) })),
     rng: rng.source
@@ -131,8 +132,8 @@ export function readOtherDevices({ guest, old, entries, target }: Reading): Json
     efidisk:
       readsEfi && efi
         ? [{ storage: efi.storage, format: efi.format ?? 'raw', ...efiOptions }]
-        : objectsIn(old.efidisk).map((block) => ({ pre_enrolled_keys: false, ...block })),
-    tpm_state: old.tpm_state ?? [],
-    vga: old.vga ?? [],
+        : objectsIn(prior.efidisk).map((block) => ({ pre_enrolled_keys: false, ...block })),
+    tpm_state: prior.tpm_state ?? [],
+    vga: prior.vga ?? [],
   };
 }

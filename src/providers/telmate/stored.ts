@@ -1,14 +1,16 @@
-import { optionNames } from '../../../providers/fields.ts';
-import type { Release } from '../../../providers/releases.ts';
-import { isFrom } from '../../../providers/span.ts';
-import { CPU_FLAGS, IPCONFIGS, STARTUP_OPTIONS } from '../../../providers/telmate/device-fields.ts';
-import type { Options } from '../../../pve/guest.ts';
-import { optionsOf, settingOf } from '../../../pve/settings.ts';
-import type { Json, JsonObject } from '../../../util/json.ts';
-import type { Instance, ReadBackContext } from '../../engine/route.ts';
-import { readNics, readOtherDevices, readPci, readUsb } from './devices.ts';
-import { readDrives } from './drives.ts';
-import { followHcl, readingOf, spelledAs, spellingOf, type Reading } from './reading.ts';
+import { textAt } from '../../pve/config.ts';
+import type { Options } from '../../pve/guest.ts';
+import { optionsOf, settingOf } from '../../pve/settings.ts';
+import type { Json, JsonObject } from '../../util/json.ts';
+import { optionNames } from '../fields.ts';
+import type { Refresh } from '../refresh.ts';
+import type { Release } from '../releases.ts';
+import { isFrom } from '../span.ts';
+import { CPU_FLAGS, IPCONFIGS, STARTUP_OPTIONS } from './device-fields.ts';
+import { has } from './releases.ts';
+import { followHcl, spelledAs, spellingOf } from './stored-common.ts';
+import { readNics, readOtherDevices, readPci, readUsb } from './stored-devices.ts';
+import { readDrives } from './stored-drives.ts';
 
 export const DEFAULT_DESCRIPTION = 'Managed by Terraform.';
 export const HIDDEN_PASSWORD = '**********';
@@ -40,33 +42,33 @@ export function providerDefaults(release: Release): JsonObject {
   };
 }
 
-function readProviderSettings(reading: Reading): JsonObject {
-  const { declared, old, instance, target } = reading;
-  const oldDefaults = providerDefaults(instance.source);
-  const settings = Object.entries(providerDefaults(target)).map(([name, fallback]): [string, Json] => {
-    const wasDefault = !declared && old[name] === oldDefaults[name];
+function readProviderSettings(reading: Refresh): JsonObject {
+  const { declared, prior, source, release } = reading;
+  const oldDefaults = providerDefaults(source);
+  const settings = Object.entries(providerDefaults(release)).map(([name, fallback]): [string, Json] => {
+    const wasDefault = !declared && prior[name] === oldDefaults[name];
     return [name, wasDefault ? (fallback ?? null) : followHcl(reading, name, fallback ?? null)];
   });
   // The provider hides a change of `ci_wait` while the state has none.
   return {
     ...Object.fromEntries(settings),
-    ci_wait: typeof old.ci_wait === 'number' ? followHcl(reading, 'ci_wait', 30) : undefined,
+    ci_wait: typeof prior.ci_wait === 'number' ? followHcl(reading, 'ci_wait', 30) : undefined,
   };
 }
 
-function readCpu(reading: Reading): JsonObject {
-  const { guest, declared, schema, entries } = reading;
+function readCpu(reading: Refresh): JsonObject {
+  const { guest, declared, release, entries } = reading;
   const number = (key: string): number => Math.trunc(Number(settingOf(guest, key)));
   const { cputype, flags = '' } = optionsOf(guest, 'cpu');
   const type = entries && !entries.cpu ? 'host' : cputype;
   const [cores, sockets, vcpus, numa] = [number('cores'), number('sockets'), number('vcpus'), number('numa') === 1];
   const isFlat =
-    !schema.blocks.has('cpu') ||
+    !has(release, 'hasCpuBlock') ||
     (declared &&
       !declared.has('cpu') &&
       ['cpu_type', 'cores', 'sockets', 'vcpus', 'numa'].some((name) => declared.has(name)));
   if (isFlat) {
-    const usesOldName = !schema.blocks.has('cpu') && declared?.has('cpu');
+    const usesOldName = !has(release, 'hasCpuBlock') && declared?.has('cpu');
     return { cores, sockets, vcpus, numa, cpu_type: usesOldName ? 'host' : type, cpu: usesOldName ? type : null };
   }
   const signs = new Map(flags.split(';').map((flag) => [flag.slice(1), flag.startsWith('+') ? 'on' : 'off']));
@@ -84,10 +86,10 @@ function readCpu(reading: Reading): JsonObject {
   return { cpu: [block], cpu_type: '', cores: 0, sockets: 0, vcpus: 0, numa: false };
 }
 
-function readStartup(reading: Reading): JsonObject {
+function readStartup(reading: Refresh): JsonObject {
   const options = optionsOf(reading.guest, 'startup');
   if (spellingOf(reading, ['startup_shutdown', 'startup']) === 'startup') {
-    const asWritten = reading.schema.blocks.has('startup_shutdown') ? '' : spelledAs(reading, 'startup');
+    const asWritten = has(reading.release, 'hasStartupBlock') ? '' : spelledAs(reading, 'startup');
     return { startup: asWritten || inOrder(options, Object.values(optionNames(STARTUP_OPTIONS))) };
   }
   const values = Object.entries(optionNames(STARTUP_OPTIONS)).map(([name, key]): [string, number] => [
@@ -97,19 +99,13 @@ function readStartup(reading: Reading): JsonObject {
   return { startup: null, startup_shutdown: [Object.fromEntries(values)] };
 }
 
-/** 2.x does not record power, but a VM that it could not ask for an address was most likely stopped. */
-export function isRunning({ guest, stored: { attributes } }: Instance): boolean {
-  const wouldHaveAddress = attributes.agent === 1 && attributes.define_connection_info === true;
-  return guest?.running ?? (Boolean(attributes.ssh_host) || (attributes.oncreate !== false && !wouldHaveAddress));
-}
-
 /** An update sends the password that the state holds, and deletes the guest's if that is none. */
-function readPassword({ old, declared }: Reading): Json | undefined {
-  const isKept = old.cipassword && old.cipassword !== HIDDEN_PASSWORD;
-  return isKept ? old.cipassword : (declared?.value('cipassword') ?? old.cipassword);
+function readPassword({ prior, declared }: Refresh): Json | undefined {
+  const isKept = prior.cipassword && prior.cipassword !== HIDDEN_PASSWORD;
+  return isKept ? prior.cipassword : (declared?.value('cipassword') ?? prior.cipassword);
 }
 
-function readCloudInit(reading: Reading): JsonObject {
+function readCloudInit(reading: Refresh): JsonObject {
   const { guest, entries } = reading;
   const keys = settingOf(guest, 'sshkeys');
   return {
@@ -128,25 +124,25 @@ function readCloudInit(reading: Reading): JsonObject {
 }
 
 /** 3.x reports a fixed cloud-init address without asking the guest. Any other address is only known from the old state. */
-function readAddresses(reading: Reading): JsonObject {
-  const { guest, old, instance } = reading;
+function readAddresses(reading: Refresh): JsonObject {
+  const { guest, prior } = reading;
   const { ip = '' } = optionsOf(guest, 'ipconfig0');
   const hasDrive = [...guest.drives.values()].some(({ kind }) => kind === 'cloudinit');
   const isFixed =
-    hasDrive && ip.includes('/') && isRunning(instance) && followHcl(reading, 'define_connection_info', true) === true;
+    hasDrive && ip.includes('/') && guest.running && followHcl(reading, 'define_connection_info', true) === true;
   const address = isFixed ? ip.split('/')[0] : undefined;
   return {
-    default_ipv4_address: address ?? old.default_ipv4_address,
-    default_ipv6_address: old.default_ipv6_address ?? (isFixed ? '' : null),
-    ssh_host: address ?? old.ssh_host,
-    ssh_port: isFixed ? '22' : old.ssh_port,
+    default_ipv4_address: address ?? prior.default_ipv4_address,
+    default_ipv6_address: prior.default_ipv6_address ?? (isFixed ? '' : null),
+    ssh_host: address ?? prior.ssh_host,
+    ssh_port: isFixed ? '22' : prior.ssh_port,
   };
 }
 
-export function readPlacement({ guest, old, declared }: Reading, kind: 'qemu' | 'lxc'): JsonObject {
-  const hasNodeList = declared ? declared.has('target_nodes') : !old.target_node;
+export function readPlacement({ guest, prior, declared }: Refresh, kind: 'qemu' | 'lxc'): JsonObject {
+  const hasNodeList = declared ? declared.has('target_nodes') : !prior.target_node;
   return {
-    id: guest.node && guest.vmid ? `${guest.node}/${kind}/${guest.vmid}` : old.id,
+    id: guest.node && guest.vmid ? `${guest.node}/${kind}/${guest.vmid}` : prior.id,
     vmid: guest.vmid,
     target_node: hasNodeList ? null : guest.node,
     current_node: guest.node,
@@ -168,7 +164,7 @@ export const CREATION_SETTINGS = [
 ];
 const CARRIED = [...CREATION_SETTINGS, 'target_nodes', 'unused_disk', 'timeouts'];
 
-const PARTS: ((reading: Reading) => JsonObject)[] = [
+const PARTS: ((reading: Refresh) => JsonObject)[] = [
   (reading) => readPlacement(reading, 'qemu'),
   readProviderSettings,
   readAddresses,
@@ -182,9 +178,8 @@ const PARTS: ((reading: Reading) => JsonObject)[] = [
   readOtherDevices,
 ];
 
-export function readBackVm(instance: Instance, context: ReadBackContext): JsonObject {
-  const reading = readingOf(instance, context);
-  const { guest, old, entries, declared } = reading;
+export function storedVm(reading: Refresh): JsonObject {
+  const { guest, prior, entries, declared } = reading;
   const flag = (key: string): boolean => settingOf(guest, key) === '1';
   const hasBalloon = entries ? entries.balloon !== undefined : guest.settings.has('balloon');
   const description = spellingOf(reading, ['description', 'desc']);
@@ -192,7 +187,7 @@ export function readBackVm(instance: Instance, context: ReadBackContext): JsonOb
     name: settingOf(guest, 'name'),
     // With `desc` in use, a refresh leaves `description` at its default.
     description: DEFAULT_DESCRIPTION,
-    [description]: spelledAs(reading, 'description', old.desc ? 'desc' : 'description'),
+    [description]: spelledAs(reading, 'description', prior.desc ? 'desc' : 'description'),
     agent: Number(optionsOf(guest, 'agent').enabled),
     memory: Number(settingOf(guest, 'memory')),
     balloon: hasBalloon ? Number(settingOf(guest, 'balloon')) : followHcl(reading, 'balloon', 0),
@@ -210,10 +205,10 @@ export function readBackVm(instance: Instance, context: ReadBackContext): JsonOb
     tablet: flag('tablet'),
     protection: flag('protection'),
     [spellingOf(reading, ['start_at_node_boot', 'onboot'])]: flag('onboot'),
-    [spellingOf(reading, ['power_state', 'vm_state'])]: isRunning(instance) ? 'running' : 'stopped',
+    [spellingOf(reading, ['power_state', 'vm_state'])]: textAt(reading.config, 'status'),
     reboot_required: false,
   };
-  for (const name of CARRIED) attributes[name] = old[name];
+  for (const name of CARRIED) attributes[name] = prior[name];
   for (const read of PARTS) Object.assign(attributes, read(reading));
   return attributes;
 }

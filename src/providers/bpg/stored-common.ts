@@ -1,36 +1,27 @@
-import { bpgFields } from '../../../providers/bpg/fields.ts';
-import { BPG_CONTAINER, BPG_VM } from '../../../providers/bpg/values.ts';
-import type { BlockSchema } from '../../../providers/schema.ts';
-import { emptyGuest, type Guest, type Options } from '../../../pve/guest.ts';
-import { optionsOf } from '../../../pve/settings.ts';
-import { blockIn, blocksIn, type Json, type JsonObject } from '../../../util/json.ts';
-import { convertTo, isEquivalent } from '../../engine/state/conform.ts';
-import type { Instance, ReadBackContext } from '../../engine/route.ts';
-import { knownValuesOf, type Site } from '../../engine/site.ts';
-import type { Fields } from '../../engine/values/fields.ts';
+import type { Options } from '../../pve/guest.ts';
+import { optionsOf } from '../../pve/settings.ts';
+import { blockIn, blocksIn, isJsonObject, isZero, type Json, type JsonObject } from '../../util/json.ts';
+import type { Declared, Refresh } from '../refresh.ts';
+import type { BlockSchema } from '../schema.ts';
+import { bpgFields } from './fields.ts';
+import { BPG_CONTAINER, BPG_VM } from './values.ts';
 
-/** What a read-back takes from the provider that had the guest before. */
-export interface Origin {
-  /** What a refresh leaves alone, under bpg's names. */
-  prior: JsonObject;
+/** One guest, as bpg's Read sees it. */
+export interface Reading extends Refresh {
+  schema: BlockSchema;
+  fields: Defaults;
   /** Telmate's defaults overrode a template's settings, and bpg's do not. So the HCL must now say them. */
   fromTelmate: boolean;
-}
-
-/** One guest, as the parts of a read-back see it. */
-export interface Reading extends ReadBackContext, Origin {
-  guest: Guest;
-  /** PVE's own keys, if the facts are known. */
-  entries?: Readonly<Record<string, string>>;
-  fields: Fields;
   /** A refresh reads most settings of a clone only if the state already has them. */
   isClone: boolean;
 }
 
-export function readingOf(instance: Instance, context: ReadBackContext, origin: Origin, fields: Fields): Reading {
-  const isClone = blockIn(origin.prior.clone) !== undefined;
-  const guest = instance.guest ?? emptyGuest('vm');
-  return { ...context, ...origin, guest, entries: instance.facts?.entries, fields, isClone };
+type Defaults = (dotted: string) => Json | undefined;
+
+export function readingOf(refresh: Refresh): Reading {
+  const { schema = { attributes: new Map(), blocks: new Map() }, defaultAt = () => undefined, prior, source } = refresh;
+  const isClone = blockIn(prior.clone) !== undefined;
+  return { ...refresh, schema, fields: defaultAt, isClone, fromTelmate: source.provider === 'telmate' };
 }
 
 /** A key as PVE spells it, or nothing if PVE lacks it. The provider's idea of an absent key is not always PVE's. */
@@ -63,7 +54,7 @@ export function blockFor(reading: Reading, key: string, names: Record<string, st
 /** A value that a refresh leaves alone: the state must hold what the HCL says, or the next plan shows a change. */
 export function followHcl(
   { ignores }: Reading,
-  site: Site | undefined,
+  site: Declared | undefined,
   prior: JsonObject | undefined,
   name: string,
 ): Json | undefined {
@@ -71,8 +62,8 @@ export function followHcl(
   return value === undefined ? prior?.[name] : value;
 }
 
-export function waitForIp(site: Site | undefined, prior: JsonObject | undefined): JsonObject[] {
-  return site?.children('wait_for_ip')?.map((block) => knownValuesOf(block)) ?? blocksIn(prior?.wait_for_ip);
+export function waitForIp(site: Declared | undefined, prior: JsonObject | undefined): JsonObject[] {
+  return site?.children('wait_for_ip')?.map((block) => block.values()) ?? blocksIn(prior?.wait_for_ip);
 }
 
 /** Whether the state will have a block before its first refresh. With no HCL, a guest from Telmate gets every block. */
@@ -86,7 +77,7 @@ export function declares({ declared, prior, fromTelmate }: Reading, ...path: str
 export function readCommon(reading: Reading): JsonObject {
   const { guest, declared, prior, schema } = reading;
   const steering = [...schema.attributes.keys()].filter(
-    (name) => bpgFields(guest.kind === 'vm' ? BPG_VM : BPG_CONTAINER, reading.target).at(name)?.role === 'provider',
+    (name) => bpgFields(guest.kind === 'vm' ? BPG_VM : BPG_CONTAINER, reading.release).at(name)?.role === 'provider',
   );
   const tags = entryOf(reading, 'tags')?.split(';') ?? [];
   const startup = blockFor(reading, 'startup', { order: 'order', up_delay: 'up', down_delay: 'down' });
@@ -129,13 +120,13 @@ function typed(type: Json, value: Json | undefined): Json {
 }
 
 /** Gives PVE's text the schema's types, and what is missing its default. The order of `values` stays. */
-export function complete(schema: BlockSchema, fields: Fields, values: JsonObject, prefix = ''): JsonObject {
+export function complete(schema: BlockSchema, fields: Defaults, values: JsonObject, prefix = ''): JsonObject {
   const result: JsonObject = {};
   for (const name of new Set([...Object.keys(values), ...schema.attributes.keys(), ...schema.blocks.keys()])) {
     const [attribute, nested] = [schema.attributes.get(name), schema.blocks.get(name)];
     if (nested)
       result[name] = blocksIn(values[name]).map((block) => complete(nested, fields, block, `${prefix}${name}.`));
-    else if (attribute) result[name] = typed(attribute.type, values[name] ?? fields(prefix + name).default);
+    else if (attribute) result[name] = typed(attribute.type, values[name] ?? fields(prefix + name));
   }
   return result;
 }
@@ -168,4 +159,40 @@ export function asStored(reading: Reading, read: JsonObject, { unlessDefault, al
     if (written === null || isEquivalent(written, usual[name])) stored[name] = usual[name];
   }
   return stored;
+}
+
+const BOOLEANS = new Map<Json, boolean>([
+  ['true', true],
+  ['1', true],
+  ['false', false],
+  ['0', false],
+]);
+
+/** A value as Terraform converts it to a schema's type, or nothing if it refuses to. */
+function convertTo(type: Json, value: Json): Json | undefined {
+  if (value === null || typeof value === type) return value;
+  if (Array.isArray(type)) {
+    const [kind, element = 'dynamic'] = type;
+    if (kind !== 'list' && kind !== 'set') return value;
+    const elements = Array.isArray(value) ? value.map((item) => convertTo(element, item)) : [undefined];
+    return elements.every((item) => item !== undefined) ? elements : undefined;
+  }
+  if (type === 'dynamic') return value;
+  if (typeof value === 'object') return undefined;
+  if (type === 'string') return String(value);
+  if (type === 'bool') return typeof value === 'boolean' ? value : BOOLEANS.get(value);
+  return typeof value !== 'boolean' && /^[-+]?[\d.]+(e[-+]?\d+)?$/i.test(String(value)) ? Number(value) : undefined;
+}
+
+/** Whether two sets of attributes have the same keys and differ only in how they spell "unset". */
+function isEquivalent(first: Json | undefined, second: Json | undefined): boolean {
+  if (first === second) return true;
+  if (first === undefined || second === undefined) return false;
+  if (first === null || second === null) return isZero(first) && isZero(second);
+  if (Array.isArray(first) && Array.isArray(second)) {
+    return first.length === second.length && first.every((item, at) => isEquivalent(item, second[at]));
+  }
+  if (!isJsonObject(first) || !isJsonObject(second)) return false;
+  const names = Object.keys(first);
+  return names.length === Object.keys(second).length && names.every((name) => isEquivalent(first[name], second[name]));
 }

@@ -1,12 +1,12 @@
-import { DISK_OPTIONS, SPEED_LIMITS } from '../../../providers/bpg/device-fields.ts';
-import { DEFAULT_CDROM_SLOT } from '../../../providers/bpg/read-drives.ts';
-import { optionNames } from '../../../providers/fields.ts';
-import type { Drive, Guest } from '../../../pve/guest.ts';
-import { parseOptions } from '../../../pve/options.ts';
-import { GIBIBYTE } from '../../../pve/size.ts';
-import { busOf, compareSlots } from '../../../pve/volumes.ts';
-import { blockIn, blocksIn, stringIn, type JsonObject } from '../../../util/json.ts';
-import { declares, followHcl, named, type Reading } from './reading.ts';
+import type { Drive, Guest } from '../../pve/guest.ts';
+import { parseOptions } from '../../pve/options.ts';
+import { GIBIBYTE } from '../../pve/size.ts';
+import { busOf, compareSlots } from '../../pve/volumes.ts';
+import { blockIn, blocksIn, stringIn, type JsonObject } from '../../util/json.ts';
+import { optionNames } from '../fields.ts';
+import { DISK_OPTIONS, SPEED_LIMITS } from './device-fields.ts';
+import { DEFAULT_CDROM_SLOT } from './read-drives.ts';
+import { declares, followHcl, named, type Reading } from './stored-common.ts';
 
 export const wholeGibibytes = (bytes: number): number => Math.floor(bytes / GIBIBYTE);
 
@@ -42,7 +42,7 @@ function readDisks(reading: Reading): JsonObject[] {
 
 /** The drives that Telmate gave a clone beyond its template's. A new clone gets them only if they are declared. */
 function ownDrives({ guest, cluster, prior, fromTelmate }: Reading): Drive[] {
-  const template = fromTelmate ? cluster.get(Number(blockIn(prior.clone)?.vm_id)) : undefined;
+  const template = fromTelmate ? cluster?.get(Number(blockIn(prior.clone)?.vm_id)) : undefined;
   return [...guest.drives.values()].filter(({ slot, kind }) => template && template.drives.get(slot)?.kind !== kind);
 }
 

@@ -1,10 +1,10 @@
-import type { Drive, Nic } from '../../../pve/guest.ts';
-import { parseOptions } from '../../../pve/options.ts';
-import { optionsOf, settingOf } from '../../../pve/settings.ts';
-import { type JsonObject, objectsIn } from '../../../util/json.ts';
-import type { Instance, ReadBackContext } from '../../engine/route.ts';
-import { followHcl, type Reading, readingOf, spelledAs } from './reading.ts';
-import { readPlacement } from './vm.ts';
+import type { Drive, Nic } from '../../pve/guest.ts';
+import { parseOptions } from '../../pve/options.ts';
+import { optionsOf, settingOf } from '../../pve/settings.ts';
+import { objectsIn, type JsonObject } from '../../util/json.ts';
+import type { Refresh } from '../refresh.ts';
+import { followHcl, spelledAs } from './stored-common.ts';
+import { readPlacement } from './stored.ts';
 
 const TEXTS = ['hostname', 'arch', 'cmode', 'ostype'];
 const SPELLED = ['description', 'hookscript', 'nameserver', 'searchdomain', 'startup', 'tags'];
@@ -15,7 +15,7 @@ const table = (names: string[], valueOf: (name: string) => JsonObject[string]): 
   Object.fromEntries(names.map((name) => [name, valueOf(name)]));
 
 function readMount(
-  { entries = {} }: Reading,
+  { entries = {} }: Refresh,
   { slot, kind, storage, volume = '' }: Drive,
   stored: JsonObject | undefined,
 ): JsonObject {
@@ -28,7 +28,7 @@ function readMount(
   return { ...identity, ...place, size: options.size ?? '', ...flags, volume };
 }
 
-function readNic({ entries = {} }: Reading, { number, options }: Nic): JsonObject {
+function readNic({ entries = {} }: Refresh, { number, options }: Nic): JsonObject {
   return {
     id: number,
     ...table(['name', 'bridge', 'ip', 'gw', 'ip6', 'gw6', 'trunks'], (name) => options[name] ?? ''),
@@ -40,10 +40,10 @@ function readNic({ entries = {} }: Reading, { number, options }: Nic): JsonObjec
 }
 
 /** A refresh reads mount points, NICs and features only if the state already has some. */
-function readFacts(reading: Reading): JsonObject {
-  const { guest, old, entries } = reading;
+function readFacts(reading: Refresh): JsonObject {
+  const { guest, prior, entries } = reading;
   const [mounts, features, root] = [
-    objectsIn(old.mountpoint),
+    objectsIn(prior.mountpoint),
     optionsOf(guest, 'features'),
     guest.drives.get('rootfs'),
   ];
@@ -56,7 +56,7 @@ function readFacts(reading: Reading): JsonObject {
     ...table(NUMBERS, (name) => Math.trunc(Number(settingOf(guest, name)))),
     ...table(FLAGS, (name) => settingOf(guest, name) === '1'),
     cpuunits: Number(entries?.cpuunits ?? 1024),
-    rootfs: root ? [readMount(reading, root, objectsIn(old.rootfs)[0])] : old.rootfs,
+    rootfs: root ? [readMount(reading, root, objectsIn(prior.rootfs)[0])] : prior.rootfs,
     mountpoint:
       mounts.length > 0
         ? mountPoints.map((drive) =>
@@ -68,23 +68,22 @@ function readFacts(reading: Reading): JsonObject {
           )
         : [],
     network:
-      objectsIn(old.network).length > 0
+      objectsIn(prior.network).length > 0
         ? [...guest.nics.values()].sort((a, b) => a.number - b.number).map((nic) => readNic(reading, nic))
         : [],
-    features: objectsIn(old.features).map((block) => ({
+    features: objectsIn(prior.features).map((block) => ({
       ...block,
       ...table(['fuse', 'keyctl', 'mknod', 'nesting'], (name) => features[name] === '1'),
     })),
   };
 }
 
-export function readBackContainer(instance: Instance, context: ReadBackContext): JsonObject {
-  const reading = readingOf(instance, context);
-  const { old, entries } = reading;
+export function storedContainer(reading: Refresh): JsonObject {
+  const { prior, entries } = reading;
   return {
-    ...old,
+    ...prior,
     ...readPlacement(reading, 'lxc'),
-    network: objectsIn(old.network).map((nic, position) => ({ ...nic, id: nic.id ?? position })),
+    network: objectsIn(prior.network).map((nic, position) => ({ ...nic, id: nic.id ?? position })),
     ...(entries && readFacts(reading)),
     start: followHcl(reading, 'start', false),
   };

@@ -1,7 +1,7 @@
-import type { Nic } from '../../../pve/guest.ts';
-import { optionsOf } from '../../../pve/settings.ts';
-import type { JsonObject } from '../../../util/json.ts';
-import { blockFor, deviceNumbers, entryOf, named, type Reading, upToLast } from './reading.ts';
+import type { Nic } from '../../pve/guest.ts';
+import { optionsOf } from '../../pve/settings.ts';
+import type { JsonObject } from '../../util/json.ts';
+import { blockFor, deviceNumbers, entryOf, named, upToLast, type Reading } from './stored-common.ts';
 
 const USB_DEVICES_READ = 4;
 

@@ -1,11 +1,7 @@
-import { decodePercents, parseOptions } from '../../../pve/options.ts';
-import { bootOrderOf, optionsOf, settingOf } from '../../../pve/settings.ts';
-import { blockIn, type JsonObject } from '../../../util/json.ts';
-import type { Instance, ReadBackContext } from '../../engine/route.ts';
-import { knownValuesOf } from '../../engine/site.ts';
-import { HIDDEN_PASSWORD, VM_FIELDS } from '../fields.ts';
-import { readDevices, readNics } from './devices.ts';
-import { blocksBeyondTemplate, readDrives } from './drives.ts';
+import { decodePercents, parseOptions } from '../../pve/options.ts';
+import { bootOrderOf, optionsOf, settingOf } from '../../pve/settings.ts';
+import { blockIn, type JsonObject } from '../../util/json.ts';
+import type { Refresh } from '../refresh.ts';
 import {
   asStored,
   declares,
@@ -19,10 +15,12 @@ import {
   readingOf,
   upToLast,
   waitForIp,
-  type Origin,
   type Reading,
   type Visibility,
-} from './reading.ts';
+} from './stored-common.ts';
+import { readDevices, readNics } from './stored-devices.ts';
+import { blocksBeyondTemplate, readDrives } from './stored-drives.ts';
+import { MASKED_PASSWORD } from './update.ts';
 
 /** Attributes that are one key of PVE's, as it is. */
 const PLAIN = {
@@ -91,7 +89,7 @@ function readAccount(reading: Reading): JsonObject[] {
   const [username, password, keys] = ['ciuser', 'cipassword', 'sshkeys'].map((key) => entryOf(reading, key));
   if ((username ?? password ?? keys) === undefined) return [];
   const lines = keys && (reading.entries ? decodePercents(keys) : keys).trim().split('\n');
-  return [{ username, password: password && HIDDEN_PASSWORD, keys: lines || [] }];
+  return [{ username, password: password && MASKED_PASSWORD, keys: lines || [] }];
 }
 
 function readInitialization(reading: Reading): JsonObject[] {
@@ -121,8 +119,8 @@ function readInitialization(reading: Reading): JsonObject[] {
 }
 
 /** What bpg stores for a VM after a refresh. */
-export function readBackVm(instance: Instance, context: ReadBackContext, origin: Origin): JsonObject {
-  const reading = readingOf(instance, context, origin, VM_FIELDS);
+export function storedVm(refresh: Refresh): JsonObject {
+  const reading = readingOf(refresh);
   const { guest, declared, prior, isClone, fromTelmate } = reading;
   const nics = readNics(reading);
   const smbios = isClone ? declared?.child('smbios') : undefined;
@@ -144,7 +142,7 @@ export function readBackVm(instance: Instance, context: ReadBackContext, origin:
     network_device: nics,
     ...readDevices(reading),
     // A refresh does not read a clone's.
-    ...(smbios && { smbios: [{ ...blockIn(prior.smbios), ...knownValuesOf(smbios) }] }),
+    ...(smbios && { smbios: [{ ...blockIn(prior.smbios), ...smbios.values() }] }),
     initialization: readInitialization(reading),
     mac_addresses: prior.mac_addresses ?? nics.map((nic) => nic.mac_address ?? ''),
     ipv4_addresses: prior.ipv4_addresses,

@@ -1,12 +1,9 @@
-import type { Drive, Guest, Nic } from '../../../pve/guest.ts';
-import { parseOptions } from '../../../pve/options.ts';
-import { optionsOf, settingOf } from '../../../pve/settings.ts';
-import { formatSize } from '../../../pve/size.ts';
-import { blockIn, stringsIn, type JsonObject } from '../../../util/json.ts';
-import type { Instance, ReadBackContext } from '../../engine/route.ts';
-import { CONTAINER_FIELDS } from '../fields.ts';
-import { macOf, NIC_OPTIONS, nicsInOrder } from './devices.ts';
-import { wholeGibibytes } from './drives.ts';
+import type { Drive, Guest, Nic } from '../../pve/guest.ts';
+import { parseOptions } from '../../pve/options.ts';
+import { optionsOf, settingOf } from '../../pve/settings.ts';
+import { formatSize } from '../../pve/size.ts';
+import { blockIn, stringsIn, type JsonObject } from '../../util/json.ts';
+import type { Refresh } from '../refresh.ts';
 import {
   asStored,
   declares,
@@ -19,10 +16,11 @@ import {
   readDns,
   readingOf,
   waitForIp,
-  type Origin,
   type Reading,
   type Visibility,
-} from './reading.ts';
+} from './stored-common.ts';
+import { macOf, NIC_OPTIONS, nicsInOrder } from './stored-devices.ts';
+import { wholeGibibytes } from './stored-drives.ts';
 
 const VISIBILITY: Visibility = {
   unlessDefault: ['console', 'cpu', 'features', 'memory', 'operating_system'],
@@ -98,8 +96,8 @@ function readIdMap(reading: Reading): JsonObject[] {
 }
 
 /** What bpg stores for a container after a refresh. */
-export function readBackContainer(instance: Instance, context: ReadBackContext, origin: Origin): JsonObject {
-  const reading = readingOf(instance, context, origin, CONTAINER_FIELDS);
+export function storedContainer(refresh: Refresh): JsonObject {
+  const reading = readingOf(refresh);
   const { guest, declared, prior } = reading;
   const entries = reading.entries ?? { ...Object.fromEntries(guest.settings), swap: settingOf(guest, 'swap') };
   const features = optionsOf(guest, 'features');

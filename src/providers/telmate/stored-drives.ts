@@ -1,29 +1,38 @@
-import { readGuest } from '../../../providers/index.ts';
-import { newestRelease } from '../../../providers/releases.ts';
-import { isFrom } from '../../../providers/span.ts';
-import { DRIVE_OPTIONS, fitsBus, VM_TYPE } from '../../../providers/telmate/device-fields.ts';
-import { driveOptionOf } from '../../../pve/devices.ts';
-import type { Drive, Guest } from '../../../pve/guest.ts';
-import { parseOptions } from '../../../pve/options.ts';
-import { formatSize } from '../../../pve/size.ts';
-import { BUSES, busOf, compareSlots, numbersOf, SLOTS } from '../../../pve/volumes.ts';
-import { valueAt } from '../../../util/attribute-path.ts';
-import { isJsonObject, objectsIn, type Json, type JsonObject } from '../../../util/json.ts';
-import { knownValuesOf } from '../../engine/site.ts';
-import type { Reading } from './reading.ts';
+import { guestOf } from '../../pve/config.ts';
+import { driveOptionOf } from '../../pve/devices.ts';
+import type { Drive, Guest } from '../../pve/guest.ts';
+import { parseOptions } from '../../pve/options.ts';
+import { formatSize } from '../../pve/size.ts';
+import { BUSES, busOf, compareSlots, numbersOf, SLOTS } from '../../pve/volumes.ts';
+import { valueAt } from '../../util/attribute-path.ts';
+import { isJsonObject, objectsIn, type Json, type JsonObject } from '../../util/json.ts';
+import { oncePer } from '../../util/memo.ts';
+import type { Refresh } from '../refresh.ts';
+import { newestRelease, type Release } from '../releases.ts';
+import { isFrom } from '../span.ts';
+import { DRIVE_OPTIONS, fitsBus, VM_TYPE } from './device-fields.ts';
+import { telmateFields } from './fields.ts';
 
 const FLAGS = new Set(['backup', 'iothread', 'replicate', 'ro', 'ssd']);
 const TEXTS = new Set(['serial', 'wwn']);
 
+function drivesOf(values: JsonObject, release: Release): Guest['drives'] {
+  const fields = telmateFields(VM_TYPE, release);
+  return guestOf(fields.read(values, 'stored', fields.partsOf('disks'))).drives;
+}
+
+const priorDrives = oncePer(({ prior, source }: Refresh) => drivesOf(prior, source));
+
 /** The model leaves out an option at PVE's default, but the provider reads `cache=none` and no `cache` as two things. */
-function writtenOptions({ entries, instance, old }: Reading, drive: Drive): { aio: Json; cache: Json } {
+function writtenOptions(reading: Refresh, drive: Drive): { aio: Json; cache: Json } {
+  const { entries, prior } = reading;
   if (entries) return { aio: '', cache: '', ...parseOptions(entries[drive.slot] ?? '') };
-  const stored = valueAt(old, instance.recorded?.drives.get(drive.slot)?.path ?? ['disk']);
+  const stored = valueAt(prior, priorDrives(reading).get(drive.slot)?.path ?? ['disk']);
   const { asyncio, aio, cache } = isJsonObject(stored) ? stored : ({} as JsonObject);
   return { aio: asyncio ?? aio ?? '', cache: (asyncio === undefined ? drive.options.cache : cache) ?? '' };
 }
 
-function optionsOf(reading: Reading, drive: Drive): JsonObject {
+function optionsOf(reading: Refresh, drive: Drive): JsonObject {
   const { aio, cache } = writtenOptions(reading, drive);
   const options: JsonObject = { asyncio: aio, cache, discard: drive.options.discard === 'on' };
   for (const { v3, pve } of DRIVE_OPTIONS) {
@@ -36,13 +45,13 @@ function optionsOf(reading: Reading, drive: Drive): JsonObject {
 }
 
 /** A drive's block in the tree, and its name there. */
-function describe(reading: Reading, drive: Drive): [string, JsonObject] {
+function describe(reading: Refresh, drive: Drive): [string, JsonObject] {
   const { kind, storage, volume = '', format = 'raw', bytes } = drive;
   const size = bytes === undefined ? undefined : formatSize(bytes);
   if (kind === 'cloudinit') return ['cloudinit', { storage }];
   if (kind === 'cdrom') return ['cdrom', { iso: volume.includes(':') ? volume : '', passthrough: volume === 'cdrom' }];
   if (kind === 'host') return ['passthrough', { file: volume, size, ...optionsOf(reading, drive) }];
-  const stored = valueAt(reading.old, reading.instance.recorded?.drives.get(drive.slot)?.path ?? ['disk']);
+  const stored = valueAt(reading.prior, priorDrives(reading).get(drive.slot)?.path ?? ['disk']);
   const { id, linked_disk_id: linked } = isJsonObject(stored) ? stored : ({} as JsonObject);
   const { disk = id ?? 0, base } = numbersOf(volume);
   return [
@@ -51,7 +60,7 @@ function describe(reading: Reading, drive: Drive): [string, JsonObject] {
   ];
 }
 
-function listEntry(reading: Reading, drive: Drive): JsonObject {
+function listEntry(reading: Refresh, drive: Drive): JsonObject {
   const common = { slot: drive.slot, type: 'ignore', backup: true, passthrough: false };
   if (drive.kind === 'ignored') return common;
   const [type, { file, ...values }] = describe(reading, drive);
@@ -68,7 +77,7 @@ function listEntry(reading: Reading, drive: Drive): JsonObject {
   };
 }
 
-function tree(reading: Reading, drives: Drive[]): JsonObject[] {
+function tree(reading: Refresh, drives: Drive[]): JsonObject[] {
   const buses: JsonObject = Object.fromEntries(BUSES.map((bus) => [bus, []]));
   for (const bus of new Set(drives.map(({ slot }) => busOf(slot) ?? ''))) {
     buses[bus] = [Object.fromEntries(SLOTS.filter((slot) => slot.startsWith(bus)).map((slot) => [slot, []]))];
@@ -83,26 +92,26 @@ function tree(reading: Reading, drives: Drive[]): JsonObject[] {
 }
 
 /** The drives that the HCL declares, as far as its values are known. */
-export function declaredDrives({ declared }: Pick<Reading, 'declared'>): Guest['drives'] {
+export function declaredDrives({ declared }: Pick<Refresh, 'declared'>): Guest['drives'] {
   if (!declared) return new Map();
-  const values = knownValuesOf(declared, ['disk', 'disks']);
+  const values = declared.values(['disk', 'disks']);
   // An entry whose slot is unknown would be taken for one of 2.x.
   const disk = objectsIn(values.disk).filter(({ slot }) => typeof slot === 'string');
-  return readGuest(VM_TYPE, { ...values, disk }, newestRelease('telmate'), ['disks']).drives;
+  return drivesOf({ ...values, disk }, newestRelease('telmate'));
 }
 
-export function usesList({ declared, instance, old }: Pick<Reading, 'declared' | 'instance' | 'old'>): boolean {
+export function usesList({ declared, source, prior }: Refresh): boolean {
   if (declared) return declared.has('disk');
-  return isFrom(instance.source, '3.0.1-rc4') && objectsIn(old.disk).length > 0;
+  return isFrom(source, '3.0.1-rc4') && objectsIn(prior.disk).length > 0;
 }
 
 /** `disk` or `disks`, whichever the HCL uses. `alsoIgnored` are slots that it is about to ignore. */
-export function readDrives(reading: Reading, alsoIgnored: Iterable<string> = []): JsonObject {
-  const { guest, instance, entries, declared, ignores } = reading;
+export function readDrives(reading: Refresh, alsoIgnored: Iterable<string> = []): JsonObject {
+  const { guest, entries, declared, ignores } = reading;
   const drives = new Map(guest.drives);
   const inHcl = declaredDrives(reading);
   const isKnown = declared?.children('disk') !== undefined && !ignores(['disk']) && !ignores(['disks']);
-  for (const [slot, drive] of [...(instance.recorded?.drives ?? []), ...inHcl]) {
+  for (const [slot, drive] of [...priorDrives(reading), ...inHcl]) {
     if (drive.kind === 'ignored' && (inHcl.get(slot) === drive || !isKnown)) drives.set(slot, drive);
     // Without the facts, a drive that the old release never recorded is taken on the HCL's word.
     else if (!entries && !drives.has(slot)) drives.set(slot, drive);
@@ -111,7 +120,7 @@ export function readDrives(reading: Reading, alsoIgnored: Iterable<string> = [])
   const sorted = [...drives.values()].filter(({ slot }) => busOf(slot)).sort((a, b) => compareSlots(a.slot, b.slot));
   const linked = [...guest.drives.values()].map(({ volume = '' }) => numbersOf(volume).base?.vmid).find(Boolean);
   return {
-    linked_vmid: linked ?? reading.old.linked_vmid ?? 0,
+    linked_vmid: linked ?? reading.prior.linked_vmid ?? 0,
     ...(usesList(reading)
       ? { disk: sorted.map((drive) => listEntry(reading, drive)), disks: [] }
       : { disk: [], disks: tree(reading, sorted) }),
