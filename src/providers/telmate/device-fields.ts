@@ -22,9 +22,10 @@ export const TOTAL_LIMITS = ['mbps', 'iops', 'iops_max', 'iops_max_length'];
 /** The options of a disk, in the list and in the tree. */
 export const DISK_OPTIONS: Table = {
   aio: { option: 'aio', renamed: in3x('asyncio') },
+  ...sameOptions('cache discard'),
   backup: { option: 'backup', default: true },
-  ...sameOptions('cache discard iothread replicate serial wwn'),
   ssd: { option: 'ssd', renamed: in3x('emulatessd') },
+  ...sameOptions('iothread replicate serial wwn'),
   readonly: { option: 'ro' },
   ...limits('mbps', 'rd', 'r'),
   ...limits('mbps', 'wr', 'wr'),
