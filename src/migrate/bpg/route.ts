@@ -1,10 +1,10 @@
 import { versionsThatFit } from '../../providers/bpg/fingerprint.ts';
 import { bpg } from '../../providers/bpg/provider.ts';
+import { has, BPG } from '../../providers/bpg/releases.ts';
 import { complete } from '../../providers/bpg/stored-common.ts';
 import { dnsFor } from '../../providers/bpg/stored-container.ts';
 import { BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
 import type { ProviderSchema } from '../../providers/schema.ts';
-import { isFrom } from '../../providers/span.ts';
 import { withValueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { blockIn, blocksIn, type JsonObject } from '../../util/json.ts';
 import type { Instance, ReadBackContext, ResourceRoute, Route } from '../engine/route.ts';
@@ -89,8 +89,8 @@ export function bpgRoute(schema: ProviderSchema, shortNames: boolean): Route {
     renamedTypes: shortNames ? shortNamesIn(schema) : undefined,
     versionsOf: versionsThatFit,
     wayOutFor: (type, mode, source) =>
-      mode === 'data' && type === `${LONG_PREFIX}datastores` && !isFrom(source, '0.75.0')
-        ? 'Its parallel lists became one list of objects in 0.75.0. Put its values in a local, migrate, and then read them from `datastores`.'
+      mode === 'data' && type === `${LONG_PREFIX}datastores` && !has(source, 'listsDatastoresAsObjects')
+        ? `Its parallel lists became one list of objects in ${BPG.listsDatastoresAsObjects.from}. Put its values in a local, migrate, and then read them from \`datastores\`.`
         : undefined,
   };
 }

@@ -48,7 +48,7 @@ function guessSource(configuration: Configuration | undefined, provider: Provide
   const versions =
     provider === 'telmate' ? TELMATE_VERSIONS.filter((version) => !version.includes('-')) : recordedVersions('bpg');
   const admitted = versions.findLast((version) => configuration && admitsVersion(configuration, { provider, version }));
-  return { provider, version: admitted ?? (provider === 'telmate' ? '2.9.14' : '0.46.6') };
+  return { provider, version: admitted ?? (versions.at(provider === 'telmate' ? -1 : 0) as string) };
 }
 
 function routedInstances(request: Request, blockers: Remark[]): Routed[] {

@@ -2,7 +2,7 @@ import { attributeOf, attributesOf, remove, renameAttribute } from '../../hcl/ed
 import type { DraftBlock } from '../../hcl/edit/draft.ts';
 import { piecesOf, templateText } from '../../hcl/edit/source-text.ts';
 import type { Release } from '../../providers/releases.ts';
-import { isBetween } from '../../providers/span.ts';
+import { has } from '../../providers/telmate/releases.ts';
 import type { Message } from '../engine/report.ts';
 import type { Reporter } from '../engine/route.ts';
 
@@ -47,7 +47,7 @@ export function migrateProvider(block: DraftBlock, source: Release, report: Repo
       help: "The nearest are Terraform's -parallelism and TF_LOG, HTTPS_PROXY, and each resource's timeout_* attributes.",
     });
   }
-  if (!attributeOf(block, 'insecure') && isBetween(source, '2.9.0', '3.0.1-rc5')) {
+  if (!attributeOf(block, 'insecure') && has(source, 'skipsCertificateCheck')) {
     report.note({
       message: "The old release did not check the cluster's certificate, and bpg does.",
       help: 'If it is self-signed, trust it on this machine, or set insecure = true or PROXMOX_VE_INSECURE.',

@@ -1,16 +1,16 @@
 import { attributeOf } from '../../hcl/edit/body.ts';
 import type { Release } from '../../providers/releases.ts';
-import { isFrom, isUpTo } from '../../providers/span.ts';
 import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { versionsThatFit } from '../../providers/telmate/fingerprint.ts';
 import { telmate } from '../../providers/telmate/provider.ts';
-import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
+import { TELMATE_VERSIONS, has, TELMATE } from '../../providers/telmate/releases.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { isRunning } from '../engine/instances.ts';
 import type { ResourceRoute, Route } from '../engine/route.ts';
 import { storedInput } from '../engine/stored-input.ts';
 import { firstUpdateRestarts } from './first-update.ts';
 import { moveVmPath } from './moved-paths.ts';
+import { targetWhere } from './other-target.ts';
 import { cpuBlock, cpuType } from './steps/cpu.ts';
 import { diskOrder } from './steps/disk-order.ts';
 import { diskToDisks } from './steps/disk-to-disks.ts';
@@ -90,7 +90,8 @@ const pool: ResourceRoute = {
 export function telmateVersionsOf(type: string, attributes: JsonObject): readonly string[] {
   const fitting = versionsThatFit(type, attributes);
   if (fitting.length > 0) return fitting;
-  const last = 'disks' in attributes ? ('disk_gb' in attributes ? '3.0.1-rc1' : '3.0.1-rc4') : '2.9.14';
+  const withTree = 'disk_gb' in attributes ? TELMATE.hasOldDiskBlock.upTo : TELMATE.hasDiskList.from;
+  const last = 'disks' in attributes ? withTree : TELMATE.numbersDisksByPosition.upTo;
   return TELMATE_VERSIONS.slice(0, TELMATE_VERSIONS.indexOf(last) + 1);
 }
 
@@ -104,11 +105,11 @@ export function telmateRoute(target: Release): Route {
     ]),
     versionsOf: telmateVersionsOf,
     wayOutFor: (type, _, source) =>
-      type === 'proxmox_lxc_guest' && isUpTo(source, '3.0.2-rc07') && isFrom(target, '3.0.2-rc08')
-        ? 'This experimental type changed its network ids in 3.0.2-rc08. Use --to telmate@3.0.2-rc07.'
+      type === 'proxmox_lxc_guest' && !has(source, 'namesGuestNics') && has(target, 'namesGuestNics')
+        ? `This experimental type changed its network ids in ${TELMATE.namesGuestNics.from}. Use ${targetWhere((release) => !has(release, 'namesGuestNics'))}.`
         : undefined,
     migrateProvider(block, source, report) {
-      if (attributeOf(block, 'pm_tls_insecure') || !isFrom(source, '2.9.0') || isFrom(source, '3.0.1-rc6')) return;
+      if (attributeOf(block, 'pm_tls_insecure') || !has(source, 'skipsCertificateCheck')) return;
       const message = "The old release did not check the cluster's certificate, and the new one does.";
       report.note({
         message,

@@ -60,6 +60,21 @@ export const BPG = {
   movesFirmwareVolumes: { from: '0.101.0' },
   turnsFeaturesOff: { from: '0.106.0' },
   skipsEmptyRequest: { from: '0.107.0' },
+
+  // What a migration meets
+  heedsVgaEnabled: {
+    before: '0.58.0',
+    source: 'https://github.com/bpg/terraform-provider-proxmox/blob/v0.57.1/proxmoxtf/resource/vm/vm.go#L3344',
+  },
+  defaultsToQcow2: {
+    before: '0.74.1',
+    source: 'https://github.com/bpg/terraform-provider-proxmox/blob/v0.74.0/proxmoxtf/resource/vm/disk/schema.go#L20',
+  },
+  listsDatastoresAsObjects: {
+    from: '0.75.0',
+    source:
+      'https://github.com/bpg/terraform-provider-proxmox/blob/v0.75.0/fwprovider/nodes/datastores/datasource_schema.go#L47',
+  },
 } as const satisfies Record<string, Behaviour>;
 
 const IMPORTS_AGAIN =

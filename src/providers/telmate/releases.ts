@@ -124,6 +124,51 @@ export const TELMATE = {
   dropsMountBackup: { from: '2.9.13' },
   removesContainerNics: { from: '3.0.1-rc1' },
   startsNewContainerTwice: { from: '3.0.1-rc5', upTo: '3.0.1-rc7' },
+
+  // What a migration meets
+  skipsCertificateCheck: {
+    from: '2.9.0',
+    upTo: '3.0.1-rc5',
+    source: 'https://github.com/Telmate/terraform-provider-proxmox/blob/v2.9.0/proxmox/provider.go#L87',
+  },
+  /** Proxmox VE 9 has no such privilege. */
+  demandsVmMonitor: {
+    upTo: '3.0.2-rc03',
+    source: 'https://github.com/Telmate/terraform-provider-proxmox/blob/v3.0.2-rc03/proxmox/provider.go#L257',
+  },
+  storesBackupAsNumber: {
+    upTo: '2.9.12',
+    source: 'https://github.com/Telmate/terraform-provider-proxmox/blob/v2.9.12/proxmox/resource_vm_qemu.go#L374',
+  },
+  storesSizeAsNumber: {
+    from: '3.0.1-rc1',
+    upTo: '3.0.1-rc1',
+    source: 'https://github.com/Telmate/terraform-provider-proxmox/blob/v3.0.1-rc1/proxmox/resource_vm_qemu.go#L2467',
+  },
+  /** Has `vm_state`, which a refresh fills and every apply enforces. */
+  enforcesPower: {
+    from: '3.0.1-rc1',
+    source: 'https://github.com/Telmate/terraform-provider-proxmox/blob/v3.0.1-rc1/proxmox/resource_vm_qemu.go#L1671',
+  },
+  /** Does not send the `mtu = 1` that stands for the bridge's MTU. */
+  dropsInheritedMtu: {
+    from: '3.0.1-rc5',
+    upTo: '3.0.1-rc8',
+    source:
+      'https://github.com/Telmate/terraform-provider-proxmox/blob/v3.0.1-rc8/proxmox/Internal/resource/guest/qemu/network/sdk.go#L37',
+  },
+  /** A refresh keeps the letter case that the state has. Earlier 3.x turns it to lower case. */
+  keepsMacSpelling: {
+    from: '3.0.1-rc7',
+    source:
+      'https://github.com/Telmate/terraform-provider-proxmox/blob/v3.0.1-rc7/proxmox/Internal/resource/guest/qemu/network/terraform.go#L40',
+  },
+  /** The `id` of a `proxmox_lxc_guest`'s NIC is a name, and no longer a number. */
+  namesGuestNics: {
+    from: '3.0.2-rc08',
+    source:
+      'https://github.com/Telmate/terraform-provider-proxmox/blob/v3.0.2-rc08/proxmox/Internal/resource/guest/lxc/networks/schema_network.go#L20',
+  },
 } as const satisfies Record<string, Behaviour>;
 
 export type TelmateBehaviour = keyof typeof TELMATE;

@@ -1,5 +1,5 @@
 import { attributeOf, contentsAt, setAttribute } from '../../../hcl/edit/body.ts';
-import { isFrom } from '../../../providers/span.ts';
+import { has } from '../../../providers/bpg/releases.ts';
 import { GIBIBYTE } from '../../../pve/size.ts';
 import { blockIn, blocksIn, stringIn, stringsIn, type JsonObject } from '../../../util/json.ts';
 import type { Message } from '../../engine/report.ts';
@@ -13,7 +13,7 @@ import { isCurrent } from './match.ts';
 export const diskFormat: Step = {
   id: 'bpg/disk-format',
   migrate(vm) {
-    for (const disk of isFrom(vm.source, '0.74.1') ? [] : contentsAt(vm.block, ['disk'])) {
+    for (const disk of has(vm.source, 'defaultsToQcow2') ? contentsAt(vm.block, ['disk']) : []) {
       const choices = sitesIn(vm.sites, disk).flatMap((site) => {
         const format = site.instance?.facts?.drives.get(stringIn(site.value('interface')) ?? '')?.format;
         return format ? [{ site, value: format === 'raw' ? null : format }] : [];

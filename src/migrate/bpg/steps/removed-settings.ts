@@ -1,4 +1,5 @@
 import { attributeOf, contentsAt, remove, renameAttribute } from '../../../hcl/edit/body.ts';
+import { BPG } from '../../../providers/bpg/releases.ts';
 import { isFrom } from '../../../providers/span.ts';
 import { extendRenames } from '../../engine/config/references/renames.ts';
 import type { Step } from '../../engine/route.ts';
@@ -23,7 +24,9 @@ export const dnsServers: Step = {
 export const upgradeFlag: Step = {
   id: 'bpg/upgrade-flag',
   migrate(vm) {
-    for (const block of isFrom(vm.source, '0.102.0') ? [] : contentsAt(vm.block, ['initialization'])) {
+    for (const block of isFrom(vm.source, BPG.ignoresUpgradeFlag.before)
+      ? []
+      : contentsAt(vm.block, ['initialization'])) {
       const upgrade = attributeOf(block, 'upgrade');
       if (!upgrade) continue;
       const message =

@@ -2,7 +2,7 @@ import { attributeOf, blocksOf, contentOf, contentsAt, remove, setAttribute } fr
 import type { DraftBlock } from '../../../hcl/edit/draft.ts';
 import { keepWhere } from '../../../hcl/edit/dynamic.ts';
 import { argument, operand } from '../../../hcl/edit/source-text.ts';
-import { isFrom } from '../../../providers/span.ts';
+import { has } from '../../../providers/bpg/releases.ts';
 import { blockIn } from '../../../util/json.ts';
 import { extendRenames } from '../../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
@@ -29,7 +29,7 @@ export const cdromEnabled: Step = {
   migrate(vm) {
     extendRenames(vm.renames, ['cdrom', 'enabled'], { read: 'true' });
     for (const block of blocksOf(vm.block, 'cdrom')) {
-      const wasHeeded = !isFrom(vm.source, '0.71.0');
+      const wasHeeded = has(vm.source, 'heedsCdromEnabled');
       // A clone got its drive whatever the switch said, and so did a VM that was updated. The guests then decide.
       const followsSwitch = vm.sites.every((site) => {
         const cdrom = site.child('cdrom');
@@ -62,7 +62,7 @@ export const vgaEnabled: Step = {
     extendRenames(vm.renames, ['vga', 'enabled'], { read: '(@.type != "none")', ignore: null });
     for (const vga of contentsAt(vm.block, ['vga'])) {
       const enabled = attributeOf(vga, 'enabled');
-      const text = isFrom(vm.source, '0.58.0') ? 'true' : (enabled?.text ?? 'true');
+      const text = enabled && has(vm.source, 'heedsVgaEnabled') ? enabled.text : 'true';
       const type = operand(attributeOf(vga, 'type')?.text ?? '"std"');
       if (text !== 'true')
         setAttribute(vga, 'type', text === 'false' ? '"none"' : `${operand(text)} == false ? "none" : ${type}`);

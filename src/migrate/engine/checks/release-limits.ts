@@ -5,6 +5,7 @@ import { firstUnknownPath } from '../../../providers/known-paths.ts';
 import { formatRelease, isLaterVersion, ownVersion, type Release } from '../../../providers/releases.ts';
 import { isModelledGuest } from '../../../providers/resource-types.ts';
 import { isFrom } from '../../../providers/span.ts';
+import { has } from '../../../providers/telmate/releases.ts';
 import { formatPath } from '../../../util/attribute-path.ts';
 import type { Routed } from '../instances.ts';
 import { newerReleaseNote, remarkOf, withoutRepeats, type Remark } from '../report.ts';
@@ -69,7 +70,7 @@ function skipsPermissionCheck(configuration: Configuration | undefined): boolean
 
 function tooOldForCluster({ target, cluster, workspaces }: Request): Remark[] {
   const pveMajor = cluster.api?.pveMajor ?? 0;
-  if (pveMajor < 9 || target.provider !== 'telmate' || isFrom(target, '3.0.2-rc04')) return [];
+  if (pveMajor < 9 || target.provider !== 'telmate' || !has(target, 'demandsVmMonitor')) return [];
   if (skipsPermissionCheck(workspaces[0]?.configuration)) return [];
   return [
     remarkOf('core/target', {

@@ -1,6 +1,6 @@
 import { attributeOf, blocksOf, contentsAt, setAttribute } from '../../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../../hcl/edit/draft.ts';
-import { isFrom } from '../../../providers/span.ts';
+import { has } from '../../../providers/telmate/releases.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { sitesIn } from '../../engine/site.ts';
@@ -17,7 +17,7 @@ export const vmDefaults: Step = {
   id: 'telmate-to-bpg/defaults',
   migrate(vm) {
     const { block, source } = vm;
-    const [isClone, isVersion3] = [blocksOf(block, 'clone').length > 0, isFrom(source, '3.0.1-rc1')];
+    const [isClone, isVersion3] = [blocksOf(block, 'clone').length > 0, has(source, 'hasDiskTree')];
     for (const disk of isVersion3 ? contentsAt(block, ['disk']) : [])
       if (!sitesIn(vm.sites, disk).some(({ instance }) => instance)) supply(disk, 'replicate', 'false');
     // A new clone would keep its template's.

@@ -1,4 +1,5 @@
 import { disksInOrder } from '../../../providers/bpg/stored-drives.ts';
+import { has } from '../../../providers/telmate/releases.ts';
 import { BUSES, SLOTS } from '../../../pve/volumes.ts';
 import { OWNER, renamesOf, type Rename, type Renames } from '../../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
@@ -70,7 +71,7 @@ function treeRename(vm: ResourceDraft, disks: Map<unknown, Rename>): Rename {
 
 /** Has references and `ignore_changes` follow each drive of the old list or tree to its new place. */
 export function followDrives(vm: ResourceDraft, isOld: boolean): void {
-  const elements = diskRenames(isOld, vm.source.version === '3.0.1-rc1');
+  const elements = diskRenames(isOld, has(vm.source, 'storesSizeAsNumber'));
   const disks = disksBySlot(vm, elements);
   const places = new Map<number, Set<Rename | undefined>>();
   for (const { slot, kind, path: [list, index] = [] } of vm.sites.flatMap(({ instance }) => [

@@ -15,7 +15,7 @@ import {
 import { DraftAttribute, type DraftBlock } from '../../../hcl/edit/draft.ts';
 import { keepWhere, usesIterator } from '../../../hcl/edit/dynamic.ts';
 import { operand, piecesOf, quote, templateText } from '../../../hcl/edit/source-text.ts';
-import { isFrom } from '../../../providers/span.ts';
+import { has } from '../../../providers/telmate/releases.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { isOldDisk } from '../../telmate/steps/disk-to-disks.ts';
@@ -129,7 +129,7 @@ function convertIdeAttributes(vm: ResourceDraft): void {
   const isOnIde3 = vm.sites.every(
     ({ instance }) => !instance?.facts || instance.facts.drives.get('ide3')?.kind === 'cloudinit',
   );
-  if (storage && isFrom(vm.source, '3.0.1-rc1') && isOnIde3)
+  if (storage && has(vm.source, 'hasDiskTree') && isOnIde3)
     setAttribute(blockAt(vm.block, ['initialization']), 'interface', '"ide3"');
 }
 
@@ -153,7 +153,7 @@ export const drives: Step = {
   migrate(vm) {
     const { block } = vm;
     const old = blocksOf(block, 'disk').filter((entry) => isOldDisk(vm, entry));
-    const isOld = blocksOf(block, 'disks').length === 0 && (old.length > 0 || !isFrom(vm.source, '3.0.1-rc4'));
+    const isOld = blocksOf(block, 'disks').length === 0 && (old.length > 0 || !has(vm.source, 'hasDiskList'));
     convertIdeAttributes(vm);
     // 3.0.1-rc1 accepts both forms, and ignores the older.
     if (isOld) convertOldList(vm, old);

@@ -2,8 +2,8 @@ import { attributeOf, blocksOf, contentOf, insert, remove, setAttribute } from '
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { listText, operand, quote, sourceOf, templateText } from '../../../hcl/edit/source-text.ts';
 import { parseExpression } from '../../../hcl/parse.ts';
-import { isFrom } from '../../../providers/span.ts';
 import { CPU_FLAGS } from '../../../providers/telmate/device-fields.ts';
+import { has } from '../../../providers/telmate/releases.ts';
 import { parseOptions } from '../../../pve/options.ts';
 import { renamesOf } from '../../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
@@ -108,7 +108,7 @@ function convertHardware(vm: ResourceDraft): void {
     for (const old of blocksOf(cpu, 'flags')) remove(cpu, old);
     if (flags && flags !== '[]') insert(cpu, new DraftAttribute('flags', flags));
   }
-  if (hadBlock || isFrom(vm.source, '3.0.1-rc9'))
+  if (hadBlock || has(vm.source, 'hasCpuBlock'))
     vm.renames.set('cpu', {
       elements: renamesOf({ ...renamesFor(IN_CPU), flags: { ...gone(['flags']).flags, ignore: '@.flags' } }),
     });
@@ -121,7 +121,7 @@ export const vmSettings: Step = {
   migrate(vm) {
     const { block } = vm;
     // `oncreate` acted once, and not at all beside a power state.
-    if (isFrom(vm.source, '3.0.1-rc1')) removeAll(block, ['oncreate']);
+    if (has(vm.source, 'enforcesPower')) removeAll(block, ['oncreate']);
     if (attributeOf(block, 'target_nodes')) {
       const message = 'bpg takes one node, so target_nodes became the node that each guest is on.';
       vm.note({

@@ -1,8 +1,8 @@
 import { attributeOf, blocksOf, gather, insert, remove, renameAttribute } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { quote } from '../../../hcl/edit/source-text.ts';
-import { isFrom } from '../../../providers/span.ts';
 import { CPU_FLAGS } from '../../../providers/telmate/device-fields.ts';
+import { has, TELMATE } from '../../../providers/telmate/releases.ts';
 import { parseOptions } from '../../../pve/options.ts';
 import type { Step } from '../../engine/route.ts';
 import { convertAttribute, type Conversion } from '../../engine/values/convert.ts';
@@ -25,7 +25,7 @@ export const cpuType: Step = {
     if (blocksOf(vm.block, 'cpu').length > 0) return;
     if (attributeOf(vm.block, 'cpu')) remove(vm.block, attributeOf(vm.block, 'cpu_type'));
     renameAttribute(vm.block, 'cpu', 'cpu_type');
-    if (!isFrom(vm.target, '3.0.1-rc9')) convertAttribute(vm, vm.block, 'cpu_type', TYPE_ALONE);
+    if (!has(vm.target, 'hasCpuBlock')) convertAttribute(vm, vm.block, 'cpu_type', TYPE_ALONE);
     vm.renames.set('cpu', { read: '@.cpu_type' });
   },
 };
@@ -42,7 +42,7 @@ function flagsIn(type: DraftAttribute | undefined): DraftAttribute[] {
 /** With no block and no flat setting, a refresh invents a block that every plan then removes. So there always is one. */
 export const cpuBlock: Step = {
   id: 'telmate/cpu-block',
-  since: '3.0.1-rc9',
+  since: TELMATE.hasCpuBlock.from,
   converts: Object.keys(IN_BLOCK),
   migrate(vm) {
     if (blocksOf(vm.block, 'cpu').length > 0) return;
@@ -51,7 +51,7 @@ export const cpuBlock: Step = {
     convertAttribute(vm, block, 'type', TYPE_ALONE);
     if (flags.length > 0) insert(block, new DraftBlock('flags', flags));
     for (const [old, name] of Object.entries(IN_BLOCK)) vm.renames.set(old, { read: `@.cpu[0].${name}` });
-    if (!isFrom(vm.source, '3.0.1-rc9')) vm.renames.set('cpu', { read: '@.cpu[0].type' });
+    if (!has(vm.source, 'hasCpuBlock')) vm.renames.set('cpu', { read: '@.cpu[0].type' });
     else vm.renames.delete('cpu');
   },
 };

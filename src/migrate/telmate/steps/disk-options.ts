@@ -1,7 +1,7 @@
 import { annotate, attributeOf, remove, renameAttribute, setAttribute } from '../../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../../hcl/edit/draft.ts';
-import { isUpTo } from '../../../providers/span.ts';
 import { DRIVE_OPTIONS, TOTAL_LIMITS } from '../../../providers/telmate/device-fields.ts';
+import { has } from '../../../providers/telmate/releases.ts';
 import { renamesOf, type Renames } from '../../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import { sitesIn } from '../../engine/site.ts';
@@ -74,7 +74,7 @@ export function backupIsNumber(vm: ResourceDraft, disk: DraftBlock): boolean {
   const backups = knownValues(vm, disk, 'backup').filter((value) => value !== null);
   return backups.length > 0
     ? backups.some((value) => /^[01]$/.test(JSON.stringify(value).replaceAll('"', '')))
-    : isUpTo(vm.source, '2.9.12');
+    : has(vm.source, 'storesBackupAsNumber');
 }
 
 /** Gives the settings of a 2.x `disk` block their 3.x names and types. Its bus and slot are left to the caller. */

@@ -10,9 +10,9 @@ import {
 } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { piecesOf, templateText } from '../../../hcl/edit/source-text.ts';
-import { isUpTo } from '../../../providers/span.ts';
 import { TOTAL_LIMITS } from '../../../providers/telmate/device-fields.ts';
 import { bootSlotAt, isRelabelled } from '../../../providers/telmate/read-drives.ts';
+import { has } from '../../../providers/telmate/releases.ts';
 import { BUSES, busOf } from '../../../pve/volumes.ts';
 import { objectsIn } from '../../../util/json.ts';
 import { missingFacts } from '../../engine/checks/missing-facts.ts';
@@ -34,7 +34,7 @@ export function isOldDisk(vm: ResourceDraft, block: DraftBlock): boolean {
     (value) => typeof value !== 'object',
   );
   if (values.some((value) => BUSES.some((bus) => String(value).startsWith(bus)))) return false;
-  return values.length > 0 ? attributeOf(content, 'type') !== undefined : isUpTo(vm.source, '3.0.1-rc3');
+  return values.length > 0 ? attributeOf(content, 'type') !== undefined : !has(vm.source, 'hasDiskList');
 }
 
 function literalSlot(block: DraftBlock, position: number): string | undefined {

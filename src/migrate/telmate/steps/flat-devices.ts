@@ -1,7 +1,7 @@
 import { attributeOf, blocksOf, gather, remove, setAttribute } from '../../../hcl/edit/body.ts';
 import { piecesOf, quote, templateText } from '../../../hcl/edit/source-text.ts';
-import { isUpTo } from '../../../providers/span.ts';
 import { CLOUD_INIT_ATTRIBUTES } from '../../../providers/telmate/device-fields.ts';
+import { has } from '../../../providers/telmate/releases.ts';
 import type { Step } from '../../engine/route.ts';
 
 const DISK = { disk_gb: 'size', storage: 'storage', storage_type: 'type' };
@@ -15,7 +15,7 @@ export const flatDevices: Step = {
   converts: NAMES,
   migrate({ block, source, renames }) {
     const counts = (name: string, type: string): boolean =>
-      isUpTo(source, '2.9.11') && !!attributeOf(block, name) && blocksOf(block, type).length === 0;
+      has(source, 'readsFlatDevices') && !!attributeOf(block, name) && blocksOf(block, type).length === 0;
     if (counts('storage', 'disk')) {
       const disk = gather(block, 'disk', DISK);
       const size = attributeOf(disk, 'size');

@@ -1,5 +1,5 @@
 import { attributeOf, blocksOf } from '../../../hcl/edit/body.ts';
-import { isFrom, isUpTo } from '../../../providers/span.ts';
+import { has } from '../../../providers/telmate/releases.ts';
 import { HIDDEN_PASSWORD } from '../../../providers/telmate/stored.ts';
 import { objectsIn } from '../../../util/json.ts';
 import { missingFacts } from '../../engine/checks/missing-facts.ts';
@@ -9,8 +9,8 @@ import type { Instance, Step } from '../../engine/route.ts';
 /** Until 3.0.1-rc4 the state lacks cloud-init and CD drives and serial ports. Later, the `disk` list hides drives. */
 function hidesDevices({ source, stored }: Instance, vm: ResourceDraft): boolean {
   return (
-    isUpTo(source, '3.0.1-rc3') ||
-    isUpTo(vm.source, '3.0.1-rc3') ||
+    !has(source, 'hasDiskList') ||
+    !has(vm.source, 'hasDiskList') ||
     (objectsIn(stored.attributes.disk).length > 0 && source.version !== vm.target.version)
   );
 }
@@ -38,7 +38,7 @@ export const hiddenSettings: Step = {
   id: 'telmate/hidden-settings',
   migrate(vm) {
     const sites = vm.sites.filter((site) => site.hasInstance());
-    if (sites.length === 0 && isUpTo(vm.source, '3.0.1-rc3') && attributeOf(vm.block, 'clone'))
+    if (sites.length === 0 && !has(vm.source, 'hasDiskList') && attributeOf(vm.block, 'clone'))
       listWhatTheTemplateTells(vm);
     for (const site of sites) {
       const { instance } = site;
@@ -67,8 +67,8 @@ export const hiddenSettings: Step = {
       }
     }
     if (
-      isUpTo(vm.source, '3.0.2-rc04') &&
-      isFrom(vm.target, '3.0.2-rc05') &&
+      has(vm.source, 'adoptsByName') &&
+      !has(vm.target, 'adoptsByName') &&
       sites.some((site) => site.value('force_create') === true)
     ) {
       const message =

@@ -1,7 +1,7 @@
 import { attributeOf, blocksOf, dynamicBlock, insertAt, remove, take } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { argument, quote } from '../../../hcl/edit/source-text.ts';
-import { isFrom } from '../../../providers/span.ts';
+import { has } from '../../../providers/telmate/releases.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { allValues } from '../../engine/values/convert.ts';
@@ -59,7 +59,7 @@ export const ideAttributes: Step = {
         name: 'cloudinit_cdrom_storage',
         kind: 'cloudinit',
         setting: 'storage',
-        slot: isFrom(vm.source, '3.0.1-rc1') ? 'ide3' : 'ide2',
+        slot: has(vm.source, 'hasDiskTree') ? 'ide3' : 'ide2',
       },
     ];
     for (const each of attributes) {

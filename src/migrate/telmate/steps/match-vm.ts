@@ -1,7 +1,7 @@
 import { attributeOf, blocksOf } from '../../../hcl/edit/body.ts';
 import { refreshOf } from '../../../providers/refresh.ts';
-import { isFrom, isUpTo } from '../../../providers/span.ts';
 import { vmidOf } from '../../../providers/telmate/read.ts';
+import { has } from '../../../providers/telmate/releases.ts';
 import { declaredDrives, readDrives } from '../../../providers/telmate/stored-drives.ts';
 import type { Drive } from '../../../pve/guest.ts';
 import { bootOrderOf, settingOf } from '../../../pve/settings.ts';
@@ -14,6 +14,7 @@ import type { Site } from '../../engine/site.ts';
 import { storedInput } from '../../engine/stored-input.ts';
 import { matchGuests } from '../../engine/values/match-guest.ts';
 import { vmFields } from '../fields.ts';
+import { targetWhere } from '../other-target.ts';
 
 type GuestSite = Site & { instance: Instance };
 
@@ -25,7 +26,7 @@ function cannotBeDeclared({ kind, format = 'raw' }: Drive, isList: boolean): boo
 /** The undeclared slots that are better ignored than described: also those that differ from guest to guest. */
 function slotsToIgnore(vm: ResourceDraft, sites: GuestSite[]): string[] {
   const isList = blocksOf(vm.block, 'disk').length > 0;
-  const canIgnore = isFrom(vm.target, '3.0.1-rc9');
+  const canIgnore = has(vm.target, 'canIgnoreSlots');
   const drives = sites.flatMap((site) => {
     const declared = declaredDrives({ declared: site });
     return [...(site.instance.guest?.drives.values() ?? [])]
@@ -35,7 +36,7 @@ function slotsToIgnore(vm: ResourceDraft, sites: GuestSite[]): string[] {
   for (const { site, drive, declared } of drives) {
     const help = canIgnore
       ? `Make ${drive.slot} an ignored slot.`
-      : 'Use --to telmate@3.0.2-rc07, which can ignore a slot.';
+      : `Use ${targetWhere((release) => has(release, 'canIgnoreSlots'))}, which can ignore a slot.`;
     const isUnreadable = isList && !canIgnore && /^(ide3|sata[345])$/.test(drive.slot);
     if (isUnreadable || (cannotBeDeclared(drive, isList) && declared?.kind !== 'ignored' && (declared || !canIgnore))) {
       vm.refuse({
@@ -65,7 +66,7 @@ function slotsToIgnore(vm: ResourceDraft, sites: GuestSite[]): string[] {
 function harmlessFirstUpdate({ instance: { guest, facts, source } }: GuestSite): JsonObject {
   if (!guest) return {};
   const lacks = (key: string): boolean =>
-    facts ? facts.entries[key] === undefined : isUpTo(source, '3.0.1-rc3') && !guest.settings.has(key);
+    facts ? facts.entries[key] === undefined : !has(source, 'sendsEmptyValues') && !guest.settings.has(key);
   const hasCloudInit = [...guest.drives.values()].some(({ kind }) => kind === 'cloudinit');
   // Before PVE 8 the provider refuses to create a VM that has it, even one that it has just destroyed.
   const takesUpgrade = (facts?.pveMajor ?? 8) >= 8;

@@ -1,8 +1,10 @@
 import { attributeOf, remove } from '../../../hcl/edit/body.ts';
-import { isFrom, isUpTo } from '../../../providers/span.ts';
+import type { Release } from '../../../providers/releases.ts';
+import { has } from '../../../providers/telmate/releases.ts';
 import { renamesOf } from '../../engine/config/references/renames.ts';
 import type { Step } from '../../engine/route.ts';
 import { convertAttribute, placeholderToNull, type Conversion } from '../../engine/values/convert.ts';
+import { targetWhere } from '../other-target.ts';
 import { addIds, lacksIds } from './device-ids.ts';
 
 export const NO_VLAN: Conversion = {
@@ -17,27 +19,26 @@ export const networkIds: Step = {
   converts: ['network.id', 'network.tag'],
   check({ guest }, report, { target }) {
     for (const { number, options } of guest?.nics.values() ?? []) {
-      const fault = options.rate
-        ? 'has a rate limit'
-        : options.mtu === '1' && isUpTo(target, '3.0.1-rc8')
-          ? "inherits the bridge's MTU"
-          : undefined;
-      if (!fault || isFrom(target, '3.0.2-rc08')) continue;
+      const isHarmedBy = (release: Release): boolean =>
+        Boolean(options.rate && has(release, 'mistakesRateUnit')) ||
+        (options.mtu === '1' && has(release, 'dropsInheritedMtu'));
+      if (!isHarmedBy(target)) continue;
+      const fault = options.rate ? 'has a rate limit' : "inherits the bridge's MTU";
       const message = `net${number} ${fault}, which ${target.version} reads and sends wrongly. No plan would be empty, and an update would harm the NIC.`;
-      report.block({ path: `network[${number}]`, message, help: 'Use --to telmate@3.0.2-rc09, or --to bpg.' });
+      const help = `Use ${targetWhere((release) => !isHarmedBy(release))}, or --to bpg.`;
+      report.block({ path: `network[${number}]`, message, help });
     }
   },
   migrate(vm) {
-    if (isFrom(vm.source, '3.0.1-rc5') && !lacksIds(vm, 'network')) return;
+    if (has(vm.source, 'numbersDevices') && !lacksIds(vm, 'network')) return;
     for (const nic of addIds(vm, 'network')) {
       const tag = attributeOf(nic, 'tag');
       if (tag?.text === '-1' || tag?.text === '"-1"') remove(nic, tag);
       else if (tag?.expression.kind !== 'literal') convertAttribute(vm, nic, 'tag', NO_VLAN);
       convertAttribute(vm, nic, 'macaddr', { ...placeholderToNull(''), onlyIfNeeded: true });
     }
-    // Before 3.0.1-rc7 a refresh turns a MAC address to lower case.
     vm.renames.set('network', {
-      elements: renamesOf(isFrom(vm.target, '3.0.1-rc7') ? {} : { macaddr: 'upper(@.macaddr)' }),
+      elements: renamesOf(has(vm.target, 'keepsMacSpelling') ? {} : { macaddr: 'upper(@.macaddr)' }),
     });
   },
 };

@@ -1,7 +1,7 @@
 import { attributeOf } from '../../../hcl/edit/body.ts';
 import { mapResults, optionPiecesOf, templateText, type Piece } from '../../../hcl/edit/source-text.ts';
-import { isFrom } from '../../../providers/span.ts';
 import { IPCONFIGS } from '../../../providers/telmate/device-fields.ts';
+import { has } from '../../../providers/telmate/releases.ts';
 import { CICUSTOM_ORDER, inOrder, IPCONFIG_ORDER } from '../../../providers/telmate/stored.ts';
 import { parseOptions } from '../../../pve/options.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
@@ -37,6 +37,6 @@ export const optionOrder: Step = {
   converts: [...IPCONFIGS, 'cicustom'],
   migrate(vm) {
     for (const name of IPCONFIGS) reorder(vm, name, IPCONFIG_ORDER);
-    if (!isFrom(vm.target, '3.0.1-rc10')) reorder(vm, 'cicustom', CICUSTOM_ORDER);
+    if (has(vm.target, 'reordersCicustom')) reorder(vm, 'cicustom', CICUSTOM_ORDER);
   },
 };

@@ -1,3 +1,4 @@
+import { has } from '../../../providers/telmate/releases.ts';
 import { type Rename, type Renames, renamesOf } from '../../engine/config/references/renames.ts';
 import type { Step } from '../../engine/route.ts';
 
@@ -9,7 +10,7 @@ const nested = (depth: number, leaf: Renames): Rename => ({
 export const sizeUnits: Step = {
   id: 'telmate/size-units',
   migrate({ source, renames }) {
-    if (source.version !== '3.0.1-rc1') return;
+    if (!has(source, 'storesSizeAsNumber')) return;
     const size = 'tonumber(trim(@.size, "GT")) * (endswith(@.size, "T") ? 1024 : 1)';
     renames.set('disks', nested(3, renamesOf({ size: `(${size})` })));
   },

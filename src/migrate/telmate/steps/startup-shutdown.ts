@@ -3,6 +3,7 @@ import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { argument, mapResults, optionPiecesOf, templateText, type Piece } from '../../../hcl/edit/source-text.ts';
 import { optionNames } from '../../../providers/fields.ts';
 import { STARTUP_OPTIONS } from '../../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../../providers/telmate/releases.ts';
 import type { Step } from '../../engine/route.ts';
 
 const UNSET = '-1';
@@ -31,7 +32,7 @@ function settingsOf(text: string): DraftAttribute[] {
 /** A refresh always writes this block, so HCL without it never has an empty plan. */
 export const startupShutdown: Step = {
   id: 'telmate/startup-shutdown',
-  since: '3.0.2-rc06',
+  since: TELMATE.hasStartupBlock.from,
   converts: ['startup', 'startup_shutdown'],
   migrate({ block, renames }) {
     if (blocksOf(block, 'startup_shutdown').length > 0) return;

@@ -1,5 +1,5 @@
 import { attributeOf, remove, renameAttribute, setAttribute } from '../../../hcl/edit/body.ts';
-import { isFrom } from '../../../providers/span.ts';
+import { has, TELMATE } from '../../../providers/telmate/releases.ts';
 import { isRunning } from '../../engine/instances.ts';
 import type { Step } from '../../engine/route.ts';
 import { convertAttribute } from '../../engine/values/convert.ts';
@@ -21,7 +21,7 @@ export const vmState: Step = {
     const oncreate = attributeOf(vm.block, 'oncreate');
     const hasState = ['vm_state', 'power_state'].some((name) => attributeOf(vm.block, name));
     vm.renames.set('oncreate', { refusal: 'Refer to the power state instead.' });
-    if (hasState || oncreate?.text === 'true' || isFrom(vm.source, '3.0.1-rc1')) remove(vm.block, oncreate);
+    if (hasState || oncreate?.text === 'true' || has(vm.source, 'enforcesPower')) remove(vm.block, oncreate);
     else if (renameAttribute(vm.block, 'oncreate', 'vm_state')) {
       convertAttribute(vm, vm.block, 'vm_state', {
         value: (starts) => (starts === false || starts === 'false' ? 'stopped' : 'running'),
@@ -37,7 +37,7 @@ export const vmState: Step = {
 /** From 3.0.2-rc08 the power state has no default, and every plan would remove the one that a refresh finds. */
 export const explicitPowerState: Step = {
   id: 'telmate/explicit-power-state',
-  since: '3.0.2-rc08',
+  since: TELMATE.namesPowerState.from,
   migrate({ block }) {
     const written = attributeOf(block, 'power_state');
     if (!written || written.text === '"started"')
