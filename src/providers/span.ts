@@ -8,9 +8,17 @@ export interface Span {
   before?: string;
 }
 
+export type Link = `https://github.com/${string}#L${number}`;
+
+/** Links to lines in a folder of a repository: `('1.2.3', 'file.go#L12')`. A commit may stand for the release. */
+export const linksInto =
+  (repository: string, folder = '') =>
+  (release: string, place: `${string}#L${number}`): Link =>
+    `https://github.com/${repository}/blob/${release.includes('.') ? 'v' : ''}${release}/${folder}${place}`;
+
 /** Something that a run of releases does, with the line of the provider's source that shows it. */
 export interface Behaviour extends Span {
-  source?: string;
+  source: Link;
 }
 
 /** A release whose schema is in `schemas/`. */
@@ -21,7 +29,7 @@ export interface Recorded {
 }
 
 /** A run of releases that harms guests, so that no migration leads to it. */
-export interface Harmful extends Span {
+export interface Harmful extends Behaviour {
   harm: string;
 }
 

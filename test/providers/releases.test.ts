@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { BPG } from '../../src/providers/bpg/releases.ts';
 import { releaseOf } from '../../src/providers/releases.ts';
-import { isFrom, isUpTo } from '../../src/providers/span.ts';
+import { isFrom, isIn, isUpTo } from '../../src/providers/span.ts';
+import { TELMATE } from '../../src/providers/telmate/releases.ts';
 
 test('release candidates are ordered by number, not as text', () => {
   const rc10 = releaseOf('Telmate/proxmox', '3.0.1-rc10');
@@ -17,4 +19,15 @@ test("the fork's 2.10.0 behaves as rc1, and Telmate has no such release", () => 
   });
   expect(releaseOf('telmate/proxmox', '2.10.0')).toBeUndefined();
   expect(releaseOf('bpg/other', '0.1.0')).toBeUndefined();
+});
+
+test.each([
+  ['bpg/proxmox', BPG],
+  ['telmate/proxmox', TELMATE],
+])('each behaviour of %s links to a release that has it, or to a commit of the API library', (name, behaviours) => {
+  for (const [behaviour, span] of Object.entries(behaviours)) {
+    const [, repository, ref] = /^https:\/\/github\.com\/\w+\/([\w-]+)\/blob\/([^/]+)\/\S+\.go#L\d+$/.exec(span.source);
+    if (repository === 'proxmox-api-go') expect(ref, behaviour).toMatch(/^[\da-f]{12,40}$/);
+    else expect(isIn(releaseOf(name, ref), span), behaviour).toBe(true);
+  }
 });

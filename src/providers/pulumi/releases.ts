@@ -1,3 +1,5 @@
+import { linksInto, type Behaviour } from '../span.ts';
+
 /** Each release of pulumi-proxmoxve that moved to another bpg release, from its provider/go.mod. Oldest first. */
 const TABLE = `
   5.0.0=0.20.1 5.1.0=0.21.0 5.5.0=0.21.1 5.7.0=0.22.0 5.8.0=0.23.0 5.9.0=0.24.0 5.10.0=0.27.0
@@ -14,8 +16,15 @@ const TABLE = `
   8.3.0=0.111.1`;
 
 export const PULUMI_SOURCE = 'muhlba91/proxmoxve';
-/** The release that renamed the type tokens. */
-export const RENAMING_VERSION = '8.0.0';
+
+const at = linksInto('muhlba91/pulumi-proxmoxve', 'provider/');
+
+/** In the releases of pulumi-proxmoxve. All else follows from the bpg release inside. */
+export const PULUMI = {
+  renamesTokens: { from: '8.0.0', source: at('8.0.0', 'resources.go#L122') },
+} as const satisfies Record<string, Behaviour>;
+
+export const RENAMING_VERSION = PULUMI.renamesTokens.from;
 
 const DEFAULT_PROVIDER = /pulumi:providers:proxmoxve::default_(\d+)_(\d+)_(\d+)/;
 
