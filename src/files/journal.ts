@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import { basename, dirname, join, relative } from 'node:path';
 import { InputError, messageOf } from '../util/errors.ts';
 import { deferringSignals } from '../util/interruption.ts';
-import { isJsonObject } from '../util/json.ts';
+import { isJsonObject, jsonIn } from '../util/json.ts';
 import { readBytes, readText } from './read.ts';
 import type { Content, StoreId } from './store.ts';
 import { overwrite, OWNER_ONLY, writing } from './write.ts';
@@ -124,18 +124,12 @@ function isEntry(entry: unknown): boolean {
 }
 
 function readRecord(path: string): JournalRecord {
-  const text = readText(path);
-  const damaged = new InputError(`${path} is damaged. Check the project against the copies beside it, then delete it.`);
-  let record: Partial<JournalRecord> | null;
-  try {
-    record = JSON.parse(text) as Partial<JournalRecord> | null;
-  } catch {
-    throw damaged;
-  }
+  const record = jsonIn<Partial<JournalRecord> | null>(readText(path));
   if (Number(record?.formatVersion) > FORMAT_VERSION)
     throw new InputError(`${path} is from a newer tfpx. Use that one.`);
   const hasStatus = ['writing', 'written', 'undone'].includes(record?.status ?? '');
-  if (!hasStatus || !Array.isArray(record?.entries) || !record.entries.every(isEntry)) throw damaged;
+  if (!hasStatus || !Array.isArray(record?.entries) || !record.entries.every(isEntry))
+    throw new InputError(`${path} is damaged. Check the project against the copies beside it, then delete it.`);
   return record as JournalRecord;
 }
 

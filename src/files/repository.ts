@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { folderHolding } from './find-up.ts';
+import { basename, join, relative, resolve, sep } from 'node:path';
+import { oncePerValue } from '../util/memo.ts';
+import { folderHolding, isInside } from './find-up.ts';
 
 /**
  * Names files from the root of the git repository that holds `workingFolder`, or from that folder if none does.
@@ -8,19 +9,13 @@ import { folderHolding } from './find-up.ts';
  */
 export function repositoryPaths(workingFolder: string): (file: string) => string {
   const root = folderHolding('.git', workingFolder) ?? workingFolder;
-  const known = new Map<string, string>();
 
-  function nameOf(file: string): string {
+  return oncePerValue((file: string) => {
     const absolute = resolve(workingFolder, file);
     // Code scanning matches a result to the committed file, not to a link to it.
-    const path = relative(root, existsSync(absolute) ? realpathSync(absolute) : absolute);
-    const isOutside = path.split(sep)[0] === '..' || isAbsolute(path);
-    return (isOutside ? join(relative(root, workingFolder), basename(file)) : path).replaceAll(sep, '/') || '.';
-  }
-
-  return (file) => {
-    const name = known.get(file) ?? nameOf(file);
-    known.set(file, name);
-    return name;
-  };
+    const real = existsSync(absolute) ? realpathSync(absolute) : absolute;
+    return (
+      relative(root, isInside(real, root) ? real : join(workingFolder, basename(file))).replaceAll(sep, '/') || '.'
+    );
+  });
 }

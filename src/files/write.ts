@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import { dirname } from 'node:path';
-import { InputError, messageOf } from '../util/errors.ts';
+import { InputError, messageOf, unlessRefused } from '../util/errors.ts';
 import { refuseCaches } from './caches.ts';
 import { decodeText, readBytes, readText } from './read.ts';
 
@@ -60,16 +60,6 @@ export function rewriteFile(path: string, before: string, after: string): void {
 /** Judges the text of the file that is in the way. An `InputError` means that it is another kind of file. */
 type IsEarlierResult = (found: string) => boolean;
 
-function mayReplace(path: string, text: string, isEarlierResult: IsEarlierResult): boolean {
-  const found = readText(path);
-  try {
-    return found === '' || found === text || isEarlierResult(found);
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
-}
-
 /**
  * Writes a migrated state for `--out`, for the user's eyes only. It replaces nothing but an earlier result, and never
  * one of `inputs`, by any of its names.
@@ -88,7 +78,8 @@ export function writePrivateCopy(
       throw new InputError(`${path} is the input. Name another file, or use --write, which makes a backup.`);
     }
     if (existing?.isFile()) {
-      if (!mayReplace(path, text, isEarlierResult)) {
+      const found = readText(path);
+      if (found !== '' && found !== text && !unlessRefused(() => isEarlierResult(found))) {
         throw new InputError(
           `${path} exists, and is not an earlier result for this input. Name another file, or delete it.`,
         );

@@ -1,3 +1,5 @@
+import { unescaped } from './escapes.ts';
+
 export type InstanceKey = string | number;
 
 /** One module call on the way to a resource: `module.web["a"]`. */
@@ -15,21 +17,8 @@ export interface ResourceAddress {
 }
 
 const STEP = /([\p{L}_][\p{L}\p{N}\p{M}_-]*)(?:\[(\d+|"(?:[^"\\]|\\.)*")\])?(?:\.(?!$)|$)/uy;
-const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 
-function parseKey(text: string): InstanceKey {
-  if (!text.startsWith('"')) return Number(text);
-  return text
-    .slice(1, -1)
-    .replace(
-      /\\(?:u([\da-f]{4})|U(00(?:0[\da-f]|10)[\da-f]{4})|(.))|([$%])\4\{/gi,
-      (_, ...groups: (string | undefined)[]) => {
-        const [short, long, character, introducer] = groups;
-        if (introducer) return `${introducer}{`;
-        return character ? (ESCAPED[character] ?? character) : String.fromCodePoint(parseInt(short ?? long ?? '', 16));
-      },
-    );
-}
+const parseKey = (text: string): InstanceKey => (text.startsWith('"') ? unescaped(text.slice(1, -1)) : Number(text));
 
 function parseSteps(text: string): ModuleStep[] | undefined {
   const steps: ModuleStep[] = [];

@@ -1,5 +1,5 @@
 import type { Block, Item, SourceFile } from './syntax.ts';
-import { blocksOf } from './walk.ts';
+import { blocksOf, itemsWithin } from './walk.ts';
 
 /** A block in its file. */
 export interface Placed {
@@ -29,11 +29,7 @@ export function mergeBlocks(base: Block, override: Block): Block {
   return { ...base, items: [...base.items.filter((item) => !replaced.has(nameOf(item))), ...added] };
 }
 
-function holds(block: Block, item: Item): boolean {
-  return block.items.some((child) => child === item || (child.kind === 'block' && holds(child, item)));
-}
-
 /** The file that an item of a declaration's block is written in, and that its span refers to. */
 export function fileOf({ file, written }: Declaration, item: Item): SourceFile {
-  return written.slice(1).find(({ block }) => holds(block, item))?.file ?? file;
+  return written.slice(1).find(({ block }) => itemsWithin(block).includes(item))?.file ?? file;
 }

@@ -1,31 +1,15 @@
+import { compareStrings, goQuoted } from '../util/go-string.ts';
 import { compareNumbers, shortText } from './arithmetic.ts';
 import { asKnown, asNumeric, asString } from './convert.ts';
 import { UNKNOWABLE } from './failure.ts';
 import { collectionType, NUMBER, type Type } from './types.ts';
-import { compareStrings, declaredTypeOf, isCollection, isNull, sortedEntries, Special } from './value.ts';
+import { declaredTypeOf, isCollection, isNull, sortedEntries, Special } from './value.ts';
 import { typed, typeOf, UNKNOWN, type Value } from './value.ts';
 import { spend, spendOnText } from './work.ts';
 
-const ESCAPED: Record<string, string> = {
-  '\x07': 'a',
-  '\b': 'b',
-  '\f': 'f',
-  '\n': 'n',
-  '\r': 'r',
-  '\t': 't',
-  '\v': 'v',
-};
-
-/** As Go's `%q`. */
 function quoted(text: string): string {
   spendOnText(text.length);
-  const escaped = text.replace(/["\\]|[^ \p{L}\p{M}\p{N}\p{P}\p{S}]/gu, (character) => {
-    const code = character.codePointAt(0) ?? 0;
-    const [letter, width] = code < 0x80 ? ['x', 2] : code < 0x10000 ? ['u', 4] : ['U', 8];
-    if ('"\\'.includes(character)) return `\\${character}`;
-    return `\\${ESCAPED[character] ?? letter + code.toString(16).padStart(width, '0')}`;
-  });
-  return `"${escaped}"`;
+  return goQuoted(text);
 }
 
 /** Equal for equal values of one type. With `digits` of 10, it is the text by which Terraform orders a set. */

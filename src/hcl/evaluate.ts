@@ -1,4 +1,4 @@
-import { oncePer } from '../util/memo.ts';
+import { remembered } from '../util/memo.ts';
 import { calculate, compareNumbers, negate, remainder } from './arithmetic.ts';
 import { asBoolean, asList, asNumeric, asString, composed, elementOf, entriesOf } from './convert.ts';
 import { areEqual } from './equality.ts';
@@ -11,7 +11,7 @@ import { convert } from './type-conversion.ts';
 import { ANY, attributeType, BOOL, collectionType, elementType, NUMBER, objectType, STRING } from './types.ts';
 import { tupleType, type Type, unify, UNSURE } from './types.ts';
 import { declaredTypeOf, isNull, typed, typeOf, UNKNOWN, type Value } from './value.ts';
-import { childrenOf } from './walk.ts';
+import { variablesIn } from './walk.ts';
 import { spend, spendOnText } from './work.ts';
 
 type Node<Kind> = Extract<Expression, { kind: Kind }>;
@@ -40,8 +40,7 @@ function compute(expression: Expression, scope: Scope): Value {
   spend(1);
   const cache = isSharedByInstances(expression, scope) ? scope.module?.sharedValues : undefined;
   if (!cache) return computeOrUnknown(expression, scope);
-  const [value, isDoubtful] = cache.get(expression) ?? withDoubt(() => computeOrUnknown(expression, scope));
-  cache.set(expression, [value, isDoubtful]);
+  const [value, isDoubtful] = remembered(cache, expression, () => withDoubt(() => computeOrUnknown(expression, scope)));
   if (isDoubtful) mayFail();
   return value;
 }
@@ -58,10 +57,6 @@ function computeOrUnknown(expression: Expression, scope: Scope): Value {
   return UNKNOWN;
 }
 
-const namesIn: (expression: Expression) => string[] = oncePer((expression: Expression) =>
-  expression.kind === 'variable' ? [expression.name] : [...new Set(childrenOf(expression).flatMap(namesIn))],
-);
-
 /** `keys(var.vms)` in a block with many instances is worked out once, not once for each. */
 function isSharedByInstances(expression: Expression, scope: Scope): boolean {
   if (!scope.binding || expression.kind === 'literal') return false;
@@ -69,7 +64,7 @@ function isSharedByInstances(expression: Expression, scope: Scope): boolean {
     expression.kind === 'traversal'
       ? expression.steps.some((step) => step.kind === 'splat')
       : ['call', 'for', 'template', 'object', 'tuple', 'conditional'].includes(expression.kind);
-  return isCostly && !namesIn(expression).some((name) => bindingOf(scope, name));
+  return isCostly && !variablesIn(expression).some((name) => bindingOf(scope, name));
 }
 
 /** `"${x}"` is `x` itself, of whatever type. */
@@ -202,7 +197,9 @@ function computeFor(expression: Node<'for'>, scope: Scope): Value {
   if (condition && all.length === 0) {
     // Terraform tries the condition once before it has any element.
     const [trial, isDoubtful] = withDoubt(() => compute(condition, bindEntry(expression, scope, [UNKNOWN, UNKNOWN])));
-    const usesElement = namesIn(condition).some((name) => name === expression.keyName || name === expression.valueName);
+    const usesElement = variablesIn(condition).some(
+      (name) => name === expression.keyName || name === expression.valueName,
+    );
     if (isDoubtful && !usesElement) mayFail();
     if (trial !== UNKNOWN) asBoolean(trial);
   }

@@ -1,8 +1,8 @@
 import { isAbsolute, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { InputError, unlessRefused } from '../util/errors.ts';
+import { jsonIn, type JsonObject } from '../util/json.ts';
 import { cliArgs, flagsIn } from './cli-args.ts';
-import { InputError } from '../util/errors.ts';
-import type { JsonObject } from '../util/json.ts';
 import { currentMasker } from '../util/masker.ts';
 import { evaluateTyped } from './evaluate.ts';
 import { fromJson, parseJson } from './functions/decoding.ts';
@@ -42,12 +42,8 @@ async function parseVarFile(root: RootEnvironment, path: string, text: string): 
     const { body } = await parseSource(path, text);
     return attributesOf(body).map(({ name, expression }) => [name, evaluateTyped(expression, { root })]);
   }
-  try {
-    const values = parseJson(text);
-    if (isObject(values)) return Object.entries(values);
-  } catch {
-    // The parser's message quotes the text, which may hold secrets.
-  }
+  const values = jsonIn(text, parseJson);
+  if (isObject(values)) return Object.entries(values);
   throw new InputError(`${path} is not a JSON object of variables.`);
 }
 
@@ -56,14 +52,9 @@ function parseArgument(module: Module, root: RootEnvironment, name: string, text
   const variable = module.variables.get(name);
   const type = variable && attributeOf(variable.block, 'type')?.expression;
   if (!type || ['string', 'number', 'bool'].includes(typeNameOf(type))) return text.normalize();
-  try {
-    return evaluateTyped(parseExpression(text), { root });
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(
-      `The value given for the variable ${name} is not valid HCL. Put its strings in double quotes.`,
-    );
-  }
+  const value = unlessRefused(() => evaluateTyped(parseExpression(text), { root }));
+  if (value !== undefined) return value;
+  throw new InputError(`The value given for the variable ${name} is not valid HCL. Put its strings in double quotes.`);
 }
 
 function ownVarFiles(dir: string, sources: Sources): string[] {

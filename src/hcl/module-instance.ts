@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
+import { oncePer, remembered } from '../util/memo.ts';
 import type { InstanceKey, ModuleStep, ResourceAddress } from './address.ts';
 import type { JsonObject } from '../util/json.ts';
-import { oncePer } from '../util/memo.ts';
 import type { Declaration } from './declaration.ts';
 import { evaluateTyped } from './evaluate.ts';
 import type { Module, Resource } from './module.ts';
@@ -31,11 +31,7 @@ interface Caller {
 
 /** One instance of a module. It works out each value when that is first asked for. */
 export class ModuleInstance {
-  readonly root: RootContext;
-  readonly node: ModuleNode;
   readonly module: Module;
-  readonly path: ModuleStep[];
-  readonly caller?: Caller;
   readonly scope: Scope & { module: ModuleInstance };
   /** The evaluator's memory of expressions that are the same for all instances of a block. */
   readonly sharedValues = new WeakMap<Expression, [value: Value, isDoubtful: boolean]>();
@@ -43,31 +39,28 @@ export class ModuleInstance {
   readonly #repetitions = new Map<Declaration, Repetition>();
   readonly #children = new Map<string, ModuleInstance>();
 
-  constructor(root: RootContext, node: ModuleNode, path: ModuleStep[] = [], caller?: Caller) {
-    this.root = root;
-    this.node = node;
+  constructor(
+    readonly root: RootContext,
+    readonly node: ModuleNode,
+    readonly path: ModuleStep[] = [],
+    readonly caller?: Caller,
+  ) {
     this.module = node.module;
-    this.path = path;
-    this.caller = caller;
     this.scope = { module: this, root, repeats: caller?.scope.repeats };
   }
 
   repetitionOf(declaration: Declaration): Repetition {
-    let repetition = this.#repetitions.get(declaration);
-    if (!repetition) this.#repetitions.set(declaration, (repetition = new Repetition(declaration.block, this.scope)));
-    return repetition;
+    return remembered(this.#repetitions, declaration, () => new Repetition(declaration.block, this.scope));
   }
 
   /** Nothing if there is no such call, or its module is not on disk. */
   child(step: ModuleStep): ModuleInstance | undefined {
     const [call, node] = [this.module.calls.get(step.name), this.node.children.get(step.name)];
     if (!call || !node) return undefined;
-    const id = `${step.name} ${JSON.stringify(step.key)}`;
-    if (!this.#children.has(id)) {
+    return remembered(this.#children, `${step.name} ${JSON.stringify(step.key)}`, () => {
       const caller = { block: call.block, scope: this.repetitionOf(call).scopeOf(step.key) };
-      this.#children.set(id, new ModuleInstance(this.root, node, [...this.path, step], caller));
-    }
-    return this.#children.get(id);
+      return new ModuleInstance(this.root, node, [...this.path, step], caller);
+    });
   }
 
   addressOf({ mode, type, name }: Resource, key: InstanceKey | undefined): ResourceAddress {
@@ -76,8 +69,7 @@ export class ModuleInstance {
 
   /** What the first name of a reference stands for: `var`, `local`, a resource type. */
   resolveName(name: string): Value {
-    if (!this.#names.has(name)) this.#names.set(name, asPartial(this.#namespace(name)));
-    return this.#names.get(name) ?? UNKNOWN;
+    return remembered(this.#names, name, () => asPartial(this.#namespace(name)));
   }
 
   #namespace(name: string): ValueObject {

@@ -1,6 +1,8 @@
 import { join, resolve } from 'node:path';
+import { valueAt } from '../util/attribute-path.ts';
 import { InputError } from '../util/errors.ts';
-import { isJsonObject, type Json, objectsIn, stringIn } from '../util/json.ts';
+import { jsonIn, objectsIn, stringIn } from '../util/json.ts';
+import { remembered } from '../util/memo.ts';
 import type { Declaration } from './declaration.ts';
 import { evaluate } from './evaluate.ts';
 import { type Module, readModule } from './module.ts';
@@ -28,17 +30,12 @@ export interface UnresolvedCall extends Declaration {
 
 /** Reads each folder once, however many configurations and calls lead to it. */
 export class ModuleReader {
-  readonly sources: Sources;
   readonly #modules = new Map<string, Promise<Module>>();
 
-  constructor(sources: Sources) {
-    this.sources = sources;
-  }
+  constructor(readonly sources: Sources) {}
 
   read(dir: string): Promise<Module> {
-    const module = this.#modules.get(resolve(dir)) ?? readModule(dir, this.sources);
-    this.#modules.set(resolve(dir), module);
-    return module;
+    return remembered(this.#modules, resolve(dir), () => readModule(dir, this.sources));
   }
 }
 
@@ -51,20 +48,11 @@ export function localSourceOf({ block }: Declaration): string | undefined {
   return asLocal(constantOf(block, 'source'));
 }
 
-export function isEmpty(module: Module): boolean {
-  return module.files.length + module.jsonFiles.length === 0;
-}
-
 /** The folders of downloaded modules, by their calls' names joined with dots. */
 function readManifest(path: string, sources: Sources): Map<string | undefined, string | undefined> {
-  const text = sources.read(path) ?? '{}';
-  try {
-    const manifest = JSON.parse(text) as Json;
-    const records = objectsIn(isJsonObject(manifest) ? manifest.Modules : undefined);
-    return new Map(records.map((record) => [stringIn(record.Key), stringIn(record.Dir)]));
-  } catch {
-    throw new InputError(`${path} is not valid JSON. Run terraform init to write it again.`);
-  }
+  const manifest = jsonIn(sources.read(path) ?? '{}');
+  if (manifest === undefined) throw new InputError(`${path} is not valid JSON. Run terraform init to write it again.`);
+  return new Map(objectsIn(valueAt(manifest, ['Modules'])).map(({ Key, Dir }) => [stringIn(Key), stringIn(Dir)]));
 }
 
 const MAX_CALL_DEPTH = 32;
@@ -95,7 +83,7 @@ export async function readTree(root: ModuleInstance, dataDir: string, reader: Mo
       const [local, downloaded] = [asLocal(source), downloads.get(names.join('.'))];
       const folder = local ? join(module.dir, local) : downloaded && resolve(root.module.dir, downloaded);
       const child = folder ? await reader.read(folder) : undefined;
-      if (child && !isEmpty(child)) {
+      if (child && child.files.length + child.jsonFiles.length > 0) {
         const node = { module: child, remote: remote || !local, children: new Map() };
         children.set(name, node);
         await visit(new ModuleInstance(root.root, node, [], { block: call.block, scope: owner.scope }), names);

@@ -1,8 +1,9 @@
 import { locate } from './locate.ts';
 import type { ModuleInstance } from './module-instance.ts';
 import type { Sources } from './sources.ts';
-import type { Block, Body, Expression } from './syntax.ts';
+import type { Block, Expression } from './syntax.ts';
 import type { Value } from './value.ts';
+import { argumentsWithin, itemsWithin } from './walk.ts';
 import { bounded, type Work } from './work.ts';
 
 /** A name that `count`, `for_each`, `dynamic` or `for` brings in. */
@@ -41,13 +42,9 @@ export function bindingOf(scope: Scope, name: string): Binding | undefined {
   return binding;
 }
 
-function holds({ items }: Body, part: Block | Expression): boolean {
-  return items.some((item) => item === part || (item.kind === 'block' ? holds(item, part) : item.expression === part));
-}
-
 /** For a message: the file and line of a block or an argument's expression, or else the module's folder. */
 export function placeOf(part: Block | Expression, { module, root }: Scope): string {
-  const file = module?.module.files.find(({ body }) => holds(body, part));
+  const file = module?.module.files.find(({ body }) => [...itemsWithin(body), ...argumentsWithin(body)].includes(part));
   return file ? `${file.path}:${locate(file, part.start).line}` : (module?.module.dir ?? root?.files.dir ?? '.');
 }
 

@@ -1,5 +1,5 @@
-import { InputError } from '../util/errors.ts';
-import { isJsonObject, type Json } from '../util/json.ts';
+import { unlessRefused } from '../util/errors.ts';
+import { isJsonObject, type Json, jsonIn } from '../util/json.ts';
 import type { Masker } from '../util/masker.ts';
 import { oncePer } from '../util/memo.ts';
 import { isSecretName } from '../util/secrets.ts';
@@ -55,14 +55,6 @@ function addValue(masker: Masker, expression: Expression, scope: Scope): void {
   for (const part of parts) addValue(masker, part, scope);
 }
 
-function jsonIn(text: string): Json {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return null;
-  }
-}
-
 /** tfpx does not evaluate JSON syntax, but Terraform may quote from it. */
 function addJsonFile(masker: Masker, text: string, { root }: ModuleInstance): void {
   const document = jsonIn(text);
@@ -111,10 +103,6 @@ export function addInputSecrets(masker: Masker, { variables }: Module, inputs: r
 
 /** Adds the secrets of a root module and all that it calls. */
 export function addConfigurationSecrets(masker: Masker, root: ModuleInstance): void {
-  try {
-    addModule(masker, root);
-  } catch (error) {
-    // This may run while that very error is being printed.
-    if (!(error instanceof InputError)) throw error;
-  }
+  // This may run while that very error is being printed.
+  unlessRefused(() => addModule(masker, root));
 }

@@ -1,3 +1,4 @@
+import { remembered } from '../util/memo.ts';
 import { declaredTypeOf, isCollection, isPartial, Loose, mapElements, Special, typed, TypedNull } from './value.ts';
 import { type Collection, UNKNOWN, type Value } from './value.ts';
 import { spend } from './work.ts';
@@ -16,17 +17,15 @@ function settler(settleLoose: (loose: Loose) => Value): (value: Value) => Value 
     if (value instanceof Special) return { value: value instanceof TypedNull ? null : UNKNOWN, size: 1 };
     if (typeof value === 'string') return { value, size: 1 + value.length / 64 };
     if (!isCollection(value) || isPartial(value)) return { value: value === 0 ? 0 : value, size: 1 };
-    let result = settled.get(value);
-    if (!result) {
+    return remembered(settled, value, () => {
       let size = 1;
       const elements = mapElements(value, (element) => {
         const inner = visit(element);
         size += inner.size;
         return inner.value;
       });
-      settled.set(value, (result = { value: typed(elements, declaredTypeOf(value)), size }));
-    }
-    return result;
+      return { value: typed(elements, declaredTypeOf(value)), size };
+    });
   }
 
   return (value) => {

@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { MEBIBYTE, readText } from '../files/read.ts';
 import { InputError, messageOf } from '../util/errors.ts';
-import { loadLibrariesFor } from './functions/libraries.ts';
+import { remembered } from '../util/memo.ts';
 import { assertValidHcl, initParser, parseFile, SyntaxMismatch } from './parse.ts';
 import type { SourceFile } from './syntax.ts';
 
@@ -33,12 +33,11 @@ export class Sources {
 
   /** Nothing if there is no regular file at `path`. A broken link is an error, as in Terraform. */
   read(path: string): string | undefined {
-    const key = resolve(path);
-    if (!this.#texts.has(key)) {
-      const overlaid = this.#overlay.get(key);
-      this.#texts.set(key, overlaid ?? (this.#stat(path)?.isFile() ? readText(path, MAX_SOURCE_BYTES) : undefined));
-    }
-    return this.#texts.get(key);
+    return remembered(
+      this.#texts,
+      resolve(path),
+      (key) => this.#overlay.get(key) ?? (this.#stat(path)?.isFile() ? readText(path, MAX_SOURCE_BYTES) : undefined),
+    );
   }
 
   #stat(path: string): ReturnType<typeof statSync> {
@@ -53,10 +52,9 @@ export class Sources {
   }
 }
 
-/** Parses a file and gets ready to evaluate it. A syntax error is thrown in HCL's own words. */
+/** A syntax error is thrown in HCL's own words. */
 export async function parseSource(path: string, text: string): Promise<SourceFile> {
   await initParser();
-  await loadLibrariesFor(text);
   try {
     return parseFile(path, text);
   } catch (error) {

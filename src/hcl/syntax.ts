@@ -1,8 +1,6 @@
-/** A stretch of a source text, in UTF-16 offsets. */
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from '../util/span.ts';
+
+export type { Span };
 
 export interface SourceFile {
   path: string;

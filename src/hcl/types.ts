@@ -1,3 +1,4 @@
+import { remembered } from '../util/memo.ts';
 import { spend } from './work.ts';
 
 export type CollectionKind = 'list' | 'set' | 'map';
@@ -17,13 +18,11 @@ const made = new Map<string, Type>();
 
 function make(kind: Type['kind'], parts: readonly Type[] = [], names: readonly string[] = []): Type {
   const key = `${kind} ${parts.map(({ id }) => id).join()} ${JSON.stringify(names)}`;
-  let type = made.get(key);
-  if (!type) {
+  return remembered(made, key, () => {
     const hasAny = kind === 'any' || parts.some((part) => part.hasAny);
     const hasUnsure = kind === 'unsure' || parts.some((part) => part.hasUnsure);
-    made.set(key, (type = { id: made.size, kind, parts, names, hasAny, hasUnsure }));
-  }
-  return type;
+    return { id: made.size, kind, parts, names, hasAny, hasUnsure };
+  });
 }
 
 export const STRING = make('string');

@@ -1,4 +1,6 @@
+import { compareStrings } from '../util/go-string.ts';
 import type { Json } from '../util/json.ts';
+import { oncePer } from '../util/memo.ts';
 import { ANY, BOOL, NUMBER, objectType, STRING, tupleType, type Type, UNSURE } from './types.ts';
 import { spend } from './work.ts';
 
@@ -47,7 +49,6 @@ export type Collection = Value[] | ValueObject;
 
 /** An array that is not here is a tuple, and such an object is an object. */
 const declaredTypes = new WeakMap<Collection, Type>();
-const impliedTypes = new WeakMap<Collection, Type>();
 const partialObjects = new WeakSet<ValueObject>();
 const knownValues = new WeakMap<object, boolean>();
 
@@ -83,16 +84,15 @@ export function typeOf(value: Value): Type {
   if (value === UNKNOWN) return UNSURE;
   if (typeof value !== 'object') return typeof value === 'string' ? STRING : typeof value === 'number' ? NUMBER : BOOL;
   if (value instanceof Special) return value.type;
-  let type = declaredTypes.get(value) ?? impliedTypes.get(value);
-  if (!type) {
-    spend(4 * Object.keys(value).length);
-    type = Array.isArray(value)
-      ? tupleType(value.map(typeOf))
-      : objectType(Object.entries(value).map(([name, inner]) => [name, typeOf(inner)]));
-    impliedTypes.set(value, type);
-  }
-  return type;
+  return declaredTypes.get(value) ?? impliedTypeOf(value);
 }
+
+const impliedTypeOf = oncePer((value: Collection): Type => {
+  spend(4 * Object.keys(value).length);
+  return Array.isArray(value)
+    ? tupleType(value.map(typeOf))
+    : objectType(Object.entries(value).map(([name, inner]) => [name, typeOf(inner)]));
+});
 
 export function isSet(value: Value): boolean {
   return declaredTypeOf(value)?.kind === 'set';
@@ -150,14 +150,6 @@ export function unknownMarks(value: Value): Json {
   return Object.fromEntries(Object.entries(value as ValueObject).map(([name, inner]) => [name, unknownMarks(inner)]));
 }
 
-const WIDE = /[\ud800-\uffff]/;
-
-/** Go compares UTF-8 bytes, which puts an emoji after all other characters. */
-export function compareStrings(a: string, b: string): number {
-  if (WIDE.test(a) && WIDE.test(b)) return Buffer.compare(Buffer.from(a), Buffer.from(b));
-  return a < b ? -1 : Number(a > b);
-}
-
 /** Terraform walks an object in the order of its keys, and JavaScript would put integer keys first. */
 export function sortedEntries(object: ValueObject): [string, Value][] {
   const entries = Object.entries(object);
@@ -166,7 +158,7 @@ export function sortedEntries(object: ValueObject): [string, Value][] {
 }
 
 /** Runs `compute` once. A value that depends on itself is unknown. */
-export function lazy(compute: () => Value): () => Value {
+function lazy(compute: () => Value): () => Value {
   let value: Value | undefined;
   return () => {
     if (value === undefined) {

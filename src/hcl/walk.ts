@@ -1,4 +1,5 @@
-import type { Attribute, Block, Body, Expression, TemplatePart } from './syntax.ts';
+import { oncePer } from '../util/memo.ts';
+import type { Attribute, Block, Body, Expression, Item, TemplatePart } from './syntax.ts';
 
 export function attributeOf(body: Body, name: string): Attribute | undefined {
   return body.items.find((item): item is Attribute => item.kind === 'attribute' && item.name === name);
@@ -54,3 +55,18 @@ export function childrenOf(expression: Expression): Expression[] {
       return [expression.inner];
   }
 }
+
+/** Every item of a body, at any depth. */
+export function itemsWithin({ items }: Body): Item[] {
+  return items.flatMap((item) => (item.kind === 'block' ? [item, ...itemsWithin(item)] : item));
+}
+
+/** The expression of every argument in a body, at any depth. */
+export function argumentsWithin(body: Body): Expression[] {
+  return itemsWithin(body).flatMap((item) => (item.kind === 'attribute' ? item.expression : []));
+}
+
+/** The first name of each reference in an expression, once. */
+export const variablesIn: (expression: Expression) => string[] = oncePer((expression: Expression) =>
+  expression.kind === 'variable' ? [expression.name] : [...new Set(childrenOf(expression).flatMap(variablesIn))],
+);

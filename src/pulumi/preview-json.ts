@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../util/errors.ts';
-import { isJsonObject, objectsIn, stringIn, type Json, type JsonObject } from '../util/json.ts';
+import { isJsonObject, type Json, type JsonObject, objectsIn, stringIn, stringsIn } from '../util/json.ts';
 import type { Location } from '../util/location.ts';
 import { SECRET, type Preview, type Step } from './preview.ts';
 import { typeOfUrn } from './urn.ts';
@@ -9,8 +9,6 @@ import { cleanObject, NewState, parsePropertyPath } from './values.ts';
 type Sides = Pick<Step, 'before' | 'after' | 'inexact' | 'replacePaths'>;
 
 const objectIn = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
-const namesIn = (value: Json | undefined): string[] =>
-  Array.isArray(value) ? value.filter((name) => typeof name === 'string') : [];
 
 function locationOf({ sourcePosition }: JsonObject): Location | undefined {
   const [, file, line, column] = /^project:\/\/\/([^#]+)#(\d+)(?:,(\d+))?$/.exec(stringIn(sourcePosition) ?? '') ?? [];
@@ -24,7 +22,7 @@ function locationOf({ sourcePosition }: JsonObject): Location | undefined {
 /** With no detailed diff, Pulumi compares the old inputs with the new. */
 function sidesByInputs(step: JsonObject, old: JsonObject, inputs: JsonObject): Sides {
   const oldInputs = cleanObject(old.inputs);
-  const named = namesIn(step.diffReasons ?? step.diffs);
+  const named = stringsIn(step.diffReasons ?? step.diffs);
   const keys = named.length > 0 ? named : Object.keys({ ...oldInputs, ...inputs });
   const side = (values: JsonObject): JsonObject => ({
     ...cleanObject(old.outputs),
@@ -35,7 +33,7 @@ function sidesByInputs(step: JsonObject, old: JsonObject, inputs: JsonObject): S
     after: side(inputs),
     // A secret inside may have changed as well.
     inexact: keys.filter((key) => mayDifferUnseen(oldInputs[key], inputs[key], named.length > 0)).map((key) => [key]),
-    replacePaths: namesIn(step.replaceReasons ?? step.keys).map((key) => [key]),
+    replacePaths: stringsIn(step.replaceReasons ?? step.keys).map((key) => [key]),
   };
 }
 
@@ -57,7 +55,7 @@ function sidesOf(step: JsonObject, old: Json | undefined, next: Json | undefined
   const state = new NewState(before, inputs);
   for (const { path, kind } of differences) state.apply({ path, removed: kind.startsWith('delete') });
   const forcing = differences.filter(({ kind }) => kind.endsWith('-replace')).map(({ path }) => path);
-  const replacePaths = forcing.length > 0 ? forcing : namesIn(step.replaceReasons ?? step.keys).map((key) => [key]);
+  const replacePaths = forcing.length > 0 ? forcing : stringsIn(step.replaceReasons ?? step.keys).map((key) => [key]);
   return { before, after: state.finish(), inexact: state.inexact, replacePaths };
 }
 
@@ -72,7 +70,7 @@ function readStep(step: JsonObject, name: string): Step {
   }
   const [oldState, newState] = [objectIn(old), objectIn(next)];
   const inputs = objectIn(newState.inputs);
-  const defaulted = namesIn(inputs.__defaults);
+  const defaulted = stringsIn(inputs.__defaults);
   return {
     urn,
     type,

@@ -1,6 +1,6 @@
 import { valueAt } from '../util/attribute-path.ts';
 import { InputError } from '../util/errors.ts';
-import { isJsonObject, objectsIn, stringIn, type Json, type JsonObject } from '../util/json.ts';
+import { isJsonObject, type Json, jsonIn, type JsonObject, objectsIn, stringIn } from '../util/json.ts';
 import { currentMasker } from '../util/masker.ts';
 
 const EXPORT = 'Make one with: pulumi stack export --file stack.json';
@@ -23,10 +23,8 @@ export interface IntegrityProblem {
 }
 
 export function parseStack(text: string, name: string): Stack {
-  let document: Json;
-  try {
-    document = JSON.parse(text) as Json;
-  } catch {
+  const document = jsonIn(text);
+  if (document === undefined) {
     throw new InputError(`${name} is ${text.trim() ? 'not whole JSON' : 'empty'}, so it is no stack export. ${EXPORT}`);
   }
   if (!isJsonObject(document) || !isJsonObject(document.deployment)) {

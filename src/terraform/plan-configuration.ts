@@ -1,7 +1,7 @@
 import type { ProviderVersion } from '../hcl/lock-file.ts';
 import { formatAddress, parseAddress, type ModuleStep, type ResourceAddress } from '../hcl/address.ts';
 import { valueAt, type AttributePath } from '../util/attribute-path.ts';
-import { isJsonObject, objectsIn, stringIn, type Json, type JsonObject } from '../util/json.ts';
+import { isJsonObject, type Json, type JsonObject, objectsIn, stringIn, stringsIn } from '../util/json.ts';
 import { oncePer } from '../util/memo.ts';
 import type { Plan, ResourceChange } from './plan.ts';
 
@@ -36,10 +36,7 @@ export function declarationOf(plan: Plan, address: string): JsonObject | undefin
   return parsed && expressionsOf(plan, parsed);
 }
 
-function referencesOf(expression: Json | undefined): string[] {
-  const references = valueAt(expression, ['references']);
-  return Array.isArray(references) ? references.filter((reference) => typeof reference === 'string') : [];
-}
+const referencesOf = (expression: Json | undefined): string[] => stringsIn(valueAt(expression, ['references']));
 
 /** Changes by their module instance and block, whatever their own key. */
 const pendingByBlock = oncePer((plan: Plan) => {

@@ -22,7 +22,7 @@ const ACTIONS = new Map<string, Action>([
 
 /**
  * Reads the output of `terraform show -json PLANFILE`. Anything else, JSON or not, gives nothing.
- * Half of a plan or more repeats its resources, in parts such as `planned_values`. Those are checked but never built.
+ * Much of a plan repeats its resources, in parts such as `planned_values`. Those are checked but never built.
  */
 export function readPlanJson(bytes: Uint8Array, name: string): Plan | undefined {
   const members = new Map(outlineJson(bytes)?.map((member) => [JSON.parse(decodeText(member.name)) as string, member]));
@@ -38,17 +38,6 @@ function parseMember({ value, mayRound }: Member): Json {
 
 function* parseEach(members: Member[]): Generator<Json> {
   for (const member of members) yield parseMember(member);
-}
-
-/** The same for text that was not UTF-8, or was cut out of a log. */
-export function parsePlanJson(text: string, name: string): Plan | undefined {
-  let document: Json;
-  try {
-    document = parseExactJson(text);
-  } catch {
-    return undefined;
-  }
-  return isJsonObject(document) ? planFromJson(document, name) : undefined;
 }
 
 /** Gives nothing for a document that is no plan. A damaged change is refused when it is read. */

@@ -1,4 +1,4 @@
-import { isJsonObject, stringIn } from '../util/json.ts';
+import { isJsonObject, jsonIn, stringIn } from '../util/json.ts';
 import { logLines, withoutColour } from '../util/log-lines.ts';
 import type { Output } from './plan-text/line-reader.ts';
 
@@ -21,12 +21,7 @@ interface LogRecord {
 
 function jsonRecord(line: string): LogRecord | undefined {
   if (!line.startsWith('{') || !line.includes('"msg"')) return undefined;
-  let record: unknown;
-  try {
-    record = JSON.parse(line);
-  } catch {
-    return undefined;
-  }
+  const record = jsonIn(line);
   if (!isJsonObject(record) || typeof record.msg !== 'string' || typeof record.level !== 'string') return undefined;
   const unit = stringIn(record['working-dir'] ?? record.prefix) ?? '';
   const lines = withoutColour(record.msg).replace(/\n$/, '').split(/\r?\n/);

@@ -4,6 +4,15 @@ export interface JsonObject {
   [key: string]: Json | undefined;
 }
 
+/** Nothing for text that is not JSON. The parser's message is dropped, since it quotes text that may hold secrets. */
+export function jsonIn<Parsed = Json>(text: string, parse: (text: string) => Parsed = JSON.parse): Parsed | undefined {
+  try {
+    return parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

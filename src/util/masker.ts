@@ -1,9 +1,11 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { remembered } from './memo.ts';
 import { shapedSecrets } from './secret-shapes.ts';
-import { DISTINCT_LENGTH, isSecretName, MASK, maskStretches, SecretSet, type Stretch } from './secrets.ts';
+import { DISTINCT_LENGTH, isSecretName, MASK, maskStretches, SecretSet } from './secrets.ts';
+import type { Span } from './span.ts';
 
 /** A password may be `proxmox` or `ubuntu`. Masked inside `proxmox_vm_qemu`, it would be given away. */
-function isPartOfName(text: string, { start, end }: Stretch): boolean {
+function isPartOfName(text: string, { start, end }: Span): boolean {
   if (end - start >= DISTINCT_LENGTH || !/^[a-z]+$/i.test(text.slice(start, end))) return false;
   return /\w[./]?$/.test(text.slice(Math.max(0, start - 2), start)) || /^[./]?\w/.test(text.slice(end, end + 2));
 }
@@ -45,14 +47,14 @@ export class Masker extends SecretSet {
     }
   }
 
-  override find(text: string): Stretch[] {
+  override find(text: string): Span[] {
     this.catchUp();
     return super.find(text);
   }
 
   /** The places of known values in running text. */
-  knownIn(text: string): Stretch[] {
-    const isInMask = ({ start, end }: Stretch): boolean =>
+  knownIn(text: string): Span[] {
+    const isInMask = ({ start, end }: Span): boolean =>
       text.slice(Math.max(0, end - MASK.length), start + MASK.length).includes(MASK);
     return this.find(text).filter((found) => !isPartOfName(text, found) && !isInMask(found));
   }
@@ -60,12 +62,7 @@ export class Masker extends SecretSet {
   /** Masks by value and by shape. Call it before escaping or cutting a text. */
   mask(text: string): string {
     this.catchUp();
-    let masked = this.masked.get(text);
-    if (masked === undefined) {
-      masked = maskStretches(text, [...this.knownIn(text), ...shapedSecrets(text)]);
-      this.masked.set(text, masked);
-    }
-    return masked;
+    return remembered(this.masked, text, () => maskStretches(text, [...this.knownIn(text), ...shapedSecrets(text)]));
   }
 
   private catchUp(): void {

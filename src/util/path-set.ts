@@ -1,4 +1,5 @@
 import type { AttributePath } from './attribute-path.ts';
+import { remembered } from './memo.ts';
 
 /** Paths as a tree, so that a look-up takes no longer for there being many. */
 export class PathSet {
@@ -12,11 +13,7 @@ export class PathSet {
   add(path: AttributePath, depth = 0): void {
     const step = path[depth];
     if (step === undefined) this.isMember = true;
-    else {
-      const child = this.children.get(step) ?? new PathSet();
-      this.children.set(step, child);
-      child.add(path, depth + 1);
-    }
+    else remembered(this.children, step, () => new PathSet()).add(path, depth + 1);
   }
 
   /** Whether `path` is a member or lies under one. */

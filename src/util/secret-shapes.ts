@@ -1,4 +1,5 @@
-import { MASK, type Stretch } from './secrets.ts';
+import { MASK } from './secrets.ts';
+import type { Span } from './span.ts';
 
 const WORD = String.raw`(?:passw(?:or)?[dt]|passphrase|kennwort|secret|token|credential)\w{0,30}|(?<![a-z])(?:pass|pwd?|psk|otp|osk)(?![a-z])|(?:api|access|private|auth|license)[ _-]?keys?|AuthCookie`;
 const NAME = String.raw`(?:${WORD}|(?:ssh|_)keys?|_headers|(?<=[?&])(?:key|sig|signature))`;
@@ -41,8 +42,8 @@ const LOOSE_SHAPES = [
 const STAND_IN =
   /^\\?["']?(?:(?:var|local|each|data|module|self)\.[\w.*[\]"-]+|\$\{[^{}]*\}|null|true|false|VALUE|SECRET|…|\.{3}|\*+|\[\]|\{)?\\?["']?$|^[a-z\d]+\((?:var|local|each|…)/;
 
-function stretchesOf(text: string, shapes: readonly RegExp[]): Stretch[] {
-  const found: Stretch[] = [];
+function stretchesOf(text: string, shapes: readonly RegExp[]): Span[] {
+  const found: Span[] = [];
   for (const shape of shapes) {
     shape.lastIndex = 0;
     for (let match; (match = shape.exec(text));) {
@@ -54,12 +55,12 @@ function stretchesOf(text: string, shapes: readonly RegExp[]): Stretch[] {
 }
 
 /** The parts of any text that are shaped like a secret. */
-export function shapedSecrets(text: string): Stretch[] {
+export function shapedSecrets(text: string): Span[] {
   return stretchesOf(text, SHAPES);
 }
 
 /** The same for text that a person wrote, where a word such as "password" also gives away the rest of its line. */
-export function suspectedSecrets(text: string): Stretch[] {
+export function suspectedSecrets(text: string): Span[] {
   return stretchesOf(text, [...SHAPES, ...LOOSE_SHAPES]);
 }
 

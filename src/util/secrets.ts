@@ -1,25 +1,16 @@
 import { exactDigits } from './exact-json.ts';
+import { goJsonString } from './go-string.ts';
 import { isJsonObject, type Json } from './json.ts';
+import { oncePerValue } from './memo.ts';
+import { type Span, splice, textOf } from './span.ts';
 
 export const MASK = '(sensitive value)';
 
-/** Where a secret stands in a text. */
-export interface Stretch {
-  start: number;
-  end: number;
-}
-
 const SECRET_NAME =
   /passw|passphrase|secret|token|credential|(?:^|[_-]|ssh|private|api|auth|access)keys?(?:$|_pem|_openssh)|(?:^|[_-])(?:pass|pwd?|psk|otp|ticket|authorization|conn_str|connection_string)$/i;
-/** A cache of the pattern's answers. It holds names, and no values. */
-const secretNames = new Map<string, boolean>();
 
 /** Whether an attribute or variable is named like a password, a key or a token. Providers forget to mark some. */
-export function isSecretName(name: string): boolean {
-  let secret = secretNames.get(name);
-  if (secret === undefined) secretNames.set(name, (secret = SECRET_NAME.test(name)));
-  return secret;
-}
+export const isSecretName = oncePerValue((name: string) => SECRET_NAME.test(name));
 
 /** Most of a guest, and nearly all of a mirror, is values that hold no text. */
 export function holdsNothing(value: Json | undefined): boolean {
@@ -29,19 +20,19 @@ export function holdsNothing(value: Json | undefined): boolean {
 /** Puts one mask in the place of stretches that touch or overlap. `maskOf` is given the text that it replaces. */
 export function maskStretches(
   text: string,
-  stretches: readonly Stretch[],
+  stretches: readonly Span[],
   maskOf: (secret: string) => string = () => MASK,
 ): string {
-  const merged: Stretch[] = [];
+  const merged: Span[] = [];
   for (const { start, end } of stretches.toSorted((one, other) => one.start - other.start)) {
     const last = merged.at(-1);
     if (last && start <= last.end) last.end = Math.max(last.end, end);
     else merged.push({ start, end });
   }
-  const pieces = merged.map(
-    ({ start, end }, at) => text.slice(merged[at - 1]?.end ?? 0, start) + maskOf(text.slice(start, end)),
+  return splice(
+    text,
+    merged.map((span) => ({ ...span, text: maskOf(textOf(span, text)) })),
   );
-  return pieces.join('') + text.slice(merged.at(-1)?.end ?? 0);
 }
 
 /** Anything shorter would match ordinary words and numbers, so it is only recognised as a whole value. */
@@ -73,7 +64,7 @@ function spellingsOf(secret: string): string[] {
   return [
     ...spellings,
     ...[quoted, escaped(quoted), quoted.replace(/([$%])\{/g, '$1$1{')],
-    quoted.replace(/[<>&]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`),
+    goJsonString(secret).slice(1, -1),
     ...[inUrl, new URLSearchParams([['', secret]]).toString().slice(1)],
     ...lines.filter((line) => line.length >= DISTINCT_LENGTH),
   ];
@@ -136,10 +127,10 @@ export class SecretSet {
   }
 
   /** Every place of a secret, however the text is wrapped. */
-  find(text: string): Stretch[] {
+  find(text: string): Span[] {
     if (this.lengths.size === 0) return [];
     const flat = text.replace(GAP, ' ');
-    const found: Stretch[] = [];
+    const found: Span[] = [];
     for (let index = 0, hash = 0; index < flat.length; index++) {
       hash = roll(hash, flat.charCodeAt(index));
       const start = index + 1 - SHORTEST_SOUGHT;

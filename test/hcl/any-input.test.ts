@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { evaluate } from '../../src/hcl/evaluate.ts';
-import { loadLibrariesFor } from '../../src/hcl/functions/libraries.ts';
 import { initParser, parseExpression, parseFile } from '../../src/hcl/parse.ts';
 import { isKnown } from '../../src/hcl/value.ts';
 import { InputError } from '../../src/util/errors.ts';
@@ -14,7 +13,7 @@ const expressions = table
   .split('\n')
   .map((line) => line.replaceAll('¶', '\n'));
 
-beforeAll(() => Promise.all([initParser(), loadLibrariesFor(table)]));
+beforeAll(initParser);
 
 test('damaged HCL is refused with its place, or evaluates', () => {
   const debris = fc.constantFrom('', '"', '${', '%{', '}', '[', ')', '\n', '#', '/*', '<<E\n', '\\', '.', '\0', '😀');

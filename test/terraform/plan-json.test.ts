@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parsePlanJson, readPlanJson } from '../../src/terraform/plan-json.ts';
+import { planFromJson, readPlanJson } from '../../src/terraform/plan-json.ts';
+import { parseExactJson } from '../../src/util/exact-json.ts';
 import { casesIn, recording } from '../support/folders.ts';
 import { entry, lintJson, planJson, readPlan } from '../support/made-plans.ts';
 
@@ -10,7 +11,7 @@ test.each(recorded)('skipping the unused parts of %s loses nothing', (name) => {
   const bytes = readFileSync(recording('core', name, 'plan.json'));
   const plan = readPlanJson(bytes, name);
   expect(plan.changes).toHaveLength(JSON.parse(bytes.toString()).resource_changes?.length ?? 0);
-  expect(plan).toEqual(parsePlanJson(bytes.toString(), name));
+  expect(plan).toEqual(planFromJson(parseExactJson(bytes.toString()), name));
 });
 
 test('a key inside a skipped part is not taken for the top-level one', () => {

@@ -1,3 +1,5 @@
+import { oncePer } from '../../util/memo.ts';
+
 /** The lines of an expression's text after the first, with the heredoc that each lies in. */
 interface Line {
   text: string;
@@ -37,15 +39,7 @@ export function indentRest(text: string, indent: string): string {
 
 /** Takes `indent` off every line but the first, without changing the value. */
 export function dedentRest(text: string, indent: string): string {
-  const shiftable = new Map<string[], boolean>();
-  const canShift = (lines: string[]): boolean => {
-    if (!shiftable.has(lines))
-      shiftable.set(
-        lines,
-        lines.every((line) => !line.trim() || line.startsWith(indent)),
-      );
-    return shiftable.get(lines) === true;
-  };
+  const canShift = oncePer((lines: string[]) => lines.every((line) => !line.trim() || line.startsWith(indent)));
   return shiftLines(text, ({ text: line, heredoc }) =>
     line.startsWith(indent) && (!heredoc || canShift(heredoc.lines)) ? line.slice(indent.length) : line,
   );

@@ -4,7 +4,7 @@ import { MASK, maskStretches } from '../../util/secrets.ts';
 import { parseFile } from '../parse.ts';
 import { secretExpressionsIn } from '../secrets.ts';
 import type { Body, Expression, Span } from '../syntax.ts';
-import { childrenOf } from '../walk.ts';
+import { argumentsWithin, childrenOf } from '../walk.ts';
 
 /** Line comments that follow each other are one, since a setting that was commented out may span them. */
 const COMMENT = /\/\*[^]*?\*\/|(?:#|\/\/).*(?:\r?\n[ \t]*(?:#|\/\/).*)*/g;
@@ -23,12 +23,9 @@ function writtenValues(expression: Expression): Span[] {
 const stringsOf = (expression: Expression): Expression[] =>
   isString(expression) ? [expression] : childrenOf(expression).flatMap(stringsOf);
 
-const stringsIn = ({ items }: Body): Expression[] =>
-  items.flatMap((item) => (item.kind === 'block' ? stringsIn(item) : stringsOf(item.expression)));
-
 /** The parts of a file that are not code: the insides of its strings, and its comments. */
 function freeText(text: string, body: Body): Span[] {
-  const strings = stringsIn(body);
+  const strings = argumentsWithin(body).flatMap(stringsOf);
   const code = maskStretches(text, strings, (string) => '"'.repeat(string.length));
   return [
     ...strings.map(({ start, end }) => (text[start] === '"' ? { start: start + 1, end: end - 1 } : { start, end })),

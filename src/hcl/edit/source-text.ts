@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from '../../util/json.ts';
+import { splice, type Splice } from '../../util/span.ts';
 import { unicodeEscape } from '../../util/unicode-escape.ts';
 import { parseExpression } from '../parse.ts';
 import type { Expression } from '../syntax.ts';
@@ -73,9 +74,8 @@ export function sourceOf(text: string, part: Pick<Expression, 'start' | 'end'>):
 export function mapResults(text: string, edit: (result: string) => string): string {
   const expression = parseExpression(text);
   if (expression.kind !== 'conditional') return edit(text);
-  const editOne = (all: string, part: Expression): string =>
-    all.slice(0, part.start) + mapResults(sourceOf(all, part), edit) + all.slice(part.end);
-  return [expression.whenFalse, expression.whenTrue].reduce(editOne, text);
+  const edited = (part: Expression): Splice => ({ ...part, text: mapResults(sourceOf(text, part), edit) });
+  return splice(text, [expression.whenFalse, expression.whenTrue].map(edited));
 }
 
 /** A piece of a string: fixed text, or the source of an expression. */

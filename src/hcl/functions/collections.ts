@@ -1,3 +1,4 @@
+import { compareStrings } from '../../util/go-string.ts';
 import { oncePer } from '../../util/memo.ts';
 import { calculate, compareNumbers, type Numeric } from '../arithmetic.ts';
 import { asInteger, asKnown, asList, asNumeric, asObject, asSequence, asString, elementOf } from '../convert.ts';
@@ -5,7 +6,7 @@ import { areEqual, distinct } from '../equality.ts';
 import { INVALID, mayFail, required, UNKNOWABLE } from '../failure.ts';
 import { convert, elementsAs } from '../type-conversion.ts';
 import { ANY, BOOL, collectionType, elementType, NUMBER, STRING, type Type, unify, UNSURE } from '../types.ts';
-import { compareStrings, declaredTypeOf, isNull, isObject, isPartial, Loose, nullOf, sortedEntries } from '../value.ts';
+import { declaredTypeOf, isNull, isObject, isPartial, Loose, nullOf, sortedEntries } from '../value.ts';
 import { typed, typeOf, UNKNOWN, type Value, type ValueObject } from '../value.ts';
 import { spend } from '../work.ts';
 import { charactersOf, stringList, stringsIn } from './strings.ts';

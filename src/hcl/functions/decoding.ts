@@ -49,7 +49,8 @@ function plainScalar(text: string): Value {
   return isOdd ? UNKNOWN : composed(text);
 }
 
-function fromYaml(document: Document, yaml: NonNullable<typeof libraries.yaml>): Value {
+function fromYaml(document: Document): Value {
+  const yaml = libraries.yaml();
   const anchors = new Map<string, Value>();
 
   function read(node: unknown): Value {
@@ -84,15 +85,15 @@ function fromYaml(document: Document, yaml: NonNullable<typeof libraries.yaml>):
 }
 
 function yamldecode(value: Value): Value {
-  const [text, { yaml }] = [asString(value), libraries];
+  const text = asString(value);
   spend(200 + 2 * text.length);
   // YAML 1.1 ends a line at more characters, and allows fewer.
-  if (!yaml || /[^\t\n\r -~\xa0-\u2027\u202a-\ufffd]/.test(text)) throw UNKNOWABLE;
-  const document = yaml.parseDocument(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
+  if (/[^\t\n\r -~\xa0-\u2027\u202a-\ufffd]/.test(text)) throw UNKNOWABLE;
+  const document = libraries.yaml().parseDocument(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
   if (document.errors.length > 0 || document.contents === null) throw UNKNOWABLE;
   // Terraform's parser is stricter about tabs and directives.
   if (/\t|^%/m.test(text)) mayFail();
-  return fromYaml(document, yaml);
+  return fromYaml(document);
 }
 
 const CSV_FIELD = /(?:"((?:[^"]|"")*)"|([^",\n]*))(,|\n|$)/y;

@@ -1,7 +1,7 @@
-import { unicodeEscape } from '../../util/unicode-escape.ts';
+import { goJsonString } from '../../util/go-string.ts';
 import { asKnown, asString } from '../convert.ts';
 import { UNKNOWABLE } from '../failure.ts';
-import { isNull, isObject, sortedEntries, Special, UNKNOWN, type Value } from '../value.ts';
+import { isNull, isObject, sortedEntries, Special, type Value } from '../value.ts';
 import { spend, spendOnText } from '../work.ts';
 import { libraries } from './libraries.ts';
 import type { FunctionTable } from './table.ts';
@@ -18,13 +18,13 @@ export function encodeJson(value: Value): string {
   }
   if (typeof value !== 'string') return asString(value);
   spendOnText(value.length);
-  return JSON.stringify(value).replace(/[<>&\u2028\u2029]/g, unicodeEscape);
+  return goJsonString(value);
 }
 
 const hash =
   (algorithm: string) =>
   (text: Value): Value =>
-    libraries.crypto?.createHash(algorithm).update(asString(text)).digest('hex') ?? UNKNOWN;
+    libraries.crypto().createHash(algorithm).update(asString(text)).digest('hex');
 
 export const ENCODING_FUNCTIONS: FunctionTable = {
   base64encode: (text) => Buffer.from(asString(text)).toString('base64'),

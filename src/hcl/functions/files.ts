@@ -3,8 +3,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { posix, resolve } from 'node:path';
 import { readBytes } from '../../files/read.ts';
-import { InputError } from '../../util/errors.ts';
-import { oncePer } from '../../util/memo.ts';
+import { unlessRefused } from '../../util/errors.ts';
+import { oncePer, oncePerValue, remembered } from '../../util/memo.ts';
 import { asObject, asString, composed } from '../convert.ts';
 import { setOf } from '../equality.ts';
 import { INVALID, mayFail, UNKNOWABLE } from '../failure.ts';
@@ -14,7 +14,7 @@ import type { Sources } from '../sources.ts';
 import type { Expression } from '../syntax.ts';
 import { STRING } from '../types.ts';
 import type { Value } from '../value.ts';
-import { childrenOf } from '../walk.ts';
+import { variablesIn } from '../walk.ts';
 import { spend, spendOnText } from '../work.ts';
 import { libraries } from './libraries.ts';
 import type { FunctionTable } from './table.ts';
@@ -34,43 +34,34 @@ function pathexpand(value: Value): string {
 const MARKER = 'END_OF_TEMPLATE_FILE';
 /** A heredoc needs a last line end. This tag keeps it apart from the template's own last characters. */
 const PADDING = '.${0}\n';
-const templates = new Map<string, Expression>();
 
-function parseTemplate(text: string): Expression {
-  let template = templates.get(text);
-  if (!template) {
-    spend(1000 + 8 * text.length);
-    const heredoc = parseExpression(`<<${MARKER}\n${text.replace(/^\ufeff/, '')}${PADDING}${MARKER}`);
-    const parts = heredoc.kind === 'template' ? heredoc.parts.slice(0, -2) : [];
-    const last = parts.pop();
-    if (last?.kind !== 'text') throw UNKNOWABLE;
-    if (last.end - last.start > 1) parts.push({ ...last, value: last.value.slice(0, -1) });
-    templates.set(text, (template = { kind: 'template', start: 0, end: text.length, parts, heredoc: true }));
-  }
-  return template;
-}
+const parseTemplate = oncePerValue((text: string): Expression => {
+  spend(1000 + 8 * text.length);
+  const heredoc = parseExpression(`<<${MARKER}\n${text.replace(/^\ufeff/, '')}${PADDING}${MARKER}`);
+  const parts = heredoc.kind === 'template' ? heredoc.parts.slice(0, -2) : [];
+  const last = parts.pop();
+  if (last?.kind !== 'text') throw UNKNOWABLE;
+  if (last.end - last.start > 1) parts.push({ ...last, value: last.value.slice(0, -1) });
+  return { kind: 'template', start: 0, end: text.length, parts, heredoc: true };
+});
 
 /** The names that a template needs. Those that a loop of its own binds anywhere are left out. */
 const namesNeededBy = oncePer((template: Expression): string[] => {
   const bound = new Set<unknown>();
   JSON.stringify(template, (key, value: unknown) => (/^(key|value)Name$/.test(key) && bound.add(value), value));
-  const namesIn = (inner: Expression): string[] =>
-    inner.kind === 'variable' ? [inner.name] : childrenOf(inner).flatMap(namesIn);
-  return [...new Set(namesIn(template))].filter((name) => !bound.has(name));
+  return variablesIn(template).filter((name) => !bound.has(name));
 });
 
 const textsOf = oncePer<Sources, Map<string, string | undefined>>(() => new Map());
 
 /** Unlike a source file, one that a function reads keeps its byte order mark, and must be UTF-8. */
 function exactText(sources: Sources, path: string): string | undefined {
-  const texts = textsOf(sources);
-  if (!texts.has(path)) {
+  return remembered(textsOf(sources), path, () => {
     spend(500);
     const text = sources.read(path);
     const bytes = text !== undefined && existsSync(path) ? readBytes(path) : Buffer.from(text ?? '');
-    texts.set(path, text !== undefined && isUtf8(bytes) ? bytes.toString() : undefined);
-  }
-  return texts.get(path);
+    return text !== undefined && isUtf8(bytes) ? bytes.toString() : undefined;
+  });
 }
 
 /** Patterns that fast-glob reads as Terraform does, and that cannot take it long: `*`, `**`, `?`, `[a-z]`, `{a,b}`. */
@@ -80,14 +71,14 @@ function isPlainPattern(pattern: string): boolean {
 }
 
 function fileset(dir: string, pattern: string, sources: Sources): Value {
-  if (!libraries.glob || !isPlainPattern(pattern) || sources.list(dir).length === 0) throw UNKNOWABLE;
+  if (!isPlainPattern(pattern) || sources.list(dir).length === 0) throw UNKNOWABLE;
   const countingReaddir = ((...values: Parameters<typeof readdirSync>) => {
     const entries = readdirSync(...values);
     spend(500 + 50 * entries.length);
     return entries;
   }) as typeof readdirSync;
   try {
-    const paths = libraries.glob.sync(posix.normalize(pattern), {
+    const paths = libraries.glob().sync(posix.normalize(pattern), {
       cwd: dir,
       dot: true,
       extglob: false,
@@ -103,13 +94,9 @@ function fileset(dir: string, pattern: string, sources: Sources): Value {
 export function fileFunctions({ root, compute }: FileAccess): FunctionTable {
   /** A file that is missing or unreadable here may be there where Terraform runs, so it is unknown and no error. */
   function unlessUnreadable<Result>(read: (files: RootEnvironment['files']) => Result | undefined): Result {
-    try {
-      const result = root && read(root.files);
-      if (result !== undefined) return result;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-    }
-    throw UNKNOWABLE;
+    const result = root && unlessRefused(() => read(root.files));
+    if (result === undefined) throw UNKNOWABLE;
+    return result;
   }
 
   const file = (path: Value): string =>

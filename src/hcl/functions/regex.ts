@@ -1,6 +1,7 @@
 import type { RE2JS } from 're2js';
+import { oncePerValue } from '../../util/memo.ts';
 import { asString } from '../convert.ts';
-import { INVALID, required, UNKNOWABLE } from '../failure.ts';
+import { INVALID, required } from '../failure.ts';
 import { collectionType, objectType, STRING, tupleType } from '../types.ts';
 import { nullOf, typed, type Value } from '../value.ts';
 import { spend, spendOnText } from '../work.ts';
@@ -9,19 +10,15 @@ import type { FunctionTable } from './table.ts';
 
 type Matcher = ReturnType<RE2JS['matcher']>;
 
-const compiled = new Map<string, RE2JS>();
-
-function compile(source: string): RE2JS {
-  if (!libraries.re2) throw UNKNOWABLE;
-  if (!compiled.has(source)) spend(1000 + 100 * source.length);
+const compile = oncePerValue((source: string): RE2JS => {
+  const { RE2JS } = libraries.re2();
+  spend(1000 + 100 * source.length);
   try {
-    const pattern = compiled.get(source) ?? libraries.re2.RE2JS.compile(source);
-    compiled.set(source, pattern);
-    return pattern;
+    return RE2JS.compile(source);
   } catch {
     throw INVALID;
   }
-}
+});
 
 /** Go skips an empty match that touches the match before it. */
 function* matchesOf(pattern: RE2JS, text: string): Generator<Matcher> {

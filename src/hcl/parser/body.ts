@@ -1,5 +1,6 @@
+import { textOf } from '../../util/span.ts';
 import type { Item } from '../syntax.ts';
-import { childOfType, childrenOfType, type ConcreteNode, textOf, Unreadable } from './concrete-tree.ts';
+import { childOfType, childrenOfType, type ConcreteNode, Unreadable } from './concrete-tree.ts';
 import { readExpression, readQuoted } from './expression.ts';
 
 function readItem(node: ConcreteNode, text: string): Item {

@@ -12,13 +12,11 @@ export interface ConcreteNode extends Span {
 
 /** Text that the grammar does not match, or that only the grammar accepts. */
 export class Unreadable extends Error {
-  readonly offset: number;
-  readonly reason?: string;
-
-  constructor(offset: number, reason?: string) {
+  constructor(
+    readonly offset: number,
+    readonly reason?: string,
+  ) {
     super();
-    this.reason = reason;
-    this.offset = offset;
   }
 }
 
@@ -118,8 +116,4 @@ export function childOfType(node: ConcreteNode, type: string, position: number =
   const child = childrenOfType(node, type).at(position);
   if (!child) throw new Unreadable(node.start);
   return child;
-}
-
-export function textOf(span: Span, text: string): string {
-  return text.slice(span.start, span.end);
 }

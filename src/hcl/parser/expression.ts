@@ -1,6 +1,7 @@
+import { textOf } from '../../util/span.ts';
 import { fitsNumber } from '../arithmetic.ts';
 import type { BinaryOperator, Expression, ForClause, Span, TemplatePart, TraversalStep } from '../syntax.ts';
-import { childOfType, childrenOfType, type ConcreteNode, textOf, Unreadable } from './concrete-tree.ts';
+import { childOfType, childrenOfType, type ConcreteNode, Unreadable } from './concrete-tree.ts';
 import { resolveTexts, type TemplateForm, unescapeQuoted } from './template-text.ts';
 
 const KEYWORDS: Record<string, boolean | null> = { true: true, false: false, null: null };

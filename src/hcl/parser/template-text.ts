@@ -1,22 +1,16 @@
+import { textOf } from '../../util/span.ts';
+import { unescaped } from '../escapes.ts';
 import type { Span } from '../syntax.ts';
 import { Unreadable } from './concrete-tree.ts';
 
 export type TemplateForm = 'quoted' | 'heredoc' | 'indented heredoc';
 
-const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
-const QUOTED_ESCAPE = /\\(?:u([\dA-Fa-f]{4})|U([\dA-Fa-f]{8})|(.))|([$%])\4\{/g;
-const MAX_CODE_POINT = 0x10ffff;
+const BEYOND_UNICODE = /\\U(?!000|0010)[\dA-Fa-f]{8}/;
 
-export function unescapeQuoted({ start, end }: Span, text: string): string {
-  const raw = text.slice(start, end);
-  if (raw.includes('\n')) throw new Unreadable(start);
-  return raw.replace(QUOTED_ESCAPE, (_, ...[short, long, character, introducer]: (string | undefined)[]) => {
-    if (introducer) return `${introducer}{`;
-    if (character) return ESCAPED[character] ?? character;
-    const codePoint = parseInt(short ?? long ?? '', 16);
-    if (codePoint > MAX_CODE_POINT) throw new Unreadable(start);
-    return String.fromCodePoint(codePoint);
-  });
+export function unescapeQuoted(span: Span, text: string): string {
+  const raw = textOf(span, text);
+  if (raw.includes('\n') || BEYOND_UNICODE.test(raw.replaceAll('\\\\', '.'))) throw new Unreadable(span.start);
+  return unescaped(raw);
 }
 
 /** HCL reads a heredoc line by line, so a strip marker reaches no further than one line. */

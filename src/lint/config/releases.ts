@@ -6,6 +6,7 @@ import { loadSchema, type BlockSchema, type ProviderSchema } from '../../provide
 import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import type { JsonObject } from '../../util/json.ts';
+import { remembered } from '../../util/memo.ts';
 import { pinnedRelease, withinConstraints, type ReleaseEvidence } from '../releases.ts';
 
 export interface ReleaseSchemas {
@@ -24,9 +25,7 @@ interface Written {
 const loaded = new Map<string, Promise<ProviderSchema>>();
 
 function schemaOf(release: Release): Promise<ProviderSchema> {
-  const schema = loaded.get(release.version) ?? loadSchema(release);
-  loaded.set(release.version, schema);
-  return schema;
+  return remembered(loaded, release.version, () => loadSchema(release));
 }
 
 async function withSchemas(release: Release): Promise<ReleaseSchemas> {
@@ -72,14 +71,12 @@ export async function releasesFor(
   const admitted = withinConstraints(releasesWithNames(provider, resources), evidence.constraints ?? []);
   const candidates = await Promise.all(admitted.map(withSchemas));
   const counts = new Map<string, number>();
-  const schemaErrorCount = ({ release, nearest }: ReleaseSchemas): number => {
-    const { version } = nearestRecorded(release);
-    const count =
-      counts.get(version) ??
-      resources.flatMap(({ type, values }) => schemaErrorsOf(values, [nearest(type) ?? []].flat())).length;
-    counts.set(version, count);
-    return count;
-  };
+  const schemaErrorCount = ({ release, nearest }: ReleaseSchemas): number =>
+    remembered(
+      counts,
+      nearestRecorded(release).version,
+      () => resources.flatMap(({ type, values }) => schemaErrorsOf(values, [nearest(type) ?? []].flat())).length,
+    );
   const fewest = Math.min(...candidates.map(schemaErrorCount));
   const fitting = candidates.filter((candidate) => schemaErrorCount(candidate) === fewest);
   // Terraform installs a release candidate only for a constraint that names it.

@@ -5,7 +5,7 @@ import { markRead, type Output } from '../../terraform/plan-text/line-reader.ts'
 import type { Plan } from '../../terraform/plan.ts';
 import { InputError } from '../../util/errors.ts';
 import { parseExactJson } from '../../util/exact-json.ts';
-import { isJsonObject, type JsonObject } from '../../util/json.ts';
+import { isJsonObject, jsonIn, type JsonObject } from '../../util/json.ts';
 import { explainDocument } from './not-a-plan.ts';
 
 /** How plan JSON, the events of either program, and a Pulumi preview begin. */
@@ -25,14 +25,10 @@ export function plansInDocuments(documents: readonly JsonObject[], name: string)
   return [...previews, ...plans];
 }
 
-/** Gives nothing for text that is not one JSON object. The parser's own message would quote the text. */
+/** Gives nothing for text that is not one JSON object. */
 export function parseDocument(text: string): JsonObject | undefined {
-  try {
-    const document = parseExactJson(text);
-    return isJsonObject(document) ? document : undefined;
-  } catch {
-    return undefined;
-  }
+  const document = jsonIn(text, parseExactJson);
+  return isJsonObject(document) ? document : undefined;
 }
 
 /** The documents that a log holds among other lines, each on one line or indented as by `jq`. */

@@ -1,5 +1,5 @@
 import { decodeText } from '../../files/read.ts';
-import { parsePlanJson, readPlanJson } from '../../terraform/plan-json.ts';
+import { readPlanJson } from '../../terraform/plan-json.ts';
 import type { Plan } from '../../terraform/plan.ts';
 
 const ZIP_SIGNATURE = [0x50, 0x4b, 0x03, 0x04];
@@ -13,8 +13,5 @@ const isZip = (bytes: Uint8Array): boolean => ZIP_SIGNATURE.every((byte, index) 
 export async function parsePlans(bytes: Uint8Array, name: string): Promise<Plan[]> {
   if (isZip(bytes)) return [(await import('../../terraform/plan-file/read.ts')).readPlanFile(bytes, name)];
   const direct = readPlanJson(bytes, name);
-  if (direct) return [direct];
-  const text = decodeText(bytes);
-  const plan = parsePlanJson(text, name);
-  return plan ? [plan] : (await import('./text.ts')).plansInText(text, name);
+  return direct ? [direct] : (await import('./text.ts')).plansInText(decodeText(bytes), name);
 }

@@ -52,7 +52,7 @@ function plansInLog(text: string, name: string): Plan[] {
   return plans;
 }
 
-/** Reads any text that is not one document of plan JSON. */
+/** Reads any text that is not one document of plan JSON in UTF-8. */
 export function plansInText(text: string, name: string): Plan[] {
   const document = parseDocument(text);
   if (!document) return plansInLog(text, name);

@@ -1,5 +1,4 @@
 import type { Configuration } from '../../hcl/configuration.ts';
-import { loadLibrariesFor } from '../../hcl/functions/libraries.ts';
 import { GRANT_AUDIT, withoutAskingAgain } from '../../pve/facts.ts';
 import { formatRelease, type Release } from '../../providers/releases.ts';
 import { formatAddress, type ResourceAddress } from '../../hcl/address.ts';
@@ -152,8 +151,6 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
     { blockers: [], notes: [...releaseNotes(request, found), ...unlistedGuests(request, found)] },
     { blockers: found.unsettled, notes: [] },
   ];
-  // Steps write expressions with regex(), and must be able to work out their values.
-  if (workspaces.some(({ configuration }) => configuration)) await loadLibrariesFor('regex()');
   const drafts = new Drafts();
   const edits = editBlocks(request, found, drafts);
   const instances = migrateInstances(request, found.routed, edits, remarks);

@@ -9,6 +9,7 @@ import type { Expression } from '../../hcl/syntax.ts';
 import { toJson, type Value } from '../../hcl/value.ts';
 import type { AttributePath } from '../../util/attribute-path.ts';
 import type { Json, JsonObject } from '../../util/json.ts';
+import { remembered } from '../../util/memo.ts';
 import type { Instance } from './route.ts';
 
 /** What all the sites of one instance share. */
@@ -45,9 +46,7 @@ export class Site {
   }
 
   #parse(text: string): Expression {
-    const expression = this.root.parsed.get(text) ?? parseExpression(text);
-    this.root.parsed.set(text, expression);
-    return expression;
+    return remembered(this.root.parsed, text, parseExpression);
   }
 
   /** The value of an expression here, or nothing if it is not known. */

@@ -6,6 +6,7 @@ import { withAttributesAsBlocks, type BlockSchema, type ProviderSchema } from '.
 import { isFrom, isUpTo } from '../../providers/span.ts';
 import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
 import { formatAddress } from '../../hcl/address.ts';
+import { remembered } from '../../util/memo.ts';
 import type { Declared } from './config/hcl-drafts.ts';
 import { admitsVersion, releaseOfHcl } from './config/requirements.ts';
 import { describeInstance, type Routed, type Workspace } from './instances.ts';
@@ -129,8 +130,7 @@ export function survey(request: Request): Survey {
       guessSource(configuration, route.from)
     );
   };
-  const use = (route: Route): Release =>
-    sources.get(route) ?? (sources.set(route, sourceOf(route)).get(route) as Release);
+  const use = (route: Route): Release => remembered(sources, route, sourceOf);
 
   const declared = new Map<string, Declared>();
   const declare = (resource: ResourceInstance, route: Route, way: ResourceRoute): Declared => {

@@ -3,7 +3,8 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { readBytes } from '../../files/read.ts';
 import { withScratch } from '../../files/scratch.ts';
 import { fileStore, type Store } from '../../files/store.ts';
-import { InputError } from '../../util/errors.ts';
+import { InputError, unlessRefused } from '../../util/errors.ts';
+import { jsonIn } from '../../util/json.ts';
 import { errorsOf } from '../diagnostics.ts';
 import { whilePrompting, type RunResult } from '../process.ts';
 import { findProgram } from '../program.ts';
@@ -12,15 +13,6 @@ const HELD = /resource temporarily unavailable|Lock Info:/;
 
 function lockedError(path: string, advice: string = ''): InputError {
   return new InputError(`${path} is locked by a run of Terraform or OpenTofu. Try again when that has ended${advice}.`);
-}
-
-function isJson(path: string): boolean {
-  try {
-    JSON.parse(readBytes(path).toString());
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /**
@@ -40,7 +32,7 @@ async function whileLocked<Result>(path: string, dir: string, work: () => Promis
   function otherwise(result: RunResult): Promise<Result> {
     if (HELD.test(result.stderr)) throw lockedError(path);
     // No run can start on a file that is torn, or in another encoding.
-    if (!isJson(path)) return work();
+    if (jsonIn(unlessRefused(() => readBytes(path).toString()) ?? '') === undefined) return work();
     throw new InputError(`${program?.name} could not lock ${path}:\n${errorsOf(result)}`);
   }
   return withScratch((scratch) => {

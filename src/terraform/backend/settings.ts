@@ -6,7 +6,7 @@ import { constantOf } from '../../hcl/settings.ts';
 import type { Block } from '../../hcl/syntax.ts';
 import { attributesOf, blocksOf } from '../../hcl/walk.ts';
 import { InputError } from '../../util/errors.ts';
-import { isJsonObject, objectsIn, stringIn, type Json, type JsonObject } from '../../util/json.ts';
+import { isJsonObject, type Json, jsonIn, type JsonObject, objectsIn, stringIn } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
 import { cliArgs, flagsIn } from '../../hcl/cli-args.ts';
 import { UnsettledBackend } from './unsettled.ts';
@@ -35,12 +35,8 @@ export function pointerPathOf(dataDir: string): string {
 }
 
 export function parseJsonFile(path: string, text: string): JsonObject {
-  try {
-    const value = JSON.parse(text) as Json;
-    if (isJsonObject(value)) return value;
-  } catch {
-    // The parser's message quotes the text, which may hold credentials.
-  }
+  const value = jsonIn(text);
+  if (isJsonObject(value)) return value;
   throw new InputError(`${path} is not a JSON object, so the backend is not known. Mend it, or run init again.`);
 }
 

@@ -1,5 +1,6 @@
 import { PbfReader } from 'pbf';
 import { decodeText } from '../../files/read.ts';
+import { remembered } from '../../util/memo.ts';
 
 const VARINT = 0;
 const LENGTH_DELIMITED = 2;
@@ -13,11 +14,8 @@ export class Message {
     const reader = new PbfReader(bytes);
     for (let field = reader.nextField(); field !== 0; field = reader.nextField()) {
       if (reader.type === VARINT) this.numbers.set(field, reader.readVarint());
-      else if (reader.type === LENGTH_DELIMITED) {
-        const chunks = this.chunks.get(field) ?? [];
-        this.chunks.set(field, chunks);
-        chunks.push(reader.readBytes());
-      }
+      else if (reader.type === LENGTH_DELIMITED)
+        remembered(this.chunks, field, (): Uint8Array[] => []).push(reader.readBytes());
     }
     if (reader.pos !== bytes.length) throw new RangeError('The message does not end where its last field does.');
   }

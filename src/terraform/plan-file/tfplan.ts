@@ -1,4 +1,5 @@
 import type { AttributePath } from '../../util/attribute-path.ts';
+import { compareStrings } from '../../util/go-string.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
 import { formatAddress, parseAddress } from '../../hcl/address.ts';
 import { mirrorOf } from '../mirror.ts';
@@ -166,7 +167,7 @@ export function readTfplan(bytes: Uint8Array): Pick<Plan, 'changes' | 'incomplet
     changes: plan
       .messages(PLAN.changes)
       .map(readChange)
-      .sort((one, other) => (one.address < other.address ? -1 : Number(one.address > other.address))),
+      .sort((one, other) => compareStrings(one.address, other.address)),
     incomplete: incompletenessOf(plan),
     invocations: plan.has(PLAN.invocations) ? plan.messages(PLAN.invocations).map(readInvocation) : undefined,
     variables: Object.fromEntries(variables),

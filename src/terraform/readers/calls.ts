@@ -7,7 +7,7 @@ import { initParser, parseFile } from '../../hcl/parse.ts';
 import { Sources } from '../../hcl/sources.ts';
 import type { Body, Expression } from '../../hcl/syntax.ts';
 import { attributeOf, blocksOf } from '../../hcl/walk.ts';
-import { InputError } from '../../util/errors.ts';
+import { unlessRefused } from '../../util/errors.ts';
 import { stringIn } from '../../util/json.ts';
 import { jsonBlocks, parseJsonFile } from '../backend/settings.ts';
 import { ANY, localPathOf, type PathFunctions, spell } from './source-pattern.ts';
@@ -81,15 +81,6 @@ function outlineOfBroken(path: string, text: string | undefined, isUnit: boolean
   return { path, sources, includes: isUnit && /\binclude\b/.test(text) ? [ANY] : [], hasBackend: BACKEND.test(text) };
 }
 
-function unlessRefused<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
-}
-
 const textOf = (path: string): string | undefined => unlessRefused(() => new Sources().read(path) ?? '');
 
 function outlineOf(path: string, text: string | undefined, isUnit: boolean): Outline {
@@ -142,8 +133,9 @@ export async function callsOf(dir: string, names: readonly string[]): Promise<Ca
   const paths = names.filter(isConfigurationFile).map((name) => join(dir, name));
   const texts = paths.map(textOf);
   const unitFile = UNIT_FILES.find((name) => names.includes(name));
+  // A broken file counts for every `source` in it, so only a folder that speaks of a module or a backend is outlined.
   const matters = texts.some((text = ANY) => MODULE.test(text) || BACKEND.test(text) || text.includes(ANY));
-  if (matters || unitFile) await initParser();
+  await initParser();
   const outlines = matters ? paths.map((path, index) => outlineOf(path, texts[index], false)) : [];
   const bodies = outlines.flatMap(({ body }) => body ?? []);
   const calls = outlines.flatMap(({ path: file, sources }) =>

@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '../../util/errors.ts';
-import { isJsonObject, stringIn, type Json, type JsonObject } from '../../util/json.ts';
+import { isJsonObject, type Json, type JsonObject, stringIn, stringsIn } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
 import { formatAddress, parseModuleAddress, type ResourceAddress } from '../../hcl/address.ts';
 import { describeLookAlike, describeNonJson } from './look-alikes.ts';
@@ -54,7 +54,7 @@ function readInstance(
     attributes: isJsonObject(stored.attributes) ? stored.attributes : {},
     flat,
     sensitivePaths: readSensitivePaths(stored.sensitive_attributes),
-    dependencies: Array.isArray(stored.dependencies) ? stored.dependencies.filter((it) => typeof it === 'string') : [],
+    dependencies: stringsIn(stored.dependencies),
     span,
   };
 }

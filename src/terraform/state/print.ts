@@ -1,5 +1,5 @@
+import { compareStrings, goJsonString } from '../../util/go-string.ts';
 import type { Json } from '../../util/json.ts';
-import { unicodeEscape } from '../../util/unicode-escape.ts';
 
 export interface PrintOptions {
   /** Terraform sorts the keys in `attributes`, but writes its own fields in a fixed order. */
@@ -13,27 +13,12 @@ interface Shape {
   members: { key: string; lead: string }[];
 }
 
-const ESCAPED_BY_GO = /[<>&\u2028\u2029]/g;
-const PLAIN = /^[\w ./:,=+@-]*$/;
-const BEYOND_SURROGATES = /[\ud800-\uffff]/;
-
-function printString(value: string): string {
-  if (PLAIN.test(value)) return `"${value}"`;
-  return JSON.stringify(value).replace(ESCAPED_BY_GO, unicodeEscape);
-}
-
 function printNumber(value: number): string {
   if (!Number.isFinite(value)) throw new RangeError(`A state cannot hold ${value}.`);
   const text = String(value);
   return text.includes('e')
     ? value.toLocaleString('en-US', { useGrouping: false, maximumSignificantDigits: 21 })
     : text;
-}
-
-/** Go sorts by UTF-8 bytes. That is JavaScript's order too, until surrogates are involved. */
-function inByteOrder(keys: string[]): string[] {
-  if (!keys.some((key) => BEYOND_SURROGATES.test(key))) return keys.toSorted();
-  return keys.toSorted((left, right) => Buffer.compare(Buffer.from(left), Buffer.from(right)));
 }
 
 /** Spells JSON as Terraform would, in the layout of one state. */
@@ -53,11 +38,11 @@ export class Printer {
   /** What comes before an entry that has `depth` lists and objects around it. */
   lead(depth: number, key?: string): string {
     const start = this.#newline + this.#indent.repeat(depth);
-    return key === undefined ? start : `${start}${printString(key)}${this.#newline ? ': ' : ':'}`;
+    return key === undefined ? start : `${start}${goJsonString(key)}${this.#newline ? ': ' : ':'}`;
   }
 
   print(value: Json, depth: number, options: PrintOptions = {}): string {
-    if (typeof value === 'string') return printString(value);
+    if (typeof value === 'string') return goJsonString(value);
     if (typeof value === 'number') return options.exactNumber?.(value) ?? printNumber(value);
     if (typeof value === 'boolean' || value === null) return String(value);
     let text = '';
@@ -79,7 +64,10 @@ export class Printer {
     const place = `${depth} ${sorted} ${keys.length} ${keys[0]}`;
     let shape = this.#shapes.get(place);
     if (!shape?.keys.every((key, at) => key === keys[at])) {
-      const members = (sorted ? inByteOrder(keys) : keys).map((key) => ({ key, lead: this.lead(depth, key) }));
+      const members = (sorted ? keys.toSorted(compareStrings) : keys).map((key) => ({
+        key,
+        lead: this.lead(depth, key),
+      }));
       shape = { keys, members };
       this.#shapes.set(place, shape);
     }

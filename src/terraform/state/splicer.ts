@@ -1,12 +1,7 @@
 import type { Json } from '../../util/json.ts';
+import { splice, type Splice } from '../../util/span.ts';
 import { memberOf, type Span } from './outline.ts';
 import { Printer, type PrintOptions } from './print.ts';
-
-interface Splice {
-  start: number;
-  end: number;
-  text: string;
-}
 
 /** Collects changes to a JSON text by offset. Every byte that no change covers stays. */
 export class Splicer {
@@ -72,14 +67,6 @@ export class Splicer {
   }
 
   toString(): string {
-    const parts: string[] = [];
-    let offset = 0;
-    for (const { start, end, text } of this.#splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
-      if (start < offset) throw new Error('Two edits of a state overlap.');
-      parts.push(this.#text.slice(offset, start), text);
-      offset = end;
-    }
-    parts.push(this.#text.slice(offset));
-    return parts.join('');
+    return splice(this.#text, this.#splices);
   }
 }

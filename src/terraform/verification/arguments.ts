@@ -2,6 +2,7 @@
 import { join, resolve } from 'node:path';
 import { Sources } from '../../hcl/sources.ts';
 import { InputError } from '../../util/errors.ts';
+import { jsonIn, stringsIn } from '../../util/json.ts';
 import { dataDirOf } from '../backend/settings.ts';
 import { cliArgs, flagsIn } from '../../hcl/cli-args.ts';
 import { run, type Program } from '../process.ts';
@@ -24,12 +25,9 @@ export async function takesVariablesEarly(program: Program): Promise<boolean> {
 
 function recordedPluginDirs(dir: string): string[] {
   const path = join(dataDirOf(dir), 'plugin_path');
-  const text = new Sources().read(path) ?? '[]';
-  try {
-    return (JSON.parse(text) as unknown[]).map(String);
-  } catch {
-    throw new InputError(`${path} is not a JSON list. Delete it, and run init again.`);
-  }
+  const folders = jsonIn(new Sources().read(path) ?? '[]');
+  if (Array.isArray(folders)) return stringsIn(folders);
+  throw new InputError(`${path} is not a JSON list. Delete it, and run init again.`);
 }
 
 /** The `-plugin-dir` flags to try `init` with, in turn. What a past `init` recorded outlives its use, and may be stale. */

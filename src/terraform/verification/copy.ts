@@ -3,10 +3,13 @@ import { basename, dirname, join } from 'node:path';
 import { JOURNAL_FOLDER, realPathOf } from '../../files/journal.ts';
 import type { Scratch } from '../../files/scratch.ts';
 import type { Configuration } from '../../hcl/configuration.ts';
+import { quote } from '../../hcl/edit/source-text.ts';
 import { isConfigurationFile } from '../../hcl/module.ts';
 import { Sources } from '../../hcl/sources.ts';
-import type { Body, Expression, SourceFile } from '../../hcl/syntax.ts';
-import { childrenOf } from '../../hcl/walk.ts';
+import type { Expression, SourceFile } from '../../hcl/syntax.ts';
+import { argumentsWithin, childrenOf } from '../../hcl/walk.ts';
+import { compareStrings } from '../../util/go-string.ts';
+import { splice } from '../../util/span.ts';
 import { dataDirOf } from '../backend/settings.ts';
 import { LOCK_FILE } from '../../hcl/lock-file.ts';
 
@@ -27,18 +30,16 @@ function abspathCalls(expression: Expression): Expression[] {
   return expression.kind === 'call' && expression.name === 'abspath' ? [expression, ...inner] : inner;
 }
 
-function expressionsOf(body: Body): Expression[] {
-  return body.items.flatMap((item) => (item.kind === 'block' ? expressionsOf(item) : [item.expression]));
-}
-
 /** `abspath` would name the scratch folder, and plan a change wherever its result is stored. */
 function withRealPaths({ text, body }: SourceFile, tree: string): string {
-  const prefix = JSON.stringify(tree.replaceAll('\\', '/')).replace(/[$%]\{/g, (opening) => opening[0] + opening);
-  const insertions = (text.includes('abspath') ? expressionsOf(body) : [])
+  const closing = `, ${quote(tree.replaceAll('\\', '/'))})`;
+  const insertions = argumentsWithin(body)
     .flatMap(abspathCalls)
-    .flatMap(({ start, end }) => [[start, 'trimprefix('] as const, [end, `, ${prefix})`] as const])
-    .sort(([left], [right]) => right - left);
-  return insertions.reduce((result, [at, added]) => result.slice(0, at) + added + result.slice(at), text);
+    .flatMap(({ start, end }) => [
+      { start, end: start, text: 'trimprefix(' },
+      { start: end, end, text: closing },
+    ]);
+  return splice(text, insertions);
 }
 
 /** Only the Proxmox provider is chosen anew. The others stay pinned, and are not downloaded again. */
@@ -53,7 +54,7 @@ function copyInstalled(scratch: Scratch, dir: string, root: string): void {
 /** The last override wins, and a `.tofu` file hides a `.tf` file. A name that extends the last one escapes both. */
 function overrideBackend(scratch: Scratch, root: string): void {
   const names = readdirSync(root).filter(isConfigurationFile);
-  const last = names.sort((left, right) => Buffer.compare(Buffer.from(left), Buffer.from(right))).at(-1);
+  const last = names.sort(compareStrings).at(-1);
   scratch.write(join(root, `${last ?? 'tfpx'}_override.tf`), LOCAL_BACKEND);
 }
 

@@ -10,6 +10,7 @@ import type { Release } from '../../../providers/releases.ts';
 import type { BlockSchema } from '../../../providers/schema.ts';
 import { isFrom } from '../../../providers/span.ts';
 import { isWithin, type AttributePath } from '../../../util/attribute-path.ts';
+import { remembered } from '../../../util/memo.ts';
 import { translateIgnoreChanges, translatePath } from './references/ignore-changes.ts';
 import { remarkOf, type Remark, type Remarks } from '../report.ts';
 import type { PlacedMessage, ResourceDraft } from '../resource-draft.ts';
@@ -27,9 +28,7 @@ export class Drafts {
   }
 
   fileOf(source: SourceFile): DraftFile {
-    const file = this.#files.get(source.path) ?? draftFile(source);
-    this.#files.set(source.path, file);
-    return file;
+    return remembered(this.#files, source.path, () => draftFile(source));
   }
 
   blockOf(source: SourceFile, block: Block): DraftBlock {

@@ -1,5 +1,6 @@
 import type { Expression, ForClause, Span, TemplatePart, TraversalStep } from '../../../../hcl/syntax.ts';
 import { childrenOf } from '../../../../hcl/walk.ts';
+import { splice, type Splice } from '../../../../util/span.ts';
 import { collectionOf, elementOf, firstOf, type Flow, flowOfCall, recordOf } from './flow.ts';
 import { follow, type Rewritten, type TraversalContext } from './traversal.ts';
 
@@ -10,17 +11,6 @@ export interface ExpressionContext extends Pick<TraversalContext, 'refuse'> {
   source: string;
   /** A migrated object goes, whole, where it cannot be followed. */
   lose: (at: Span) => void;
-}
-
-export type Splice = Span & { text: string };
-
-export function splice(source: string, { start, end }: Span, splices: Splice[]): string {
-  let [text, offset] = ['', start];
-  for (const next of splices) {
-    text += source.slice(offset, next.start) + next.text;
-    offset = next.end;
-  }
-  return text + source.slice(offset, end);
 }
 
 export function bind(outer: Names, name: string, flow: Flow | undefined): Names {
@@ -58,7 +48,7 @@ function rewriteParts(parts: TemplatePart[], names: Names, context: ExpressionCo
 /** An expression's source with every reference to a migrated resource translated, and what its value holds. */
 export function rewrite(expression: Expression, names: Names, context: ExpressionContext): Rewritten {
   const { source } = context;
-  const spliced = (splices: Splice[]): string => splice(source, expression, splices);
+  const spliced = (splices: Splice[]): string => splice(source, splices, expression);
   const child = (inner: Expression, scope: Names = names): Splice & Rewritten => ({
     ...inner,
     ...rewrite(inner, scope, context),
@@ -70,7 +60,7 @@ export function rewrite(expression: Expression, names: Names, context: Expressio
     const texts = new Map<TraversalStep, string>();
     let offset = expression.source.end;
     for (const step of expression.steps) {
-      texts.set(step, splice(source, { start: offset, end: step.end }, step.kind === 'index' ? [child(step.key)] : []));
+      texts.set(step, splice(source, step.kind === 'index' ? [child(step.key)] : [], { start: offset, end: step.end }));
       offset = step.end;
     }
     return follow(child(expression.source), expression.steps, { ...context, textOf: (step) => texts.get(step) ?? '' });

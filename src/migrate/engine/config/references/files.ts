@@ -6,8 +6,9 @@ import { type Module, resourceKey } from '../../../../hcl/module.ts';
 import { parseFile } from '../../../../hcl/parse.ts';
 import type { Attribute, Block, Body, Expression, SourceFile, Span } from '../../../../hcl/syntax.ts';
 import { attributeOf } from '../../../../hcl/walk.ts';
+import { splice, type Splice } from '../../../../util/span.ts';
 import { remarkOf, type Remarks } from '../../report.ts';
-import { bind, type ExpressionContext, type Names, rewrite, splice, type Splice } from './expression.ts';
+import { bind, type ExpressionContext, type Names, rewrite } from './expression.ts';
 import { collectionOf, elementOf, type Flow, holdsMigrated, recordOf } from './flow.ts';
 import type { Renames } from './renames.ts';
 
@@ -140,7 +141,7 @@ function addressSplices(block: Block, source: string, types: Changes['types']): 
     return span && text ? [{ ...span, text }] : [];
   });
   // A block that made this very change of type would now move a resource onto itself.
-  return splices[0]?.text === splices[1]?.text ? [] : splices.sort((a, b) => a.start - b.start);
+  return splices[0]?.text === splices[1]?.text ? [] : splices;
 }
 
 /**
@@ -202,7 +203,7 @@ export function rewriteReferences(
           remarks[kind].push(remarkOf(RULE, { message, help }, { location }));
         });
       });
-      const text = splice(file.text, { start: 0, end: file.text.length }, splices);
+      const text = splice(file.text, splices);
       if (text !== original.text) texts.set(original.path, withLineEndsOf(original.text, text));
     }
   }
