@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { dumpOf } from '../../lab/simulator/dumps.js';
 import { loadPlanContext } from '../../src/api/lint/plan-context.ts';
 import { readPlans } from '../../src/api/lint/read-plans.ts';
 import { parseGuestConfig } from '../../src/pve/config-text.ts';
@@ -18,12 +19,7 @@ export function factsOf(name: string) {
   if (name.startsWith('pulumi/') && existsSync(recording(name, 'pve'))) return readGuestFolder(recording(name, 'pve'));
   const file = join(caseFolder(name), 'world.json');
   const guests = existsSync(file) ? Object.entries<object>(readJson(file).guests) : [];
-  const print = ({ config, pending }) =>
-    Object.entries({ ...config, ...pending })
-      .filter(([, value]) => value !== null)
-      .map(([key, value]) => `${key}: ${key === 'description' ? encodeURIComponent(value) : value}\n`)
-      .join('');
-  return new Map(guests.map(([vmid, guest]) => [+vmid, { ...parseGuestConfig(print(guest)), vmid: +vmid }]));
+  return new Map(guests.map(([vmid, guest]) => [+vmid, { ...parseGuestConfig(dumpOf(guest)), vmid: +vmid }]));
 }
 
 export interface CaseOptions {

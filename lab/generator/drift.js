@@ -1,0 +1,69 @@
+// What administrators change in the PVE interface, as steps for a case's `between`.
+import { weightsOf } from './edits.js';
+import { ISOS, slotOf } from './guest.js';
+
+const update = (id, settings) => [{ call: ['update', id, settings] }];
+
+// Each gives its steps, or nothing if it does not suit the guest.
+const DRIFTS = {
+  memory: [3, (r, guest, id) => update(id, { memory: '6144' })],
+  cores: [2, (r, guest, id) => update(id, { cores: '3' })],
+  tags: [2, (r, guest, id) => update(id, { tags: [...(guest.tags ?? []), 'backup'].join(';') })],
+  notes: [2, (r, guest, id) => update(id, { description: 'Patched by hand: see ticket 42' })],
+  'start-up': [
+    2,
+    (r, guest, id) => update(id, r.pick({ onboot: guest.onboot ? '0' : '1' }, { startup: 'order=5,up=10' })),
+  ],
+  protection: [1, (r, guest, id) => update(id, { protection: '1' })],
+  'a grown disk': [
+    3,
+    (r, guest, id) => [
+      {
+        call: [
+          'resize',
+          id,
+          { disk: guest.mounts ? 'rootfs' : slotOf(guest.disks[0]), size: r.pick('+5G', '+5G', '+512M') },
+        ],
+      },
+    ],
+  ],
+  'a moved disk': [
+    2,
+    (r, { mounts, disks: [disk] }, id) => [
+      {
+        call: [
+          'move',
+          id,
+          { disk: mounts ? 'rootfs' : slotOf(disk), storage: r.other(disk.storage, 'local-zfs', 'ceph') },
+        ],
+      },
+    ],
+  ],
+  'a new disk': [
+    3,
+    (r, guest, id) => update(id, guest.mounts ? { mp5: 'local-zfs:20,mp=/mnt/extra' } : { scsi5: 'local-zfs:20' }),
+  ],
+  'a new NIC': [
+    2,
+    (r, { nics, mounts }, id) =>
+      update(id, {
+        [`net${nics.length}`]: mounts ? `name=eth${nics.length},bridge=vmbr1,ip=dhcp` : 'virtio,bridge=vmbr1',
+      }),
+  ],
+  'a new CD drive': [1, (r, guest, id) => !guest.mounts && update(id, { ide1: `${r.pick(...ISOS)},media=cdrom` })],
+  'a password': [1, (r, guest, id) => guest.template && guest.login && update(id, { cipassword: 'set-by-hand' })],
+  'a migration': [2, (r, guest, id) => [{ guest: [id, { node: r.other(guest.node, 'pve1', 'pve2') }] }]],
+  'the power state': [
+    2,
+    (r, guest, id) => [{ guest: [id, { status: guest.running === false ? 'running' : 'stopped' }] }],
+  ],
+};
+
+/** Returns `{ name, steps }`. On a running guest, some of these stay pending, as they would. */
+export function drawDrift(r, guest, id) {
+  for (;;) {
+    const name = r.weighted(weightsOf(DRIFTS));
+    const steps = DRIFTS[name][1](r, guest, id);
+    if (steps) return { name, steps };
+  }
+}
