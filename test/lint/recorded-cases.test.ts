@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { effectFaults, effectScorer, outcomeFaults, verdictScorer } from '../../lab/score/plans.js';
 import { IMPACTS } from '../../src/pve/impact.ts';
 import { casesIn } from '../support/folders.ts';
 import { caseFolder, lintCase, readJson, worstAt } from '../support/plans.ts';
@@ -35,4 +36,25 @@ describe.each(['json', 'facts', 'text'])('%s', (form) => {
     const explained = report.findings.filter(({ message, help }) => message && help).map(({ address }) => address);
     for (const { address, verdict } of report.resources) if (verdict !== 'real') expect(explained).toContain(address);
   });
+});
+
+// Generated cases have no labels. What the apply did is the only answer.
+const generated = casesIn('generated-plans').map((name) => `generated-plans/${name}`);
+
+describe.each(generated)('%s has the recorded impact', (name) => {
+  test('with guest configurations', async () => {
+    const { report } = await lintCase(name, { facts: true });
+    expect(outcomeFaults(report, readJson(caseFolder(name), 'outcome.json'))).toEqual([]);
+  });
+
+  test('with the API', async () => {
+    expect(await verdictScorer('api').faults(caseFolder(name))).toEqual([]);
+  });
+});
+
+const updates = [...casesIn('plans'), ...generated].filter((name) => effectScorer.fits(caseFolder(name)));
+
+test.each(updates)('%s has the keys that the apply changed as its effects', async (name) => {
+  const { report } = await lintCase(name, { facts: true });
+  expect(effectFaults(report, caseFolder(name))).toEqual([]);
 });
