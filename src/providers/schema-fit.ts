@@ -2,7 +2,8 @@ import type { AttributePath } from '../util/attribute-path.ts';
 import { isJsonObject, objectsIn, type Json, type JsonObject } from '../util/json.ts';
 import { recordedVersions, type Release } from './releases.ts';
 import type { BlockSchema } from './schema.ts';
-import { isBetween, isFrom, isUpTo } from './span.ts';
+import { isFrom, isIn, isUpTo } from './span.ts';
+import { RETYPED_TELMATE } from './telmate/releases.ts';
 
 /** Something that a schema does not take. `wanted` is set for a value of the wrong type. */
 export interface SchemaError {
@@ -23,10 +24,7 @@ export function recordedAround(release: Release): Release[] {
   if (next.version === release.version) return [next];
   const before = recordedVersions(release.provider).findLast((version) => isFrom(release, version));
   const both = before && isUpTo(release, next.version) ? [{ ...release, version: before }, next] : [];
-  if (release.provider === 'bpg') return both;
-  // Types changed between these Telmate releases and the next recorded one.
-  if (isUpTo(release, '2.9.5')) return [];
-  return release.version === '2.9.12' || isBetween(release, '3.0.1-rc2', '3.0.1-rc3') ? both : [next];
+  return release.provider === 'bpg' || RETYPED_TELMATE.some((span) => isIn(release, span)) ? both : [next];
 }
 
 /** The value as Terraform would convert it, or nothing if it cannot. */

@@ -1,7 +1,10 @@
-import { bpgRules } from './bpg/index.ts';
-import { coreRules } from './core/index.ts';
-import { pulumiRules } from './pulumi/index.ts';
+import * as bpg from './bpg/index.ts';
+import * as core from './core/index.ts';
+import * as pulumi from './pulumi/index.ts';
 import type { Rule } from './rule.ts';
-import { telmateRules } from './telmate/index.ts';
+import * as telmate from './telmate/index.ts';
 
-export const RULES: readonly Rule[] = [...coreRules, ...telmateRules, ...bpgRules, ...pulumiRules];
+/** By id. A rule's place means nothing: see `stage`. */
+export const RULES: readonly Rule[] = [core, telmate, bpg, pulumi]
+  .flatMap((folder) => Object.values<Rule>(folder))
+  .sort((one, other) => (one.id < other.id ? -1 : 1));

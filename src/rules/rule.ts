@@ -1,5 +1,7 @@
+import { BPG_CONTAINER, BPG_VM } from '../providers/bpg/values.ts';
 import type { ProviderName } from '../providers/releases.ts';
 import type { Span } from '../providers/span.ts';
+import { CONTAINER_TYPE, GUEST_TYPES, VM_TYPE } from '../providers/telmate/device-fields.ts';
 import type { Impact } from '../pve/impact.ts';
 import type { Line } from '../terraform/changed-line.ts';
 import type { Action, Plan } from '../terraform/plan.ts';
@@ -69,3 +71,11 @@ export interface ProviderRule extends RuleBase {
 }
 
 export type Rule = CoreRule | ProviderRule;
+
+// The resources that a provider's rule is for.
+export const TELMATE_VMS = { provider: 'telmate', types: [VM_TYPE] } as const;
+export const TELMATE_CONTAINERS = { provider: 'telmate', types: [CONTAINER_TYPE] } as const;
+export const TELMATE_GUESTS = { provider: 'telmate', types: GUEST_TYPES } as const;
+export const BPG_VMS = { provider: 'bpg', types: [BPG_VM] } as const;
+export const BPG_CONTAINERS = { provider: 'bpg', types: [BPG_CONTAINER] } as const;
+export const BPG_GUESTS = { provider: 'bpg', types: [BPG_VM, BPG_CONTAINER] } as const;

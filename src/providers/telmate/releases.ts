@@ -1,5 +1,5 @@
 import type { Release } from '../releases.ts';
-import { isIn, linksInto, type Behaviour, type Harmful, type Link, type Recorded } from '../span.ts';
+import { isIn, linksInto, type Behaviour, type Harmful, type Link, type Recorded, type Span } from '../span.ts';
 
 /** Oldest first. A new release needs an entry here, and its schema. */
 export const RECORDED_TELMATE: readonly Recorded[] = [
@@ -13,6 +13,13 @@ export const RECORDED_TELMATE: readonly Recorded[] = [
   { version: '3.0.2-rc07', target: 'default' },
   { version: '3.0.2-rc08' },
   { version: '3.0.2-rc09', target: true },
+];
+
+/** Releases in which some attribute has another type than in the next recorded one. */
+export const RETYPED_TELMATE: readonly Span[] = [
+  { upTo: '2.9.5' },
+  { from: '2.9.12', upTo: '2.9.12' },
+  { from: '3.0.1-rc2', upTo: '3.0.1-rc3' },
 ];
 
 const numbered = (prefix: string, first: number, last: number, digits = 1): string[] =>
@@ -32,6 +39,10 @@ export const TELMATE_VERSIONS: readonly string[] = [
 
 /** Releases of the TheGameProfi fork, and the Telmate release that each behaves as. */
 export const FORK_VERSIONS: Record<string, string> = { '2.9.15': '2.9.14', '2.9.16': '2.9.14', '2.10.0': '3.0.1-rc1' };
+
+/** Whether this may be the fork, which has some arguments of 3.x already. */
+export const mayBeForkArgument = ({ version }: Release, name: string): boolean =>
+  version === '2.9.14' && ['vm_state', 'smbios', 'target_nodes', 'efidisk'].includes(name);
 
 const REPOSITORY = 'Telmate/terraform-provider-proxmox';
 const at = linksInto(REPOSITORY, 'proxmox/');
@@ -161,6 +172,20 @@ export const HARMFUL_TELMATE: readonly Harmful[] = [
 export type TelmateBehaviour = keyof typeof TELMATE;
 
 export const has = (release: Release, behaviour: TelmateBehaviour): boolean => isIn(release, TELMATE[behaviour]);
+
+function harmlessAround(behaviour: TelmateBehaviour): [earlier: string[], later: string[]] {
+  const lacks = (version: string, span: Span): boolean => !isIn({ provider: 'telmate', version }, span);
+  const first = TELMATE_VERSIONS.findIndex((version) => !lacks(version, TELMATE[behaviour]));
+  const isFree = (version: string): boolean =>
+    [TELMATE[behaviour], ...HARMFUL_TELMATE].every((span) => lacks(version, span));
+  return [TELMATE_VERSIONS.slice(0, first).filter(isFree), TELMATE_VERSIONS.slice(first).filter(isFree)];
+}
+
+/** The last harmless release before a behaviour began. */
+export const lastBefore = (behaviour: TelmateBehaviour): string | undefined => harmlessAround(behaviour)[0].at(-1);
+
+/** The first harmless release after it ended. */
+export const firstAfter = (behaviour: TelmateBehaviour): string | undefined => harmlessAround(behaviour)[1][0];
 
 /** Whether a refresh leaves the drive in `slot` out of the state, although an update would delete it. */
 export function mayHideDrive(release: Release, usesList: boolean, slot: string): boolean {

@@ -1,12 +1,10 @@
 import { valueAt } from '../../util/attribute-path.ts';
-import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 export const agentWait: ProviderRule = {
   id: 'bpg/agent-wait',
   summary: 'The guest agent is turned on, and the provider will wait for it.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['agent'],
   checkPlan(change, report) {

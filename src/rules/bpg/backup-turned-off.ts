@@ -1,12 +1,11 @@
 import { pairDisks } from '../../providers/bpg/update-disks.ts';
-import type { ProviderRule } from '../rule.ts';
-import { diskLines, GUESTS } from './support/claims.ts';
+import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
+import { diskLines } from './support/claims.ts';
 
 export const backupTurnedOff: ProviderRule = {
   id: 'bpg/backup-turned-off',
   summary: 'A disk or mount point is taken out of backups.',
-  provider: 'bpg',
-  types: GUESTS,
+  ...BPG_GUESTS,
   actions: ['update'],
   attributes: ['disk', 'mount_point'],
   checkPlan(change, report) {

@@ -2,8 +2,7 @@ import { hidesDisks } from '../../providers/bpg/update-disks.ts';
 import { Edit, isExact } from '../../providers/edit.ts';
 import { busOf } from '../../pve/volumes.ts';
 import { blocksIn, stringIn, stringsIn, type Json } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 /** Both VirtIO controllers use one driver. */
 function driverFor(controller: Json): string {
@@ -24,8 +23,7 @@ function mayBootFromScsi(edit: Edit): boolean {
 export const bootHardwareChanged: ProviderRule = {
   id: 'bpg/boot-hardware-changed',
   summary: 'The firmware or the controller of the boot disk changes.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['bios', 'scsi_hardware'],
   checkPlan(change, report) {

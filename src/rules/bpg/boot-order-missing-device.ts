@@ -1,8 +1,7 @@
 import { declaredDevices, isDriveOrNic, missingBootDevices } from '../../providers/bpg/boot-order.ts';
 import { blockIn, stringsIn, type JsonObject } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
-import { VMS } from './support/claims.ts';
 
 const HELP = 'Name only the interfaces of declared drives, and net0, net1 and so on for the NICs.';
 
@@ -21,8 +20,7 @@ const DEVICE_BLOCKS = ['cdrom', 'disk', 'initialization', 'network_device'];
 export const bootOrderMissingDevice: ProviderRule = {
   id: 'bpg/boot-order-missing-device',
   summary: 'The boot order names a device that the VM does not have.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['create', 'update'],
   attributes: ['boot_order'],
   checkPlan(change, report) {

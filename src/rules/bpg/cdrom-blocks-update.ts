@@ -1,8 +1,8 @@
 import { slotOfCdrom } from '../../providers/bpg/read-drives.ts';
 import { BPG } from '../../providers/bpg/releases.ts';
 import { cdromRequest, requestForCdrom } from '../../providers/bpg/update-cdrom.ts';
-import type { ProviderRule } from '../rule.ts';
-import { configuredCdrom, VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
+import { configuredCdrom } from './support/claims.ts';
 
 const HELP = 'Write the block with enabled = true and file_id = "none", or delete it while state has no drive.';
 
@@ -12,8 +12,7 @@ const messageFor = (slot: string): string =>
 export const cdromBlocksUpdate: ProviderRule = {
   id: 'bpg/cdrom-blocks-update',
   summary: 'A disabled or deleted cdrom block makes every update of the VM fail.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['cdrom'],
   releases: BPG.setsAndDeletesCdrom,

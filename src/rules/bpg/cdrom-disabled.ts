@@ -2,8 +2,8 @@ import { slotOfCdrom } from '../../providers/bpg/read-drives.ts';
 import { BPG } from '../../providers/bpg/releases.ts';
 import { cdromRequest, requestForCdrom } from '../../providers/bpg/update-cdrom.ts';
 import { blockIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
-import { configuredCdrom, VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
+import { configuredCdrom } from './support/claims.ts';
 
 const NEVER_SENT = 'The drive is disabled, so it is never created or read back, and every plan adds it again.';
 const STAYS = 'enabled = false does not take the drive away: it stays attached, with its disc.';
@@ -12,8 +12,7 @@ const HELP = 'Set enabled = true if you want the drive. If not, delete the block
 export const cdromDisabled: ProviderRule = {
   id: 'bpg/cdrom-disabled',
   summary: 'A cdrom block has enabled = false, which is its default even beside a file_id.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   attributes: ['cdrom'],
   releases: BPG.heedsCdromEnabled,
   checkPlan(change, report) {

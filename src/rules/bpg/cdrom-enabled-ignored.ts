@@ -1,8 +1,7 @@
 import { BPG } from '../../providers/bpg/releases.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { blockIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 const MESSAGE =
   'From 0.71.0 a cdrom block always means a drive. enabled is neither sent nor read back, so it differs in every plan.';
@@ -11,8 +10,7 @@ const HELP = 'Delete enabled, and keep the block.';
 export const cdromEnabledIgnored: ProviderRule = {
   id: 'bpg/cdrom-enabled-ignored',
   summary: 'cdrom.enabled is set on a release that ignores it.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   attributes: ['cdrom'],
   releases: BPG.ignoresCdromEnabled,
   checkPlan(change, report) {

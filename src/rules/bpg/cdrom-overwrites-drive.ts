@@ -4,8 +4,7 @@ import { cdromRequest } from '../../providers/bpg/update-cdrom.ts';
 import { driveAt } from '../../pve/config.ts';
 import type { DriveKind } from '../../pve/guest.ts';
 import { blockIn, blocksIn, type Json, type JsonObject } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 const HELP =
   'Declare a cdrom block on a free slot and put that slot in state, move the other drive off ide3, or add cdrom to ignore_changes.';
@@ -21,8 +20,7 @@ function cloudInitSlotIn(values: JsonObject): Json | undefined {
 export const cdromOverwritesDrive: ProviderRule = {
   id: 'bpg/cdrom-overwrites-drive',
   summary: 'The CD drive is written over a disk or a cloud-init drive.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['cdrom'],
   checkPlan(change, report) {

@@ -3,14 +3,12 @@ import { isDriveDifference } from '../../providers/prediction.ts';
 import { drivesIn } from '../../pve/config.ts';
 import { cloudInitDriveIn } from '../../pve/devices.ts';
 import { linesIfAny } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 export const cloudinitDriveRecreated: ProviderRule = {
   id: 'bpg/cloudinit-drive-recreated',
   summary: 'The cloud-init drive is deleted and made again, or cannot be added.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['initialization'],
   checkPlan(change, report) {

@@ -1,7 +1,6 @@
 import type { Guest } from '../../pve/guest.ts';
 import { dottedPath } from '../../util/attribute-path.ts';
-import type { Claim, ProviderRule } from '../rule.ts';
-import { GUESTS } from './support/claims.ts';
+import { BPG_GUESTS, type Claim, type ProviderRule } from '../rule.ts';
 
 interface Cause extends Pick<Claim, 'message' | 'help'> {
   kind?: Guest['kind'];
@@ -86,8 +85,7 @@ const CAUSES: Cause[] = [
 export const createOnlySetting: ProviderRule = {
   id: 'bpg/create-only-setting',
   summary: 'An attribute that bpg applies only on create replaces the guest.',
-  provider: 'bpg',
-  types: GUESTS,
+  ...BPG_GUESTS,
   actions: ['replace'],
   stage: 'summary',
   checkPlan(change, report) {

@@ -2,8 +2,7 @@ import { has } from '../../providers/bpg/releases.ts';
 import type { Line } from '../../terraform/changed-line.ts';
 import { dottedPath, valueAt } from '../../util/attribute-path.ts';
 import type { ProviderChange } from '../change.ts';
-import type { Claim, ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { BPG_VMS, type Claim, type ProviderRule } from '../rule.ts';
 
 interface Override extends Pick<Claim, 'message' | 'help'> {
   field: string;
@@ -49,8 +48,7 @@ const OVERRIDES: Override[] = [
 export const defaultOverrides: ProviderRule = {
   id: 'bpg/default-overrides',
   summary: 'A default that nobody wrote changes the guest.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['cpu', 'hostpci', 'on_boot', 'pool_id', 'vga'],
   checkPlan(change, report) {

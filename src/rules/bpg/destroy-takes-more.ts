@@ -1,13 +1,11 @@
 import { blocksIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
-import { VMS } from './support/claims.ts';
 
 export const destroyTakesMore: ProviderRule = {
   id: 'bpg/destroy-takes-more',
   summary: 'Destroying a VM also destroys a disk that the configuration does not declare.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['delete', 'replace'],
   checkPlan(change, report) {
     const { facts } = change;

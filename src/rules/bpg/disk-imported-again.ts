@@ -2,9 +2,8 @@ import { slotOfDisk } from '../../providers/bpg/read-drives.ts';
 import { BPG } from '../../providers/bpg/releases.ts';
 import { hidesDisks, importsAgain, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { blocksIn, stringIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
-import { VMS } from './support/claims.ts';
 
 const HELP = 'Upgrade the provider to 0.89.0 or later before you change any disk.';
 
@@ -14,8 +13,7 @@ const messageFor = (slots: string[]): string =>
 export const diskImportedAgain: ProviderRule = {
   id: 'bpg/disk-imported-again',
   summary: 'An update imports a fresh image over a disk that has import_from.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['disk'],
   releases: { from: BPG.importsOnUpdate.from, before: BPG.importsOnUpdateAgain.before },

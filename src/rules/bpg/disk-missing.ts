@@ -1,13 +1,11 @@
 import { isBlankDisk } from '../../providers/bpg/read-drives.ts';
 import { blocksIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 export const diskMissing: ProviderRule = {
   id: 'bpg/disk-missing',
   summary: 'A declared disk has gone from the VM, and an empty one takes its slot.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['disk'],
   checkPlan(change, report) {

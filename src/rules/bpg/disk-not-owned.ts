@@ -1,12 +1,11 @@
 import { growthOf, isMoved, isOwned, pairDisks } from '../../providers/bpg/update-disks.ts';
-import type { ProviderRule } from '../rule.ts';
-import { diskLines, nameOfDisk, VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
+import { diskLines, nameOfDisk } from './support/claims.ts';
 
 export const diskNotOwned: ProviderRule = {
   id: 'bpg/disk-not-owned',
   summary: 'The provider refuses to resize or move a volume that is not named after the VM.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['disk'],
   checkPlan(change, report) {

@@ -2,17 +2,15 @@ import { has } from '../../providers/bpg/releases.ts';
 import { hidesDisks, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { blocksIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
-import { VMS } from './support/claims.ts';
 
 const SORT = 'Sort the disk blocks by interface, as this release reads them back.';
 
 export const diskOrder: ProviderRule = {
   id: 'bpg/disk-order',
   summary: 'Disks only change places in the list.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   attributes: ['disk'],
   checkPlan(change, report) {
     const edit = change.prediction.edit;

@@ -1,7 +1,7 @@
 import { fateOfDisk, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { blocksIn } from '../../util/json.ts';
-import type { Claim, ProviderRule } from '../rule.ts';
-import { nameOfDisk, VMS } from './support/claims.ts';
+import { BPG_VMS, type Claim, type ProviderRule } from '../rule.ts';
+import { nameOfDisk } from './support/claims.ts';
 
 const REFUSALS = {
   refused: (name: string): Claim => ({
@@ -17,8 +17,7 @@ const REFUSALS = {
 export const diskRemoved: ProviderRule = {
   id: 'bpg/disk-removed',
   summary: 'A disk block is deleted, or its interface changes.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['disk'],
   checkPlan(change, report) {

@@ -4,8 +4,8 @@ import { growthOf, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { formatSize, GIBIBYTE } from '../../pve/size.ts';
 import { blockIn, blocksIn } from '../../util/json.ts';
 import type { Change } from '../change.ts';
-import type { PlanReporter, ProviderRule } from '../rule.ts';
-import { diskLines, GUESTS, nameOfDisk } from './support/claims.ts';
+import { BPG_GUESTS, type PlanReporter, type ProviderRule } from '../rule.ts';
+import { diskLines, nameOfDisk } from './support/claims.ts';
 
 /** Only the facts of the template show how large a clone's disks start out. */
 function checkClone(change: Change, report: PlanReporter): void {
@@ -26,8 +26,7 @@ function checkClone(change: Change, report: PlanReporter): void {
 export const diskShrunk: ProviderRule = {
   id: 'bpg/disk-shrunk',
   summary: 'The planned size of a disk is below its real size.',
-  provider: 'bpg',
-  types: GUESTS,
+  ...BPG_GUESTS,
   actions: ['create', 'update'],
   attributes: ['disk'],
   checkPlan(change, report) {

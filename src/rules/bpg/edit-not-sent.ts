@@ -6,9 +6,8 @@ import { blocksIn, stringIn } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
 import { pathOf } from '../core/destruction.ts';
 import { unsentLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 import { isRemoval } from './removal-not-sent.ts';
-import { GUESTS } from './support/claims.ts';
 
 const HELP = 'Write the value that the guest has, or leave it out. If you mean the change, make it in Proxmox VE.';
 
@@ -35,8 +34,7 @@ function reasonFor(change: ProviderChange, { path }: Line): string {
 export const editNotSent: ProviderRule = {
   id: 'bpg/edit-not-sent',
   summary: 'The provider never applies a new value.',
-  provider: 'bpg',
-  types: GUESTS,
+  ...BPG_GUESTS,
   stage: 'unexplained',
   checkPlan(change, report) {
     for (const line of unsentLines(change).filter((each) => !isRemoval(change, each))) {

@@ -1,6 +1,5 @@
 import { fateOfFirmware } from '../../providers/bpg/update.ts';
-import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 const VOLUMES = [
   { name: 'efi_disk', slot: 'efidisk0', title: 'EFI disk', content: 'the boot entries and enrolled keys' },
@@ -10,8 +9,7 @@ const VOLUMES = [
 export const firmwareVolumeReplaced: ProviderRule = {
   id: 'bpg/firmware-volume-replaced',
   summary: 'The EFI disk or TPM state is swapped for an empty one, or removed.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['efi_disk', 'tpm_state'],
   checkPlan(change, report) {

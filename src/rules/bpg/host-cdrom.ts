@@ -4,8 +4,8 @@ import { cdromRequest } from '../../providers/bpg/update-cdrom.ts';
 import { isInWholeBlock } from '../../providers/edit.ts';
 import type { Release } from '../../providers/releases.ts';
 import { blockIn, type JsonObject } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
-import { configuredCdrom, VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
+import { configuredCdrom } from './support/claims.ts';
 
 const messageFor = (slot: string): string =>
   `A blank file_id puts the node's physical CD drive on ${slot}, and Proxmox VE will not migrate a VM that has it.`;
@@ -23,8 +23,7 @@ function createsHostDrive(release: Release, block: JsonObject): boolean {
 export const hostCdrom: ProviderRule = {
   id: 'bpg/host-cdrom',
   summary: "A cdrom with no file_id attaches the node's physical drive.",
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['create', 'update'],
   attributes: ['cdrom'],
   checkPlan(change, report) {

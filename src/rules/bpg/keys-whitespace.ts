@@ -1,8 +1,7 @@
 import { has } from '../../providers/bpg/releases.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { respelledLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 const KEYS = ['initialization', 0, 'user_account', 0, 'keys'];
 const MESSAGE =
@@ -19,8 +18,7 @@ function isReadBackOtherwise(key: string, index: number, count: number): boolean
 export const keysWhitespace: ProviderRule = {
   id: 'bpg/keys-whitespace',
   summary: 'SSH keys differ only in whitespace, or in how they are split into elements.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   attributes: ['initialization'],
   checkPlan(change, report) {
     report.noise({ lines: respelledLines(change, ...KEYS), message: MESSAGE, help: HELP });

@@ -1,14 +1,12 @@
 import { BPG } from '../../providers/bpg/releases.ts';
 import { MASKED_PASSWORD } from '../../providers/bpg/update.ts';
 import { valueAt } from '../../util/attribute-path.ts';
-import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 export const loginOverwritten: ProviderRule = {
   id: 'bpg/login-overwritten',
   summary: "An edit of cloud-init overwrites the VM's password or user name.",
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['initialization'],
   releases: BPG.sendsMaskedPassword,

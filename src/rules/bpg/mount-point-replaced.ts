@@ -1,13 +1,11 @@
 import { storageOf } from '../../pve/volumes.ts';
 import { blocksIn, stringIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
-import { CONTAINERS } from './support/claims.ts';
+import { BPG_CONTAINERS, type ProviderRule } from '../rule.ts';
 
 export const mountPointReplaced: ProviderRule = {
   id: 'bpg/mount-point-replaced',
   summary: 'A mount point gets another volume in place of the one with its data.',
-  provider: 'bpg',
-  types: CONTAINERS,
+  ...BPG_CONTAINERS,
   actions: ['update'],
   attributes: ['mount_point'],
   checkPlan(change, report) {

@@ -2,8 +2,7 @@ import { has } from '../../providers/bpg/releases.ts';
 import { formatSize, parseSize } from '../../pve/size.ts';
 import { blocksIn, stringIn } from '../../util/json.ts';
 import { respelledLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
-import { CONTAINERS } from './support/claims.ts';
+import { BPG_CONTAINERS, type ProviderRule } from '../rule.ts';
 
 const MESSAGE = 'Proxmox VE writes a size in its largest whole unit, and the provider compares the text.';
 
@@ -12,8 +11,7 @@ const helpFor = (bytes: number): string => `Write size = "${formatSize(bytes)}".
 export const mountPointSize: ProviderRule = {
   id: 'bpg/mount-point-size',
   summary: "A mount point's size is spelled otherwise than Proxmox VE spells it.",
-  provider: 'bpg',
-  types: CONTAINERS,
+  ...BPG_CONTAINERS,
   attributes: ['mount_point'],
   checkPlan(change, report) {
     for (const line of respelledLines(change, 'mount_point')) {

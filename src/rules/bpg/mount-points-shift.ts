@@ -1,12 +1,10 @@
 import { blocksIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
-import { CONTAINERS } from './support/claims.ts';
+import { BPG_CONTAINERS, type ProviderRule } from '../rule.ts';
 
 export const mountPointsShift: ProviderRule = {
   id: 'bpg/mount-points-shift',
   summary: "Deleting or inserting a mount point hands one volume another's path.",
-  provider: 'bpg',
-  types: CONTAINERS,
+  ...BPG_CONTAINERS,
   actions: ['update'],
   attributes: ['mount_point'],
   checkPlan(change, report) {

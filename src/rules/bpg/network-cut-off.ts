@@ -3,8 +3,7 @@ import type { Line } from '../../terraform/changed-line.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { blocksIn, type JsonObject } from '../../util/json.ts';
 import type { Change } from '../change.ts';
-import type { ProviderRule } from '../rule.ts';
-import { GUESTS } from './support/claims.ts';
+import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 const isConnected = (nic: JsonObject): boolean => nic.enabled !== false && nic.disconnected !== true;
 
@@ -18,8 +17,7 @@ function clearsAddress(change: Change, line: Line): boolean {
 export const networkCutOff: ProviderRule = {
   id: 'bpg/network-cut-off',
   summary: 'A guest loses a NIC, an address or its gateway.',
-  provider: 'bpg',
-  types: GUESTS,
+  ...BPG_GUESTS,
   actions: ['update'],
   attributes: ['initialization', 'network_device', 'network_interface'],
   checkPlan(change, report) {

@@ -1,13 +1,11 @@
 import { pathsOf } from '../core/destruction.ts';
 import { fieldOf, idleLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
-import { GUESTS } from './support/claims.ts';
+import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 export const providerSetting: ProviderRule = {
   id: 'bpg/provider-setting',
   summary: 'A setting that only the provider uses changes.',
-  provider: 'bpg',
-  types: GUESTS,
+  ...BPG_GUESTS,
   checkPlan(change, report) {
     const lines = idleLines(change).filter((line) => fieldOf(change, line)?.role === 'provider');
     if (lines.length === 0) return;

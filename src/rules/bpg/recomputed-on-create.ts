@@ -1,13 +1,11 @@
 import { fieldOf } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 import { REPORTED } from './reported-addresses.ts';
-import { GUESTS } from './support/claims.ts';
 
 export const recomputedOnCreate: ProviderRule = {
   id: 'bpg/recomputed-on-create',
   summary: 'The replacement of a guest gets its computed values anew.',
-  provider: 'bpg',
-  types: GUESTS,
+  ...BPG_GUESTS,
   actions: ['replace'],
   checkPlan(change, report) {
     const lines = change.lines.filter((line) => {

@@ -4,9 +4,8 @@ import type { Line } from '../../terraform/changed-line.ts';
 import { groupBy } from '../../util/group.ts';
 import type { ProviderChange } from '../change.ts';
 import { fieldOf, unsentLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
-import { GUESTS } from './support/claims.ts';
 
 /** Whether an unsent line takes away a setting, a block or a device that the release does send while it is there. */
 export function isRemoval(change: ProviderChange, line: Line): boolean {
@@ -21,8 +20,7 @@ export function isRemoval(change: ProviderChange, line: Line): boolean {
 export const removalNotSent: ProviderRule = {
   id: 'bpg/removal-not-sent',
   summary: 'A setting leaves the configuration, and the provider never deletes it from the guest.',
-  provider: 'bpg',
-  types: GUESTS,
+  ...BPG_GUESTS,
   stage: 'unexplained',
   checkPlan(change, report) {
     const { prediction } = change;

@@ -1,5 +1,4 @@
-import type { ProviderRule } from '../rule.ts';
-import { GUESTS } from './support/claims.ts';
+import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 export const REPORTED = [
   'ipv4_addresses',
@@ -13,8 +12,7 @@ export const REPORTED = [
 export const reportedAddresses: ProviderRule = {
   id: 'bpg/reported-addresses',
   summary: 'The addresses that a guest reports are read again.',
-  provider: 'bpg',
-  types: GUESTS,
+  ...BPG_GUESTS,
   attributes: REPORTED,
   checkPlan(change, report) {
     const isOnlyCause = change.lines.every(({ path }) => REPORTED.includes(String(path[0])));

@@ -3,9 +3,8 @@ import { Edit } from '../../providers/edit.ts';
 import { textAt } from '../../pve/config.ts';
 import { blockIn } from '../../util/json.ts';
 import { attributesCausing } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
-import { GUESTS } from './support/claims.ts';
 
 function isHardStop({ kind, release, after, hidesValues }: Edit): boolean {
   return kind === 'vm' && has(release, 'stopsWithoutAgent') && !hidesValues && blockIn(after.agent)?.enabled !== true;
@@ -19,8 +18,7 @@ function helpFor({ kind, release, after }: Edit): string {
 export const restart: ProviderRule = {
   id: 'bpg/restart',
   summary: 'An update in place restarts the guest, which the plan does not say.',
-  provider: 'bpg',
-  types: GUESTS,
+  ...BPG_GUESTS,
   actions: ['update'],
   stage: 'summary',
   checkPlan(change, report) {

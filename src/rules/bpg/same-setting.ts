@@ -1,13 +1,11 @@
 import { pathsOf } from '../core/destruction.ts';
 import { respelledLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
-import { GUESTS } from './support/claims.ts';
+import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 export const sameSetting: ProviderRule = {
   id: 'bpg/same-setting',
   summary: 'Both sides of a line give the guest the same setting.',
-  provider: 'bpg',
-  types: GUESTS,
+  ...BPG_GUESTS,
   stage: 'unexplained',
   checkPlan(change, report) {
     const lines = respelledLines(change);

@@ -3,8 +3,7 @@ import { BPG } from '../../providers/bpg/releases.ts';
 import { hidesDisks, limitsOf, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { hasMark, marksAt } from '../../terraform/marks.ts';
 import { blockIn, blocksIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 const HELP = 'Upgrade the provider to 0.92.0 or later, or give every disk of the VM the same speed block.';
 
@@ -14,8 +13,7 @@ const messageFor = (slot: string, sent: string): string =>
 export const speedFromFirstDisk: ProviderRule = {
   id: 'bpg/speed-from-first-disk',
   summary: 'Every disk gets the limits of the first one.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['disk'],
   releases: BPG.limitsAllDisksAlike,

@@ -1,8 +1,7 @@
 import { limitsOf, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { blockIn, blocksIn } from '../../util/json.ts';
 import { respelledLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 const MESSAGE =
   'Zero means no limit, so Proxmox VE stores nothing for this speed block and the provider never reads it back.';
@@ -11,8 +10,7 @@ const HELP = 'Delete the block, or write it with dynamic only when a limit is ab
 export const speedZeros: ProviderRule = {
   id: 'bpg/speed-zeros',
   summary: 'A speed block of zeros is planned again after every apply.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   attributes: ['disk'],
   checkPlan(change, report) {
     const { kept } = pairDisks(change.prediction.edit);

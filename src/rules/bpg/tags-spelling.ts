@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { stringsIn } from '../../util/json.ts';
 import { respelledLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
-import { GUESTS } from './support/claims.ts';
+import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 const MESSAGE = 'Proxmox VE stores tags in lower case and once each, so these are planned again after every apply.';
 const HELP = 'Write the tags in lower case, without repeats or spaces.';
@@ -10,8 +9,7 @@ const HELP = 'Write the tags in lower case, without repeats or spaces.';
 export const tagsSpelling: ProviderRule = {
   id: 'bpg/tags-spelling',
   summary: 'Tags differ only in case, order, padding or repetition.',
-  provider: 'bpg',
-  types: GUESTS,
+  ...BPG_GUESTS,
   attributes: ['tags'],
   checkPlan(change, report) {
     report.noise({ lines: respelledLines(change, 'tags'), path: ['tags'], message: MESSAGE, help: HELP });

@@ -3,8 +3,7 @@ import { mayHoldDisk } from '../../providers/bpg/read-drives.ts';
 import { BPG, has } from '../../providers/bpg/releases.ts';
 import { fateOfDisk, hidesDisks, undeclaredDisks } from '../../providers/bpg/update-disks.ts';
 import { stringsIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 const CAVEAT = 'Any change under disk detaches the disks that have no block, and the plan does not show them.';
 
@@ -17,8 +16,7 @@ const helpFor = (slot: string): string =>
 export const undeclaredDisk: ProviderRule = {
   id: 'bpg/undeclared-disk',
   summary: 'A change reaches a disk that the configuration does not declare.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['disk'],
   releases: BPG.guardsBootDisk,

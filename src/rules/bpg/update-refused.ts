@@ -1,7 +1,6 @@
 import type { Refusal } from '../../pve/calls.ts';
 import { claimForRefusal } from '../core/update-fails.ts';
-import type { ProviderRule } from '../rule.ts';
-import { GUESTS } from './support/claims.ts';
+import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 /** The refusals that have no rule of their own, and the attribute to point at. */
 const PLACES: Partial<Record<Refusal['reason'], string>> = {
@@ -15,8 +14,7 @@ const PLACES: Partial<Record<Refusal['reason'], string>> = {
 export const updateRefused: ProviderRule = {
   id: 'bpg/update-refused',
   summary: 'The provider or Proxmox VE refuses an update as planned.',
-  provider: 'bpg',
-  types: GUESTS,
+  ...BPG_GUESTS,
   actions: ['update'],
   checkPlan(change, report) {
     const { outcome, edit } = change.prediction;

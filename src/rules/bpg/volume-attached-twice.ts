@@ -1,13 +1,11 @@
 import { BPG } from '../../providers/bpg/releases.ts';
 import { fateOfDisk, pairDisks } from '../../providers/bpg/update-disks.ts';
-import type { ProviderRule } from '../rule.ts';
-import { VMS } from './support/claims.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 export const volumeAttachedTwice: ProviderRule = {
   id: 'bpg/volume-attached-twice',
   summary: 'A disk inserted into the list takes the volume of the disk that it displaces.',
-  provider: 'bpg',
-  types: VMS,
+  ...BPG_VMS,
   actions: ['update'],
   attributes: ['disk'],
   releases: BPG.addsDisksInPlace,

@@ -1,16 +1,10 @@
 import { isKnownPath } from '../../providers/known-paths.ts';
 import { formatRelease, type Release } from '../../providers/releases.ts';
 import { schemaErrorsOf, type SchemaError } from '../../providers/schema-fit.ts';
+import { mayBeForkArgument } from '../../providers/telmate/releases.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import { isJsonObject } from '../../util/json.ts';
 import type { CoreRule } from '../rule.ts';
-
-/** The TheGameProfi fork counts as Telmate 2.9.14, and has these too. */
-const FORK_ARGUMENTS = new Set(['vm_state', 'smbios', 'target_nodes', 'efidisk']);
-
-function mayBeFork({ version }: Release, { path }: SchemaError): boolean {
-  return version === '2.9.14' && FORK_ARGUMENTS.has(String(path[0]));
-}
 
 /** A newer release may add, retype or stop requiring any argument. One that was removed does not come back. */
 function mayBeNew({ newer }: Release, type: string, { path, problem }: SchemaError): boolean {
@@ -32,7 +26,8 @@ export const rejectedArgument: CoreRule = {
       ? schemaErrorsOf(unknown, schemas).filter(({ problem }) => problem === 'unsupported')
       : [];
     for (const schemaError of [...schemaErrorsOf(values, schemas), ...wrongNames]) {
-      if (mayBeFork(release, schemaError) || mayBeNew(release, resource.type, schemaError)) continue;
+      if (mayBeForkArgument(release, String(schemaError.path[0]))) continue;
+      if (mayBeNew(release, resource.type, schemaError)) continue;
       if (schemaError.problem === 'missing' && resource.isUnknown(...schemaError.path)) continue;
       report.hazard({
         path: schemaError.path,

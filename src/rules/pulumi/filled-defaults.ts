@@ -1,7 +1,6 @@
-import { BPG_VM } from '../../providers/bpg/values.ts';
 import { pulumiName } from '../../providers/pulumi/names.ts';
 import { blockIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 
 /** What each filled-in property does to a clone, where Terraform would leave the template's setting. */
@@ -15,8 +14,7 @@ const EFFECTS_ON_A_CLONE = new Map([
 export const filledDefaults: ProviderRule = {
   id: 'pulumi/filled-defaults',
   summary: 'A new VM gets defaults that Pulumi filled in, also in place of what its template has.',
-  provider: 'bpg',
-  types: [BPG_VM],
+  ...BPG_VMS,
   actions: ['create', 'replace'],
   checkPlan(change, report) {
     const defaulted = change.resource.defaulted ?? [];

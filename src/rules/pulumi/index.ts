@@ -1,7 +1,4 @@
-import type { Rule } from '../rule.ts';
-import { filledDefaults } from './filled-defaults.ts';
-import { phantomCdrom } from './phantom-cdrom.ts';
-import { phantomSpeed } from './phantom-speed.ts';
-import { renamedToken } from './renamed-token.ts';
-
-export const pulumiRules: Rule[] = [phantomSpeed, phantomCdrom, filledDefaults, renamedToken];
+export { filledDefaults } from './filled-defaults.ts';
+export { phantomCdrom } from './phantom-cdrom.ts';
+export { phantomSpeed } from './phantom-speed.ts';
+export { renamedToken } from './renamed-token.ts';

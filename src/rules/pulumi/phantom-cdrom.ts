@@ -1,8 +1,7 @@
 import { has } from '../../providers/bpg/releases.ts';
-import { BPG_VM } from '../../providers/bpg/values.ts';
 import { blockIn } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
-import type { ProviderRule } from '../rule.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 const CAUSE = 'Pulumi fills in a cdrom with no file where the program has none.';
 const PATH = ['cdrom', 0];
@@ -17,8 +16,7 @@ function isPhantom({ before, after, resource }: ProviderChange): boolean {
 export const phantomCdrom: ProviderRule = {
   id: 'pulumi/phantom-cdrom',
   summary: 'A preview adds a cdrom that the program does not have.',
-  provider: 'bpg',
-  types: [BPG_VM],
+  ...BPG_VMS,
   actions: ['create', 'update', 'replace'],
   attributes: ['cdrom'],
   stage: 'summary',

@@ -1,6 +1,5 @@
-import { BPG_VM } from '../../providers/bpg/values.ts';
 import { blockIn, blocksIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 const MESSAGE =
   'Pulumi gives every disk a speed of zeros. Proxmox VE stores no such limit, so each preview adds it again. ' +
@@ -9,8 +8,7 @@ const MESSAGE =
 export const phantomSpeed: ProviderRule = {
   id: 'pulumi/phantom-speed',
   summary: 'Every preview adds a speed of zeros to each disk.',
-  provider: 'bpg',
-  types: [BPG_VM],
+  ...BPG_VMS,
   attributes: ['disk'],
   stage: 'summary',
   checkPlan(change, report) {

@@ -1,14 +1,14 @@
-import { GUEST_TYPES, VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import type { Drive } from '../../pve/guest.ts';
 import { linesIfAny } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { describeDrive } from './support/drives.ts';
 
 export const backupDisabled: ProviderRule = {
   id: 'telmate/backup-disabled',
   summary: 'A disk or a mount point is dropped from backups.',
-  provider: 'telmate',
-  types: GUEST_TYPES,
+  ...TELMATE_GUESTS,
   attributes: ['disk', 'disks', 'mountpoint'],
   checkPlan(change, report) {
     const isVm = change.type === VM_TYPE;
@@ -23,8 +23,8 @@ export const backupDisabled: ProviderRule = {
         path: lines.length > 0 ? undefined : after.path,
         message: `Backups will leave out ${isVm ? describeDrive(before) : 'this mount point'}.`,
         help: isVm
-          ? 'Set backup = true. Up to 2.9.12, backup = 0 was never sent, so such a disk has always been backed up.'
-          : 'From 2.9.13 the provider cannot send backup = true. Turn it on again in Proxmox VE after the apply.',
+          ? `Set backup = true. Up to ${TELMATE.storesBackupAsNumber.upTo}, backup = 0 was never sent, so such a disk has always been backed up.`
+          : `From ${TELMATE.dropsMountBackup.from} the provider cannot send backup = true. Turn it on again in Proxmox VE after the apply.`,
       });
     }
   },

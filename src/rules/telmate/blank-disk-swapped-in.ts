@@ -1,11 +1,10 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { bootDevicesOf } from '../../providers/telmate/read-drives.ts';
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import { driveAt, drivesIn } from '../../pve/config.ts';
 import { busOf } from '../../pve/volumes.ts';
 import { isZero, objectsIn, type JsonObject } from '../../util/json.ts';
 import { linesIfAny } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { ASK_FOR_FACTS } from '../wording.ts';
 import { requestOfBlock } from './support/request.ts';
 
@@ -14,8 +13,7 @@ const isOnUnreadBus = (disk: JsonObject): boolean => disk.type === 'ide' || disk
 export const blankDiskSwappedIn: ProviderRule = {
   id: 'telmate/blank-disk-swapped-in',
   summary: "2.x has lost track of a disk's volume, so an update puts a blank disk in its slot.",
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.numbersDisksByPosition,
   actions: ['update'],
   checkPlan(change, report) {

@@ -1,10 +1,9 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { has } from '../../providers/telmate/releases.ts';
 import type { Guest } from '../../pve/guest.ts';
 import { bootOrderIn } from '../../pve/settings.ts';
 import { busOf } from '../../pve/volumes.ts';
 import { linesIfAny } from '../lines.ts';
-import type { Claim, ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { Request, requestOf, requestOfBlock } from './support/request.ts';
 import { templateOf } from './support/template.ts';
@@ -32,8 +31,7 @@ function claimFor(devices: string[]): Claim {
 export const bootOrderMissingDevice: ProviderRule = {
   id: 'telmate/boot-order-missing-device',
   summary: 'The boot order names a device that the VM will not have, so the apply fails.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   actions: ['create', 'update', 'replace'],
   checkPlan(change, report) {
     const request = requestOf(change);

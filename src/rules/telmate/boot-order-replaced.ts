@@ -1,13 +1,11 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { textIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOf } from './support/request.ts';
 
 export const bootOrderReplaced: ProviderRule = {
   id: 'telmate/boot-order-replaced',
   summary: "The default of boot replaces a VM's boot order with one that names no disk.",
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   attributes: ['boot'],
   checkPlan(change, report) {
     const request = requestOf(change);

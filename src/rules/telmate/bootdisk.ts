@@ -1,7 +1,6 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { idleLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { Request, requestOfBlock } from './support/request.ts';
 
 const hasBootOrder = (request: Request): boolean => request.text('boot')?.includes('order=') ?? false;
@@ -13,8 +12,7 @@ const HELP = 'Remove bootdisk, and name the disk in boot: "order=scsi0".';
 export const bootdisk: ProviderRule = {
   id: 'telmate/bootdisk',
   summary: 'bootdisk is never sent, so it differs in every plan.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasDiskTree,
   attributes: ['bootdisk'],
   checkPlan(change, report) {

@@ -1,15 +1,13 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { canonicalSetting } from '../../pve/settings.ts';
 import { idleLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
 export const cicustomOrder: ProviderRule = {
   id: 'telmate/cicustom-order',
   summary: 'cicustom is not in the order that the provider reads back, which replaces the VM on every apply.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.reordersCicustom,
   attributes: ['cicustom'],
   checkPlan(change, report) {

@@ -1,7 +1,7 @@
 import type { Release } from '../../providers/releases.ts';
-import { CLOUD_INIT_ATTRIBUTES, VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { CLOUD_INIT_ATTRIBUTES } from '../../providers/telmate/device-fields.ts';
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
-import type { Claim, ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
 import { cloudInitDriveOf, mayBeHidden } from './support/drives.ts';
 import { Request, requestOf, requestOfBlock } from './support/request.ts';
 import { templateOf } from './support/template.ts';
@@ -32,8 +32,7 @@ function claimFor(release: Release, consequence = "this release deletes the temp
 export const cloudInitDriveMissing: ProviderRule = {
   id: 'telmate/cloud-init-drive-missing',
   summary: 'A clone with cloud-init settings loses its cloud-init drive.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasDiskTree,
   actions: ['create', 'update', 'replace'],
   checkPlan(change, report) {

@@ -1,14 +1,12 @@
 import { isDriveDifference } from '../../providers/prediction.ts';
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { linesIfAny } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 
 export const cloudInitDriveRemade: ProviderRule = {
   id: 'telmate/cloud-init-drive-remade',
   summary: 'An update deletes the cloud-init drive and makes a new one.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasDiskTree,
   actions: ['update'],
   checkPlan(change, report) {
@@ -20,7 +18,7 @@ export const cloudInitDriveRemade: ProviderRule = {
     if (old === next && !old.fields.includes('storage')) {
       return report.hazard({
         message: `The provider makes only raw cloud-init drives, and the one on ${old.key} is ${old.before?.format}. Any update deletes it and makes a new one.`,
-        help: 'From 3.0.1-rc9, mark its slot ignore to leave it alone.',
+        help: `From ${TELMATE.canIgnoreSlots.from}, mark its slot ignore to leave it alone.`,
       });
     }
     report.hazard({

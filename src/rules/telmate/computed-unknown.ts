@@ -1,10 +1,9 @@
-import { GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
 import type { Line } from '../../terraform/changed-line.ts';
 import { hasMark, marksAt } from '../../terraform/marks.ts';
 import { isZero } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
 import { fieldOf, isEmptyOnBothSides } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { attributesIn } from './support/wording.ts';
 
 const isDroppedSmbios = ({ action, after }: ProviderChange, { path }: Line): boolean =>
@@ -13,8 +12,7 @@ const isDroppedSmbios = ({ action, after }: ProviderChange, { path }: Line): boo
 export const computedUnknown: ProviderRule = {
   id: 'telmate/computed-unknown',
   summary: 'A value that only the provider sets goes unknown.',
-  provider: 'telmate',
-  types: GUEST_TYPES,
+  ...TELMATE_GUESTS,
   checkPlan(change, report) {
     const { action, config } = change;
     const lines = change.lines.filter((line) => {

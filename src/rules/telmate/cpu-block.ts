@@ -1,7 +1,7 @@
-import { CPU_ATTRIBUTES, VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { CPU_ATTRIBUTES } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { isZero } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { Request, requestOf, requestOfBlock } from './support/request.ts';
 
 const MESSAGE =
@@ -13,8 +13,7 @@ const setsNoCpu = (request: Request): boolean => !CPU_ATTRIBUTES.some((name) => 
 export const cpuBlock: ProviderRule = {
   id: 'telmate/cpu-block',
   summary: 'The provider reads back a cpu block that nobody declared.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasCpuBlock,
   attributes: ['cpu'],
   checkPlan(change, report) {

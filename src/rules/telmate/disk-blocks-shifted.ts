@@ -1,13 +1,11 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 
 export const diskBlocksShifted: ProviderRule = {
   id: 'telmate/disk-blocks-shifted',
   summary: 'A 2.x disk block is removed from the middle, so the later blocks describe the wrong disks.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.numbersDisksByPosition,
   actions: ['update'],
   attributes: ['disk'],

@@ -1,9 +1,8 @@
 import { isInWholeBlock } from '../../providers/edit.ts';
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
-import { has, TELMATE } from '../../providers/telmate/releases.ts';
+import { firstAfter, has, TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
-import type { Claim, ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
 const NO_FORMAT: Claim = {
@@ -13,14 +12,14 @@ const NO_FORMAT: Claim = {
 const NOT_A_DISK: Claim = {
   message:
     'This release gives CD and cloud-init entries a backup and a format that it never reads back. The diff returns after every apply.',
-  help: 'Use the disks block, or 3.0.1-rc6 or later.',
+  // The release that ends it drops VLAN tags.
+  help: `Use the disks block, or ${firstAfter('dropsVlanTag')} or later.`,
 };
 
 export const diskListDefaults: ProviderRule = {
   id: 'telmate/disk-list-defaults',
   summary: 'An entry of the disk list differs in a default that the provider reads back another way.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasDiskList,
   attributes: ['disk'],
   checkPlan(change, report) {

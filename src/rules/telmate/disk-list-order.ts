@@ -1,9 +1,8 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { busOf, compareSlots } from '../../pve/volumes.ts';
 import { isZero, objectsIn, textIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
 const ORDER = 'ide, sata, scsi, virtio, each by number';
@@ -12,8 +11,7 @@ const HELP = `Order the disk blocks as the provider does (${ORDER}), or use the 
 export const diskListOrder: ProviderRule = {
   id: 'telmate/disk-list-order',
   summary: 'Disk blocks only change places, because Terraform pairs them by position.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasDiskList,
   attributes: ['disk'],
   checkPlan(change, report) {

@@ -1,14 +1,12 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { describeDrive } from './support/drives.ts';
 
 export const diskMoved: ProviderRule = {
   id: 'telmate/disk-moved',
   summary: 'A disk is copied in full, because its storage or format changes.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasDiskTree,
   actions: ['update'],
   attributes: ['disk', 'disks'],

@@ -1,15 +1,14 @@
 import { isDriveDifference } from '../../providers/prediction.ts';
-import { GUEST_TYPES, VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { has } from '../../providers/telmate/releases.ts';
 import { formatSize } from '../../pve/size.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { describeDrive, isSwappedForBlank } from './support/drives.ts';
 
 export const diskShrunk: ProviderRule = {
   id: 'telmate/disk-shrunk',
   summary: "A size is below the disk's own: 3.x swaps in a blank disk, and the rest cannot apply it.",
-  provider: 'telmate',
-  types: GUEST_TYPES,
+  ...TELMATE_GUESTS,
   attributes: ['disk', 'disks', 'mountpoint', 'rootfs'],
   checkPlan(change, report) {
     const swaps = change.type === VM_TYPE && has(change.release, 'hasDiskTree');

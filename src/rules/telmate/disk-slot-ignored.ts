@@ -1,9 +1,8 @@
 import { isInWholeBlock } from '../../providers/edit.ts';
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
 const MESSAGE =
@@ -13,8 +12,7 @@ const HELP = 'Remove slot, or set it to the position of the block, counted from 
 export const diskSlotIgnored: ProviderRule = {
   id: 'telmate/disk-slot-ignored',
   summary: "A 2.x disk's slot is not its position, which is all that the provider goes by.",
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.numbersDisksByPosition,
   attributes: ['disk'],
   checkPlan(change, report) {

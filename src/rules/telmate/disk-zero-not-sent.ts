@@ -1,8 +1,7 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
-import type { Claim, ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
 
 const EFFECTS: Record<string, string> = { backup: 'backed up', replicate: 'replicated' };
 
@@ -16,8 +15,7 @@ function claimFor(name: string): Claim {
 export const diskZeroNotSent: ProviderRule = {
   id: 'telmate/disk-zero-not-sent',
   summary: 'backup = 0 and replicate = 0 have no effect in 2.x.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.numbersDisksByPosition,
   attributes: ['disk'],
   checkPlan(change, report) {

@@ -1,12 +1,10 @@
-import { GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
 import { claimForRefusal } from '../core/update-fails.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 
 export const driveChangeRefused: ProviderRule = {
   id: 'telmate/drive-change-refused',
   summary: 'Proxmox VE refuses a change of a drive, so the apply fails.',
-  provider: 'telmate',
-  types: GUEST_TYPES,
+  ...TELMATE_GUESTS,
   actions: ['update'],
   attributes: ['disk', 'disks', 'cloudinit_cdrom_storage', 'efidisk', 'mountpoint', 'rootfs'],
   checkPlan(change, report) {

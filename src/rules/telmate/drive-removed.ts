@@ -1,9 +1,8 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import type { Difference } from '../../pve/diff.ts';
 import type { Drive } from '../../pve/guest.ts';
 import type { ProviderChange } from '../change.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { describeDrive, isDisplaced } from './support/drives.ts';
 
 const FATES: Partial<Record<Drive['kind'], string>> = {
@@ -23,8 +22,7 @@ function lostDrives(change: ProviderChange): Difference<Drive>[] {
 export const driveRemoved: ProviderRule = {
   id: 'telmate/drive-removed',
   summary: 'An in-place update takes a disk or a cloud-init drive off a VM.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasDiskTree,
   attributes: ['disk', 'disks', 'cloudinit_cdrom_storage', 'efidisk'],
   checkPlan(change, report) {

@@ -1,9 +1,8 @@
 import { readGuest } from '../../providers/index.ts';
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { emptyCdromsIn } from '../../providers/telmate/read-drives.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { unsentLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
 const MESSAGE =
@@ -13,8 +12,7 @@ const HELP = 'Write cdrom { passthrough = false }.';
 export const emptyCdromNotSent: ProviderRule = {
   id: 'telmate/empty-cdrom-not-sent',
   summary: 'An empty cdrom block never reaches the VM.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.skipsEmptyCdrom,
   attributes: ['disks'],
   checkPlan(change, report) {

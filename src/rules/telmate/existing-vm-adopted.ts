@@ -1,8 +1,7 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { has } from '../../providers/telmate/releases.ts';
 import type { GuestFacts } from '../../pve/facts.ts';
 import type { ProviderChange } from '../change.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOf } from './support/request.ts';
 import { vmsNamed } from './support/template.ts';
 
@@ -24,8 +23,7 @@ export function existingVm(change: ProviderChange): Pick<GuestFacts, 'vmid' | 'r
 export const existingVmAdopted: ProviderRule = {
   id: 'telmate/existing-vm-adopted',
   summary: 'A create takes over a VM that already exists.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   actions: ['create', 'replace'],
   checkPlan(change, report) {
     const request = requestOf(change);

@@ -1,15 +1,13 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { settingOf } from '../../pve/settings.ts';
 import { textIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOf } from './support/request.ts';
 import { templateOf } from './support/template.ts';
 
 export const firmwareChanged: ProviderRule = {
   id: 'telmate/firmware-changed',
   summary: 'A VM goes from UEFI to BIOS or back, and its disk may not boot that way.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   actions: ['create', 'update'],
   attributes: ['bios'],
   checkPlan(change, report) {

@@ -1,16 +1,14 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
-import { has, TELMATE } from '../../providers/telmate/releases.ts';
+import { firstAfter, has, lastBefore, TELMATE } from '../../providers/telmate/releases.ts';
 import { isZero } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
-const RC08_HELP = 'Use 3.0.2-rc07 or 3.0.2-rc09, which leave an undeclared EFI disk alone.';
+const OTHER_RELEASE = `Use ${lastBefore('removesUndeclaredEfiDisk')} or ${firstAfter('removesUndeclaredEfiDisk')}, which leave an undeclared EFI disk alone.`;
 
 export const firmwareDriveReplaces: ProviderRule = {
   id: 'telmate/firmware-drive-replaces',
   summary: 'A VM is replaced only because its EFI disk or TPM is in state or in the configuration, and not in both.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasDiskTree,
   actions: ['replace'],
   attributes: ['efidisk', 'tpm_state'],
@@ -29,7 +27,7 @@ export const firmwareDriveReplaces: ProviderRule = {
           lines,
           message:
             'This release reads an EFI disk that is not declared into state, and then replaces the VM to be rid of it.',
-          help: RC08_HELP,
+          help: OTHER_RELEASE,
         });
       }
     }
@@ -47,7 +45,7 @@ export const firmwareDriveReplaces: ProviderRule = {
       path: ['bios'],
       message:
         'This UEFI clone declares no efidisk. This release detaches the EFI disk of a new clone, and replaces a VM that has one.',
-      help: RC08_HELP,
+      help: OTHER_RELEASE,
     });
   },
 };

@@ -1,9 +1,8 @@
 import { isDriveDifference } from '../../providers/prediction.ts';
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { formatSize } from '../../pve/size.ts';
 import type { ProviderChange } from '../change.ts';
-import type { PlanReporter, ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type PlanReporter, type ProviderRule } from '../rule.ts';
 import { ASK_FOR_FACTS } from '../wording.ts';
 import { describeDrive, isDisplaced, isSwappedForBlank, mayBeHidden } from './support/drives.ts';
 
@@ -19,8 +18,7 @@ function noteWhatMayHide(change: ProviderChange, report: PlanReporter): void {
 export const hiddenDriveRemoved: ProviderRule = {
   id: 'telmate/hidden-drive-removed',
   summary: 'The plan does not show a drive that the configuration lacks, and the update deletes it.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasDiskTree,
   actions: ['update'],
   checkPlan(change, report) {

@@ -1,14 +1,12 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { ASK_FOR_FACTS } from '../wording.ts';
 import { requestOf } from './support/request.ts';
 
 export const hiddenPasswordDeleted: ProviderRule = {
   id: 'telmate/hidden-password-deleted',
   summary: 'Any update deletes a cloud-init password that the configuration does not set.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.deletesUnsetPassword,
   actions: ['update'],
   checkPlan(change, report) {

@@ -1,8 +1,7 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { has } from '../../providers/telmate/releases.ts';
 import { isDrive } from '../../pve/config.ts';
 import type { ProviderChange } from '../change.ts';
-import type { PlanReporter, ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type PlanReporter, type ProviderRule } from '../rule.ts';
 import { ASK_FOR_FACTS, listOf } from '../wording.ts';
 import { requestOf } from './support/request.ts';
 
@@ -37,8 +36,7 @@ const EFFECTS: Record<string, string> = {
 export const hiddenSettingsSent: ProviderRule = {
   id: 'telmate/hidden-settings-sent',
   summary: 'An update sends settings that the plan does not show.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   actions: ['update'],
   checkPlan(change, report) {
     if (!change.facts && has(change.release, 'hasDiskTree')) noteWhatMayHide(change, report);

@@ -1,7 +1,6 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import type { Drive } from '../../pve/guest.ts';
-import type { Claim, ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
 import { Request, requestOf, requestOfBlock } from './support/request.ts';
 
 const isHostDrive = (drive: Drive | undefined): boolean => drive?.kind === 'cdrom' && drive.volume === 'cdrom';
@@ -19,8 +18,7 @@ function hostDrivesOf(request: Request): Drive[] {
 export const hostCdromAttached: ProviderRule = {
   id: 'telmate/host-cdrom-attached',
   summary: 'A VM is given the CD drive of its node.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasDiskTree,
   actions: ['create', 'update', 'replace'],
   attributes: ['disk', 'disks'],

@@ -1,14 +1,12 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
 export const hostDiskInList: ProviderRule = {
   id: 'telmate/host-disk-in-list',
   summary: 'The provider cannot read back a host disk that is declared in the disk list.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasDiskList,
   checkConfig(resource, report) {
     for (const [position, { type = 'disk', passthrough }] of objectsIn(

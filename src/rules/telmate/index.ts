@@ -1,122 +1,59 @@
-import type { Rule } from '../rule.ts';
-import { backupDisabled } from './backup-disabled.ts';
-import { blankDiskSwappedIn } from './blank-disk-swapped-in.ts';
-import { bootOrderMissingDevice } from './boot-order-missing-device.ts';
-import { bootOrderReplaced } from './boot-order-replaced.ts';
-import { bootdisk } from './bootdisk.ts';
-import { cicustomOrder } from './cicustom-order.ts';
-import { cloudInitDriveMissing } from './cloud-init-drive-missing.ts';
-import { cloudInitDriveRemade } from './cloud-init-drive-remade.ts';
-import { computedUnknown } from './computed-unknown.ts';
-import { cpuBlock } from './cpu-block.ts';
-import { diskBlocksIgnored } from './disk-blocks-ignored.ts';
-import { diskBlocksShifted } from './disk-blocks-shifted.ts';
-import { diskListDefaults } from './disk-list-defaults.ts';
-import { diskListOrder } from './disk-list-order.ts';
-import { diskMoved } from './disk-moved.ts';
-import { diskShrunk } from './disk-shrunk.ts';
-import { diskSlotIgnored } from './disk-slot-ignored.ts';
-import { diskZeroNotSent } from './disk-zero-not-sent.ts';
-import { driveChangeRefused } from './drive-change-refused.ts';
-import { driveRemoved } from './drive-removed.ts';
-import { emptyCdromNotSent } from './empty-cdrom-not-sent.ts';
-import { existingVmAdopted } from './existing-vm-adopted.ts';
-import { firmwareChanged } from './firmware-changed.ts';
-import { firmwareDriveReplaces } from './firmware-drive-replaces.ts';
-import { hiddenDriveRemoved } from './hidden-drive-removed.ts';
-import { hiddenPasswordDeleted } from './hidden-password-deleted.ts';
-import { hiddenSettingsSent } from './hidden-settings-sent.ts';
-import { hostCdromAttached } from './host-cdrom-attached.ts';
-import { hostDiskInList } from './host-disk-in-list.ts';
-import { loginCleared } from './login-cleared.ts';
-import { membershipDropped } from './membership-dropped.ts';
-import { mountBackupNotSent } from './mount-backup-not-sent.ts';
-import { mountPointRemoved } from './mount-point-removed.ts';
-import { networkLost } from './network-lost.ts';
-import { neverCleared } from './never-cleared.ts';
-import { neverSent } from './never-sent.ts';
-import { nicBlocksShifted } from './nic-blocks-shifted.ts';
-import { nicRateThrottled } from './nic-rate-throttled.ts';
-import { nodeChanged } from './node-changed.ts';
-import { oldSyntax } from './old-syntax.ts';
-import { pendingChanges } from './pending-changes.ts';
-import { powerState } from './power-state.ts';
-import { providerSetting } from './provider-setting.ts';
-import { qemuOs } from './qemu-os.ts';
-import { replicationDropped } from './replication-dropped.ts';
-import { respelled } from './respelled.ts';
-import { restartRefused } from './restart-refused.ts';
-import { restart } from './restart.ts';
-import { scsiControllerReset } from './scsi-controller-reset.ts';
-import { sshkeysWhitespace } from './sshkeys-whitespace.ts';
-import { startedTwice } from './started-twice.ts';
-import { startupShutdownBlock } from './startup-shutdown-block.ts';
-import { tags } from './tags.ts';
-import { templateDriveLost } from './template-drive-lost.ts';
-import { unsetZero } from './unset-zero.ts';
-import { valueRefused } from './value-refused.ts';
-import { vlanTagNotSent } from './vlan-tag-not-sent.ts';
-import { volumeAttachedTwice } from './volume-attached-twice.ts';
-import { volumeNameRebuilt } from './volume-name-rebuilt.ts';
-
-export const telmateRules: Rule[] = [
-  driveRemoved,
-  driveChangeRefused,
-  diskShrunk,
-  hiddenDriveRemoved,
-  cloudInitDriveMissing,
-  cloudInitDriveRemade,
-  templateDriveLost,
-  diskBlocksIgnored,
-  oldSyntax,
-  blankDiskSwappedIn,
-  volumeAttachedTwice,
-  diskBlocksShifted,
-  hostCdromAttached,
-  volumeNameRebuilt,
-  backupDisabled,
-  replicationDropped,
-  diskMoved,
-  mountPointRemoved,
-  bootOrderMissingDevice,
-  bootOrderReplaced,
-  scsiControllerReset,
-  firmwareChanged,
-  loginCleared,
-  hiddenPasswordDeleted,
-  hiddenSettingsSent,
-  nicRateThrottled,
-  vlanTagNotSent,
-  networkLost,
-  nicBlocksShifted,
-  valueRefused,
-  startedTwice,
-  existingVmAdopted,
-  firmwareDriveReplaces,
-  cicustomOrder,
-  nodeChanged,
-  membershipDropped,
-  pendingChanges,
-  restartRefused,
-  restart,
-  computedUnknown,
-  providerSetting,
-  qemuOs,
-  bootdisk,
-  tags,
-  sshkeysWhitespace,
-  diskListOrder,
-  diskListDefaults,
-  diskSlotIgnored,
-  diskZeroNotSent,
-  hostDiskInList,
-  startupShutdownBlock,
-  cpuBlock,
-  powerState,
-  mountBackupNotSent,
-  emptyCdromNotSent,
-  neverCleared,
-  neverSent,
-  unsetZero,
-  respelled,
-];
+export { backupDisabled } from './backup-disabled.ts';
+export { blankDiskSwappedIn } from './blank-disk-swapped-in.ts';
+export { bootOrderMissingDevice } from './boot-order-missing-device.ts';
+export { bootOrderReplaced } from './boot-order-replaced.ts';
+export { bootdisk } from './bootdisk.ts';
+export { cicustomOrder } from './cicustom-order.ts';
+export { cloudInitDriveMissing } from './cloud-init-drive-missing.ts';
+export { cloudInitDriveRemade } from './cloud-init-drive-remade.ts';
+export { computedUnknown } from './computed-unknown.ts';
+export { cpuBlock } from './cpu-block.ts';
+export { diskBlocksIgnored } from './disk-blocks-ignored.ts';
+export { diskBlocksShifted } from './disk-blocks-shifted.ts';
+export { diskListDefaults } from './disk-list-defaults.ts';
+export { diskListOrder } from './disk-list-order.ts';
+export { diskMoved } from './disk-moved.ts';
+export { diskShrunk } from './disk-shrunk.ts';
+export { diskSlotIgnored } from './disk-slot-ignored.ts';
+export { diskZeroNotSent } from './disk-zero-not-sent.ts';
+export { driveChangeRefused } from './drive-change-refused.ts';
+export { driveRemoved } from './drive-removed.ts';
+export { emptyCdromNotSent } from './empty-cdrom-not-sent.ts';
+export { existingVmAdopted } from './existing-vm-adopted.ts';
+export { firmwareChanged } from './firmware-changed.ts';
+export { firmwareDriveReplaces } from './firmware-drive-replaces.ts';
+export { hiddenDriveRemoved } from './hidden-drive-removed.ts';
+export { hiddenPasswordDeleted } from './hidden-password-deleted.ts';
+export { hiddenSettingsSent } from './hidden-settings-sent.ts';
+export { hostCdromAttached } from './host-cdrom-attached.ts';
+export { hostDiskInList } from './host-disk-in-list.ts';
+export { loginCleared } from './login-cleared.ts';
+export { membershipDropped } from './membership-dropped.ts';
+export { mountBackupNotSent } from './mount-backup-not-sent.ts';
+export { mountPointRemoved } from './mount-point-removed.ts';
+export { networkLost } from './network-lost.ts';
+export { neverCleared } from './never-cleared.ts';
+export { neverSent } from './never-sent.ts';
+export { nicBlocksShifted } from './nic-blocks-shifted.ts';
+export { nicRateThrottled } from './nic-rate-throttled.ts';
+export { nodeChanged } from './node-changed.ts';
+export { oldSyntax } from './old-syntax.ts';
+export { pendingChanges } from './pending-changes.ts';
+export { powerState } from './power-state.ts';
+export { providerSetting } from './provider-setting.ts';
+export { qemuOs } from './qemu-os.ts';
+export { replicationDropped } from './replication-dropped.ts';
+export { respelled } from './respelled.ts';
+export { restartRefused } from './restart-refused.ts';
+export { restart } from './restart.ts';
+export { scsiControllerReset } from './scsi-controller-reset.ts';
+export { sshkeysWhitespace } from './sshkeys-whitespace.ts';
+export { startedTwice } from './started-twice.ts';
+export { startupShutdownBlock } from './startup-shutdown-block.ts';
+export { tags } from './tags.ts';
+export { templateDriveLost } from './template-drive-lost.ts';
+export { unsetZero } from './unset-zero.ts';
+export { valueRefused } from './value-refused.ts';
+export { vlanTagNotSent } from './vlan-tag-not-sent.ts';
+export { volumeAttachedTwice } from './volume-attached-twice.ts';
+export { volumeNameRebuilt } from './volume-name-rebuilt.ts';

@@ -1,7 +1,7 @@
-import { IPCONFIGS, VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { IPCONFIGS } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { EMPTY_PASSWORD } from '../../providers/telmate/update.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 
 const LOGIN_ATTRIBUTES = ['cipassword', 'ciuser', 'sshkeys'];
@@ -9,8 +9,7 @@ const LOGIN_ATTRIBUTES = ['cipassword', 'ciuser', 'sshkeys'];
 export const loginCleared: ProviderRule = {
   id: 'telmate/login-cleared',
   summary: "An update clears a VM's cloud-init address, user, password or keys.",
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.sendsEmptyValues,
   attributes: [...LOGIN_ATTRIBUTES, ...IPCONFIGS],
   checkPlan(change, report) {
@@ -25,7 +24,7 @@ export const loginCleared: ProviderRule = {
     });
     report.hazard({
       lines: cleared.flatMap((difference) => change.prediction.linesOf(difference)),
-      message: `Applying clears ${listOf(cleared.map(({ key }) => key))}, so the guest may lose its address or its login. Releases before 3.0.1-rc4 left such values alone.`,
+      message: `Applying clears ${listOf(cleared.map(({ key }) => key))}, so the guest may lose its address or its login. Releases before ${TELMATE.sendsEmptyValues.from} left such values alone.`,
       help: 'Copy each value that the VM should keep into the configuration.',
     });
   },

@@ -1,5 +1,4 @@
-import { GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { attributesIn } from './support/wording.ts';
 
 const ATTRIBUTES = ['pool', 'hastate', 'hagroup', 'protection'];
@@ -7,8 +6,7 @@ const ATTRIBUTES = ['pool', 'hastate', 'hagroup', 'protection'];
 export const membershipDropped: ProviderRule = {
   id: 'telmate/membership-dropped',
   summary: 'An update takes a guest out of its pool or out of HA, or ends its protection.',
-  provider: 'telmate',
-  types: GUEST_TYPES,
+  ...TELMATE_GUESTS,
   actions: ['update'],
   attributes: ATTRIBUTES,
   checkPlan(change, report) {

@@ -1,8 +1,7 @@
-import { CONTAINER_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_CONTAINERS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
 const MESSAGE =
@@ -12,8 +11,7 @@ const HELP = 'Turn the backup on in Proxmox VE, and again after each change of a
 export const mountBackupNotSent: ProviderRule = {
   id: 'telmate/mount-backup-not-sent',
   summary: 'A mount point asks for backups, and the provider never passes that on.',
-  provider: 'telmate',
-  types: [CONTAINER_TYPE],
+  ...TELMATE_CONTAINERS,
   releases: TELMATE.dropsMountBackup,
   attributes: ['mountpoint'],
   checkPlan(change, report) {

@@ -1,5 +1,4 @@
-import { CONTAINER_TYPE } from '../../providers/telmate/device-fields.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_CONTAINERS, type ProviderRule } from '../rule.ts';
 
 const FOLDER = 'The container loses its view of a folder of the node. The files stay there.';
 const DETACHED =
@@ -10,8 +9,7 @@ const REFUSED =
 export const mountPointRemoved: ProviderRule = {
   id: 'telmate/mount-point-removed',
   summary: 'An in-place update takes a volume off a container.',
-  provider: 'telmate',
-  types: [CONTAINER_TYPE],
+  ...TELMATE_CONTAINERS,
   attributes: ['mountpoint'],
   checkPlan(change, report) {
     const { drives } = change.prediction;

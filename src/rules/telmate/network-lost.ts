@@ -1,6 +1,6 @@
-import { GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import type { Nic } from '../../pve/guest.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { requestOf } from './support/request.ts';
 
 const isConnected = (nic: Nic): boolean => nic.options.link_down !== '1';
@@ -8,8 +8,7 @@ const isConnected = (nic: Nic): boolean => nic.options.link_down !== '1';
 export const networkLost: ProviderRule = {
   id: 'telmate/network-lost',
   summary: 'An update leaves a guest with no connected NIC.',
-  provider: 'telmate',
-  types: GUEST_TYPES,
+  ...TELMATE_GUESTS,
   actions: ['update'],
   attributes: ['network'],
   checkPlan(change, report) {
@@ -21,7 +20,7 @@ export const networkLost: ProviderRule = {
     report.hazard({
       lines: lost.flatMap((nic) => change.prediction.linesOf(nic, ['link_down'])),
       message: 'Applying removes or unplugs the last NIC, which cuts the guest off.',
-      help: 'Declare the NIC. From 3.0.1-rc5 the provider deletes one that a VM has from its template.',
+      help: `Declare the NIC. From ${TELMATE.numbersDevices.from} the provider deletes one that a VM has from its template.`,
     });
   },
 };

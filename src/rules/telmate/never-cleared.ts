@@ -1,9 +1,8 @@
-import { GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
 import type { Line } from '../../terraform/changed-line.ts';
 import { isZero } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
 import { unsentLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { attributesIn } from './support/wording.ts';
 
 /** Whether an unsent line takes away a value that the release does send when it is set. */
@@ -15,8 +14,7 @@ export function isRemoval(change: ProviderChange, line: Line): boolean {
 export const neverCleared: ProviderRule = {
   id: 'telmate/never-cleared',
   summary: 'A value or a device is missing from the configuration, and this release never removes it.',
-  provider: 'telmate',
-  types: GUEST_TYPES,
+  ...TELMATE_GUESTS,
   stage: 'unexplained',
   checkPlan(change, report) {
     const lines = unsentLines(change).filter((line) => isRemoval(change, line));

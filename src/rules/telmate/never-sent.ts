@@ -1,14 +1,12 @@
-import { GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
 import { unsentLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { isRemoval } from './never-cleared.ts';
 import { attributesIn } from './support/wording.ts';
 
 export const neverSent: ProviderRule = {
   id: 'telmate/never-sent',
   summary: 'An attribute gets a new value, and no update sends it.',
-  provider: 'telmate',
-  types: GUEST_TYPES,
+  ...TELMATE_GUESTS,
   stage: 'unexplained',
   checkPlan(change, report) {
     const lines = unsentLines(change).filter((line) => !isRemoval(change, line));

@@ -1,7 +1,6 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
 const CAUSE =
@@ -11,8 +10,7 @@ const SORT = 'Order the blocks by id, and set macaddr on each NIC that is to kee
 export const nicBlocksShifted: ProviderRule = {
   id: 'telmate/nic-blocks-shifted',
   summary: 'Network blocks change places, and the NICs trade MAC addresses.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.numbersDevices,
   actions: ['update'],
   attributes: ['network'],

@@ -1,15 +1,14 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
-import { TELMATE } from '../../providers/telmate/releases.ts';
+import { firstAfter, TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn, type Json } from '../../util/json.ts';
 import { linesIfAny } from '../lines.ts';
-import type { Claim, ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
 
 function claimFor(position: number): Claim {
   return {
     path: ['network', position, 'rate'],
     message:
       'This release sends rate as kB/s, not MB/s, so the NIC gets a thousandth of it. It then reads the rate back a thousand times too high.',
-    help: 'Remove rate and set the limit with 3.0.2-rc09 or later.',
+    help: `Remove rate and set the limit with ${firstAfter('mistakesRateUnit')} or later.`,
   };
 }
 
@@ -20,8 +19,7 @@ function limitedNics(network: Json | undefined): number[] {
 export const nicRateThrottled: ProviderRule = {
   id: 'telmate/nic-rate-throttled',
   summary: "A NIC's rate is sent in the wrong unit, which throttles it a thousandfold.",
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.mistakesRateUnit,
   actions: ['create', 'update', 'replace'],
   checkPlan(change, report) {

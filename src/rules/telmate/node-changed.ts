@@ -1,12 +1,11 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
-import { has } from '../../providers/telmate/releases.ts';
+import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import type { Line } from '../../terraform/changed-line.ts';
 import type { ProviderChange } from '../change.ts';
 import { idleLines } from '../lines.ts';
-import type { PlanReporter, ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type PlanReporter, type ProviderRule } from '../rule.ts';
 
 function checkWithoutMigration(change: ProviderChange, lines: readonly Line[], report: PlanReporter): void {
-  const help = 'Migrate the VM in Proxmox VE first, or use 3.0.1-rc7 or later.';
+  const help = `Migrate the VM in Proxmox VE first, or use ${TELMATE.tracksNode.from} or later.`;
   const cause = 'This release never migrates a VM. It only sends its requests to the new node';
   if (change.prediction.outcome.refusal?.reason === 'wrong-node')
     return report.hazard({ lines, message: `${cause}, which does not have the VM. The apply fails.`, help });
@@ -17,8 +16,7 @@ function checkWithoutMigration(change: ProviderChange, lines: readonly Line[], r
 export const nodeChanged: ProviderRule = {
   id: 'telmate/node-changed',
   summary: 'An update moves a VM to another node, often back from where HA put it.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   actions: ['update'],
   attributes: ['target_node', 'target_nodes'],
   checkPlan(change, report) {
@@ -27,7 +25,7 @@ export const nodeChanged: ProviderRule = {
     report.real({
       lines: [...named, ...change.linesAt('target_nodes')].filter((line) => !change.prediction.idle.has(line)),
       message: 'Applying migrates the VM to another node, with its local disks.',
-      help: 'If HA or an administrator moved it, list every allowed node in target_nodes (from 3.0.1-rc7), or ignore target_node.',
+      help: `If HA or an administrator moved it, list every allowed node in target_nodes (from ${TELMATE.tracksNode.from}), or ignore target_node.`,
     });
   },
 };

@@ -1,9 +1,8 @@
 import type { Release } from '../../providers/releases.ts';
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
-import { has, TELMATE } from '../../providers/telmate/releases.ts';
+import { firstAfter, has, TELMATE } from '../../providers/telmate/releases.ts';
 import { BUSES } from '../../pve/volumes.ts';
 import { objectsIn, type JsonObject } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 
 const UPGRADE = 'Go back to the release that wrote the state, and run: tfpx upgrade --to telmate';
 
@@ -13,7 +12,10 @@ function faultOfDisk(release: Release, { type, slot, size }: JsonObject): [strin
     return ['This is a 2.x disk block. In 3.x, slot names the bus and the number, and type is "disk".', UPGRADE];
   }
   if (slot === 'ide3' && has(release, 'rejectsListedIde3')) {
-    return ['This release rejects ide3 in a disk block.', 'Use the disks block, or 3.0.2-rc07 or later.'];
+    return [
+      'This release rejects ide3 in a disk block.',
+      `Use the disks block, or ${firstAfter('rejectsListedIde3')} or later.`,
+    ];
   }
   if (typeof size === 'string' && !/^[1-9]\d*[KMGT]?$/.test(size)) {
     return ['3.x takes a size only as a whole number with K, M, G or T.', 'Write it as "32G" or "1536M".'];
@@ -24,8 +26,7 @@ function faultOfDisk(release: Release, { type, slot, size }: JsonObject): [strin
 export const oldSyntax: ProviderRule = {
   id: 'telmate/old-syntax',
   summary: 'A value that 2.x took is rejected by 3.x, although the attribute is still there.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: { from: TELMATE.lacksDiskBlock.from },
   checkConfig({ release, values }, report) {
     for (const [position, disk] of objectsIn(values.disk).entries()) {

@@ -1,12 +1,10 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 
 export const pendingChanges: ProviderRule = {
   id: 'telmate/pending-changes',
   summary: 'Proxmox VE holds pending changes for a VM, and the update restarts it to apply them.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.plansPendingChanges,
   actions: ['update'],
   attributes: ['reboot_required'],

@@ -1,7 +1,6 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import { idleLines } from '../lines.ts';
-import type { Claim, ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
 const UNSET: Claim = {
@@ -13,8 +12,7 @@ const UNSET: Claim = {
 export const powerState: ProviderRule = {
   id: 'telmate/power-state',
   summary: 'The power state is written in a way that gives a diff in every plan.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.startsStoppedVm,
   attributes: ['vm_state'],
   checkPlan(change, report) {

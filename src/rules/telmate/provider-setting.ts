@@ -1,13 +1,11 @@
-import { GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
 import { fieldOf, isEmptyOnBothSides } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { attributesIn } from './support/wording.ts';
 
 export const providerSetting: ProviderRule = {
   id: 'telmate/provider-setting',
   summary: 'An attribute changes that steers only the provider.',
-  provider: 'telmate',
-  types: GUEST_TYPES,
+  ...TELMATE_GUESTS,
   checkPlan(change, report) {
     const lines = change.lines.filter(
       (line) => fieldOf(change, line)?.role === 'provider' && !isEmptyOnBothSides(change, line),

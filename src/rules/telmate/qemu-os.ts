@@ -1,14 +1,12 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import { idleLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
 export const qemuOs: ProviderRule = {
   id: 'telmate/qemu-os',
   summary: 'qemu_os differs in every plan, and the difference never reaches the VM.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: { before: TELMATE.resendsOsType.from },
   attributes: ['qemu_os'],
   checkPlan(change, report) {

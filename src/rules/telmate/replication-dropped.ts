@@ -1,12 +1,10 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 
 export const replicationDropped: ProviderRule = {
   id: 'telmate/replication-dropped',
   summary: 'A disk is dropped from storage replication, because 3.x defaults replicate to false.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasDiskTree,
   attributes: ['disk', 'disks'],
   checkPlan(change, report) {

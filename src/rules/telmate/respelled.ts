@@ -1,12 +1,12 @@
 import { isIn, type Span } from '../../providers/span.ts';
-import { CONTAINER_TYPE, GUEST_TYPES, IPCONFIGS, VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { CONTAINER_TYPE, IPCONFIGS, VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import { canonicalSetting } from '../../pve/settings.ts';
 import { GIBIBYTE, parseSize } from '../../pve/size.ts';
 import { objectsIn } from '../../util/json.ts';
 import type { ConfigReporter, ConfiguredResource } from '../config-contract.ts';
 import { respelledLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 import { attributesIn } from './support/wording.ts';
 import { isUnsetOnBothSides } from './unset-zero.ts';
@@ -70,8 +70,7 @@ function checkSizes(resource: ConfiguredResource, report: ConfigReporter): void 
 export const respelled: ProviderRule = {
   id: 'telmate/respelled',
   summary: 'Both sides describe the same guest, in other words.',
-  provider: 'telmate',
-  types: GUEST_TYPES,
+  ...TELMATE_GUESTS,
   stage: 'unexplained',
   checkPlan(change, report) {
     const lines = respelledLines(change).filter((line) => !isUnsetOnBothSides(line));

@@ -1,15 +1,13 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
-import { has, TELMATE } from '../../providers/telmate/releases.ts';
+import { firstAfter, has, lastBefore, TELMATE } from '../../providers/telmate/releases.ts';
 import { claimForRefusal } from '../core/update-fails.ts';
 import { attributesCausing } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 
 export const restartRefused: ProviderRule = {
   id: 'telmate/restart-refused',
   summary: 'An update needs a restart that the provider will not make, so the apply fails.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasDiskTree,
   actions: ['update'],
   checkPlan(change, report) {
@@ -20,7 +18,7 @@ export const restartRefused: ProviderRule = {
     if (has(change.release, 'invertsAutomaticReboot')) {
       report.hazard({
         message: `${need}, and this release tests automatic_reboot the wrong way round. The apply fails and leaves the change pending.`,
-        help: 'Use 3.0.2-rc07 or 3.0.2-rc09, or restart the VM by hand after the failure.',
+        help: `Use ${lastBefore('invertsAutomaticReboot')} or ${firstAfter('invertsAutomaticReboot')}, or restart the VM by hand after the failure.`,
       });
     } else {
       report.hazard({

@@ -1,9 +1,9 @@
-import { CONTAINER_TYPE, GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
+import { CONTAINER_TYPE } from '../../providers/telmate/device-fields.ts';
 import { has } from '../../providers/telmate/releases.ts';
 import { textAt } from '../../pve/config.ts';
 import type { ProviderChange } from '../change.ts';
 import { attributesCausing } from '../lines.ts';
-import type { PlanReporter, ProviderRule } from '../rule.ts';
+import { TELMATE_GUESTS, type PlanReporter, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 
 function adviceFor(change: ProviderChange): string {
@@ -20,8 +20,7 @@ function checkContainer(change: ProviderChange, report: PlanReporter): void {
 export const restart: ProviderRule = {
   id: 'telmate/restart',
   summary: 'An in-place update restarts or stops a guest, which the plan does not say.',
-  provider: 'telmate',
-  types: GUEST_TYPES,
+  ...TELMATE_GUESTS,
   actions: ['update'],
   stage: 'summary',
   checkPlan(change, report) {

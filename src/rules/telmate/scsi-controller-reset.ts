@@ -1,8 +1,7 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import { busOf } from '../../pve/volumes.ts';
 import { textIn } from '../../util/json.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { Request, requestOf } from './support/request.ts';
 import { templateOf } from './support/template.ts';
 
@@ -17,8 +16,7 @@ function mayHaveScsiDisk(request: Request): boolean {
 export const scsiControllerReset: ProviderRule = {
   id: 'telmate/scsi-controller-reset',
   summary: "An omitted scsihw puts a VM's disks on the LSI controller.",
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.defaultsToLsi,
   actions: ['create', 'update', 'replace'],
   attributes: ['scsihw'],

@@ -1,14 +1,12 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
-import { has } from '../../providers/telmate/releases.ts';
+import { firstAfter, has } from '../../providers/telmate/releases.ts';
 import { respelledLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
 export const sshkeysWhitespace: ProviderRule = {
   id: 'telmate/sshkeys-whitespace',
   summary: 'SSH keys differ only in whitespace.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   attributes: ['sshkeys'],
   checkPlan(change, report) {
     report.noise({
@@ -24,7 +22,7 @@ export const sshkeysWhitespace: ProviderRule = {
     report.hazard({
       path: ['sshkeys'],
       message: 'sshkeys has a line of only whitespace, which this release rejects as a bad key.',
-      help: 'Use <<- for the heredoc, or 3.0.1-rc8 or later.',
+      help: `Use <<- for the heredoc, or ${firstAfter('rejectsBlankKeyLines')} or later.`,
     });
   },
 };

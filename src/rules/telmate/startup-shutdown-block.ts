@@ -1,8 +1,7 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { isZero } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
 const MESSAGE =
@@ -12,8 +11,7 @@ const HELP = 'Add an empty block: startup_shutdown {}';
 export const startupShutdownBlock: ProviderRule = {
   id: 'telmate/startup-shutdown-block',
   summary: 'The provider reads back a startup_shutdown block that nobody declared.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasStartupBlock,
   attributes: ['startup_shutdown'],
   checkPlan(change, report) {

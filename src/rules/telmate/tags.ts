@@ -1,9 +1,9 @@
-import { GUEST_TYPES, VM_TYPE } from '../../providers/telmate/device-fields.ts';
-import { has } from '../../providers/telmate/releases.ts';
+import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { firstAfter, has } from '../../providers/telmate/releases.ts';
 import { canonicalSetting } from '../../pve/settings.ts';
 import { textIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
-import type { Claim, ProviderRule } from '../rule.ts';
+import { TELMATE_GUESTS, type Claim, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
 const RESPELLED =
@@ -11,14 +11,13 @@ const RESPELLED =
 const BLANK: Claim = {
   message:
     'Proxmox VE stores a space for no tags, and this release reads that back as a value. The diff returns after every apply.',
-  help: 'Set a tag, or use 3.0.2-rc07 or later.',
+  help: `Set a tag, or use ${firstAfter('readsBlankTags')} or later.`,
 };
 
 export const tags: ProviderRule = {
   id: 'telmate/tags',
   summary: 'Tags differ only in how Proxmox VE spells them.',
-  provider: 'telmate',
-  types: GUEST_TYPES,
+  ...TELMATE_GUESTS,
   attributes: ['tags'],
   checkPlan(change, report) {
     const { before, after } = change;

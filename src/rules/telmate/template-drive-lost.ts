@@ -1,8 +1,7 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import type { Drive, Guest } from '../../pve/guest.ts';
 import { formatSize } from '../../pve/size.ts';
-import type { Claim, PlanReporter, ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type Claim, type PlanReporter, type ProviderRule } from '../rule.ts';
 import { ASK_FOR_FACTS } from '../wording.ts';
 import { cloudInitDriveOf, describeDrive, isDisplaced, isSwappedForBlank } from './support/drives.ts';
 import { Request, requestOf, requestOfBlock } from './support/request.ts';
@@ -47,7 +46,9 @@ function compareWith(template: Guest, request: Request, report: PlanReporter): v
       path: wanted.drives.get(drive.slot)?.path ?? ['clone'],
       message: `The clone inherits ${describeDrive(drive)} from its template, which this release ${loss}.`,
       help:
-        drive.kind === 'efi' ? 'Declare no efidisk for a clone whose template has one, and avoid 3.0.2-rc08.' : DECLARE,
+        drive.kind === 'efi'
+          ? `Declare no efidisk for a clone whose template has one, and avoid ${TELMATE.removesUndeclaredEfiDisk.from}.`
+          : DECLARE,
     });
     report.impact('loss');
   }
@@ -64,8 +65,7 @@ function compareWith(template: Guest, request: Request, report: PlanReporter): v
 export const templateDriveLost: ProviderRule = {
   id: 'telmate/template-drive-lost',
   summary: 'A new clone loses a disk that it inherits from its template.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.hasDiskTree,
   actions: ['create', 'replace'],
   checkPlan(change, report) {

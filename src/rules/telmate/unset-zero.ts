@@ -1,8 +1,7 @@
-import { GUEST_TYPES } from '../../providers/telmate/device-fields.ts';
 import type { Line } from '../../terraform/changed-line.ts';
 import { isZero, type Json } from '../../util/json.ts';
 import { respelledLines } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { attributesIn } from './support/wording.ts';
 
 const isPlaceholder = (value: Json): boolean => isZero(value) || value === -1;
@@ -12,8 +11,7 @@ export const isUnsetOnBothSides = ({ before, after }: Line): boolean => isPlaceh
 export const unsetZero: ProviderRule = {
   id: 'telmate/unset-zero',
   summary: 'A value goes between unset and the 0, false or -1 that stands for unset.',
-  provider: 'telmate',
-  types: GUEST_TYPES,
+  ...TELMATE_GUESTS,
   stage: 'unexplained',
   checkPlan(change, report) {
     const lines = respelledLines(change).filter(isUnsetOnBothSides);

@@ -1,8 +1,7 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { has } from '../../providers/telmate/releases.ts';
 import { OS_TYPES } from '../../pve/settings.ts';
 import { linesIfAny } from '../lines.ts';
-import type { Claim, ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
 import { Request, requestOf, requestOfBlock } from './support/request.ts';
 
 function refusals(request: Request): Claim[] {
@@ -30,8 +29,7 @@ function refusals(request: Request): Claim[] {
 export const valueRefused: ProviderRule = {
   id: 'telmate/value-refused',
   summary: 'An attribute has a value that Proxmox VE refuses, so the apply fails.',
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   actions: ['create', 'update', 'replace'],
   checkPlan(change, report) {
     if (has(change.release, 'sendsPoolAsSetting') && change.after.pool) {

@@ -1,7 +1,6 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
-import { TELMATE } from '../../providers/telmate/releases.ts';
+import { firstAfter, TELMATE } from '../../providers/telmate/releases.ts';
 import { objectsIn, type Json } from '../../util/json.ts';
-import type { Claim, ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
 function claimsFor(network: Json | undefined): Claim[] {
@@ -10,16 +9,15 @@ function claimsFor(network: Json | undefined): Claim[] {
     return {
       path: ['network', position, 'tag'],
       message: 'This release never sends tag, so the NIC does not join the VLAN, and the diff returns.',
-      help: 'Use 3.0.1-rc6 or later.',
+      help: `Use ${firstAfter('dropsVlanTag')} or later.`,
     };
   });
 }
 
 export const vlanTagNotSent: ProviderRule = {
   id: 'telmate/vlan-tag-not-sent',
-  summary: "3.0.1-rc5 never sends a NIC's VLAN tag.",
-  provider: 'telmate',
-  types: [VM_TYPE],
+  summary: `${TELMATE.dropsVlanTag.from} never sends a NIC's VLAN tag.`,
+  ...TELMATE_VMS,
   releases: TELMATE.dropsVlanTag,
   actions: ['create', 'update', 'replace'],
   checkPlan(change, report) {

@@ -1,15 +1,13 @@
 import { isDriveDifference } from '../../providers/prediction.ts';
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { drivesIn } from '../../pve/config.ts';
 import { linesIfAny } from '../lines.ts';
-import type { ProviderRule } from '../rule.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 
 export const volumeAttachedTwice: ProviderRule = {
   id: 'telmate/volume-attached-twice',
   summary: "2.x writes a disk's volume to a second slot, and leaves it in the first.",
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.numbersDisksByPosition,
   actions: ['update'],
   checkPlan(change, report) {

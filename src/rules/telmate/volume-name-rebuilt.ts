@@ -1,13 +1,11 @@
-import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
-import { TELMATE } from '../../providers/telmate/releases.ts';
-import type { ProviderRule } from '../rule.ts';
+import { firstAfter, TELMATE } from '../../providers/telmate/releases.ts';
+import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { describeDrive } from './support/drives.ts';
 
 export const volumeNameRebuilt: ProviderRule = {
   id: 'telmate/volume-name-rebuilt',
   summary: "A change of a disk's options points it at a volume name that the provider makes up.",
-  provider: 'telmate',
-  types: [VM_TYPE],
+  ...TELMATE_VMS,
   releases: TELMATE.rebuildsVolumeNames,
   actions: ['update'],
   attributes: ['disk', 'disks'],
@@ -21,7 +19,7 @@ export const volumeNameRebuilt: ProviderRule = {
       report.hazard({
         lines: change.prediction.linesOf(drive, options),
         message: `The volume of ${describeDrive(actual)} is not named vm-<vmid>-disk-<n>. This release sends such a name all the same, which is missing or another disk's.`,
-        help: 'Make this change with 3.0.2-rc06 or later, or in Proxmox VE.',
+        help: `Make this change with ${firstAfter('rebuildsVolumeNames')} or later, or in Proxmox VE.`,
       });
       report.impact('fail');
     }

@@ -1,13 +1,8 @@
 import type { KeptDisk } from '../../../providers/bpg/update-disks.ts';
-import { BPG_CONTAINER, BPG_VM } from '../../../providers/bpg/values.ts';
 import type { Line } from '../../../terraform/changed-line.ts';
 import { blockIn, type JsonObject } from '../../../util/json.ts';
 import type { Change } from '../../change.ts';
 import type { ConfiguredResource } from '../../config-contract.ts';
-
-export const VMS = [BPG_VM];
-export const CONTAINERS = [BPG_CONTAINER];
-export const GUESTS = [BPG_VM, BPG_CONTAINER];
 
 /** A slot for a message. Where plan text hid it, the model holds a position that would mislead. */
 export const nameOfDisk = (slot: string): string => (slot.startsWith('disk[') ? 'A disk' : `Disk ${slot}`);
