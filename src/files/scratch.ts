@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
 import { deferringSignals } from '../util/interruption.ts';
-import { isFolder, MEBIBYTE } from './read.ts';
+import { isFolder, MEBIBYTE, namesIn } from './read.ts';
 import { writing } from './write.ts';
 
 /** A folder that only the user can enter, removed when `work` ends. */
@@ -19,15 +19,6 @@ export function withScratch<Result>(work: (scratch: Scratch) => Promise<Result>)
 
 /** What `copyNearby` may spend. The rest stays linked. */
 const COPY_BUDGET = { entries: 2000, bytes: 32 * MEBIBYTE };
-
-export function namesIn(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder);
-  } catch {
-    // A folder on the way down may be closed to listing, as /home often is.
-    return [];
-  }
-}
 
 /** A larger file that cannot be linked is left out. The folders on the way down may hold anything. */
 const MAX_UNLINKED_BYTES = 4 * MEBIBYTE;

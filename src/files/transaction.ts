@@ -24,8 +24,16 @@ export function positionOf({ store, before, after }: Change, current: Content): 
   return current && 'path' in store.id && isTorn(current, before, after) ? 'torn' : 'other';
 }
 
-export function whileAllLocked<Result>(stores: readonly Store[], work: () => Promise<Result>): Promise<Result> {
-  return stores.reduceRight((inner, store) => () => store.whileLocked(inner), work)();
+export function whileAllLocked<Result>(
+  changes: readonly Pick<Change, 'store'>[],
+  work: () => Promise<Result>,
+): Promise<Result> {
+  return changes.reduceRight(
+    (inner, { store }) =>
+      () =>
+        store.whileLocked(inner),
+    work,
+  )();
 }
 
 /** Checks, writes and reads back. `onWrite` runs just before the first byte can change. */

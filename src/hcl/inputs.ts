@@ -5,6 +5,7 @@ import { jsonIn, type JsonObject } from '../util/json.ts';
 import { cliArgs, flagsIn } from './cli-args.ts';
 import { currentMasker } from '../util/masker.ts';
 import { evaluateTyped } from './evaluate.ts';
+import { isLoadedVarFile } from './file-names.ts';
 import { fromJson, parseJson } from './functions/decoding.ts';
 import type { Module } from './module.ts';
 import { parseExpression } from './parse.ts';
@@ -58,9 +59,9 @@ function parseArgument(module: Module, root: RootEnvironment, name: string, text
 }
 
 function ownVarFiles(dir: string, sources: Sources): string[] {
-  const names = sources.list(dir);
-  const first = ['terraform.tfvars', 'terraform.tfvars.json'].filter((name) => names.includes(name));
-  return [...first, ...names.filter((name) => /\.auto\.tfvars(\.json)?$/.test(name))].map((name) => join(dir, name));
+  const names = sources.list(dir).filter(isLoadedVarFile);
+  const isAuto = (name: string): number => Number(name.includes('.auto.'));
+  return names.sort((a, b) => isAuto(a) - isAuto(b)).map((name) => join(dir, name));
 }
 
 function assignmentIn(module: Module, root: RootEnvironment, assignment: string, flag: string): [string, Value] {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { ResourceAddress } from './address.ts';
 import { InputError } from '../util/errors.ts';
 import { type Declaration, mergeBlocks, type Placed } from './declaration.ts';
+import { isConfigurationFile, isOverride } from './file-names.ts';
 import { locate } from './locate.ts';
 import { parseSource, type Sources } from './sources.ts';
 import type { Attribute, Block, SourceFile, Span } from './syntax.ts';
@@ -36,15 +37,6 @@ const MODES = new Map<string, ResourceAddress['mode']>([
 
 export function resourceKey({ mode, type, name }: ResourceName): string {
   return `${mode}.${type}.${name}`;
-}
-
-/** Terraform skips hidden files, such as an editor's lock files. */
-export function isConfigurationFile(name: string): boolean {
-  return !name.startsWith('.') && /\.(tf|tofu)(\.json)?$/.test(name);
-}
-
-function isOverride(path: string): boolean {
-  return /(^|[/\\_])override\.(tf|tofu)$/.test(path);
 }
 
 function duplicate(name: string, file: SourceFile, { start }: Span): InputError {

@@ -77,6 +77,6 @@ export async function commit({ dir, files = [], states = [] }: Commit): Promise<
     const lockFile = edited.length > 0 ? await fileStore(join(dir, LOCK_FILE)).read() : undefined;
     return (await transact(dir, changes, { lockFile })).folder;
   }
-  const stores = states.map(({ store }) => store);
-  return asOnlyWriter(dir, () => whileAllLocked(stores, write));
+
+  return asOnlyWriter(dir, () => whileAllLocked(states, write));
 }

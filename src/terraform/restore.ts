@@ -29,20 +29,16 @@ function changesOf(dir: string, journal: Journal): Change[] {
   });
 }
 
-function locking<Result>(changes: Change[], work: () => Promise<Result>): Promise<Result> {
-  const stores = changes.map(({ store }) => store);
-  return whileAllLocked(stores, work);
-}
-
 /** Undoes a write that was killed, and returns its journal. Call it before reading anything that will be written. */
-export async function recover(dir: string): Promise<Journal | undefined> {
+export async function recover(dir: string, onWarning?: (message: string) => void): Promise<Journal | undefined> {
   const unfinished = (): Journal | undefined => readJournals(dir).findLast(({ status }) => status === 'writing');
   if (!unfinished()) return undefined;
   return asOnlyWriter(dir, async () => {
     const journal = unfinished();
     if (!journal) return undefined;
     const changes = changesOf(dir, journal);
-    await locking(changes, () => undo(journal, changes));
+    await whileAllLocked(changes, () => undo(journal, changes));
+    onWarning?.(`undid the unfinished write of ${journal.time}.`);
     return journal;
   });
 }
@@ -106,6 +102,6 @@ export async function restore(dir: string): Promise<Restoration> {
   return asOnlyWriter(dir, () => {
     const journal = lastWrite(dir);
     const changes = changesOf(dir, journal);
-    return locking(changes, () => reverse(dir, journal, changes));
+    return whileAllLocked(changes, () => reverse(dir, journal, changes));
   });
 }

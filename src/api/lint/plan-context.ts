@@ -1,7 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText } from '../../files/read.ts';
+import { namesIn, readText } from '../../files/read.ts';
 import type { Configuration } from '../../hcl/configuration.ts';
+import { isConfigurationFile } from '../../hcl/file-names.ts';
 import type { SourceFile } from '../../hcl/syntax.ts';
 import type { PlanContext } from '../../lint/plan/context.ts';
 import { LOCK_FILE, lockedProviders } from '../../hcl/lock-file.ts';
@@ -14,14 +15,6 @@ interface LoadedContext extends PlanContext {
   /** The user's own HCL, without downloaded modules. */
   sources?: SourceFile[];
   providerSettings?: () => JsonObject[];
-}
-
-function holdsHcl(folder: string): boolean {
-  try {
-    return readdirSync(folder).some((name) => /\.(tf|tofu)$/.test(name));
-  } catch {
-    return false;
-  }
 }
 
 /** The plan is the authority, so HCL that cannot be read costs only what it would have added. */
@@ -47,7 +40,8 @@ export async function loadPlanContext(plan: Plan, folder: string, options: LintO
   if (plan.form === 'pulumi') return {};
   const lockFile = join(folder, LOCK_FILE);
   const locked = lockedProviders(plan.files?.get(LOCK_FILE) ?? (existsSync(lockFile) ? readText(lockFile) : ''));
-  const configuration = plan.files || holdsHcl(folder) ? await tryConfiguration(plan, folder, options) : undefined;
+  const holdsHcl = namesIn(folder).some((name) => isConfigurationFile(name) && !name.endsWith('.json'));
+  const configuration = plan.files || holdsHcl ? await tryConfiguration(plan, folder, options) : undefined;
   if (!configuration) return { locked };
 
   const { constraintsOf, providerSettingsIn, resourceConfigIn } = await import('../../lint/configured.ts');

@@ -2,6 +2,8 @@ import { join, relative } from 'node:path';
 import { folderHolding } from '../../files/find-up.ts';
 import { MEBIBYTE, readText } from '../../files/read.ts';
 import type { SourceFile } from '../../hcl/syntax.ts';
+import { applyPolicy } from '../../lint/policy/apply.ts';
+import { readAllowComments } from '../../lint/policy/comments.ts';
 import type { Policy } from '../../lint/policy/policy.ts';
 import type { Report } from '../../lint/report.ts';
 import { RULES } from '../../rules/index.ts';
@@ -21,22 +23,16 @@ export async function readConfigFile(path = nearestConfigFile()): Promise<Policy
   return parseConfigFile(path, readText(path, MEBIBYTE), RULE_IDS);
 }
 
-/**
- * It loads nothing unless there is a config file or an allow comment. `sources` is the user's own HCL: a downloaded
- * module's author does not get to allow hazards.
- */
-export async function withPolicy(
+/** `sources` is the user's own HCL: a downloaded module's author does not get to allow hazards. */
+export function withPolicy(
   command: keyof typeof CHECKS,
   report: Report,
   sources: readonly SourceFile[],
   config?: Policy,
-): Promise<Report> {
-  const commented = new Map(sources.filter(({ text }) => /tfpx:/i.test(text)).map((file) => [file.path, file]));
-  if (!config && commented.size === 0) return report;
-
-  const { readAllowComments } = await import('../../lint/policy/comments.ts');
-  const { applyPolicy } = await import('../../lint/policy/apply.ts');
-  const comments = [...commented.values()].flatMap((file) => readAllowComments(file, RULE_IDS));
+): Report {
+  const files = new Map(sources.map((file) => [file.path, file]));
+  const comments = [...files.values()].flatMap((file) => readAllowComments(file, RULE_IDS));
+  if (!config && comments.length === 0) return report;
   const policy = { levels: config?.levels ?? new Map(), allowances: [...(config?.allowances ?? []), ...comments] };
   return applyPolicy(report, policy, {
     today: new Date().toISOString().slice(0, 10),

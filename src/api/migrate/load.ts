@@ -1,5 +1,7 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
+import { isFolder } from '../../files/read.ts';
 import type { Configuration, LoadOptions } from '../../hcl/configuration.ts';
+import { isLoadedVarFile, isVarFile } from '../../hcl/file-names.ts';
 import { migrate, valuesIn, type Migration } from '../../migrate/engine/migrate.ts';
 import type { Workspace } from '../../migrate/engine/instances.ts';
 import type { Route } from '../../migrate/engine/route.ts';
@@ -41,7 +43,7 @@ async function load(
   options: AnyMigrationOptions,
   more: LoadOptions,
 ): Promise<Configuration> {
-  if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${dir} is not a folder.`);
+  if (!isFolder(dir)) throw new InputError(`${dir} is not a folder.`);
   const { loadConfiguration } = await import('../../hcl/configuration.ts');
   const configuration = await loadConfiguration(dir, {
     ...more,
@@ -76,9 +78,7 @@ async function factsFor(workspaces: Workspace[], routes: Route[], options: AnyMi
 /** A file of values that Terraform reads only when told to. If it was forgotten here, inputs have their defaults. */
 function forgottenVarFile(dir: string | undefined, { varFile = [] }: AnyMigrationOptions): string | undefined {
   const names = dir === undefined || varFile.length > 0 ? [] : readdirSync(dir);
-  return names.find(
-    (name) => /\.tfvars(\.json)?$/.test(name) && !/^terraform\.tfvars|\.auto\.tfvars|example|sample/.test(name),
-  );
+  return names.find((name) => isVarFile(name) && !isLoadedVarFile(name) && !/example|sample/.test(name));
 }
 
 /** Reads all that a migration needs, and works it out. Nothing is written. */

@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { cacheHolding } from '../../files/caches.ts';
+import { isFolder } from '../../files/read.ts';
 import { commit } from '../../terraform/commit.ts';
 import { recover } from '../../terraform/restore.ts';
 import { writePrivateCopy } from '../../files/write.ts';
@@ -27,7 +27,6 @@ import type { AnyMigrationOptions } from '../options.ts';
 import { commandsForEach, nextCommands } from './next-commands.ts';
 
 interface Opened extends OpenedStates {
-  isFolder: boolean;
   /** Set if there may be a state that could not be found from here. */
   unread?: UnsettledBackend;
 }
@@ -40,10 +39,8 @@ const NOT_VERIFIED = remarkOf('core/rehearsal', {
 const mayHaveState = ({ unread, states }: Opened): boolean => unread !== undefined || states.length > 0;
 
 async function open(keeps: Request['keeps'], path: string, options: AnyMigrationOptions): Promise<Opened> {
-  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-  if (keeps !== 'state' && !isFolder) throw new InputError(`${path} is not a folder. Name a root module.`);
-  const undone = await recover(isFolder ? path : dirname(path));
-  if (undone) options.onWarning?.(`undid the unfinished write of ${undone.time}.`);
+  if (keeps !== 'state' && !isFolder(path)) throw new InputError(`${path} is not a folder. Name a root module.`);
+  await recover(isFolder(path) ? path : dirname(path), options.onWarning);
   const opened = await openStates(path).catch((error: unknown) => {
     if (keeps === 'config' && error instanceof UnsettledBackend) return { dir: path, states: [], unread: error };
     throw error;
@@ -56,7 +53,7 @@ async function open(keeps: Request['keeps'], path: string, options: AnyMigration
       `${path} has several workspaces, and --out takes one state. Name that state's file, or use --write.`,
     );
   }
-  return { ...opened, isFolder };
+  return opened;
 }
 
 /** Blocks a write in place that would land in a cache, or in another root module's files. Returns those others. */
@@ -121,7 +118,7 @@ export async function runMigration(
   if (refusal) return { ...report, status: 'blocked', blockers: [remarkOf('core/target', refusal)] };
 
   const opened = await open(keeps, path, options);
-  const dir = options.configDir ?? (opened.isFolder ? path : undefined);
+  const dir = options.configDir ?? (isFolder(path) ? path : undefined);
   const loaded = await loadMigration(keeps, opened.states, dir, target, options);
   const others = options.out === undefined ? await checkPlaces(loaded, opened) : [];
   const initFlags = await check(loaded, opened, options);

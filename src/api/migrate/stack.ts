@@ -23,8 +23,7 @@ export async function runStackMigration(
   const { out, write } = options;
   if (isFolder(path))
     throw new InputError(`${path} is a folder. Name the file of: pulumi stack export --file stack.json`);
-  const undone = await recover(dirname(path));
-  if (undone) options.onWarning?.(`undid the unfinished write of ${undone.time}.`);
+  await recover(dirname(path), options.onWarning);
   const before = readText(path);
   const { text: after, from, resources, newUrns, blockers, notes } = migrateStack(before, path, version);
   const isBlocked = blockers.length > 0;

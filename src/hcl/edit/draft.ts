@@ -1,5 +1,6 @@
 import { parseExpression } from '../parse.ts';
 import type { Attribute, Block, Expression, Item, SourceFile } from '../syntax.ts';
+import { itemsWithin } from '../walk.ts';
 import { dedentRest } from './indentation.ts';
 
 /**
@@ -166,4 +167,13 @@ export function draftFile(source: SourceFile): DraftFile {
   const text = `${source.text}\n`;
   const { items, closing } = draftItems(source.body.items, text, 0, text.length, false);
   return { source, items, closing, original: [...items] };
+}
+
+/** The draft of an item that the file had when it was parsed. */
+export type DraftOf = <Parsed extends Item>(item: Parsed) => Extract<DraftItem, Pick<Parsed, 'kind'>>;
+
+/** Call it before the draft is changed. */
+export function draftsIn(file: DraftFile): DraftOf {
+  const byStart = new Map(itemsWithin(file).map((item) => [item.start, item]));
+  return (({ start }: Item) => byStart.get(start)) as DraftOf;
 }

@@ -23,7 +23,7 @@ interface CheckContext {
   named?: readonly ProviderVersion[];
   state?: LocalState;
   secrets: SecretSet;
-  ballot: AgreedFixes;
+  fixes: AgreedFixes;
   /** Takes what could not be checked. */
   notices: Set<string>;
 }
@@ -71,7 +71,7 @@ function checkInstance(
   // Newest first, so that a finding is worded for the newest release in which it is at its worst.
   for (const schemas of releases.toReversed()) {
     const rulings = runRules(subjectOf(evaluated, schemas, context));
-    context.ballot.vote(evaluated, context.isWhatIf ? [] : rulings);
+    context.fixes.add(evaluated, context.isWhatIf ? [] : rulings);
     const { release } = schemas;
     const doubt = ` The release is not pinned, and this holds for ${formatRelease(release)}: name yours with --provider ${release.provider}/proxmox@VERSION.`;
     for (const { rule, verdict, path = [], message, help } of rulings) {

@@ -94,7 +94,7 @@ function byPlace({ location: one }: Finding, { location: other }: Finding): numb
 export async function lintConfig(paths: readonly string[], options: LintConfigOptions = {}): Promise<ConfigLint> {
   const reader = new ModuleReader(new Sources());
   const { roots, wanted, gaps } = await findRoots(paths, reader, options.varFiles);
-  const shared = { named: options.named, secrets: currentMasker(), ballot: new AgreedFixes() };
+  const shared = { named: options.named, secrets: currentMasker(), fixes: new AgreedFixes() };
   const findings: InstanceFinding[][] = [];
   const sources = new Set<SourceFile>();
   const notices = new Set<string>();
@@ -115,6 +115,6 @@ export async function lintConfig(paths: readonly string[], options: LintConfigOp
     report: { formatVersion: 1, findings: merged, summary: countVerdicts(merged) },
     sources: [...sources],
     notices: [...new Set([...gaps, ...notices])],
-    fixedFiles: shared.ballot.fixedFiles(),
+    fixedFiles: shared.fixes.fixedFiles(),
   };
 }

@@ -3,10 +3,11 @@ import { join, resolve } from 'node:path';
 import { readText } from '../../files/read.ts';
 import type { Configuration } from '../../hcl/configuration.ts';
 import { blocksIn } from '../../hcl/module.ts';
-import { constantOf } from '../../hcl/settings.ts';
-import { attributeOf, blocksOf } from '../../hcl/walk.ts';
+import { attributeOf } from '../../hcl/walk.ts';
 import { guestKindOf } from '../../providers/resource-types.ts';
 import { formatAddress, formatModuleAddress } from '../../hcl/address.ts';
+import { localPathsOf } from '../../terraform/backend/settings.ts';
+import { UnsettledBackend } from '../../terraform/backend/unsettled.ts';
 import type { StateInstance } from '../../terraform/state/state.ts';
 import { groupBy } from '../../util/group.ts';
 
@@ -18,16 +19,15 @@ export interface LocalState {
 
 /** Nothing for another backend: a state file beside it is then a leftover. */
 function statePathOf({ root, workspace }: Configuration): string | undefined {
-  const backend = blocksIn(root, 'terraform')
-    .flatMap(({ block }) => blocksOf(block))
-    .findLast(({ type }) => type === 'backend' || type === 'cloud');
-  if (backend && backend.labels[0] !== 'local') return undefined;
-  const setting = (name: string, fallback: string): string => {
-    const value = backend && constantOf(backend, name);
-    return typeof value === 'string' ? value : fallback;
-  };
-  if (workspace === 'default') return resolve(root.dir, setting('path', 'terraform.tfstate'));
-  return resolve(root.dir, join(setting('workspace_dir', 'terraform.tfstate.d'), workspace, 'terraform.tfstate'));
+  try {
+    const paths = localPathsOf(root);
+    return (
+      paths && resolve(workspace === 'default' ? paths.path : join(paths.workspaceDir, workspace, 'terraform.tfstate'))
+    );
+  } catch (error) {
+    if (error instanceof UnsettledBackend) return undefined;
+    throw error;
+  }
 }
 
 /** The text of every `from` in a `moved` or `removed` block. */

@@ -1,12 +1,13 @@
-import { realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import fastGlob from 'fast-glob';
-import { folderHolding } from '../../files/find-up.ts';
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { folderHolding, foldersUpFrom, isInside } from '../../files/find-up.ts';
+import { isFolder } from '../../files/read.ts';
 import { walk } from '../../files/walk.ts';
-import { isConfigurationFile } from '../../hcl/module.ts';
+import { isConfigurationFile, isLoadedVarFile, isVarFile } from '../../hcl/file-names.ts';
 import { localSourceOf, type ModuleReader } from '../../hcl/module-tree.ts';
 import { LOCK_FILE } from '../../hcl/lock-file.ts';
 import { InputError } from '../../util/errors.ts';
+import { remembered } from '../../util/memo.ts';
 
 /** Folders are absolute. */
 interface Roots {
@@ -21,8 +22,7 @@ interface Roots {
 /** From a folder above a module, far enough to reach `envs/prod/main.tf`. */
 const CALLER_DEPTH = 3;
 const LOCAL_SOURCE = /\bsource\s*=\s*"\.\.?[/\\"]/;
-const VAR_FILE = /\.tfvars(\.json)?$/;
-const OWN_VAR_FILE = /(^terraform|\.auto)\.tfvars(\.json)?$/;
+
 const MODULE_FILE = /\.(tf|tofu|tfvars)(\.json)?$|^\.terraform\.lock\.hcl$/;
 
 /** These hold other people's modules, or copies of the user's. */
@@ -30,29 +30,16 @@ const NOT_SOURCE = /^(?:\.(?:git|terraform|terragrunt-cache|tfpx|external_module
 const TERRAGRUNT_FILE = /^terragrunt(?:\.stack)?\.hcl(?:\.json)?$/;
 
 /** Where callers are sought. Hidden folders and links to folders are skipped. */
-function foldersWithHcl(top: string, deep: number): string[] {
-  const files = fastGlob.sync('**/*.{tf,tofu,tf.json,tofu.json}', {
-    cwd: top,
-    deep,
-    ignore: ['**/node_modules', '**/.*/**'],
-    followSymbolicLinks: false,
-    onlyFiles: false,
-    suppressErrors: true,
-  });
-  return [...new Set(files.sort().map((file) => resolve(top, dirname(file))))];
-}
-
-function isInside(folder: string, top: string): boolean {
-  const path = relative(top, folder);
-  return path.split(sep)[0] !== '..' && !isAbsolute(path);
+function foldersWithHcl(top: string): string[] {
+  const skips = (path: string): boolean =>
+    /^\.|^node_modules$/.test(basename(path)) || relative(top, path).split(sep).length >= CALLER_DEPTH;
+  return walk(top, { skips }).folders.flatMap(({ path, names }) => (names.some(isConfigurationFile) ? path : []));
 }
 
 /** The folder and those above it, up to the root of its repository, or else to the working folder. */
 function foldersAbove(folder: string): string[] {
   const top = folderHolding('.git', folder) ?? process.cwd();
-  const above: string[] = [];
-  for (let next = folder; isInside(next, top) && next !== above.at(-1); next = dirname(next)) above.push(next);
-  return above;
+  return foldersUpFrom(folder).filter((above) => isInside(above, top));
 }
 
 /** As reports and messages name a folder. */
@@ -84,7 +71,7 @@ interface Found {
 }
 
 function modulesBelow(top: string): Found {
-  const { folders, unreadable } = walk(top, (path) => NOT_SOURCE.test(basename(path)));
+  const { folders, unreadable } = walk(top, { skips: (path) => NOT_SOURCE.test(basename(path)), followsLinks: true });
   const lost = unreadable.find(({ path }) => path === top || isConfigurationFile(basename(path)));
   if (lost) throw new InputError(`Cannot read ${lost.path}: ${lost.reason}.`);
   const gaps = [
@@ -105,10 +92,10 @@ function modulesBelow(top: string): Found {
 function gapAt(path: string, varFiles: readonly string[], reader: ModuleReader): string | undefined {
   const name = basename(path);
   if (!reader.sources.list(dirname(path)).some(isConfigurationFile)) {
-    return `${path} is not checked: there is no .tf or .tofu file beside it.${VAR_FILE.test(name) ? ' Name its module, and pass it with --var-file.' : ''}`;
+    return `${path} is not checked: there is no .tf or .tofu file beside it.${isVarFile(name) ? ' Name its module, and pass it with --var-file.' : ''}`;
   }
-  if (VAR_FILE.test(name)) {
-    const isRead = OWN_VAR_FILE.test(name) || varFiles.some((file) => resolve(file) === resolve(path));
+  if (isVarFile(name)) {
+    const isRead = isLoadedVarFile(name) || varFiles.some((file) => resolve(file) === resolve(path));
     return isRead
       ? undefined
       : `${path} is not checked: Terraform does not load it by itself. Pass it with --var-file.`;
@@ -120,13 +107,8 @@ function gapAt(path: string, varFiles: readonly string[], reader: ModuleReader):
 
 /** The modules in and below a folder, or the module of a file. */
 function foldersOf(path: string, varFiles: readonly string[], reader: ModuleReader): Found {
-  let isFolder;
-  try {
-    isFolder = statSync(path).isDirectory();
-  } catch {
-    throw new InputError(`Cannot read ${path}: there is no such file or folder.`);
-  }
-  if (isFolder) return modulesBelow(path);
+  if (!existsSync(path)) throw new InputError(`Cannot read ${path}: there is no such file or folder.`);
+  if (isFolder(path)) return modulesBelow(path);
   if (!MODULE_FILE.test(basename(path))) {
     throw new InputError(`${path} is not a .tf, .tofu or .tfvars file. For a plan, use tfpx lint-plan.`);
   }
@@ -144,11 +126,7 @@ export async function findRoots(
   const wanted = new Set(named.flatMap(({ folders }) => folders));
   const callers = new Map<string, string[]>();
   const addCalls = (caller: string, callees: string[]): void => {
-    for (const callee of callees)
-      callers
-        .set(callee, callers.get(callee) ?? [])
-        .get(callee)
-        ?.push(caller);
+    for (const callee of callees) remembered(callers, callee, (): string[] => []).push(caller);
   };
   const asked = [...wanted];
   for (const folder of wanted) {
@@ -157,7 +135,7 @@ export async function findRoots(
     for (const callee of callees) wanted.add(callee);
   }
   const above = new Set(named.flatMap(({ start }) => foldersAbove(start)));
-  const bystanders = new Set([...above].flatMap((folder) => foldersWithHcl(folder, CALLER_DEPTH)));
+  const bystanders = new Set([...above].flatMap(foldersWithHcl));
   for (const folder of bystanders) if (!wanted.has(folder)) addCalls(folder, await calleesOfBystander(folder, reader));
 
   const reached = new Set(asked);

@@ -22,21 +22,21 @@ function contentOf({ changes, incomplete, invocations }: Plan): unknown {
 
 /** The plans in a folder that Terragrunt's `--out-dir` or `--json-out-dir` filled. */
 export async function readUnitPlans(top: string): Promise<Plan[]> {
-  const { folders, unreadable } = walk(top, (path) => HOLDS_NO_PLANS.test(path));
+  const { folders, unreadable } = walk(top, { skips: (path) => HOLDS_NO_PLANS.test(path), followsLinks: true });
   const [gap] = unreadable;
   if (gap) throw new InputError(`Cannot read ${gap.path}, which may hold a plan: ${gap.reason}.`);
   const plans: Plan[] = [];
-  for (const { path, files, isEmpty } of folders) {
+  for (const { path, files, names } of folders) {
     const unit = relative(top, path).replaceAll(sep, '/') || '.';
-    if (isEmpty && unit !== '.' && !WORKING_DATA.test(unit)) {
+    if (names.length === 0 && unit !== '.' && !WORKING_DATA.test(unit)) {
       throw new InputError(
         `${path} is empty, as Terragrunt leaves a unit whose plan failed. Plan it again, or remove the folder.`,
       );
     }
     // Both flags may name one folder. A plan counts once, as its JSON, but one of the two may be left from an earlier run.
     const own: Plan[] = [];
-    const names = files.filter((name) => PLAN_FILE.test(name));
-    for (const name of names.sort((one, other) => Number(other.endsWith('.json')) - Number(one.endsWith('.json')))) {
+    const found = files.filter((name) => PLAN_FILE.test(name));
+    for (const name of found.sort((one, other) => Number(other.endsWith('.json')) - Number(one.endsWith('.json')))) {
       const file = join(path, name);
       for (const plan of await parsePlans(readBytes(file), file)) {
         const isCopy =

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { decodeText, readText } from '../../files/read.ts';
+import { decodeText, isFolder, readText } from '../../files/read.ts';
 import type { Store } from '../../files/store.ts';
 import { InputError, messageOf } from '../../util/errors.ts';
 import type { Program } from '../process.ts';
@@ -81,7 +81,7 @@ async function openModule(dir: string): Promise<OpenedStates> {
 
 /** Reads a state file, or the state of every workspace of a root module. It changes nothing and takes no lock. */
 export async function openStates(path: string): Promise<OpenedStates> {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return openModule(path);
+  if (isFolder(path)) return openModule(path);
   const [dir, folder] = [dirname(path), dirname(resolve(path))];
   const workspace = basename(dirname(folder)) === 'terraform.tfstate.d' ? basename(folder) : 'default';
   return { dir, states: [{ workspace, store: localStore(path, dir), text: readText(path) }] };

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, normalize, resolve, sep } from 'node:path';
 import { readText } from '../../files/read.ts';
+import { isOverride } from '../../hcl/file-names.ts';
 import { blocksIn, type Module } from '../../hcl/module.ts';
 import { constantOf } from '../../hcl/settings.ts';
 import type { Block } from '../../hcl/syntax.ts';
@@ -76,7 +77,7 @@ function declaredBackend(module: Module): Backend | undefined {
       }
     }
   }
-  const overrides = declared.filter(({ path }) => /(^|[/\\_])override\.(tf|tofu)(\.json)?$/.test(path));
+  const overrides = declared.filter(({ path }) => isOverride(path));
   return overrides.sort((left, right) => (left.path < right.path ? -1 : 1)).at(-1) ?? declared[0];
 }
 

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { folderHolding } from '../../files/find-up.ts';
-import { isConfigurationFile } from '../../hcl/module.ts';
+import { isConfigurationFile } from '../../hcl/file-names.ts';
 import { initParser, parseFile } from '../../hcl/parse.ts';
 import { Sources } from '../../hcl/sources.ts';
 import type { Body, Expression } from '../../hcl/syntax.ts';

@@ -1,12 +1,12 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { isFolder } from '../../files/read.ts';
-import { namesIn } from '../../files/scratch.ts';
-import { isConfigurationFile } from '../../hcl/module.ts';
+import { isInside } from '../../files/find-up.ts';
+import { isFolder, namesIn } from '../../files/read.ts';
+import { isConfigurationFile, isVarFile } from '../../hcl/file-names.ts';
 import { groupBy } from '../../util/group.ts';
 import { LOCK_FILE } from '../../hcl/lock-file.ts';
 import { type Call, type Calls, callsOf, UNIT_FILES } from './calls.ts';
-import { isWithin, searchArea, type SearchArea } from './search-area.ts';
+import { searchArea, type SearchArea } from './search-area.ts';
 import { ANY, mayLeadTo } from './source-pattern.ts';
 
 /** A folder that nothing else calls, or that has a state of its own. Its paths start from the working folder. */
@@ -56,7 +56,7 @@ function hasState(folder: Folder): boolean {
 
 /** Weaker than a state: `validate` leaves the same in a module. */
 const wasRun = ({ names }: Folder): boolean =>
-  names.some((name) => name === LOCK_FILE || name === '.terraform' || /\.tfvars(\.json)?$/.test(name));
+  names.some((name) => name === LOCK_FILE || name === '.terraform' || isVarFile(name));
 
 /** The folders with configuration in the area, and whatever they call outside it. */
 async function readFolders(area: SearchArea): Promise<Folder[]> {
@@ -67,7 +67,7 @@ async function readFolders(area: SearchArea): Promise<Folder[]> {
     const found = await callsOf(dir, names);
     // Outside the project, a folder that may call anything is someone else's.
     const calls = found.calls
-      .filter(({ path }) => path !== ANY || isWithin(dir, area.top))
+      .filter(({ path }) => path !== ANY || isInside(dir, area.top))
       .map((call) => ({
         ...call,
         target: isFolder(resolve(dir, call.path)) ? real(resolve(dir, call.path)) : undefined,

@@ -1,10 +1,11 @@
-import { type Dirent, existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isCache } from '../../files/caches.ts';
-import { foldersUpFrom } from '../../files/find-up.ts';
+import { foldersUpFrom, isInside } from '../../files/find-up.ts';
 import { JOURNAL_FOLDER } from '../../files/journal.ts';
 import { isFolder } from '../../files/read.ts';
+import { type Tree, walk } from '../../files/walk.ts';
 import { InputError } from '../../util/errors.ts';
 
 export const SEARCH_DIR = 'TFPX_SEARCH_DIR';
@@ -25,8 +26,6 @@ export interface SearchArea {
   closed: string[];
 }
 
-export const isWithin = (path: string, folder: string): boolean => foldersUpFrom(path).includes(folder);
-
 /** Holds everyone's projects, and so is nobody's. */
 const isPublic = (folder: string): boolean =>
   [dirname(folder), dirname(homedir()), realpathSync.native(tmpdir())].includes(folder);
@@ -42,7 +41,7 @@ function boundsOf(places: readonly string[]): { project: string[]; around: strin
   if (chosen && !isFolder(chosen)) throw new InputError(`${SEARCH_DIR} names ${chosen}, which is not a folder.`);
   if (chosen) return { project: [realpathSync.native(chosen)], around: [] };
   const tops = places.map((place) => repositoryOf(place) ?? place);
-  const common = foldersUpFrom(tops[0] ?? '').find((above) => tops.every((top) => isWithin(top, above)));
+  const common = foldersUpFrom(tops[0] ?? '').find((above) => tops.every((top) => isInside(top, above)));
   const joins = common !== undefined && common !== homedir() && !isPublic(common);
   const project = joins ? [common] : [...new Set(tops)];
   const around = project.flatMap((top) => {
@@ -52,43 +51,31 @@ function boundsOf(places: readonly string[]): { project: string[]; around: strin
   return { project, around: around.filter((it) => !isPublic(it)) };
 }
 
-/** Lists the folders in which a root module that shares files with `places` may lie, nearest first. */
+/** Lists the folders in which a root module that shares files with `places` may lie. */
 export function searchArea(places: readonly string[]): SearchArea {
   const { project, around } = boundsOf(places);
   const area: SearchArea = { top: project[0] ?? '', folders: new Map(), closed: [] };
-  const linked: string[] = [];
 
-  /** Breadth first. Returns how much of `budget` is left, which is less than 0 if it did not suffice. */
-  function walk(start: string, budget: number, closed: string[]): number {
-    const queue = [start];
-    for (const folder of queue) {
-      if (area.folders.has(folder)) continue;
-      if (--budget < 0) break;
-      let entries: Dirent[];
-      try {
-        entries = readdirSync(folder, { withFileTypes: true });
-      } catch {
-        closed.push(folder);
-        continue;
-      }
-      const names = entries.map(({ name }) => name);
-      if (isCache(folder, (name) => names.includes(name))) continue;
-      area.folders.set(folder, names);
-      for (const entry of entries.filter(({ name }) => !SKIPPED.has(name))) {
-        if (entry.isDirectory()) queue.push(join(folder, entry.name));
-        else if (entry.isSymbolicLink()) linked.push(join(folder, entry.name));
-      }
+  function add(start: string, maxFolders: number): Tree {
+    const tree = walk(start, {
+      skips: (path) => SKIPPED.has(basename(path)),
+      drops: ({ path, names }) => area.folders.has(path) || isCache(path, (name) => names.includes(name)),
+      maxFolders,
+    });
+    for (const { path, names } of tree.folders) area.folders.set(path, names);
+    return tree;
+  }
+
+  const behindLinks = project.flatMap((top) => {
+    const { folders, links, unreadable } = add(top, MAX_FOLDERS.project);
+    if (folders.length > MAX_FOLDERS.project) {
+      throw new InputError(
+        `${top} has more than ${MAX_FOLDERS.project} folders, too many to search for other root modules. Set ${SEARCH_DIR} to the folder that holds all your Terraform code.`,
+      );
     }
-    return budget;
-  }
-
-  for (const top of project) {
-    if (walk(top, MAX_FOLDERS.project, area.closed) >= 0) continue;
-    throw new InputError(
-      `${top} has more than ${MAX_FOLDERS.project} folders, too many to search for other root modules. Set ${SEARCH_DIR} to the folder that holds all your Terraform code.`,
-    );
-  }
-  const behindLinks = linked.filter(isFolder).map((link) => realpathSync.native(link));
-  [...around, ...behindLinks].reduce((budget, start) => walk(start, budget, []), MAX_FOLDERS.around);
+    area.closed.push(...unreadable.map(({ path }) => path));
+    return links.filter(isFolder).map((link) => realpathSync.native(link));
+  });
+  [...around, ...behindLinks].reduce((budget, start) => budget - add(start, budget).folders.length, MAX_FOLDERS.around);
   return area;
 }

@@ -4,7 +4,7 @@ import { JOURNAL_FOLDER, realPathOf } from '../../files/journal.ts';
 import type { Scratch } from '../../files/scratch.ts';
 import type { Configuration } from '../../hcl/configuration.ts';
 import { quote } from '../../hcl/edit/source-text.ts';
-import { isConfigurationFile } from '../../hcl/module.ts';
+import { isConfigurationFile } from '../../hcl/file-names.ts';
 import { Sources } from '../../hcl/sources.ts';
 import type { Expression, SourceFile } from '../../hcl/syntax.ts';
 import { argumentsWithin, childrenOf } from '../../hcl/walk.ts';

@@ -10,29 +10,30 @@ const resource = (body) => `resource "vm" "a" {\n${body}\n}\n`;
 async function fixed(text, claimsOf, others = {}) {
   const overlay = new Map(Object.entries<string>({ 'main.tf': text, ...others }));
   const configuration = await loadConfiguration('.', { overlay, overlayOnly: true, env: {} });
-  const ballot = new AgreedFixes();
+  const agreed = new AgreedFixes();
   for (const instance of configuration.instances()) {
-    ballot.vote(
+    agreed.add(
       evaluateInstance(instance),
       claimsOf(instance).map((fixes) => ({ message: '', help: '', fixes })),
     );
   }
-  const after = ballot.fixedFiles()[0]?.after ?? text;
+  const after = agreed.fixedFiles()[0]?.after ?? text;
   await assertValidHcl('main.tf', after);
   return after;
 }
 
 describe.each(['\n', '\r\n'])('with the line end %j', (lineEnd) => {
   it.each([
-    [{ remove: ['b'] }, '  a   = 1\n  b   = 2\n  c   = 3', '  a   = 1\n  c   = 3'],
-    [{ remove: ['b'] }, '  b = 2 # why\n  c = 3', '  # why\n  c = 3'],
-    [{ remove: ['d', 0, 'b'] }, '  d { b = 2 }', '  d { }'],
+    [{ remove: ['b'] }, '  a   = 1\n  b   = 2\n  c   = 3', '  a = 1\n  c = 3'],
+    [{ remove: ['b'] }, '  b = 2 # why\n  c = 3', '  # why\n\n  c = 3'],
+    [{ remove: ['d', 0, 'b'] }, '  d { b = 2 }', '  d {}'],
     [{ remove: ['d', 0] }, '  a = 1\n\n  d {\n    b = 0\n  }\n\n  c = 3', '  a = 1\n\n  c = 3'],
     [{ remove: ['d', 0] }, '  a = 1\n\n  d {\n    b = 0\n  }', '  a = 1'],
     [{ remove: ['d', 0] }, '  d {\n  }\n\n  c = 3', '  c = 3'],
     [{ set: ['a'], to: 'x${y}"' }, '\ta\t= "b" // é', '\ta\t= "x$${y}\\"" // é'],
     [{ set: ['a', 1], to: 3 }, '  a = [var.b, 2]', '  a = [var.b, 3]'],
     [{ set: ['b'], to: true }, '  long = 1 # c\n\n  d {}', '  long = 1 # c\n  b    = true\n\n  d {}'],
+    [{ set: ['d', 0, 'b'], to: 1 }, '  d { a = 1 }', '  d {\n    a = 1\n    b = 1\n  }'],
     [{ wrap: ['a', 0], in: 'trimspace' }, '  a = [file("k")]', '  a = [trimspace(file("k"))]'],
     [{ wrap: ['a'], in: 'trimspace' }, '  a = <<E\n k\nE', '  a = trimspace(<<E\n k\nE\n  )'],
   ])('makes %j of %j', async (fix, before, after) => {
@@ -49,7 +50,7 @@ it.each([
   ['a comment', { set: ['a'], to: [] }, 'a = [\n1, # why\n]'],
   ['a dynamic block', { remove: ['d', 0, 'a'] }, 'dynamic "d" {\nfor_each = [1, 2]\ncontent { a = 1 }\n}'],
   ['a list that is not written out', { wrap: ['a', 0], in: 'trimspace' }, 'a = split(",", "b")'],
-  ['a block on one line', { set: ['d', 0, 'b'], to: 1 }, 'd { a = 1 }'],
+
   ['the resource itself', { remove: [] }, 'a = 1'],
 ])('leaves %s alone: %j', async (_, fix, body) => {
   expect(await fixed(resource(body), () => [[fix]])).toBe(resource(body));
@@ -70,7 +71,7 @@ it('makes all of a claim or none, and only the first of two that overlap', async
 
 it('removes neighbours that share a blank line, and adds an argument once', async () => {
   const removals = [[{ remove: ['d', 0] }, { remove: ['d', 1] }]];
-  expect(await fixed(resource('d {}\n\nd {}'), () => removals)).toBe('resource "vm" "a" {\n}\n');
+  expect(await fixed(resource('d {}\n\nd {}'), () => removals)).toBe('resource "vm" "a" {}\n');
   const additions = [[{ set: ['b'], to: 1 }], [{ set: ['b'], to: 2 }]];
   expect(await fixed(resource('a = 1'), () => additions)).toBe(resource('a = 1\nb = 1'));
 });
