@@ -1,5 +1,4 @@
 import { oncePerValue } from '../util/memo.ts';
-import type { Release } from './releases.ts';
 
 /** A run of releases: from the first, up to the last or to the one `before` which it ends. */
 export interface Span {
@@ -33,6 +32,10 @@ export interface Harmful extends Behaviour {
   harm: string;
 }
 
+interface Versioned {
+  version: string;
+}
+
 /** Semver compares `rc10` with `rc2` as text, and the providers mean numbers. */
 const rankOf = oncePerValue((version: string): number => {
   const [major = 0, minor = 0, patch = 0, candidate = 999] = (version.match(/\d+/g) ?? []).map(Number);
@@ -40,13 +43,13 @@ const rankOf = oncePerValue((version: string): number => {
 });
 
 /** Whether `release` is `version` or later. */
-export const isFrom = (release: Release, version: string): boolean => rankOf(release.version) >= rankOf(version);
+export const isFrom = (release: Versioned, version: string): boolean => rankOf(release.version) >= rankOf(version);
 
 /** Whether `release` is `version` or earlier. */
-export const isUpTo = (release: Release, version: string): boolean => rankOf(release.version) <= rankOf(version);
+export const isUpTo = (release: Versioned, version: string): boolean => rankOf(release.version) <= rankOf(version);
 
-export const isBetween = (release: Release, from: string, upTo: string): boolean => isIn(release, { from, upTo });
+export const isBetween = (release: Versioned, from: string, upTo: string): boolean => isIn(release, { from, upTo });
 
-export function isIn(release: Release, { from, upTo, before }: Span): boolean {
+export function isIn(release: Versioned, { from, upTo, before }: Span): boolean {
   return (!from || isFrom(release, from)) && (!upTo || isUpTo(release, upTo)) && !(before && isFrom(release, before));
 }

@@ -4,6 +4,7 @@ import type { Guest } from '../pve/guest.ts';
 import type { StateInstance } from '../terraform/state/state.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Json, JsonObject } from '../util/json.ts';
+import type { Phrase } from './phrase.ts';
 
 /** One instance of a Proxmox resource as its HCL describes it, under one release. */
 export interface ConfiguredResource {
@@ -49,8 +50,8 @@ export interface ConfigClaim {
   /** Where the finding points: that argument or block, or the nearest block around it. By default, the resource. */
   path?: AttributePath;
   /** What will happen, and why. Values go through `ConfiguredResource.show`. */
-  message: string;
-  help: string;
+  message: Phrase;
+  help: Phrase;
   /** All of them are made, or none. */
   fixes?: readonly Fix[];
 }

@@ -8,6 +8,7 @@ import type { Action, Plan } from '../terraform/plan.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Change, ProviderChange } from './change.ts';
 import type { ConfigReporter, ConfiguredResource } from './config-contract.ts';
+import type { Phrase } from './phrase.ts';
 import type { Verdict } from './verdict.ts';
 
 /** A rule's statement about some lines, or about the resource if it names none. */
@@ -17,9 +18,9 @@ export interface Claim {
   /** Where the finding points. By default, the path that its lines share. */
   path?: AttributePath;
   /** What is happening, and why. Values go through `Change.show`. */
-  message: string;
+  message: Phrase;
   /** What to do about it. */
-  help: string;
+  help: Phrase;
   /** Earlier rules whose claims on the same lines this one takes the place of, because it knows the cause better. */
   supersedes?: readonly string[];
 }
@@ -32,7 +33,7 @@ export interface PlanReporter {
   /** For what the prediction does not cover: it knows the impact of updating a guest. */
   impact(impact: Impact): void;
   /** Something that only the cluster could tell. It raises neither verdict nor impact. */
-  caveat(text: string): void;
+  caveat(text: Phrase): void;
 }
 
 interface RuleBase {

@@ -7,6 +7,7 @@ import { formatRelease, newerNotice, type ProviderName } from '../../providers/r
 import { guestKindOf, isModelledGuest, providerOfType } from '../../providers/resource-types.ts';
 import type { ConfigClaim, ConfiguredResource } from '../../rules/config-contract.ts';
 import { RULES } from '../../rules/index.ts';
+import { spell, TERRAFORM } from '../../rules/phrase.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import { groupBy } from '../../util/group.ts';
 import type { SecretSet } from '../../util/secrets.ts';
@@ -74,7 +75,8 @@ function checkInstance(
     context.fixes.add(evaluated, context.isWhatIf ? [] : rulings);
     const { release } = schemas;
     const doubt = ` The release is not pinned, and this holds for ${formatRelease(release)}: name yours with --provider ${release.provider}/proxmox@VERSION.`;
-    for (const { rule, verdict, path = [], message, help } of rulings) {
+    for (const { rule, verdict, path = [], ...claim } of rulings) {
+      const [message, help] = [spell(claim.message, TERRAFORM), spell(claim.help, TERRAFORM)];
       const key = `${rule} ${path.join()} ${releases.length > 1 ? '' : message}`;
       if (findings.has(key) && (verdict === 'noise' || findings.get(key)?.verdict === 'hazard')) continue;
       findings.set(key, {

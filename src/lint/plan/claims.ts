@@ -1,4 +1,5 @@
 import { worseImpact, type Impact } from '../../pve/impact.ts';
+import type { Phrase } from '../../rules/phrase.ts';
 import type { Claim, PlanReporter } from '../../rules/rule.ts';
 import { worseVerdict, type Verdict } from '../../rules/verdict.ts';
 import type { Line } from '../../terraform/changed-line.ts';
@@ -15,7 +16,7 @@ export class Claims implements PlanReporter {
   rule = '';
   worstImpact: Impact = 'none';
   rulings: Ruling[] = [];
-  readonly caveats: string[] = [];
+  readonly caveats: Phrase[] = [];
   private readonly worst = new Map<Line, Ruling>();
 
   /** The rulings of the stages that have ended. */
@@ -45,7 +46,7 @@ export class Claims implements PlanReporter {
     this.worstImpact = worseImpact(this.worstImpact, impact);
   }
 
-  caveat(text: string): void {
+  caveat(text: Phrase): void {
     this.caveats.push(text);
   }
 

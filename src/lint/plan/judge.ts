@@ -3,11 +3,12 @@ import { withoutAskingAgain } from '../../pve/facts.ts';
 import { worseImpact, type Impact } from '../../pve/impact.ts';
 import { isPredicted, type Change, type ProviderChange, type Side } from '../../rules/change.ts';
 import { sensitivityOnly } from '../../rules/core/sensitivity-only.ts';
-import { claimForPulumi, inPulumiTerms } from '../../rules/pulumi/wording.ts';
+import { spell, TERRAFORM, type Dialect } from '../../rules/phrase.ts';
+import { pulumiDialect } from '../../rules/pulumi/dialect.ts';
 import type { Claim } from '../../rules/rule.ts';
 import { worseVerdict } from '../../rules/verdict.ts';
 import type { Line } from '../../terraform/changed-line.ts';
-import type { ResourceChange } from '../../terraform/plan.ts';
+import type { Plan, ResourceChange } from '../../terraform/plan.ts';
 import { formatPath, isWithin, type AttributePath } from '../../util/attribute-path.ts';
 import { exactDigits } from '../../util/exact-json.ts';
 import type { Json } from '../../util/json.ts';
@@ -105,12 +106,14 @@ function lineValue(subject: Subject, line: Line, side: Side): Json {
   return typeof value === 'string' ? (exactDigits(value) ?? value) : value;
 }
 
+export const dialectOf = ({ form }: Plan, kind?: Change['guestKind']): Dialect =>
+  form === 'pulumi' ? pulumiDialect(kind) : TERRAFORM;
+
 /** Judges a change under each release, and keeps the worst. A resource that nothing happens to gives nothing. */
 export function judge(resource: ResourceChange, candidates: Candidates, scope: Scope): Judgement | undefined {
   const { releases } = candidates;
   const { address, action } = resource;
   const { spellPath = formatPath } = resource;
-  const isPulumi = scope.plan.form === 'pulumi';
   const lines = changedLines(resource, releases.length === 0);
   const config = scope.configOf?.(address);
   const unmodelled = unmodelledIn(resource, lines);
@@ -123,6 +126,7 @@ export function judge(resource: ResourceChange, candidates: Candidates, scope: S
 
   const impact = runs.map((run) => run.worstImpact).reduce(worseImpact);
   const worst = subjects.findLast(({ claims }) => claims.worstImpact === impact) as Subject;
+  const dialect = dialectOf(scope.plan, worst.guestKind);
   const changes = lines.map((line): JudgedLine => {
     const ruling = rulingOn(line, runs);
     const [before, after] = [lineValue(worst, line, 'before'), lineValue(worst, line, 'after')];
@@ -135,7 +139,6 @@ export function judge(resource: ResourceChange, candidates: Candidates, scope: S
     };
   });
   const findings = rulings.map(({ rule, verdict, claim }): Finding => {
-    const { message, help } = isPulumi ? claimForPulumi(rule, claim, resource) : claim;
     const path = pathOf(claim);
     const place = path.length > 0 ? path : (claim.lines?.[0]?.path ?? path);
     return {
@@ -143,8 +146,8 @@ export function judge(resource: ResourceChange, candidates: Candidates, scope: S
       verdict,
       address,
       path: path.length > 0 ? spellPath(path) : null,
-      message,
-      help,
+      message: spell(claim.message, dialect),
+      help: spell(claim.help, dialect),
       location: config?.locate(place) ?? resource.location ?? null,
     };
   });
@@ -152,9 +155,8 @@ export function judge(resource: ResourceChange, candidates: Candidates, scope: S
   const judged = [...changes, ...findings].map(({ verdict }) => verdict);
   // An update that shows no difference has a cause that the plan leaves out.
   const startsAsNoise = action === 'update' ? lines.length > 0 || onlyMarksDiffer(rulings) : action === 'no-op';
-  const caveats = [...new Set(runs.flatMap((run) => run.caveats))]
-    .map((text) => withoutAskingAgain(text, scope.facts))
-    .map((text) => (isPulumi ? inPulumiTerms(text, resource) : text));
+  const said = new Set(runs.flatMap((run) => run.caveats.map((text) => spell(text, dialect))));
+  const caveats = [...said].map((text) => withoutAskingAgain(text, scope.facts));
   return {
     resource: {
       address,

@@ -1,13 +1,14 @@
 import type { ProviderName } from '../../providers/releases.ts';
 import { providerOfType } from '../../providers/resource-types.ts';
 import { RULES } from '../../rules/index.ts';
+import { spell } from '../../rules/phrase.ts';
 import { eachChange } from '../../terraform/lazy-changes.ts';
 import type { Plan } from '../../terraform/plan.ts';
 import { currentMasker } from '../../util/masker.ts';
 import { planReport, type Finding, type JudgedResource, type PlanReport } from '../report.ts';
 import { Claims } from './claims.ts';
 import type { PlanContext } from './context.ts';
-import { judge } from './judge.ts';
+import { dialectOf, judge } from './judge.ts';
 import { candidateReleases, type Candidates } from './releases.ts';
 import { PlanSecrets } from './secrets.ts';
 import type { Scope } from './subject.ts';
@@ -20,7 +21,8 @@ function wholePlanFindings(plan: Plan): Finding[] {
     claims.rule = rule.id;
     if (!rule.provider) rule.checkWholePlan?.(plan, claims);
   }
-  return claims.rulings.map(({ rule, verdict, claim: { message, help } }) => {
+  return claims.rulings.map(({ rule, verdict, claim }) => {
+    const [message, help] = [spell(claim.message, dialectOf(plan)), spell(claim.help, dialectOf(plan))];
     return { rule, verdict, address: null, path: null, message, help, location: null };
   });
 }

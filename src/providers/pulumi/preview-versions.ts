@@ -1,7 +1,8 @@
 import type { Step } from '../../pulumi/preview.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { objectsIn, stringIn } from '../../util/json.ts';
-import { compareVersions, providerVersion, PULUMI_VERSIONS, RENAMING_VERSION } from './releases.ts';
+import { isIn, type Span } from '../span.ts';
+import { ASSUMED, compareVersions, providerVersion, PULUMI_VERSIONS } from './releases.ts';
 import { AMBIGUOUS_TOKEN, isProxmoxToken, RENAMINGS } from './tokens.ts';
 
 const PROVIDER_TYPE = 'pulumi:providers:proxmoxve';
@@ -16,10 +17,7 @@ export function namedVersions(steps: readonly Step[]): string[] {
   return [...new Set(versions)].sort(compareVersions).slice(-1);
 }
 
-function versionsFrom(first: string, end?: string): string[] {
-  const isBefore = (version: string, bound: string): boolean => compareVersions(version, bound) < 0;
-  return PULUMI_VERSIONS.filter((version) => !isBefore(version, first) && (!end || isBefore(version, end)));
-}
+const versionsIn = (span: Span): string[] => PULUMI_VERSIONS.filter((version) => isIn({ version }, span));
 
 /** Until 7.0.0, the phantom drive is a disabled one. */
 function addsDisabledDrive({ op, before, after }: Step): boolean {
@@ -37,8 +35,8 @@ function hasShortSpeed({ after }: Step): boolean {
 /** The releases to assume where none is named, going by the tokens and by the shape of the phantoms. */
 export function possibleVersions(steps: readonly Step[]): string[] {
   const isRenamed = steps.some(({ type }) => isProxmoxToken(type) && type !== AMBIGUOUS_TOKEN && !RENAMINGS.has(type));
-  if (isRenamed) return versionsFrom(RENAMING_VERSION);
+  if (isRenamed) return versionsIn(ASSUMED.newTokens);
   const old = steps.filter(addsDisabledDrive);
-  if (old.length === 0) return versionsFrom('6.0.0', RENAMING_VERSION);
-  return old.every(hasShortSpeed) ? versionsFrom('5.11.0', '6.1.0') : versionsFrom('6.0.0', '7.0.0');
+  if (old.length === 0) return versionsIn(ASSUMED.oldTokens);
+  return versionsIn(old.every(hasShortSpeed) ? ASSUMED.shortSpeed : ASSUMED.disabledDrive);
 }

@@ -1,4 +1,4 @@
-import { linksInto, type Behaviour } from '../span.ts';
+import { linksInto, type Behaviour, type Span } from '../span.ts';
 
 /** Each release of pulumi-proxmoxve that moved to another bpg release, from its provider/go.mod. Oldest first. */
 const TABLE = `
@@ -25,6 +25,14 @@ export const PULUMI = {
 } as const satisfies Record<string, Behaviour>;
 
 export const RENAMING_VERSION = PULUMI.renamesTokens.from;
+
+/** The releases to assume for a preview that names none, by what it shows. */
+export const ASSUMED = {
+  newTokens: PULUMI.renamesTokens,
+  oldTokens: { from: '6.0.0', before: RENAMING_VERSION },
+  disabledDrive: { from: '6.0.0', before: '7.0.0' },
+  shortSpeed: { from: '5.11.0', before: '6.1.0' },
+} satisfies Record<string, Span>;
 
 const DEFAULT_PROVIDER = /pulumi:providers:proxmoxve::default_(\d+)_(\d+)_(\d+)/;
 

@@ -42,9 +42,7 @@ const ATTRIBUTES = new Map([
   [CONTAINER_TYPE, CONTAINER_ATTRIBUTES],
 ]);
 
-const versionsIn = oncePer(
-  (span: Span) => new Set(TELMATE_VERSIONS.filter((version) => isIn({ provider: 'telmate', version }, span))),
-);
+const versionsIn = oncePer((span: Span) => new Set(TELMATE_VERSIONS.filter((version) => isIn({ version }, span))));
 
 /** What the types of the values say. Where `whole`, a null counts too. */
 function spansOfTypes(type: string, attributes: JsonObject, whole: boolean): Span[] {
@@ -76,7 +74,7 @@ export function versionsThatFit(type: string, attributes: JsonObject, whole = tr
     if (whole || present) versions = versions.filter((version) => inside.has(version) === present);
   }
   const typed = spansOfTypes(type, attributes, whole);
-  return versions.filter((version) => typed.every((span) => isIn({ provider: 'telmate', version }, span)));
+  return versions.filter((version) => typed.every((span) => isIn({ version }, span)));
 }
 
 /** Plan JSON has every attribute of the schema in each resource, so one of each type is enough. Text shows only some. */

@@ -174,7 +174,7 @@ export type TelmateBehaviour = keyof typeof TELMATE;
 export const has = (release: Release, behaviour: TelmateBehaviour): boolean => isIn(release, TELMATE[behaviour]);
 
 function harmlessAround(behaviour: TelmateBehaviour): [earlier: string[], later: string[]] {
-  const lacks = (version: string, span: Span): boolean => !isIn({ provider: 'telmate', version }, span);
+  const lacks = (version: string, span: Span): boolean => !isIn({ version }, span);
   const first = TELMATE_VERSIONS.findIndex((version) => !lacks(version, TELMATE[behaviour]));
   const isFree = (version: string): boolean =>
     [TELMATE[behaviour], ...HARMFUL_TELMATE].every((span) => lacks(version, span));

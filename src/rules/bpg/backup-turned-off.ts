@@ -1,4 +1,6 @@
+import { BPG } from '../../providers/bpg/releases.ts';
 import { pairDisks } from '../../providers/bpg/update-disks.ts';
+import { say, version } from '../phrase.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 import { diskLines } from './support/claims.ts';
 
@@ -24,8 +26,8 @@ export const backupTurnedOff: ProviderRule = {
         message: 'From now on, backups of the guest leave this volume out.',
         help:
           edit.kind === 'vm'
-            ? 'Set backup = true, or pass --allow if the data needs no backup.'
-            : 'Write backup = true. From 0.58.0 a mount point that does not say so has no backups.',
+            ? say`Set {backup = true}, or pass --allow if the data needs no backup.`
+            : say`Write {backup = true}. From ${version(BPG.defaultsToNoMountBackup.from)} a mount point that does not say so has no backups.`,
       });
     }
   },

@@ -2,6 +2,7 @@ import { hidesDisks } from '../../providers/bpg/update-disks.ts';
 import { Edit, isExact } from '../../providers/edit.ts';
 import { busOf } from '../../pve/volumes.ts';
 import { blocksIn, stringIn, stringsIn, type Json } from '../../util/json.ts';
+import { say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 /** Both VirtIO controllers use one driver. */
@@ -43,7 +44,7 @@ export const bootHardwareChanged: ProviderRule = {
     report.hazard({
       lines: [controller],
       message: `The boot disk's controller changes from ${before} to ${after}, for which the guest may have no driver.`,
-      help: `Set scsi_hardware to what the VM has. Where Proxmox VE shows none, that is "lsi".`,
+      help: say`Set {scsi_hardware} to what the VM has. Where Proxmox VE shows none, that is "lsi".`,
     });
   },
 };

@@ -1,10 +1,14 @@
 import { slotOfCdrom } from '../../providers/bpg/read-drives.ts';
 import { BPG } from '../../providers/bpg/releases.ts';
 import { cdromRequest, requestForCdrom } from '../../providers/bpg/update-cdrom.ts';
+import { either } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { configuredCdrom } from './support/claims.ts';
 
-const HELP = 'Write the block with enabled = true and file_id = "none", or delete it while state has no drive.';
+const HELP = either(
+  'Write the block with enabled = true and file_id = "none", or delete it while state has no drive.',
+  'Write cdrom: { enabled: true, fileId: "none" }, or set ignoreChanges: ["cdrom"].',
+);
 
 const messageFor = (slot: string): string =>
   `For a disabled drive with no file, which is also what no block means, this release both sets and deletes ${slot}. Proxmox VE refuses the whole update.`;

@@ -2,12 +2,13 @@ import { slotOfCdrom } from '../../providers/bpg/read-drives.ts';
 import { BPG } from '../../providers/bpg/releases.ts';
 import { cdromRequest, requestForCdrom } from '../../providers/bpg/update-cdrom.ts';
 import { blockIn } from '../../util/json.ts';
+import { orLater, say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { configuredCdrom } from './support/claims.ts';
 
-const NEVER_SENT = 'The drive is disabled, so it is never created or read back, and every plan adds it again.';
-const STAYS = 'enabled = false does not take the drive away: it stays attached, with its disc.';
-const HELP = 'Set enabled = true if you want the drive. If not, delete the block while state has none.';
+const NEVER_SENT = say`The drive is disabled, so it is never created or read back, and every {plan} adds it again.`;
+const STAYS = say`{enabled = false} does not take the drive away: it stays attached, with its disc.`;
+const HELP = say`Set {enabled = true} if you want the drive. If not, delete the block while state has none.`;
 
 export const cdromDisabled: ProviderRule = {
   id: 'bpg/cdrom-disabled',
@@ -27,7 +28,9 @@ export const cdromDisabled: ProviderRule = {
         lines,
         path: ['cdrom', 0],
         message: old ? STAYS : NEVER_SENT,
-        help: old ? 'To eject the disc, keep enabled = true and set file_id = "none" (0.59.0 or later).' : HELP,
+        help: old
+          ? say`To eject the disc, keep {enabled = true} and set {file_id = "none"} (${orLater(BPG.acceptsEmptyCdrom.from)}).`
+          : HELP,
       });
     } else {
       report.real({

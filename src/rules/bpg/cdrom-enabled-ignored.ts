@@ -1,10 +1,10 @@
 import { BPG } from '../../providers/bpg/releases.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { blockIn } from '../../util/json.ts';
+import { say, version } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
-const MESSAGE =
-  'From 0.71.0 a cdrom block always means a drive. enabled is neither sent nor read back, so it differs in every plan.';
+const MESSAGE = say`From ${version(BPG.ignoresCdromEnabled.from)} a cdrom block always means a drive. enabled is neither sent nor read back, so it differs in every {plan}.`;
 const HELP = 'Delete enabled, and keep the block.';
 
 export const cdromEnabledIgnored: ProviderRule = {
@@ -23,7 +23,7 @@ export const cdromEnabledIgnored: ProviderRule = {
     if (enabled === undefined || resource.isIgnored(...path)) return;
     const message = enabled
       ? MESSAGE
-      : 'From 0.71.0 enabled = false has no effect: a cdrom block always means a drive.';
+      : say`From ${version(BPG.ignoresCdromEnabled.from)} {enabled = false} has no effect: a cdrom block always means a drive.`;
     report.noise({ path, message, help: HELP, fixes: [{ remove: path }] });
   },
 };

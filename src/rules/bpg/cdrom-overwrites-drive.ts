@@ -4,10 +4,10 @@ import { cdromRequest } from '../../providers/bpg/update-cdrom.ts';
 import { driveAt } from '../../pve/config.ts';
 import type { DriveKind } from '../../pve/guest.ts';
 import { blockIn, blocksIn, type Json, type JsonObject } from '../../util/json.ts';
+import { say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
-const HELP =
-  'Declare a cdrom block on a free slot and put that slot in state, move the other drive off ide3, or add cdrom to ignore_changes.';
+const HELP = say`Declare a cdrom block on a free slot and put that slot in state, move the other drive off ide3, or add cdrom to {ignore_changes}.`;
 
 const NAMES: Partial<Record<DriveKind, string>> = { cloudinit: 'cloud-init drive', disk: 'disk', host: 'disk' };
 

@@ -5,6 +5,7 @@ import { GIBIBYTE } from '../../pve/size.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, stringsIn, type Json } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
+import { say } from '../phrase.ts';
 import type { Claim, PlanReporter, ProviderRule } from '../rule.ts';
 import { ASK_FOR_FACTS } from '../wording.ts';
 
@@ -54,19 +55,19 @@ function checkDeletes(drives: Drives): void {
       .some(({ unknown, inexact, path }) => (unknown || inexact) && !/^network/.test(String(path[1])))
   ) {
     drives.hazard(['delete'], 'change', {
-      message: 'The plan does not show which slots delete lists, so any disk may be detached.',
+      message: say`The {plan} does not show which slots delete lists, so any disk may be detached.`,
       help: 'List the slots as plain values.',
     });
   }
   for (const slot of stringsIn(valueAt(change.after, deletePath))) {
     if (slotsIn(change.after.disk).includes(slot)) {
       drives.hazard(deletePath, 'fail', {
-        message: `${slot} is under both disk and delete. Proxmox VE refuses to set and delete it at once, so the apply fails.`,
+        message: say`${slot} is under both disk and delete. Proxmox VE refuses to set and delete it at once, so the {apply} fails.`,
         help: 'Take it out of one of them.',
       });
     } else if (drives.holdsData(slot) !== false) {
       drives.hazard(deletePath, 'loss', {
-        message: `Disk ${slot} is detached from the VM, although the plan says that nothing is destroyed.`,
+        message: say`Disk ${slot} is detached from the VM, although the {plan} says that nothing is destroyed.`,
         help: `Take it out of delete. ${ALLOW}`,
       });
     }
@@ -99,22 +100,22 @@ function checkDisk(drives: Drives, slot: string): void {
   const size = drive?.bytes === undefined ? Number(old('size_gb')) : Math.floor(drive.bytes / GIBIBYTE);
   if (Number(next('size_gb')) > 0 && Number(next('size_gb')) < size) {
     drives.hazard(pathTo('size_gb'), 'fail', {
-      message: `Disk ${slot} has ${size} GiB and cannot shrink, so the apply fails.`,
-      help: `Set size_gb to at least ${size}.`,
+      message: say`Disk ${slot} has ${size} GiB and cannot shrink, so the {apply} fails.`,
+      help: say`Set {size_gb} to at least ${size}.`,
     });
   }
   const storage = drive?.storage ?? old('datastore_id');
   if (storage !== undefined && (next('datastore_id') ?? storage) !== storage) {
     drives.hazard(pathTo('datastore_id'), 'fail', {
-      message: `This type never moves a disk. ${slot} stays where it is, and the apply fails with an inconsistent result.`,
-      help: 'Move the disk in Proxmox VE first, or put the old datastore_id back.',
+      message: say`This type never moves a disk. ${slot} stays where it is, and the {apply} fails with an inconsistent result.`,
+      help: say`Move the disk in Proxmox VE first, or put the old {datastore_id} back.`,
     });
   }
   const hadBackups = drive ? drive.options.backup !== '0' : old('backup') !== false;
   if (next('backup') === false && hadBackups && drives.holdsData(slot)) {
     drives.hazard(pathTo('backup'), 'change', {
       message: `Disk ${slot} is left out of backups from now on.`,
-      help: 'Set backup = true. If you mean it, pass --allow.',
+      help: say`Set {backup = true}. If you mean it, pass --allow.`,
     });
   }
 }

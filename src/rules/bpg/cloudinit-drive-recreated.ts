@@ -1,8 +1,10 @@
+import { BPG } from '../../providers/bpg/releases.ts';
 import { CLOUD_INIT_DRIVE } from '../../providers/bpg/update.ts';
 import { isDriveDifference } from '../../providers/prediction.ts';
 import { drivesIn } from '../../pve/config.ts';
 import { cloudInitDriveIn } from '../../pve/devices.ts';
 import { linesIfAny } from '../lines.ts';
+import { orLater, say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 export const cloudinitDriveRecreated: ProviderRule = {
@@ -17,7 +19,7 @@ export const cloudinitDriveRecreated: ProviderRule = {
       report.hazard({
         lines: change.linesAt('initialization'),
         message: 'This release crashes when an initialization block is added to a VM that has none in state.',
-        help: 'Upgrade the provider to 0.74.1 or later.',
+        help: say`Upgrade the provider to ${orLater(BPG.addsCloudInitInPlace.from)}.`,
       });
     }
     const isMade = [...drives, ...hidden.filter(isDriveDifference)].some(
@@ -27,7 +29,7 @@ export const cloudinitDriveRecreated: ProviderRule = {
       report.hazard({
         lines: linesIfAny(CLOUD_INIT_DRIVE.flatMap((name) => change.linesAt('initialization', 0, name))),
         message: 'The provider powers the VM off, deletes its cloud-init drive and makes a new one.',
-        help: 'Write the storage, format and slot that the drive has: datastore_id defaults to "local-lvm". If you mean to move it, pass --allow.',
+        help: say`Write the storage, format and slot that the drive has: {datastore_id} defaults to "local-lvm". If you mean to move it, pass --allow.`,
       });
     }
   },

@@ -1,7 +1,8 @@
-import { has } from '../../providers/bpg/releases.ts';
+import { BPG, has } from '../../providers/bpg/releases.ts';
 import type { Line } from '../../terraform/changed-line.ts';
 import { dottedPath, valueAt } from '../../util/attribute-path.ts';
 import type { ProviderChange } from '../change.ts';
+import { orLater, say } from '../phrase.ts';
 import { BPG_VMS, type Claim, type ProviderRule } from '../rule.ts';
 
 interface Override extends Pick<Claim, 'message' | 'help'> {
@@ -15,14 +16,14 @@ const OVERRIDES: Override[] = [
     holds: ({ path, before, after }, change) =>
       before === true && after === null && valueAt(change.after, path.slice(0, 2)) !== undefined,
     message: "An omitted rombar is sent as false, where Proxmox VE's default is true. The device's ROM is turned off.",
-    help: 'Write rombar = true.',
+    help: say`Write {rombar = true}.`,
   },
   {
     field: 'cpu.units',
     holds: ({ before, after }, { release }) =>
       before === 1024 && after === 100 && has(release, 'defaultsToFewerCpuUnits'),
-    message: "Releases from 0.85.0 to 0.88.0 default cpu.units to 100, which lowers this VM's CPU weight.",
-    help: 'Write units = 1024, or upgrade the provider to 0.89.0 or later.',
+    message: say`This release defaults cpu.units to 100, which lowers this VM's CPU weight.`,
+    help: say`Write {units = 1024}, or upgrade the provider to ${orLater(BPG.defaultsToFewerCpuUnits.before)}.`,
   },
   {
     field: 'vga.type',
@@ -34,14 +35,14 @@ const OVERRIDES: Override[] = [
   {
     field: 'on_boot',
     holds: ({ before, after }) => before === null && after === true,
-    message: 'This release does not read on_boot on import, and writes its default, true, whatever the VM had.',
-    help: 'Write on_boot = false if the VM must not start with its node.',
+    message: say`This release does not read {on_boot} on import, and writes its default, true, whatever the VM had.`,
+    help: say`Write {on_boot = false} if the VM must not start with its node.`,
   },
   {
     field: 'pool_id',
     holds: ({ before, after }, { release }) => !!before && !after && has(release, 'readsPool'),
-    message: 'This release reads which pool a VM is in, and takes the VM out of it if pool_id is not set.',
-    help: 'Set pool_id, or upgrade the provider to 0.89.1 or later.',
+    message: say`This release reads which pool a VM is in, and takes the VM out of it if {pool_id} is not set.`,
+    help: say`Set {pool_id}, or upgrade the provider to ${orLater(BPG.readsPool.before)}.`,
   },
 ];
 

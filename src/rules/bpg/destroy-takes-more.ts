@@ -1,4 +1,5 @@
 import { blocksIn } from '../../util/json.ts';
+import { say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 
@@ -19,8 +20,8 @@ export const destroyTakesMore: ProviderRule = {
     if (slots.length === 0) return;
     report.hazard({
       path: ['disk'],
-      message: `The VM also has ${listOf(slots)}, which the plan does not show. That data is destroyed with it.`,
-      help: 'Back the disk up, or give it to another VM with qm disk move, before you apply.',
+      message: say`The VM also has ${listOf(slots)}, which the {plan} does not show. That data is destroyed with it.`,
+      help: say`Back the disk up, or give it to another VM with qm disk move, before {you apply}.`,
     });
   },
 };

@@ -2,13 +2,14 @@ import { slotOfDisk } from '../../providers/bpg/read-drives.ts';
 import { BPG } from '../../providers/bpg/releases.ts';
 import { hidesDisks, importsAgain, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { blocksIn, stringIn } from '../../util/json.ts';
+import { ASK_FOR_JSON_OR_HCL, orLater, say, type Phrase } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 
-const HELP = 'Upgrade the provider to 0.89.0 or later before you change any disk.';
+const HELP = say`Upgrade the provider to ${orLater(BPG.importsOnUpdateAgain.before)} before you change any disk.`;
 
-const messageFor = (slots: string[]): string =>
-  `On this release any change under disk imports the image into ${listOf(slots)} again. The volume with the data is detached, at the latest when the VM next restarts.`;
+const messageFor = (slots: string[]): Phrase =>
+  say`On this release any change under {disk} imports the image into ${listOf(slots)} again. The volume with the data is detached, at the latest when the VM next restarts.`;
 
 export const diskImportedAgain: ProviderRule = {
   id: 'bpg/disk-imported-again',
@@ -38,9 +39,8 @@ export const diskImportedAgain: ProviderRule = {
     } else if (hidesDisks(edit) && !change.config) {
       report.real({
         path: ['disk'],
-        message:
-          'The text hides whether a disk has import_from. If one has, this release replaces it with a fresh image.',
-        help: 'For an exact verdict, lint the plan as JSON or give --config-dir.',
+        message: say`The text hides whether a disk has {import_from}. If one has, this release replaces it with a fresh image.`,
+        help: ASK_FOR_JSON_OR_HCL,
       });
     }
   },

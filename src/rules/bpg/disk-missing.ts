@@ -1,5 +1,6 @@
 import { isBlankDisk } from '../../providers/bpg/read-drives.ts';
 import { blocksIn } from '../../util/json.ts';
+import { say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 export const diskMissing: ProviderRule = {
@@ -16,7 +17,7 @@ export const diskMissing: ProviderRule = {
         path: ['disk', index],
         message:
           'A disk in state is no longer attached. The provider puts a new, empty one into any free slot that is declared, and then fails on the blank entry.',
-        help: 'Attach the volume again in Proxmox VE, where it may be an unused disk, and plan again.',
+        help: say`Attach the volume again in Proxmox VE, where it may be an unused disk, and {plan} again.`,
       });
     });
   },

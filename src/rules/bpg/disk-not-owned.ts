@@ -1,4 +1,5 @@
 import { growthOf, isMoved, isOwned, pairDisks } from '../../providers/bpg/update-disks.ts';
+import { say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { diskLines, nameOfDisk } from './support/claims.ts';
 
@@ -15,7 +16,7 @@ export const diskNotOwned: ProviderRule = {
       if (!name || isOwned(edit, disk.before)) continue;
       report.hazard({
         lines: diskLines(change, disk, name),
-        message: `${nameOfDisk(disk.after.slot)} is ${change.show('before', ['disk', disk.before.index, 'path_in_datastore'])}, which the provider does not count as this VM's own. It refuses to ${name === 'size' ? 'resize' : 'move'} it, and the apply fails.`,
+        message: say`${nameOfDisk(disk.after.slot)} is ${change.show('before', ['disk', disk.before.index, 'path_in_datastore'])}, which the provider does not count as this VM's own. It refuses to ${name === 'size' ? 'resize' : 'move'} it, and the {apply} fails.`,
         help: 'Make the change in Proxmox VE, then write the same value here.',
       });
     }

@@ -2,10 +2,11 @@ import { has } from '../../providers/bpg/releases.ts';
 import { hidesDisks, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { blocksIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
+import { ASK_FOR_JSON_OR_HCL, say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 
-const SORT = 'Sort the disk blocks by interface, as this release reads them back.';
+const SORT = say`Sort the {disk blocks} by interface, as this release reads them back.`;
 
 export const diskOrder: ProviderRule = {
   id: 'bpg/disk-order',
@@ -24,7 +25,7 @@ export const diskOrder: ProviderRule = {
       return report.real({
         lines: shifted.flatMap(({ after }) => change.linesAt('disk', after.index, 'interface')),
         message: 'Disks change places in the list, and the text hides whether their other settings go with them.',
-        help: 'For an exact verdict, lint the plan as JSON or give --config-dir.',
+        help: ASK_FOR_JSON_OR_HCL,
       });
     }
     const length = blocksIn(change.after.disk).length;
@@ -34,9 +35,9 @@ export const diskOrder: ProviderRule = {
     report.noise({
       lines: [...shifted.flatMap(({ after }) => idleLines(change, 'disk', after.index)), ...vacated],
       path: ['disk'],
-      message: `A plan compares disks by position, and the provider by slot. These lines only move ${listOf(shifted.map(({ after }) => after.slot))} in the list.`,
+      message: say`A {plan} compares disks by position, and the provider by slot. These lines only move ${listOf(shifted.map(({ after }) => after.slot))} in the list.`,
       help: has(change.release, 'hidesDiskOrder')
-        ? 'Keep the disk blocks in the order that state has, and add new ones at the end.'
+        ? say`Keep the {disk blocks} in the order that state has, and add new ones at the end.`
         : SORT,
     });
   },

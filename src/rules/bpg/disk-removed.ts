@@ -1,18 +1,10 @@
+import { BPG } from '../../providers/bpg/releases.ts';
 import { fateOfDisk, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { blocksIn } from '../../util/json.ts';
-import { BPG_VMS, type Claim, type ProviderRule } from '../rule.ts';
+import { claimForRefusal } from '../core/update-fails.ts';
+import { say, version } from '../phrase.ts';
+import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { nameOfDisk } from './support/claims.ts';
-
-const REFUSALS = {
-  refused: (name: string): Claim => ({
-    message: `${name} has no block any more. This release cannot take a disk off a VM, and the apply fails.`,
-    help: 'Put the block back, or detach the disk in Proxmox VE first.',
-  }),
-  'refused-as-boot-disk': (name: string): Claim => ({
-    message: `${name} has no block any more but is in the boot order, so the apply fails.`,
-    help: 'Put the block back, or take the disk out of boot_order first.',
-  }),
-};
 
 export const diskRemoved: ProviderRule = {
   id: 'bpg/disk-removed',
@@ -29,12 +21,13 @@ export const diskRemoved: ProviderRule = {
       const claim = { lines: change.linesAt('disk', disk.index), path: ['disk', disk.index] };
       const name = nameOfDisk(disk.slot);
       if (fate === 'refused' || fate === 'refused-as-boot-disk') {
-        report.hazard({ ...claim, ...REFUSALS[fate](name) });
+        const reason = fate === 'refused' ? 'disk-removed' : 'boot-disk-removed';
+        report.hazard({ ...claimForRefusal(change, { reason, keys: [name] }), ...claim });
       } else if (fate === 'left') {
         const verdict = disk.index < blocksIn(change.after.disk).length ? 'real' : 'noise';
         report[verdict]({
           ...claim,
-          message: `${name} leaves state but stays attached: this release never sends the delete. From 0.97.0 the next edit of any disk detaches it.`,
+          message: say`${name} leaves state but stays attached: this release never sends the delete. From ${version(BPG.detachesDisks.from)} the next edit of any disk detaches it.`,
           help: 'Detach the disk in Proxmox VE, or put its block back.',
         });
       } else if (heir && heir.values.datastore_id === disk.values.datastore_id) {
@@ -46,7 +39,7 @@ export const diskRemoved: ProviderRule = {
       } else {
         report.hazard({
           ...claim,
-          message: `${name} is detached from the VM, although the plan says that nothing is destroyed.`,
+          message: say`${name} is detached from the VM, although the {plan} says that nothing is destroyed.`,
           help: 'Put its block back. If you mean it, pass --allow: a volume that the VM owns stays as an unused disk.',
         });
       }

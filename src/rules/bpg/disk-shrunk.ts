@@ -4,6 +4,7 @@ import { growthOf, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { formatSize, GIBIBYTE } from '../../pve/size.ts';
 import { blockIn, blocksIn } from '../../util/json.ts';
 import type { Change } from '../change.ts';
+import { say } from '../phrase.ts';
 import { BPG_GUESTS, type PlanReporter, type ProviderRule } from '../rule.ts';
 import { diskLines, nameOfDisk } from './support/claims.ts';
 
@@ -16,7 +17,7 @@ function checkClone(change: Change, report: PlanReporter): void {
     if (typeof disk.size !== 'number' || disk.size * GIBIBYTE >= bytes) return;
     report.hazard({
       path: ['disk', index, 'size'],
-      message: `The template's ${slotOfDisk(disk, index)} has ${formatSize(bytes)} and cannot shrink, so the apply fails after making the clone.`,
+      message: say`The template's ${slotOfDisk(disk, index)} has ${formatSize(bytes)} and cannot shrink, so the {apply} fails after making the clone.`,
       help: `Set size to at least ${Math.ceil(bytes / GIBIBYTE)}.`,
     });
     report.impact('fail');
@@ -39,7 +40,7 @@ export const diskShrunk: ProviderRule = {
       const size = Number(disk.before.values.size);
       report[isIgnored ? 'noise' : 'hazard']({
         lines: diskLines(change, disk, 'size'),
-        message: `${name} has ${size} GiB and cannot shrink, so ${isIgnored ? 'this release leaves it and plans the same again' : 'the apply fails'}.`,
+        message: say`${name} has ${size} GiB and cannot shrink, so ${isIgnored ? 'this release leaves it and plans the same again' : say`the {apply} fails`}.`,
         help: `Set size to at least ${size}. A size that is left out can mean the provider's default.`,
       });
     }

@@ -1,4 +1,5 @@
 import { fateOfFirmware } from '../../providers/bpg/update.ts';
+import { named, say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 const VOLUMES = [
@@ -34,7 +35,7 @@ export const firmwareVolumeReplaced: ProviderRule = {
         message: `${cause} The old volume is detached, with ${content}.`,
         help:
           fate === 'created'
-            ? `Write the block into state, or add ${name} to ignore_changes.`
+            ? say`Write the block into state, or add ${named([name])} to {ignore_changes}.`
             : 'Write the block as the VM has it. If you mean the change, save any disk recovery keys first and pass --allow.',
       });
     }

@@ -1,19 +1,20 @@
 import { HOST_CDROM, slotOfCdrom } from '../../providers/bpg/read-drives.ts';
-import { has } from '../../providers/bpg/releases.ts';
+import { BPG, has } from '../../providers/bpg/releases.ts';
 import { cdromRequest } from '../../providers/bpg/update-cdrom.ts';
 import { isInWholeBlock } from '../../providers/edit.ts';
 import type { Release } from '../../providers/releases.ts';
 import { blockIn, type JsonObject } from '../../util/json.ts';
+import { orLater, say, type Phrase } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { configuredCdrom } from './support/claims.ts';
 
-const messageFor = (slot: string): string =>
-  `A blank file_id puts the node's physical CD drive on ${slot}, and Proxmox VE will not migrate a VM that has it.`;
+const messageFor = (slot: string): Phrase =>
+  say`A blank {file_id} puts the node's physical CD drive on ${slot}, and Proxmox VE will not migrate a VM that has it.`;
 
-function helpFor(release: Release): string {
+function helpFor(release: Release): Phrase {
   return has(release, 'acceptsEmptyCdrom')
-    ? 'For an empty drive, keep the cdrom block with file_id = "none".'
-    : 'Name an image in file_id, or upgrade to 0.59.0 or later and write "none".';
+    ? say`For an empty drive, keep the cdrom block with {file_id = "none"}.`
+    : say`Name an image in {file_id}, or upgrade to ${orLater(BPG.acceptsEmptyCdrom.from)} and write "none".`;
 }
 
 function createsHostDrive(release: Release, block: JsonObject): boolean {
@@ -49,7 +50,7 @@ export const hostCdrom: ProviderRule = {
       });
     } else {
       const cause = block ? '' : 'Deleting the block does not remove the drive: the provider sends its default block. ';
-      report.hazard({ lines, path, message: cause + messageFor(request.slot), help });
+      report.hazard({ lines, path, message: say`${cause}${messageFor(request.slot)}`, help });
     }
   },
   checkConfig(resource, report) {

@@ -1,12 +1,15 @@
 import { has } from '../../providers/bpg/releases.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { respelledLines } from '../lines.ts';
+import { either, say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 const KEYS = ['initialization', 0, 'user_account', 0, 'keys'];
-const MESSAGE =
-  'The provider reads keys back trimmed and one to an element, so a key with a line break differs in every plan.';
-const HELP = 'Wrap each key in trimspace(), or use split("\\n", trimspace(…)) for a text that holds several.';
+const MESSAGE = say`The provider reads keys back trimmed and one to an element, so a key with a line break differs in every {plan}.`;
+const HELP = either(
+  'Wrap each key in trimspace(), or use split("\\n", trimspace(…)) for a text that holds several.',
+  'Trim each key, and give a text that holds several as one element for each.',
+);
 
 /** The provider trims the text of all keys together, and splits it at line breaks. */
 function isReadBackOtherwise(key: string, index: number, count: number): boolean {
@@ -32,8 +35,8 @@ export const keysWhitespace: ProviderRule = {
       const isOneKey = key.trim() !== '' && !key.trim().includes('\n');
       const claim = { path, help: HELP, fixes: isOneKey ? [{ wrap: path, in: 'trimspace' as const }] : undefined };
       if (has(resource.release, 'updatesLoginInPlace'))
-        report.noise({ ...claim, message: `${MESSAGE} Each apply restarts the VM.` });
-      else report.hazard({ ...claim, message: `${MESSAGE} On this release each apply replaces the VM.` });
+        report.noise({ ...claim, message: say`${MESSAGE} Each apply restarts the VM.` });
+      else report.hazard({ ...claim, message: say`${MESSAGE} On this release each apply replaces the VM.` });
     });
   },
 };

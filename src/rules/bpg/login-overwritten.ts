@@ -1,6 +1,7 @@
 import { BPG } from '../../providers/bpg/releases.ts';
 import { MASKED_PASSWORD } from '../../providers/bpg/update.ts';
 import { valueAt } from '../../util/attribute-path.ts';
+import { orLater, say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 export const loginOverwritten: ProviderRule = {
@@ -22,7 +23,7 @@ export const loginOverwritten: ProviderRule = {
       path,
       message:
         'State holds the asterisks that Proxmox VE shows for a password, and this release sends them as the new password with any other cloud-init edit.',
-      help: 'Upgrade the provider to 0.74.1 or later first.',
+      help: say`Upgrade the provider to ${orLater(BPG.sendsMaskedPassword.before)} first.`,
     });
     report.impact('change');
   },

@@ -2,11 +2,12 @@ import { has } from '../../providers/bpg/releases.ts';
 import { formatSize, parseSize } from '../../pve/size.ts';
 import { blocksIn, stringIn } from '../../util/json.ts';
 import { respelledLines } from '../lines.ts';
+import { say, type Phrase } from '../phrase.ts';
 import { BPG_CONTAINERS, type ProviderRule } from '../rule.ts';
 
 const MESSAGE = 'Proxmox VE writes a size in its largest whole unit, and the provider compares the text.';
 
-const helpFor = (bytes: number): string => `Write size = "${formatSize(bytes)}".`;
+const helpFor = (bytes: number): Phrase => say`Write {size =} "${formatSize(bytes)}".`;
 
 export const mountPointSize: ProviderRule = {
   id: 'bpg/mount-point-size',

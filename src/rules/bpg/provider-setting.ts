@@ -1,5 +1,6 @@
 import { pathsOf } from '../core/destruction.ts';
 import { fieldOf, idleLines } from '../lines.ts';
+import { say } from '../phrase.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 export const providerSetting: ProviderRule = {
@@ -12,7 +13,7 @@ export const providerSetting: ProviderRule = {
     report.noise({
       lines,
       message: `Only the provider uses ${pathsOf(change, lines)}. Proxmox VE is not told.`,
-      help: 'Apply once to store it in state. A new release or an import adds such settings with their defaults.',
+      help: say`{Apply} once to store it in state. A new release or an import adds such settings with their defaults.`,
     });
   },
 };

@@ -4,6 +4,7 @@ import type { Line } from '../../terraform/changed-line.ts';
 import { groupBy } from '../../util/group.ts';
 import type { ProviderChange } from '../change.ts';
 import { fieldOf, unsentLines } from '../lines.ts';
+import { say } from '../phrase.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 
@@ -32,8 +33,8 @@ export const removalNotSent: ProviderRule = {
       );
       report.noise({
         lines,
-        message: `The provider sends no delete, so the guest keeps ${listOf(keys)} and the next plan may show this again.`,
-        help: `To keep it, write it in the configuration, as with any value from a template. To be rid of it, run: ${change.guestKind === 'vm' ? 'qm' : 'pct'} set ${change.vmid('before') ?? 'VMID'} --delete KEY`,
+        message: say`The provider sends no delete, so the guest keeps ${listOf(keys)} and the next {plan} may show this again.`,
+        help: say`To keep it, write it in the {configuration}, as with any value from a template. To be rid of it, run: ${change.guestKind === 'vm' ? 'qm' : 'pct'} set ${change.vmid('before') ?? 'VMID'} --delete KEY`,
       });
     }
   },

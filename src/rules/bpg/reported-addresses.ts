@@ -1,3 +1,4 @@
+import { say } from '../phrase.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 export const REPORTED = [
@@ -21,7 +22,7 @@ export const reportedAddresses: ProviderRule = {
       message:
         'These lists are what the guest reports, and the provider reads them again after the change. These lines remove no address.',
       help: isOnlyCause
-        ? 'Do not set mac_addresses: the list from the guest agent overwrites it.'
+        ? say`Do not set {mac_addresses}: the list from the guest agent overwrites it.`
         : 'Nothing to do for this guest. Whatever refers to these lists is planned again too.',
     });
   },

@@ -1,5 +1,6 @@
 import { pathsOf } from '../core/destruction.ts';
 import { respelledLines } from '../lines.ts';
+import { say } from '../phrase.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 export const sameSetting: ProviderRule = {
@@ -13,7 +14,7 @@ export const sameSetting: ProviderRule = {
     report.noise({
       lines,
       message: `Proxmox VE reads both sides of ${pathsOf(change, lines)} as the same setting, such as its default.`,
-      help: 'Apply once if the guest may restart, or write the value as state has it.',
+      help: say`{Apply} once if the guest may restart, or write the value as state has it.`,
     });
   },
 };

@@ -3,9 +3,10 @@ import { BPG } from '../../providers/bpg/releases.ts';
 import { hidesDisks, limitsOf, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { hasMark, marksAt } from '../../terraform/marks.ts';
 import { blockIn, blocksIn } from '../../util/json.ts';
+import { orLater, say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
-const HELP = 'Upgrade the provider to 0.92.0 or later, or give every disk of the VM the same speed block.';
+const HELP = say`Upgrade the provider to ${orLater(BPG.limitsAllDisksAlike.before)}, or give every disk of the VM the same speed block.`;
 
 const messageFor = (slot: string, sent: string): string =>
   `This release sends the first disk's limits (${sent || 'none'}) for ${slot} too, whatever its own block says.`;

@@ -1,11 +1,15 @@
 import { limitsOf, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { blockIn, blocksIn } from '../../util/json.ts';
 import { respelledLines } from '../lines.ts';
+import { either } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 const MESSAGE =
   'Zero means no limit, so Proxmox VE stores nothing for this speed block and the provider never reads it back.';
-const HELP = 'Delete the block, or write it with dynamic only when a limit is above zero.';
+const HELP = either(
+  'Delete the block, or write it with dynamic only when a limit is above zero.',
+  'Set ignoreChanges for the speed of each disk, as in "disks[0].speed".',
+);
 
 export const speedZeros: ProviderRule = {
   id: 'bpg/speed-zeros',

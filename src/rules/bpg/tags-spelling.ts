@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { stringsIn } from '../../util/json.ts';
 import { respelledLines } from '../lines.ts';
+import { say } from '../phrase.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
-const MESSAGE = 'Proxmox VE stores tags in lower case and once each, so these are planned again after every apply.';
+const MESSAGE = say`Proxmox VE stores tags in lower case and once each, so these are planned again after every {apply}.`;
 const HELP = 'Write the tags in lower case, without repeats or spaces.';
 
 export const tagsSpelling: ProviderRule = {

@@ -3,15 +3,16 @@ import { mayHoldDisk } from '../../providers/bpg/read-drives.ts';
 import { BPG, has } from '../../providers/bpg/releases.ts';
 import { fateOfDisk, hidesDisks, undeclaredDisks } from '../../providers/bpg/update-disks.ts';
 import { stringsIn } from '../../util/json.ts';
+import { either, say, type Phrase } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
-const CAVEAT = 'Any change under disk detaches the disks that have no block, and the plan does not show them.';
+const CAVEAT = say`Any change under {disk} detaches the disks that have no block, and the {plan} does not show them.`;
 
-const wayToSee = (hidesDisks: boolean): string =>
-  hidesDisks ? 'A JSON plan with guest facts would.' : '--guest-configs or --from-api would.';
-
-const helpFor = (slot: string): string =>
-  `Add a disk block for ${slot} at the end of the list, or add disk to ignore_changes.`;
+const helpFor = (slot: string): Phrase =>
+  either(
+    `Add a disk block for ${slot} at the end of the list, or add disk to ignore_changes.`,
+    'Add the disk at the end of disks. If only the phantom speed changes, set ignoreChanges for each disk, as in "disks[0].speed".',
+  );
 
 export const undeclaredDisk: ProviderRule = {
   id: 'bpg/undeclared-disk',
@@ -27,19 +28,20 @@ export const undeclaredDisk: ProviderRule = {
     for (const slot of slots) {
       const fate = fateOfDisk(edit, slot);
       if (fate === 'left') continue;
-      const isDetached = fate === 'detached';
+      const outcome =
+        fate === 'detached'
+          ? say`It is detached, and the {plan} does not show it.`
+          : say`It is in the boot order, so the {apply} fails.`;
       report.hazard({
         path: ['disk'],
-        message:
-          `No disk block declares ${slot}, so any change under disk takes it off the VM. ` +
-          (isDetached
-            ? 'It is detached, and the plan does not show it.'
-            : 'It is in the boot order, so the apply fails.'),
+        message: say`No {disk block} declares ${slot}, so any change under {disk} takes it off the VM. ${outcome}`,
         help: helpFor(slot),
       });
     }
     if (slots.length === 0 && has(change.release, 'detachesDisks') && (!edit.facts || hidesDisks(edit)))
-      report.caveat(`${CAVEAT} ${wayToSee(hidesDisks(edit))}`);
+      report.caveat(
+        say`${CAVEAT} ${hidesDisks(edit) ? say`A JSON {plan} with guest facts` : '--guest-configs or --from-api'} would.`,
+      );
   },
   checkConfig(resource, report) {
     const { values } = resource;

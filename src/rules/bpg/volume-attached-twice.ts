@@ -1,5 +1,6 @@
 import { BPG } from '../../providers/bpg/releases.ts';
 import { fateOfDisk, pairDisks } from '../../providers/bpg/update-disks.ts';
+import { either, say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 export const volumeAttachedTwice: ProviderRule = {
@@ -23,7 +24,7 @@ export const volumeAttachedTwice: ProviderRule = {
         lines: change.linesAt('disk', index),
         path: ['disk', index],
         message: `No volume is made for ${slot}: its block inherits the volume name of ${displaced.slot}, whose place in the list it takes. ${outcome}`,
-        help: 'Put the new disk block after all the others. With dynamic over a map, give it a key that sorts last.',
+        help: say`Put the new {disk block} after all the others.${either(' With dynamic over a map, give it a key that sorts last.', '')}`,
       });
     }
   },

@@ -1,10 +1,12 @@
 import type { Line } from '../../terraform/changed-line.ts';
 import type { Change } from '../change.ts';
+import { say, spell, type Phrase } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 import { forcingLines, pathsOf, reportDestruction } from './destruction.ts';
 
-function adviceFor(change: Change, lines: Line[]): string {
-  return [...new Set(lines.map((line) => change.claimOn(line)?.help))].join(' ');
+function adviceFor(change: Change, lines: Line[]): Phrase {
+  const helps = lines.flatMap((line) => change.claimOn(line)?.help ?? []);
+  return (dialect) => [...new Set(helps.map((help) => spell(help, dialect)))].join(' ');
 }
 
 export const cosmeticReplacement: CoreRule = {
@@ -18,7 +20,7 @@ export const cosmeticReplacement: CoreRule = {
     if (!first) return;
     reportDestruction(change, report, {
       lines,
-      message: `The difference in ${pathsOf(change, lines)} is only cosmetic, yet it forces a replacement. ${change.claimOn(first)?.message}`,
+      message: say`The difference in ${pathsOf(change, lines)} is only cosmetic, yet it forces a replacement. ${change.claimOn(first)?.message}`,
       help: adviceFor(change, lines),
     });
   },

@@ -1,6 +1,7 @@
 import type { Line } from '../../terraform/changed-line.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import type { Change } from '../change.ts';
+import { say } from '../phrase.ts';
 import type { Claim, PlanReporter } from '../rule.ts';
 import { listOf } from '../wording.ts';
 
@@ -24,13 +25,14 @@ export function isProtected({ guestKind, before }: Change): boolean {
 export function reportDestruction(change: Change, report: PlanReporter, cause: Claim): void {
   const data = dataOf(change);
   const recreated = change.action === 'replace' ? ', and creates it anew' : '';
-  if (!data) return report.real({ ...cause, message: `${cause.message} Applying destroys the resource${recreated}.` });
+  if (!data)
+    return report.real({ ...cause, message: say`${cause.message} {Applying} destroys the resource${recreated}.` });
 
   const fails = collides(change) || isProtected(change);
   report.hazard({
     ...cause,
-    message: fails ? cause.message : `${cause.message} Applying destroys ${data}${recreated}.`,
-    help: `${cause.help} If you mean it, pass --allow with this address.`,
+    message: fails ? cause.message : say`${cause.message} {Applying} destroys ${data}${recreated}.`,
+    help: say`${cause.help} If you mean it, pass --allow with {this address}.`,
   });
   if (!fails) report.impact('loss');
 }

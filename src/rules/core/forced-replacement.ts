@@ -1,6 +1,7 @@
 import type { Line } from '../../terraform/changed-line.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import type { Change } from '../change.ts';
+import { either, say } from '../phrase.ts';
 import type { Claim, CoreRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { forcingLines, pathOf, reportDestruction } from './destruction.ts';
@@ -17,8 +18,8 @@ function causeOf(change: Change, lines: Line[]): Claim {
     lines,
     message: `The provider cannot change ${listOf(lines.map((line) => describe(change, line)))} in place.`,
     help: neverStored
-      ? 'State holds no value for it, as after an import. To keep the resource, remove the setting or add it to ignore_changes.'
-      : 'To keep the resource, put the old value back, or make the change by hand and add the attribute to ignore_changes.',
+      ? say`State holds no value for it, as after an import. To keep the resource, remove the setting or add it to {ignore_changes}.`
+      : say`To keep the resource, put the old value back, or make the change by hand and add the attribute to {ignore_changes}.`,
   };
 }
 
@@ -29,11 +30,11 @@ function unexplained({ resource }: Change): Claim {
     ? {
         path: resource.replacePaths[0],
         message: `The provider asks for a replacement because of ${listOf(paths)}, although no value differs there.`,
-        help: 'Write the attribute as state holds it (null and empty differ), or add it to ignore_changes.',
+        help: say`Write the attribute as state holds it (null and empty differ), or add it to {ignore_changes}.`,
       }
     : {
-        message: 'It is replaced, and this plan does not say why.',
-        help: 'Lint the JSON of a plan from Terraform 1.0 or later, which names the cause.',
+        message: say`It is replaced, and this {plan} does not say why.`,
+        help: say`Lint ${either('the JSON of a plan from Terraform 1.0 or later', 'the output of pulumi preview --json')}, which names the cause.`,
       };
 }
 

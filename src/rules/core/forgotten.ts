@@ -1,3 +1,4 @@
+import { either, say } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 
 export const forgotten: CoreRule = {
@@ -8,7 +9,7 @@ export const forgotten: CoreRule = {
     if (action === 'forget') {
       report.real({
         message: 'It is removed from state. It goes on existing, and nothing manages it.',
-        help: 'Import it wherever it is to be managed next. A block that declares it again would create a second one.',
+        help: say`Import it wherever it is to be managed next. ${either('A block that declares it', 'retainOnDelete keeps it, and declaring it')} again would create a second one.`,
       });
     } else if (resource.forgetsOld) {
       report.real({

@@ -4,6 +4,7 @@ import { valueAt } from '../../util/attribute-path.ts';
 import { stringIn, type JsonObject } from '../../util/json.ts';
 import { oncePer } from '../../util/memo.ts';
 import type { Change } from '../change.ts';
+import { either, say } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 import { dataOf, reportDestruction } from './destruction.ts';
 
@@ -43,8 +44,8 @@ export const guestDestroyed: CoreRule = {
   checkPlan(change, report) {
     if (!dataOf(change) || change.resource.deposed) return;
     reportDestruction(change, report, {
-      message: REASONS.get(change.resource.reason ?? '') ?? 'The plan deletes it.',
-      help: adviceFor(change),
+      message: REASONS.get(change.resource.reason ?? '') ?? say`The {plan} deletes it.`,
+      help: either(adviceFor(change), 'To keep it, declare it again, or give its new name an alias to the old one.'),
     });
   },
 };

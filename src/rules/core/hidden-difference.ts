@@ -1,5 +1,11 @@
+import { ASK_FOR_JSON } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 import { pathsOf } from './destruction.ts';
+
+const SECRET = {
+  message: 'A secret changes. Pulumi shows neither side, so it counts as a real change.',
+  help: 'Check that you mean to change it.',
+};
 
 export const hiddenDifference: CoreRule = {
   id: 'core/hidden-difference',
@@ -7,13 +13,15 @@ export const hiddenDifference: CoreRule = {
   checkPlan(change, report) {
     if (!change.resource.hidden) return;
     const lines = change.lines.filter((line) => line.inexact);
+    const isSecret = lines.every(({ sensitive, path }) => sensitive && path.length > 0);
+    if (isSecret && change.plan.form === 'pulumi') return report.real({ ...SECRET, lines });
     const hidden = lines.some(({ path }) => path.length === 0)
       ? 'part of this resource'
       : `how ${pathsOf(change, lines)} changes`;
     report.real({
       lines,
       message: `The text does not show ${hidden}, so it counts as a real change.`,
-      help: 'For an exact verdict, lint the output of: terraform show -json PLANFILE',
+      help: ASK_FOR_JSON,
     });
   },
 };

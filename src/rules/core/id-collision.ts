@@ -5,6 +5,7 @@ import { vmidOf } from '../../providers/telmate/read.ts';
 import type { Plan } from '../../terraform/plan.ts';
 import { oncePer } from '../../util/memo.ts';
 import type { Change, ProviderChange } from '../change.ts';
+import { either, say } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 import { existingVm } from '../telmate/existing-vm-adopted.ts';
 import { collides } from './destruction.ts';
@@ -33,8 +34,8 @@ export const idCollision: CoreRule = {
   checkPlan(change, report) {
     if (collides(change)) {
       report.hazard({
-        message: `The new guest is created first, while the old one still holds id ${change.vmid('before')}. The apply fails.`,
-        help: 'Leave the id unset. To destroy the old guest first, remove create_before_destroy here and from what depends on it.',
+        message: say`The new guest is created first, while the old one still holds id ${change.vmid('before')}. The {apply} fails.`,
+        help: say`Leave ${either('the id', 'vmId')} unset. To destroy the old guest first, ${either('remove create_before_destroy here and from what depends on it', 'set deleteBeforeReplace')}.`,
       });
     } else if (isIdTaken(change)) {
       report.hazard({

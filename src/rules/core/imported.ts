@@ -1,3 +1,4 @@
+import { either, say } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 import { reportBookkeeping } from './bookkeeping.ts';
 import { reportDestruction } from './destruction.ts';
@@ -11,16 +12,16 @@ export const imported: CoreRule = {
     if (!change.resource.importing) return;
     if (change.action === 'replace') {
       return reportDestruction(change, report, {
-        message: 'It is imported and replaced in one step: the configuration does not match what the import read.',
+        message: say`It is imported and replaced in one step: the {configuration} does not match what the import read.`,
         help: 'Remove or ignore what forces the replacement. An import cannot read create-only settings such as clone.',
       });
     }
     reportBookkeeping(change, report, {
       message:
         change.action === 'update'
-          ? 'It is imported, and then updated wherever the configuration or a default differs from it.'
+          ? say`It is imported, and then updated wherever the {configuration} or a default differs from it.`
           : 'It is imported as it is. Only state changes.',
-      help: 'An import is safest with no changed line. Remove the import block once it is applied.',
+      help: say`An import is safest with no changed line. Remove the import ${either('block once it is applied', 'option once it is done')}.`,
     });
   },
 };

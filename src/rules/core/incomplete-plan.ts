@@ -1,10 +1,11 @@
 import type { Plan } from '../../terraform/plan.ts';
+import { say } from '../phrase.ts';
 import type { Claim, CoreRule } from '../rule.ts';
 
 const CLAIMS: Record<NonNullable<Plan['incomplete']>, Claim> = {
   errored: {
-    message: 'Planning failed part-way. This plan holds only some of the changes, and cannot be applied.',
-    help: 'Fix the error that the plan command printed, and plan again.',
+    message: say`Planning failed part-way. This {plan} holds only some of the changes, and cannot be applied.`,
+    help: say`Fix the error that the {plan} command printed, and {plan} again.`,
   },
   targeted: {
     message: 'This plan is partial, as with -target: it leaves out changes that a whole plan would make.',
@@ -15,8 +16,8 @@ const CLAIMS: Record<NonNullable<Plan['incomplete']>, Claim> = {
     help: 'Lint that plan too, before it is applied. If you defer on purpose, lower the level of this rule in the config file.',
   },
   fragment: {
-    message: 'This is only part of a plan. What is missing may hold a hazard.',
-    help: 'Lint the whole text, down to its summary line, or the plan as JSON.',
+    message: say`This is only part of a {plan}. What is missing may hold a hazard.`,
+    help: say`Lint the whole text, down to its summary line, or the {plan} as JSON.`,
   },
 };
 

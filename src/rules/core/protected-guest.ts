@@ -1,3 +1,4 @@
+import { say } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 import { isProtected } from './destruction.ts';
 
@@ -9,8 +10,8 @@ export const protectedGuest: CoreRule = {
     if (!isProtected(change)) return;
     report.hazard({
       path: ['protection'],
-      message: 'Proxmox VE refuses to remove a protected guest. The apply fails, and may leave the guest shut down.',
-      help: 'To keep the guest, remove the cause of the destroy. To destroy it, first apply protection = false on its own.',
+      message: say`Proxmox VE refuses to remove a protected guest. The {apply} fails, and may leave the guest shut down.`,
+      help: say`To keep the guest, remove the cause of the destroy. To destroy it, first apply {protection = false} on its own.`,
     });
     report.impact('fail');
   },

@@ -4,6 +4,7 @@ import { declarationOf } from '../../terraform/plan-configuration.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, objectsIn, type Json, type JsonObject } from '../../util/json.ts';
 import type { Change } from '../change.ts';
+import { say } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 import { pathsOf } from './destruction.ts';
 
@@ -40,7 +41,7 @@ export const recomputed: CoreRule = {
     const lines = unknown.filter((line) => isComputed(change, declaration, line));
     report.noise({
       lines,
-      message: `The configuration does not set ${pathsOf(change, lines)}. The provider works such values out again after the change.`,
+      message: say`The {configuration} does not set ${pathsOf(change, lines)}. The provider works such values out again after the change.`,
       help: 'Nothing to do here. Resources that use these values may change too.',
     });
   },

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { markedPaths } from '../../terraform/marks.ts';
 import { formatPath } from '../../util/attribute-path.ts';
+import { named, say } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
-import { listOf } from '../wording.ts';
 
 export const sensitivityOnly: CoreRule = {
   id: 'core/sensitivity-only',
@@ -20,8 +20,8 @@ export const sensitivityOnly: CoreRule = {
     if (names.length === 0) return;
     report.noise({
       path: remarked[0]?.slice(0, 1),
-      message: `Only the sensitive mark on ${listOf(names)} changes. The value is the same, and the provider is not called.`,
-      help: 'Apply once to record the mark.',
+      message: say`Only the sensitive mark on ${named(names)} changes. The value is the same, and the provider is not called.`,
+      help: say`{Apply} once to record the mark.`,
     });
   },
 };

@@ -1,3 +1,4 @@
+import { say } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 
 export const unknownAction: CoreRule = {
@@ -6,8 +7,8 @@ export const unknownAction: CoreRule = {
   actions: ['other'],
   checkPlan(_change, report) {
     report.hazard({
-      message: 'The plan has an action for it that tfpx does not know, so applying may destroy it.',
-      help: 'Upgrade tfpx, or read that part of the plan yourself. If you mean it, pass --allow with this address.',
+      message: say`The {plan} has an action for it that tfpx does not know, so applying may destroy it.`,
+      help: say`Upgrade tfpx, or read that part of the {plan} yourself. If you mean it, pass --allow with {this address}.`,
     });
   },
 };

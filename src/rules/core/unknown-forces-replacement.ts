@@ -3,6 +3,7 @@ import { sourcesOf } from '../../terraform/plan-configuration.ts';
 import type { Action, Plan } from '../../terraform/plan.ts';
 import { oncePer } from '../../util/memo.ts';
 import type { Change } from '../change.ts';
+import { either, say } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { forcingLines, pathsOf, reportDestruction } from './destruction.ts';
@@ -42,8 +43,11 @@ export const unknownForcesReplacement: CoreRule = {
     if (lines.length === 0) return;
     reportDestruction(change, report, {
       lines,
-      message: `The value of ${pathsOf(change, lines)} is not known until apply, which forces a replacement even if it stays the same.${originOf(change, lines)}`,
-      help: 'Write the value as a literal, or apply its source first with -target and plan again. A depends_on on a module also puts off its data sources.',
+      message: say`The value of ${pathsOf(change, lines)} is not known {until apply}, which forces a replacement even if it stays the same.${originOf(change, lines)}`,
+      help: either(
+        'Write the value as a literal, or apply its source first with -target and plan again. A depends_on on a module also puts off its data sources.',
+        'Write the value as a literal, or update its source first with --target and preview again.',
+      ),
     });
   },
 };

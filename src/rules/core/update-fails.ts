@@ -1,10 +1,10 @@
 import type { Refusal } from '../../pve/calls.ts';
 import { isPredicted, type ProviderChange } from '../change.ts';
 import { attributesCausing, linesIfAny } from '../lines.ts';
+import { named, say, type Phrase } from '../phrase.ts';
 import type { Claim, CoreRule } from '../rule.ts';
-import { listOf } from '../wording.ts';
 
-type Wording = (keys: string, change: ProviderChange) => [message: string, help: string];
+type Wording = (keys: Phrase, change: ProviderChange) => [message: Phrase, help: Phrase];
 
 const WORDING: Record<Refusal['reason'], Wording> = {
   'balloon-above-memory': () => [
@@ -12,69 +12,69 @@ const WORDING: Record<Refusal['reason'], Wording> = {
     'Lower the balloon.',
   ],
   'boot-disk-removed': (keys) => [
-    `${keys} is removed, but is in the boot order.`,
-    'Declare the disk, or take it out of the boot order first.',
+    say`${keys} has no block any more, but is in the boot order.`,
+    say`Put the block back, or take the disk out of {boot_order} first.`,
   ],
   'boot-order': (keys) => [
-    `The boot order names ${keys}, which the VM will not have.`,
+    say`The boot order names ${keys}, which the VM will not have.`,
     'Name only declared drives and NICs in it.',
   ],
   crash: (keys) => [
-    `The provider cannot make this change of ${keys}.`,
+    say`The provider cannot make this change of ${keys}.`,
     'Make it in Proxmox VE, then write the same here.',
   ],
   'disk-removed': (keys) => [
-    `This release cannot take ${keys} off a VM.`,
-    'Put its block back, or detach it in Proxmox VE first.',
+    say`${keys} has no block any more, and this release cannot take a disk off a VM.`,
+    'Put the block back, or detach the disk in Proxmox VE first.',
   ],
   'empty-request': (_, { prediction }) => [
-    `The provider has nothing to send for ${listOf(prediction.edit.attributes)}, and Proxmox VE refuses its empty request.`,
+    say`The provider has nothing to send for ${named(prediction.edit.attributes)}, and Proxmox VE refuses its empty request.`,
     'Make the change with pct, or apply it together with another, such as a new description.',
   ],
   'foreign-volume': (keys) => [
-    `The provider does not count the volume on ${keys} as this VM's own.`,
+    say`The provider does not count the volume on ${keys} as this VM's own.`,
     'Make the change in Proxmox VE, then write the same here.',
   ],
   'format-mismatch': (keys) => [
-    `The volume on ${keys} has another format than the one that is sent.`,
+    say`The volume on ${keys} has another format than the one that is sent.`,
     'Write the format that the disk has.',
   ],
-  'invalid-value': (keys) => [`Proxmox VE does not accept the value for ${keys}.`, 'Correct it.'],
+  'invalid-value': (keys) => [say`Proxmox VE does not accept the value for ${keys}.`, 'Correct it.'],
   'media-type': () => [
     'Proxmox VE cannot turn a CD drive into a disk, or the reverse, while the VM runs.',
     'Use a free slot, or stop the VM first.',
   ],
   'missing-volume': (keys) => [
-    `The volume that is sent for ${keys} does not exist.`,
-    'Keep the disk blocks in their order, and add new ones at the end.',
+    say`The volume that is sent for ${keys} does not exist.`,
+    say`Keep the {disk blocks} in their order, and add new ones at the end.`,
   ],
   'not-running': () => [
     'This release reboots the container after the change although it is stopped.',
     'Upgrade the provider, or apply a second time.',
   ],
   protected: (keys) => [
-    `The guest is protected, so Proxmox VE refuses this change of ${keys}.`,
-    'Undo the change, or first apply protection = false on its own.',
+    say`The guest is protected, so Proxmox VE refuses this change of ${keys}.`,
+    say`Undo the change, or first apply {protection = false} on its own.`,
   ],
   'restart-forbidden': (keys) => [
-    `The change of ${keys} needs the VM powered off, which the configuration forbids.`,
-    'Shut the VM down first, or allow the restart for this apply.',
+    say`The change of ${keys} needs the VM powered off, which the {configuration} forbids.`,
+    say`Shut the VM down first, or allow the restart for this {apply}.`,
   ],
   'second-cloud-init': (keys) => [
-    `A cloud-init drive is sent for ${keys}, and the VM has one in another slot.`,
+    say`A cloud-init drive is sent for ${keys}, and the VM has one in another slot.`,
     'Declare it in the slot that it has.',
   ],
   'set-and-delete': (keys) => [
-    `The request both sets and deletes ${keys}.`,
+    say`The request both sets and deletes ${keys}.`,
     'Make the two changes in separate applies.',
   ],
-  shrink: (keys) => [`${keys} cannot shrink.`, 'Write at least the size that it has.'],
+  shrink: (keys) => [say`${keys} cannot shrink.`, 'Write at least the size that it has.'],
   'template-undone': () => [
     'A template cannot be turned back into a guest.',
-    'Keep template = true, and clone it to get a guest.',
+    say`Keep {template = true}, and clone it to get a guest.`,
   ],
   unplug: (keys) => [
-    `Proxmox VE cannot unplug ${keys} from the running VM, and keeps that change for its next start.`,
+    say`Proxmox VE cannot unplug ${keys} from the running VM, and keeps that change for its next start.`,
     'Undo the change, or stop the VM first.',
   ],
   'wrong-node': () => ['The requests go to a node that does not have the VM.', 'Migrate the VM in Proxmox VE first.'],
@@ -84,9 +84,9 @@ const WORDING: Record<Refusal['reason'], Wording> = {
 export function claimForRefusal(change: ProviderChange, { reason, keys }: Refusal): Claim {
   const { prediction } = change;
   const names = reason === 'restart-forbidden' ? attributesCausing(change, keys) : keys;
-  const [message, help] = WORDING[reason](listOf(names), change);
+  const [message, help] = WORDING[reason](named(names), change);
   const lines = prediction.differences.flatMap((each) => (keys.includes(each.key) ? prediction.linesOf(each) : []));
-  return { lines: linesIfAny(lines), message: `${message} The apply fails.`, help };
+  return { lines: linesIfAny(lines), message: say`${message} The {apply} fails.`, help };
 }
 
 export const updateFails: CoreRule = {

@@ -1,5 +1,6 @@
 import { isPredicted } from '../change.ts';
 import { linesIfAny } from '../lines.ts';
+import { say } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 
 export const volumeLost: CoreRule = {
@@ -15,7 +16,7 @@ export const volumeLost: CoreRule = {
       report.hazard({
         lines: linesIfAny(lines),
         message: `The ${kind === 'cloudinit' ? `cloud-init drive on ${slot} is deleted` : `volume on ${slot} is detached`}, although nothing is said to be destroyed.`,
-        help: 'Declare the drive as the guest has it. If you mean it, back it up and pass --allow with this address.',
+        help: say`Declare the drive as the guest has it. If you mean it, back it up and pass --allow with {this address}.`,
       });
     }
   },

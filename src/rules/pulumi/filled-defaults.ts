@@ -1,5 +1,5 @@
-import { pulumiName } from '../../providers/pulumi/names.ts';
 import { blockIn } from '../../util/json.ts';
+import { named, say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 
@@ -24,7 +24,7 @@ export const filledDefaults: ProviderRule = {
     if (overridden.length > 0) {
       report.real({
         message: `Pulumi fills in what the program leaves out, so the clone gets ${listOf(overridden.map(([, effect]) => effect))}, whatever its template has.`,
-        help: `Set ${listOf(overridden.map(([name]) => pulumiName(name, 'vm')))} to what the VM should have.`,
+        help: say`Set ${named(overridden.map(([name]) => name))} to what the VM should have.`,
       });
     }
     if (defaulted.includes('disk') && blockIn(change.after.disk)) {

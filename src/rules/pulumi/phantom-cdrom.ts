@@ -1,4 +1,5 @@
-import { has } from '../../providers/bpg/releases.ts';
+import { BPG, has } from '../../providers/bpg/releases.ts';
+import { firstWrapping } from '../../providers/pulumi/releases.ts';
 import { blockIn } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
@@ -37,7 +38,7 @@ export const phantomCdrom: ProviderRule = {
         path: PATH,
         supersedes: ['bpg/cdrom-disabled'],
         message: `${CAUSE} It is disabled, so no drive is made, and each preview adds it again.`,
-        help: 'Set ignoreChanges: ["cdrom"]. Before you move to 7.0.0 or later, write cdrom: { fileId: "none" }.',
+        help: `Set ignoreChanges: ["cdrom"]. Before you move to ${firstWrapping(BPG.ignoresCdromEnabled.from)} or later, write cdrom: { fileId: "none" }.`,
       });
     }
   },

@@ -2,6 +2,7 @@ import { TELMATE } from '../../providers/telmate/releases.ts';
 import { busOf, compareSlots } from '../../pve/volumes.ts';
 import { isZero, objectsIn, textIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
+import { ASK_FOR_JSON } from '../phrase.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
@@ -31,7 +32,7 @@ export const diskListOrder: ProviderRule = {
       lines: undecided.flatMap((drive) => change.prediction.linesOf(drive)),
       message:
         'Disk blocks change places, and the text hides values that would show whether each slot stays the same. It counts as a real change.',
-      help: 'For an exact verdict, lint the output of: terraform show -json PLANFILE',
+      help: ASK_FOR_JSON,
     });
   },
   checkConfig(resource, report) {
