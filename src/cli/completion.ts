@@ -1,5 +1,5 @@
+import { FORMATS } from '../report/formats.ts';
 import { defineCommand } from './command.ts';
-import { FORMATS } from './report-options.ts';
 import { printAsIs } from './print.ts';
 
 // yargs knows the commands, options and choices. Its own scripts offer options where a file is expected, so these
@@ -46,8 +46,8 @@ export const completionCommand = defineCommand({
       .example('eval "$($0 completion bash)"', 'In ~/.bashrc')
       .example('eval "$($0 completion zsh)"', 'In ~/.zshrc, after compinit'),
   async run({ shell }) {
-    const { RULES } = await import('../rules/index.ts');
-    printAsIs(`${candidates(RULES.map(({ id }) => id).join(' '))}\n${SCRIPTS[shell]}\n`);
+    const { RULE_IDS } = await import('../api/rules.ts');
+    printAsIs(`${candidates(RULE_IDS.join(' '))}\n${SCRIPTS[shell]}\n`);
     return 0;
   },
 });

@@ -5,15 +5,11 @@ import { catchSignals } from '../util/interruption.ts';
 import { Masker, withMasker } from '../util/masker.ts';
 import { restoreArguments, shielded, unshielded } from './arguments.ts';
 import { completionCommand } from './completion.ts';
-import { explainCommand } from './explain.ts';
-import { lintConfigCommand } from './lint-config.ts';
-import { lintPlanCommand } from './lint-plan.ts';
-import { migrateConfigCommand } from './migrate-config.ts';
-import { migrateStateCommand } from './migrate-state.ts';
+import { lintConfigCommand, lintPlanCommand } from './lint.ts';
+import { migrateConfigCommand, migrateStateCommand, upgradeCommand } from './migrate.ts';
 import { onOutputFailure, printFailure } from './print.ts';
 import { restoreCommand } from './restore.ts';
-import { rulesCommand } from './rules.ts';
-import { upgradeCommand } from './upgrade.ts';
+import { explainCommand, rulesCommand } from './rules.ts';
 
 const args = process.argv.slice(2);
 const parser = yargs(shielded(args))

@@ -9,11 +9,23 @@ export const rulesCommand = defineCommand({
       .option('format', { choices: ['text', 'json'] as const, default: 'text' as const })
       .example('$0 rules --format json', ''),
   async run({ format }) {
-    const { RULES } = await import('../rules/index.ts');
-    const rules = RULES.map(({ id, summary }) => ({ id, summary })).sort((one, other) => (one.id < other.id ? -1 : 1));
+    const rules = (await import('../api/rules.ts')).listRules();
     const width = Math.max(...rules.map(({ id }) => id.length));
     const table = rules.map(({ id, summary }) => `${id.padEnd(width)}  ${summary}`).join('\n');
     printAsIs(`${format === 'json' ? JSON.stringify({ formatVersion: 1, rules }, null, 2) : table}\n`);
+    return 0;
+  },
+});
+
+export const explainCommand = defineCommand({
+  usage: 'explain <rule>',
+  summary: "Print a rule's page: what you see, why, what applying does, and the fix",
+  options: (parser) =>
+    parser
+      .positional('rule', { type: 'string', demandOption: true, describe: 'An id from tfpx rules' })
+      .example('$0 explain core/tainted', ''),
+  async run({ rule }) {
+    printAsIs((await import('../api/rules.ts')).explainRule(rule));
     return 0;
   },
 });

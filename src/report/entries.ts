@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import type { FailLevel, Finding, Report } from '../lint/report.ts';
+import type { FailLevel, Finding, JudgedResource, Report } from '../lint/report.ts';
+import { groupBy } from '../util/group.ts';
 
 /** What the formats for CI systems need to know beside the report. */
 export interface Run {
@@ -67,4 +68,19 @@ export function describe({ finding, subject }: Entry): string {
 
 export function folderOf(run: Run): string {
   return posix.dirname(run.repositoryPath(run.anchor));
+}
+
+export function summaryLine({ summary, resources, findings }: Report): string {
+  const counts = `${summary.hazard} hazard, ${summary.real} real, ${summary.noise} noise`;
+  const allowed = findings.filter((finding) => finding.allowed).length;
+  return `${resources ? 'resources' : 'findings'}: ${counts}${allowed ? `; findings allowed: ${allowed}` : ''}`;
+}
+
+/** Many resources share a caveat, such as an unknown release. Gives each with the subjects that have it. */
+export function caveatsOf(resources: readonly JudgedResource[]): [text: string, subjects: string[]][] {
+  const caveats = resources.flatMap((resource) => resource.caveats.map((text) => ({ text, resource })));
+  return [...groupBy(caveats, ({ text }) => text)].map(([text, group]) => [
+    text,
+    group.map(({ resource }) => subjectOf(resource)),
+  ]);
 }

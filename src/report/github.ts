@@ -1,7 +1,6 @@
 import type { Report } from '../lint/report.ts';
-import { describe, entriesOf, type Entry, labelOf, type Run } from './entries.ts';
+import { describe, entriesOf, type Entry, labelOf, type Run, summaryLine } from './entries.ts';
 import { printable } from './printable.ts';
-import { summaryLine } from './summary-line.ts';
 
 const COMMANDS = { error: 'error', warning: 'warning', note: 'notice' };
 

@@ -1,7 +1,6 @@
 import { findingFails, type JudgedResource, type Report, resourceFails } from '../lint/report.ts';
-import { describe, entriesOf, type Entry, labelOf, type Run, subjectOf } from './entries.ts';
+import { describe, entriesOf, type Entry, labelOf, type Run, subjectOf, summaryLine } from './entries.ts';
 import { printable } from './printable.ts';
-import { summaryLine } from './summary-line.ts';
 
 interface TestCase {
   classname: string;

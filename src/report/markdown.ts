@@ -1,10 +1,8 @@
 import { fails, isDisruptive, type JudgedResource, type Report } from '../lint/report.ts';
 import { IMPACTS } from '../pve/impact.ts';
 import { listOf } from '../rules/wording.ts';
-import { groupBy } from '../util/group.ts';
-import { adviceOf, entriesOf, labelOf, subjectOf, type Entry, type Run } from './entries.ts';
+import { adviceOf, caveatsOf, entriesOf, type Entry, labelOf, type Run, subjectOf, summaryLine } from './entries.ts';
 import { code, prose } from './markdown-text.ts';
-import { summaryLine } from './summary-line.ts';
 
 /** GitHub refuses a comment of more than 65,536 characters. This leaves room for a few lines of the user's own. */
 const COMMENT_BYTES = 65_000;
@@ -45,16 +43,8 @@ function resourceItem(resource: JudgedResource): string {
   return `- **${label}** ${code(subjectOf(resource))}: ${resource.action}${lines}\n`;
 }
 
-/** Many resources share a caveat, such as an unknown release. */
-function caveatItems(resources: readonly JudgedResource[]): string[] {
-  const caveats = resources.flatMap((resource) => resource.caveats.map((text) => ({ text, resource })));
-  return Array.from(
-    groupBy(caveats, ({ text }) => text),
-    ([text, group]) => {
-      return `- ${listOf(group.map(({ resource }) => code(subjectOf(resource))))}: ${prose(text)}\n`;
-    },
-  );
-}
+const caveatItem = ([text, subjects]: [string, string[]]): string =>
+  `- ${listOf(subjects.map(code))}: ${prose(text)}\n`;
 
 function itemsBySection(report: Report, run: Run): Map<Section, string[]> {
   const { resources = [] } = report;
@@ -65,7 +55,7 @@ function itemsBySection(report: Report, run: Run): Map<Section, string[]> {
   const items = new Map(SECTIONS.map((section): [Section, string[]] => [section, []]));
   items.set('Restarts, failures and losses', disruptive.map(resourceItem));
   items.set('Real changes', calm.map(resourceItem));
-  items.set('Caveats', caveatItems(resources));
+  items.set('Caveats', caveatsOf(resources).map(caveatItem));
   for (const entry of entriesOf(report, run)) items.get(sectionOf(entry))?.push(findingItem(entry));
   return items;
 }

@@ -8,9 +8,8 @@ import { VERDICTS, type Verdict } from '../rules/verdict.ts';
 import { listOf } from '../rules/wording.ts';
 import { groupBy } from '../util/group.ts';
 import { painter, type Paint, type Style } from './colour.ts';
-import { adviceOf, labelOf, subjectOf } from './entries.ts';
+import { adviceOf, caveatsOf, labelOf, subjectOf, summaryLine } from './entries.ts';
 import { leading, printable } from './printable.ts';
-import { summaryLine } from './summary-line.ts';
 
 const STYLES: Record<Verdict, Style> = { hazard: 'red', real: 'cyan', noise: 'yellow' };
 const IMPACT_WORDS: Record<Impact, string> = {
@@ -118,9 +117,8 @@ function foldedNoise(rule: string, findings: Finding[], paint: Paint): string[] 
 }
 
 function caveatSections(resources: JudgedResource[], paint: Paint): string[][] {
-  const caveats = resources.flatMap((resource) => resource.caveats.map((text) => ({ text, resource })));
-  return [...groupBy(caveats, ({ text }) => text)].map(([text, group]) => [
-    `${paint('dim', 'CAVEAT')}  ${printable(listOf(group.map(({ resource }) => subjectOf(resource))))}`,
+  return caveatsOf(resources).map(([text, subjects]) => [
+    `${paint('dim', 'CAVEAT')}  ${printable(listOf(subjects))}`,
     `  ${leading(text)}`,
   ]);
 }

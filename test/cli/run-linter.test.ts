@@ -1,7 +1,6 @@
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { parseOutputs } from '../../src/cli/outputs.ts';
 import { repositoryPaths } from '../../src/files/repository.ts';
 import { tfpx } from '../support/cli.ts';
 import { recording, scratchFolder } from '../support/folders.ts';
@@ -57,8 +56,10 @@ describe('--format', () => {
   });
 
   test('text goes to stdout if nothing else does', () => {
-    expect(parseOutputs(['SARIF=/a=b'])).toEqual([{ format: 'text' }, { format: 'sarif', file: '/a=b' }]);
-    expect(parseOutputs(['json=-', 'json'])).toEqual([{ format: 'json' }]);
+    const { lint, read } = repository();
+    expect(lint(['--format', 'SARIF=a=b']).stdout).toMatch(/^HAZARD/);
+    expect(JSON.parse(read('a=b')).version).toBe('2.1.0');
+    expect(JSON.parse(lint(['--format', 'json=-', '--format', 'json']).stdout).summary.hazard).toBe(1);
   });
 
   test.each([
@@ -67,9 +68,10 @@ describe('--format', () => {
     [['sarif='], 'needs a file name'],
     [['text', 'json'], 'would both go to stdout'],
     [['text', 'github', 'json'], 'would both go to stdout'],
-    [['text=/a', 'github=/./a'], 'would both go to /a'],
+    [['text=a', 'github=./a'], 'Give one a file of its own'],
   ])('refuses %j', (values, message) => {
-    expect(() => parseOutputs(values)).toThrow(message);
+    const result = repository().lint(values.flatMap((value) => ['--format', value]));
+    expect(result).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
   });
 });
 

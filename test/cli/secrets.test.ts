@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ESLint, Linter } from 'eslint';
 import { describe, expect, test } from 'vitest';
-import { FORMATS } from '../../src/cli/report-options.ts';
+import { FORMATS } from '../../src/report/formats.ts';
 import { MASK } from '../../src/util/secrets.ts';
 import { tfpx } from '../support/cli.ts';
 import { recording, scratchFolder } from '../support/folders.ts';

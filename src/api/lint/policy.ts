@@ -8,8 +8,8 @@ import type { Policy } from '../../lint/policy/policy.ts';
 import type { Report } from '../../lint/report.ts';
 import { RULES } from '../../rules/index.ts';
 import { CONFIG_FILE } from '../options.ts';
+import { RULE_IDS } from '../rules.ts';
 
-const RULE_IDS = RULES.map(({ id }) => id);
 const CHECKS = { 'lint-plan': ['checkPlan', 'checkWholePlan'], 'lint-config': ['checkConfig'] };
 
 function nearestConfigFile(): string | undefined {

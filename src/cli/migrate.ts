@@ -1,0 +1,90 @@
+import type { Options } from 'yargs';
+import { migrateConfig, migrateState, upgrade } from '../api/index.ts';
+import type { MigrationOptions } from '../api/options.ts';
+import type { MigrationReport } from '../migrate/engine/report.ts';
+import { painter, wantsColour } from '../report/colour.ts';
+import { jsonForLog } from '../report/printable.ts';
+import { defineCommand, type ExitCode } from './command.ts';
+import { guestFactsOptions, repeatedString, singleString, variableOptions } from './options.ts';
+import { printAsIs, progressOnTerminal, warn } from './print.ts';
+
+const migrationOptions = {
+  to: {
+    ...singleString,
+    demandOption: true,
+    describe: 'The target: telmate, bpg, or a release such as telmate@3.0.1-rc6',
+  },
+  write: { type: 'boolean', describe: 'Write the result in place, after a backup. Without it, this is a preview' },
+  format: { ...singleString, choices: ['text', 'json'], default: 'text', describe: 'The form of the report' },
+  template: { ...repeatedString, describe: 'The id of a template that is gone, as NAME=ID' },
+  'short-names': {
+    type: 'boolean',
+    describe: "With --to bpg: give resources bpg's short type names, where they have one",
+  },
+  ...guestFactsOptions,
+  ...variableOptions,
+} as const satisfies Record<string, Options>;
+
+async function runMigration<Given extends MigrationOptions & { format?: string }>(
+  migrate: (options: Given) => Promise<MigrationReport>,
+  options: Given,
+): Promise<ExitCode> {
+  const isJson = options.format === 'json';
+  let diff: string[] = [];
+  const report = await migrate({ ...options, onWarning: warn, onDiff: isJson ? undefined : (lines) => (diff = lines) });
+  const { formatMigration } = await import('../report/migration-text.ts');
+  const paint = painter(wantsColour(process.env, process.stdout.isTTY));
+  printAsIs(isJson ? jsonForLog(report) : formatMigration(report, diff, paint));
+  return report.status === 'blocked' ? 1 : 0;
+}
+
+export const migrateStateCommand = defineCommand({
+  usage: 'migrate-state [state]',
+  summary: 'Rewrite state for a new provider schema',
+  options: (parser) =>
+    parser
+      .options(migrationOptions)
+      .positional('state', {
+        type: 'string',
+        default: '.',
+        describe: 'A state file, a Pulumi stack export, or a root module whose backend holds the state',
+      })
+      .option('config-dir', { ...singleString, describe: 'The HCL that the state must agree with' })
+      .option('out', { ...singleString, conflicts: 'write', describe: 'Write the result to this file instead' })
+      .example('$0 migrate-state terraform.tfstate --to telmate', 'Preview the change')
+      .example('$0 migrate-state stack.json --to proxmoxve@8.3.0', 'Preview the change of a Pulumi stack export')
+      .example(
+        '$0 migrate-state . --to telmate --from-api --write',
+        'Make the state fit HCL that you migrated by hand',
+      ),
+  run: (options) => runMigration(migrateState, options),
+});
+
+export const migrateConfigCommand = defineCommand({
+  usage: 'migrate-config [dir]',
+  summary: 'Rewrite the HCL of a root module and its local modules for a new provider schema',
+  options: (parser) =>
+    parser
+      .options(migrationOptions)
+      .positional('dir', { type: 'string', default: '.', describe: 'A root module, or a module with no state' })
+      .example('$0 migrate-config modules/vm --to telmate', "Preview the change of a module's syntax"),
+  run: (options) => runMigration(migrateConfig, { ...options, dirs: [options.dir] }),
+});
+
+export const upgradeCommand = defineCommand({
+  usage: 'upgrade [dir]',
+  summary: 'Migrate state and HCL as one, after a verification plan in a scratch copy',
+  options: (parser) =>
+    parser
+      .options(migrationOptions)
+      .positional('dir', { type: 'string', default: '.', describe: 'The root module' })
+      .option('verify', {
+        type: 'boolean',
+        default: true,
+        describe: 'Run a verification plan first. --no-verify skips that',
+      })
+      .example('$0 upgrade --to telmate --from-api', 'Preview and verify the upgrade to 3.x')
+      .example('$0 upgrade --to bpg --guest-configs pve --write', 'Move to the bpg provider'),
+  run: async (options) =>
+    runMigration(upgrade, { ...options, dirs: [options.dir], onProgress: await progressOnTerminal() }),
+});
