@@ -23,6 +23,7 @@ const snapshot = (dir: string) =>
   glob
     .sync('**', { cwd: dir, dot: true, absolute: true })
     .map((path) => [path, statSync(path).mtimeMs, readFileSync(path, 'utf8')]);
+const defaultState = async (dir: string) => ({ workspace: 'default', state: (await openStates(dir)).states[0].text });
 const changesIn = ({ json }) =>
   JSON.parse(json).resource_changes.flatMap(({ address, change }) => (change.actions[0] === 'no-op' ? [] : address));
 
@@ -46,11 +47,11 @@ describe.each(PROGRAMS)('a verification plan with %s', (program) => {
     }
     const { states } = await openStates(dir);
     const varFiles = [relative('', join(top, 'vars/size.tfvars'))];
-    return { top, request: { dir, states, files: [], vars: ['colour=a b'], varFiles } };
+    return { top, states, request: { dir, ...(await defaultState(dir)), files: [], vars: ['colour=a b'], varFiles } };
   }
 
   test('plans no change of its own in any workspace, whatever overrides the backend', async () => {
-    const { top, request } = await estate();
+    const { top, states, request } = await estate();
     const elsewhere = `terraform {\n backend "local" { path = "${join(top, 'never.tfstate')}" }\n}\n`;
     for (const name of ['zzzz_override.tf', 'zzzz_override.tofu']) writeFileSync(join(request.dir, name), elsewhere);
     const [before, temporary] = [snapshot(top), scratchFolder()];
@@ -58,12 +59,10 @@ describe.each(PROGRAMS)('a verification plan with %s', (program) => {
     setEnv('TF_DATA_DIR', join(request.dir, '.terraform'));
     setEnv('TF_CLI_ARGS_plan', '-destroy');
 
-    const { plans, failure } = await runVerificationPlan(request);
-    expect(failure).toBeUndefined();
-    expect(plans.map((plan) => [plan.workspace, changesIn(plan)])).toEqual([
-      ['default', []],
-      ['staging', []],
-    ]);
+    expect(states.map(({ workspace }) => workspace)).toEqual(['default', 'staging']);
+    for (const { workspace, text } of states) {
+      expect(changesIn(await runVerificationPlan({ ...request, workspace, state: text }))).toEqual([]);
+    }
     expect(snapshot(top)).toEqual(before);
     expect(readdirSync(temporary)).toEqual([]);
   });
@@ -74,25 +73,25 @@ describe.each(PROGRAMS)('a verification plan with %s', (program) => {
     wrapProgram(program, 'echo scratch >> "${1#-chdir=}/provider.log"');
     const before = snapshot(top);
     const files = [{ path: join(request.dir, 'modules/inner/main.tf'), after: inner('new') }];
-    const { plans } = await runVerificationPlan({ ...request, files });
-    expect(changesIn(plans[0])).toEqual(['module.outer.module.inner.terraform_data.guest']);
+    const { json } = await runVerificationPlan({ ...request, files });
+    expect(changesIn({ json })).toEqual(['module.outer.module.inner.terraform_data.guest']);
     expect(snapshot(top)).toEqual(before);
   });
 
   test("takes the variables of the user's own plan, and none of its other flags", async () => {
     const { request } = await estate();
     setEnv('TF_CLI_ARGS_plan', "-destroy -var size=wrong -var-file ../vars/size.tfvars -var 'colour=wrong'");
-    const { plans } = await runVerificationPlan({ ...request, varFiles: [] });
-    expect(plans.map(changesIn)).toEqual([[], []]);
+    const { json } = await runVerificationPlan({ ...request, varFiles: [] });
+    expect(changesIn({ json })).toEqual([]);
   });
 
   test('gives init the plugin folder of TF_CLI_ARGS_init, or else of a past init while that works', async () => {
     const { top, request } = await estate();
     await terraform(program, request.dir, ['init', '-plugin-dir=../keys']);
-    const used = async () => (await runVerificationPlan({ ...request, states: [] })).pluginDirs;
+    const used = async () => (await runVerificationPlan(request)).pluginDirs;
     expect(await used()).toEqual([`-plugin-dir=${join(top, 'keys')}`]);
     wrapProgram(program, 'case "$*" in *-plugin-dir=*keys*) exit 1;; esac');
-    expect(await runVerificationPlan({ ...request, states: [] })).toMatchObject({ pluginDirs: [], failure: undefined });
+    expect(await runVerificationPlan(request)).toMatchObject({ pluginDirs: [], failure: undefined });
     setEnv('TF_CLI_ARGS_init', '-migrate-state -plugin-dir ../vars');
     expect(await used()).toEqual([`-plugin-dir=${join(top, 'vars')}`]);
   });
@@ -108,9 +107,9 @@ describe.each(PROGRAMS)('a verification plan with %s', (program) => {
     await terraform(program, dir, ['apply', '-auto-approve', '-var=kind=vm']);
     setEnv('TF_CLI_ARGS_plan', '-var=kind=vm');
     const files = [{ path: join(dir, 'vm/main.tf'), after: inner('new') }];
-    const { plans, failure } = await runVerificationPlan({ dir, files, states: (await openStates(dir)).states });
+    const { json, failure } = await runVerificationPlan({ dir, files, ...(await defaultState(dir)) });
     expect(failure).toBeUndefined();
-    expect(plans.map(changesIn)).toEqual([['module.m.terraform_data.guest']]);
+    expect(changesIn({ json })).toEqual(['module.m.terraform_data.guest']);
   });
 
   test('uses a downloaded module without fetching it again', async () => {
@@ -124,20 +123,20 @@ describe.each(PROGRAMS)('a verification plan with %s', (program) => {
     await terraform(program, dir, ['apply', '-auto-approve']);
     rmSync(archive);
     symlinkSync('nowhere', join(dir, '.terraform/modules/m/broken'));
-    const { plans, failure } = await runVerificationPlan({ dir, files: [], states: (await openStates(dir)).states });
+    const { json, failure } = await runVerificationPlan({ dir, files: [], ...(await defaultState(dir)) });
     expect(failure).toBeUndefined();
-    expect(plans.map(changesIn)).toEqual([[]]);
+    expect(changesIn({ json })).toEqual([]);
   });
 
   test('reports a failed plan without secrets or source lines', async () => {
     const { request } = await estate();
     const failing = `variable "api_token" {}\noutput "o" { value = [file(var.api_token), "on-the-same-line"] }\n`;
     const files = [{ path: join(request.dir, 'new.tf'), after: failing }];
-    const { plans, failure } = await inRun(() =>
+    const { json, failure } = await inRun(() =>
       runVerificationPlan({ ...request, files, vars: [...request.vars, 'api_token=hunter2-x'] }),
     );
-    expect(plans).toEqual([]);
-    expect(failure).toMatchObject({ step: 'plan', workspace: 'default' });
+    expect(json).toBeUndefined();
+    expect(failure).toMatchObject({ step: 'plan' });
     expect(failure.errors).toMatch(/Invalid function argument.*new\.tf line 2/s);
     expect(failure.errors).not.toMatch(/hunter2|on-the-same-line/);
   });

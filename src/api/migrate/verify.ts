@@ -53,10 +53,11 @@ export async function verifyUpgrade(
     for (const { name, state } of workspaces) {
       if (!state) continue;
       const text = migration.states.find(({ workspace }) => workspace === name)?.after ?? state.text;
-      const { program, providers, pluginDirs, plans, failure } = await runVerificationPlan({
+      const { program, providers, pluginDirs, json, failure } = await runVerificationPlan({
         dir,
         files: migration.files,
-        states: [{ workspace: name, text }],
+        workspace: name,
+        state: text,
         vars: options.var,
         varFiles: varFilesFor(name, options),
         onProgress: (step) => options.onProgress?.(currentMasker().mask(step)),
@@ -76,7 +77,7 @@ export async function verifyUpgrade(
       initFlags = pluginDirs;
       const installed =
         providers.find(({ source }) => providerOfSource(source) === target.provider)?.version ?? target.version;
-      const { blockers, guests, compared, outputs } = judgeRehearsal(plans[0]?.json ?? '{}', {
+      const { blockers, guests, compared, outputs } = judgeRehearsal(json ?? '{}', {
         locked: providers,
         facts: cluster,
       });

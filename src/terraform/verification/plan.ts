@@ -7,7 +7,7 @@ import { Sources } from '../../hcl/sources.ts';
 import { InputError } from '../../util/errors.ts';
 import { initialisedBackend } from '../backend/settings.ts';
 import { errorsOf } from '../diagnostics.ts';
-import { run, type Program, type RunOptions, type RunResult } from '../process.ts';
+import { run, type Program, type RunResult } from '../process.ts';
 import { requireProgram } from '../program.ts';
 import { pluginDirChoices, takesVariablesEarly, variablesFromEnvironment } from './arguments.ts';
 import { copyForVerification } from './copy.ts';
@@ -16,8 +16,9 @@ export interface VerificationRequest {
   dir: string;
   /** The edited files. */
   files: readonly { path: string; after: string }[];
-  /** The edited state of each workspace. */
-  states: readonly { workspace: string; text: string }[];
+  workspace: string;
+  /** That workspace's edited state. */
+  state: string;
   /** Each is `NAME=VALUE`. */
   vars?: readonly string[];
   /** Relative to the working folder. */
@@ -25,9 +26,8 @@ export interface VerificationRequest {
   onProgress?: (step: string) => void;
 }
 
-export interface VerificationFailure {
+interface VerificationFailure {
   step: 'init' | 'state push' | 'plan' | 'show';
-  workspace?: string;
   /** The program's errors, as indented lines, with secrets masked. */
   errors: string;
 }
@@ -39,7 +39,7 @@ export interface Verification {
   /** The `-plugin-dir` flags that it took. */
   pluginDirs: string[];
   /** The output of `show -json`, which holds secrets in clear. */
-  plans: { workspace: string; json: string }[];
+  json?: string;
   /** The verification stops at the first. */
   failure?: VerificationFailure;
 }
@@ -58,9 +58,9 @@ async function editedConfiguration(request: VerificationRequest): Promise<[Confi
   return [await loadConfiguration(dir, { overlay: edits, vars, varFiles }), edits];
 }
 
-/** Plans the edited HCL and states in a scratch folder. Providers refresh, so the cluster is read but not changed. */
+/** Plans the edited HCL and state in a scratch folder. Providers refresh, so the cluster is read but not changed. */
 export async function runVerificationPlan(request: VerificationRequest): Promise<Verification> {
-  const { states, vars = [], varFiles = [], onProgress } = request;
+  const { workspace, state, vars = [], varFiles = [], onProgress } = request;
   const program = requireProgram(request.dir, 'verify the upgrade (--no-verify skips that)');
   const [configuration, edits] = await editedConfiguration(request);
   const realDir = configuration.root.dir;
@@ -71,20 +71,19 @@ export async function runVerificationPlan(request: VerificationRequest): Promise
   ];
   const forLoading = [...variablesFromEnvironment(realDir, 'init'), ...variables];
   const early = forLoading.length > 0 && (await takesVariablesEarly(program)) ? forLoading : [];
-  const verification: Verification = { program: program.name, providers: [], pluginDirs: [], plans: [] };
+  const verification: Verification = { program: program.name, providers: [], pluginDirs: [] };
 
   return withScratch(async (scratch) => {
     const dir = copyForVerification(scratch, configuration, edits);
     async function attempt(
       step: VerificationFailure['step'],
       args: string[],
-      { workspace, input }: Pick<RunOptions, 'input'> & { workspace?: string } = {},
+      input?: Buffer,
     ): Promise<RunResult | undefined> {
-      const options = { dir, input, env: { TF_WORKSPACE: workspace } };
+      const options = { dir, input, env: { TF_WORKSPACE: step === 'init' ? undefined : workspace } };
       const result = await run(program, [...step.split(' '), '-no-color', ...args], options);
       if (result.ok) return result;
-      const errors = errorsOf(result).replaceAll(scratch.tree, '');
-      verification.failure ??= { step, workspace, errors };
+      verification.failure ??= { step, errors: errorsOf(result).replaceAll(scratch.tree, '') };
       return undefined;
     }
 
@@ -101,16 +100,12 @@ export async function runVerificationPlan(request: VerificationRequest): Promise
     verification.providers = lockedProviders(new Sources().read(join(dir, LOCK_FILE)) ?? '');
 
     const planFile = join(scratch.path, 'plan');
-    for (const { workspace, text } of states) {
-      onProgress?.(`Verifying: ${program.name} plan${states.length > 1 ? ` in workspace ${workspace}` : ''}`);
-      // A push finds the workspace's own place, and encrypts the state where the configuration asks for it.
-      const shown =
-        (await attempt('state push', [...early, '-'], { workspace, input: Buffer.from(text) })) &&
-        (await attempt('plan', ['-input=false', '-lock=false', `-out=${planFile}`, ...variables], { workspace })) &&
-        (await attempt('show', ['-json', ...early, planFile], { workspace }));
-      if (!shown) break;
-      verification.plans.push({ workspace, json: shown.stdout.toString() });
-    }
-    return verification;
+    onProgress?.(`Verifying: ${program.name} plan`);
+    // A push finds the workspace's own place, and encrypts the state where the configuration asks for it.
+    const shown =
+      (await attempt('state push', [...early, '-'], Buffer.from(state))) &&
+      (await attempt('plan', ['-input=false', '-lock=false', `-out=${planFile}`, ...variables])) &&
+      (await attempt('show', ['-json', ...early, planFile]));
+    return { ...verification, json: shown?.stdout.toString() };
   });
 }
