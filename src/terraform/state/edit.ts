@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AttributePath } from '../../util/attribute-path.ts';
 import { InputError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
-import { formatAddress, formatModuleAddress, type InstanceKey } from '../../hcl/address.ts';
+import { formatAddress } from '../../hcl/address.ts';
 import { exactNumbersIn } from './exact-numbers.ts';
 import { memberOf, type Span } from './outline.ts';
 import { formatProviderAddress, withSource, type ProviderAddress } from './provider-address.ts';
@@ -21,28 +21,19 @@ export interface InstanceEdit {
   /** A new object: never change the instance's own. */
   attributes?: JsonObject;
   sensitivePaths?: readonly AttributePath[];
-  /** Renamed types are applied to these too. */
-  dependencies?: readonly string[];
-  schemaVersion?: number;
   /** `private` belongs to the provider that wrote it. */
   dropPrivate?: boolean;
-}
-
-export interface NewResource extends Pick<StateResource, 'modules' | 'mode' | 'type' | 'name' | 'provider'> {
-  instances: (Omit<InstanceEdit, 'dropPrivate'> & { key?: InstanceKey; attributes: JsonObject })[];
 }
 
 export interface StateEdits {
   resources?: ReadonlyMap<StateResource, ResourceEdit>;
   instances?: ReadonlyMap<StateInstance, InstanceEdit>;
-  added?: readonly NewResource[];
-  removed?: ReadonlySet<StateResource>;
   /** By name, each with `value`, `type` and perhaps `sensitive`. */
   outputs?: ReadonlyMap<string, JsonObject>;
 }
 
 /** How many lists and objects are around each. */
-const DEPTH = { resources: 1, resource: 2, instance: 4 };
+const DEPTH = { resource: 2, instance: 4 };
 
 function setProvider(splicer: Splicer, owner: { span: Span; provider: ProviderAddress }, source?: string): void {
   const span = memberOf(owner.span, 'provider');
@@ -69,24 +60,17 @@ function differs<Value>(wanted: Value | undefined, stored: Value): wanted is Val
 
 function editInstance(splicer: Splicer, instance: StateInstance, edit: InstanceEdit, renames: Renames): void {
   const { span } = instance;
-  const attributesKeys = ['attributes', 'attributes_flat'];
+
   if (differs(edit.attributes, instance.attributes)) setAttributes(splicer, instance, edit.attributes);
-  if (differs(edit.schemaVersion, instance.schemaVersion)) {
-    splicer.set(span, DEPTH.instance, 'schema_version', edit.schemaVersion, attributesKeys);
-  }
   if (differs(edit.sensitivePaths, instance.sensitivePaths)) {
     const paths = writeSensitivePaths(edit.sensitivePaths, splicer.valueOf(memberOf(span, 'sensitive_attributes')));
-    splicer.set(span, DEPTH.instance, 'sensitive_attributes', paths, attributesKeys);
+    splicer.set(span, DEPTH.instance, 'sensitive_attributes', paths, ['attributes', 'attributes_flat']);
   }
 
-  const dropped = edit.dropPrivate ? ['private'] : [];
-  const dependencies = (edit.dependencies ?? instance.dependencies).map((address) => renames.apply(address));
-  if (differs(dependencies, instance.dependencies)) {
-    const after = [...attributesKeys, 'sensitive_attributes', 'identity_schema_version', 'identity', 'private'];
-    if (dependencies.length === 0) dropped.push('dependencies');
-    else splicer.set(span, DEPTH.instance, 'dependencies', dependencies.sort(), after);
-  }
-  splicer.rearrange(span, DEPTH.instance, (member) => dropped.includes(member.key ?? ''));
+  const dependencies = instance.dependencies.map((address) => renames.apply(address));
+  if (differs(dependencies, instance.dependencies))
+    splicer.set(span, DEPTH.instance, 'dependencies', dependencies.sort(), []);
+  if (edit.dropPrivate) splicer.remove(span, 'private');
 }
 
 function renameInCheckResults(splicer: Splicer, parent: Span, renames: Renames): void {
@@ -110,29 +94,11 @@ function setOutputs(splicer: Splicer, { span, outputs }: State, changed: Readonl
   for (const [name, output] of changed) splicer.set(stored, 1, name, output, names);
 }
 
-function storedResource(resource: NewResource, renames: Renames): JsonObject {
-  return {
-    module: formatModuleAddress(resource.modules) || undefined,
-    mode: resource.mode,
-    type: resource.type,
-    name: resource.name,
-    provider: formatProviderAddress(resource.provider),
-    instances: resource.instances.map(({ key, schemaVersion = 0, attributes, sensitivePaths = [], dependencies }) => ({
-      index_key: key,
-      schema_version: schemaVersion,
-      attributes,
-      sensitive_attributes: writeSensitivePaths(sensitivePaths, undefined),
-      dependencies: dependencies?.length ? dependencies.map((address) => renames.apply(address)).sort() : undefined,
-    })),
-  };
-}
-
-function refuseCollisions(state: State, edits: StateEdits, kept: StateResource[]): void {
-  const taken = new Set<string>();
-  const renamed = new Set(kept.filter((it) => (edits.resources?.get(it)?.type ?? it.type) !== it.type));
-  for (const resource of kept) if (!renamed.has(resource)) taken.add(formatAddress(resource));
-  const arriving = [...renamed].map((it) => ({ ...it, type: edits.resources?.get(it)?.type ?? it.type }));
-  for (const address of [...arriving, ...(edits.added ?? [])].map(formatAddress)) {
+function refuseCollisions(state: State, edits: StateEdits): void {
+  const typeOf = (resource: StateResource): string => edits.resources?.get(resource)?.type ?? resource.type;
+  const taken = new Set(state.resources.filter((it) => typeOf(it) === it.type).map(formatAddress));
+  for (const resource of state.resources.filter((it) => typeOf(it) !== it.type)) {
+    const address = formatAddress({ ...resource, type: typeOf(resource) });
     if (taken.has(address)) {
       throw new InputError(`${state.name} would hold ${address} twice. Rename one with \`terraform state mv\` first.`);
     }
@@ -144,10 +110,9 @@ function refuseCollisions(state: State, edits: StateEdits, kept: StateResource[]
 export function editState(state: State, edits: StateEdits): string {
   const splicer = new Splicer(state.text);
   const renames = new Renames(edits.resources);
-  const kept = state.resources.filter((resource) => !edits.removed?.has(resource));
-  refuseCollisions(state, edits, kept);
+  refuseCollisions(state, edits);
 
-  for (const resource of kept) {
+  for (const resource of state.resources) {
     const { type, providerSource } = edits.resources?.get(resource) ?? {};
     if (differs(type, resource.type)) splicer.set(resource.span, DEPTH.resource, 'type', type, []);
     setProvider(splicer, resource, providerSource);
@@ -156,12 +121,6 @@ export function editState(state: State, edits: StateEdits): string {
       editInstance(splicer, instance, edits.instances?.get(instance) ?? {}, renames);
     }
   }
-
-  const keptSpans = new Set(kept.map((resource) => resource.span));
-  const added = (edits.added ?? []).map((resource) => storedResource(resource, renames));
-  const list = memberOf(state.span, 'resources');
-  if (list) splicer.rearrange(list, DEPTH.resources, (span) => !keptSpans.has(span), added);
-  else if (added.length > 0) splicer.set(state.span, 0, 'resources', added, ['lineage', 'outputs']);
 
   setOutputs(splicer, state, edits.outputs ?? new Map());
   const checkResults = memberOf(state.span, 'check_results');

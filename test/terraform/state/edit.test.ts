@@ -99,28 +99,18 @@ describe('editState', () => {
       );
       const [a, b] = instancesOf(state);
       const instances = new Map([
-        [a, { dropPrivate: true, sensitivePaths: [['disk', 0]], dependencies: ['x.z', 'x.y'], schemaVersion: 1 }],
-        [b, { dependencies: [], attributes: { id: 'b', list: [{}, []] } }],
+        [a, { dropPrivate: true, sensitivePaths: [['disk', 0]] }],
+        [b, { attributes: { id: 'b', list: [{}, []] } }],
       ]);
       const path = [
         { type: 'get_attr', value: 'disk' },
         { type: 'index', value: { value: 0, type: 'number' } },
       ];
       const expected = [
-        stored('a', { schema_version: 1, sensitive_attributes: [path], dependencies: ['x.y', 'x.z'] }),
-        stored('b', { attributes: { id: 'b', list: [{}, []] } }),
+        stored('a', { sensitive_attributes: [path] }),
+        stored('b', { attributes: { id: 'b', list: [{}, []] }, dependencies: ['old.a'] }),
       ];
       expect(editState(state, { instances })).toBe(print(document(expected, 8)));
-    });
-
-    it.each(['a', 'b', 'c', 'ab', 'bc', 'ac', 'abc'])('removes %s and adds a resource', (names) => {
-      const state = parseState(print(document([...'abc'].map((name) => stored(name)))), 's');
-      const removed = new Set(state.resources.filter((it) => names.includes(it.name)));
-      const kept = [...'abc'].filter((name) => !names.includes(name)).map((name) => stored(name));
-      const added = [{ ...state.resources[0], name: 'd', instances: [{ attributes: { z: 1, id: 'd' } }] }];
-      const d = stored('d', { attributes: { id: 'd', z: 1 }, sensitive_attributes: [] });
-      expect(editState(state, { removed })).toBe(print(document(kept, 8)));
-      expect(editState(state, { removed, added })).toBe(print(document([...kept, d], 8)));
     });
   });
 
