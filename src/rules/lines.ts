@@ -1,8 +1,12 @@
 import { isInWholeBlock } from '../providers/edit.ts';
 import type { NamedField } from '../providers/fields.ts';
+import { isDriveDifference } from '../providers/prediction.ts';
+import type { Difference } from '../pve/diff.ts';
+import type { Drive } from '../pve/guest.ts';
 import type { Line } from '../terraform/changed-line.ts';
-import { dottedPath, type AttributePath } from '../util/attribute-path.ts';
+import { dottedPath, formatPath, type AttributePath } from '../util/attribute-path.ts';
 import type { Change, ProviderChange } from './change.ts';
+import { listOf } from './wording.ts';
 
 /** Whether a line goes between "" and null. Terraform prints no such line, so no cause is sought for it. */
 export function isEmptyOnBothSides(change: Change, line: Line): boolean {
@@ -46,4 +50,22 @@ export function attributesCausing(change: ProviderChange, causes: readonly strin
     return lines.length > 0 ? lines.map(({ path }) => String(path[0])) : cause;
   });
   return [...new Set(named)];
+}
+
+/** The drives that change, with or without a line to show it. */
+export function allDrives({ prediction }: ProviderChange): Difference<Drive>[] {
+  return [...prediction.drives, ...prediction.hidden.filter(isDriveDifference)];
+}
+
+export function pathOf(change: Change, line: Line): string {
+  return (change.resource.spellPath ?? formatPath)(line.path);
+}
+
+export function pathsOf(change: Change, lines: readonly Line[]): string {
+  return listOf(lines.map((line) => pathOf(change, line)));
+}
+
+/** The top-level attributes of some lines, as a phrase. */
+export function attributesIn(lines: readonly Line[]): string {
+  return listOf([...new Set(lines.map(({ path }) => String(path[0])))]);
 }

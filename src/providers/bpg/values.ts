@@ -7,3 +7,13 @@ export const BPG_CONTAINER = 'proxmox_virtual_environment_container';
 export function bpgVmidOf({ id, vm_id: vmid, resourceId, vmId }: JsonObject): number | undefined {
   return [id, vmid, resourceId, vmId].map(Number).find((number) => Number.isInteger(number) && number > 0);
 }
+
+/** What a guest reports of its network. */
+export const REPORTED = [
+  'ipv4_addresses',
+  'ipv6_addresses',
+  'mac_addresses',
+  'network_interface_names',
+  'ipv4',
+  'ipv6',
+];

@@ -1,5 +1,5 @@
-import { declaredDevices, isDriveOrNic, missingBootDevices } from '../../providers/bpg/boot-order.ts';
-import { blockIn, stringsIn, type JsonObject } from '../../util/json.ts';
+import { missingBootDevices } from '../../providers/bpg/boot-order.ts';
+import { missingOnCreate } from '../../providers/bpg/create.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 
@@ -7,13 +7,6 @@ const HELP = 'Name only the interfaces of declared drives, and net0, net1 and so
 
 const messageFor = (devices: string[]): string =>
   `The VM has no ${listOf(devices)}. Proxmox VE refuses an update with such a boot order, and a VM created with it may find nothing to boot from.`;
-
-/** A clone may inherit any device, and a drive whose slot is not known may be any. */
-function missingOnCreate(values: JsonObject): string[] {
-  const declared = declaredDevices(values);
-  if (blockIn(values.clone) || declared.some((device) => typeof device !== 'string')) return [];
-  return stringsIn(values.boot_order).filter((device) => isDriveOrNic(device) && !declared.includes(device));
-}
 
 const DEVICE_BLOCKS = ['cdrom', 'disk', 'initialization', 'network_device'];
 

@@ -1,21 +1,16 @@
-import { DEFAULT_CLOUD_INIT_SLOT, slotOfCdrom } from '../../providers/bpg/read-drives.ts';
+import { cloudInitSlotIn } from '../../providers/bpg/create.ts';
+import { slotOfCdrom } from '../../providers/bpg/read-drives.ts';
 import { isClone } from '../../providers/bpg/read.ts';
 import { cdromRequest } from '../../providers/bpg/update-cdrom.ts';
 import { driveAt } from '../../pve/config.ts';
 import type { DriveKind } from '../../pve/guest.ts';
-import { blockIn, blocksIn, type Json, type JsonObject } from '../../util/json.ts';
+import { blockIn, blocksIn } from '../../util/json.ts';
 import { say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
 const HELP = say`Declare a cdrom block on a free slot and put that slot in state, move the other drive off ide3, or add cdrom to {ignore_changes}.`;
 
 const NAMES: Partial<Record<DriveKind, string>> = { cloudinit: 'cloud-init drive', disk: 'disk', host: 'disk' };
-
-/** State names the slot. HCL may leave it to the default, or on a clone to the template. */
-function cloudInitSlotIn(values: JsonObject): Json | undefined {
-  const block = blockIn(values.initialization);
-  return block && block.interface === undefined && !blockIn(values.clone) ? DEFAULT_CLOUD_INIT_SLOT : block?.interface;
-}
 
 export const cdromOverwritesDrive: ProviderRule = {
   id: 'bpg/cdrom-overwrites-drive',

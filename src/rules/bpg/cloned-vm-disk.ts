@@ -5,6 +5,7 @@ import { GIBIBYTE } from '../../pve/size.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, stringsIn, type Json } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
+import { linesIfAny } from '../lines.ts';
 import { say } from '../phrase.ts';
 import type { Claim, PlanReporter, ProviderRule } from '../rule.ts';
 import { ASK_FOR_FACTS } from '../wording.ts';
@@ -41,8 +42,7 @@ class Drives {
   }
 
   hazard(path: AttributePath, impact: Impact, claim: Claim): void {
-    const lines = this.change.linesAt(...path);
-    this.report.hazard({ ...claim, path, lines: lines.length > 0 ? lines : undefined });
+    this.report.hazard({ ...claim, path, lines: linesIfAny(this.change.linesAt(...path)) });
     this.report.impact(impact);
   }
 }

@@ -1,9 +1,8 @@
 import { BPG } from '../../providers/bpg/releases.ts';
 import { CLOUD_INIT_DRIVE } from '../../providers/bpg/update.ts';
-import { isDriveDifference } from '../../providers/prediction.ts';
 import { drivesIn } from '../../pve/config.ts';
 import { cloudInitDriveIn } from '../../pve/devices.ts';
-import { linesIfAny } from '../lines.ts';
+import { allDrives, linesIfAny } from '../lines.ts';
 import { orLater, say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
@@ -14,7 +13,7 @@ export const cloudinitDriveRecreated: ProviderRule = {
   actions: ['update'],
   attributes: ['initialization'],
   checkPlan(change, report) {
-    const { outcome, drives, hidden } = change.prediction;
+    const { outcome, current } = change.prediction;
     if (outcome.refusal?.reason === 'crash' && outcome.refusal.keys.includes('initialization')) {
       report.hazard({
         lines: change.linesAt('initialization'),
@@ -22,10 +21,8 @@ export const cloudinitDriveRecreated: ProviderRule = {
         help: say`Upgrade the provider to ${orLater(BPG.addsCloudInitInPlace.from)}.`,
       });
     }
-    const isMade = [...drives, ...hidden.filter(isDriveDifference)].some(
-      ({ after }) => after?.kind === 'cloudinit' && after.isNew,
-    );
-    if (isMade && cloudInitDriveIn(drivesIn(change.prediction.current))) {
+    const isMade = allDrives(change).some(({ after }) => after?.kind === 'cloudinit' && after.isNew);
+    if (isMade && cloudInitDriveIn(drivesIn(current))) {
       report.hazard({
         lines: linesIfAny(CLOUD_INIT_DRIVE.flatMap((name) => change.linesAt('initialization', 0, name))),
         message: 'The provider powers the VM off, deletes its cloud-init drive and makes a new one.',

@@ -2,6 +2,7 @@ import { slotOfDisk } from '../../providers/bpg/read-drives.ts';
 import { BPG } from '../../providers/bpg/releases.ts';
 import { hidesDisks, importsAgain, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { blocksIn, stringIn } from '../../util/json.ts';
+import { linesIfAny } from '../lines.ts';
 import { ASK_FOR_JSON_OR_HCL, orLater, say, type Phrase } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
@@ -31,7 +32,7 @@ export const diskImportedAgain: ProviderRule = {
     if (slots.size > 0) {
       const edited = disks.flatMap(({ after }) => change.linesAt('disk', after.index, 'import_from'));
       report.hazard({
-        lines: edited.length > 0 ? edited : undefined,
+        lines: linesIfAny(edited),
         path: ['disk'],
         message: messageFor([...slots]),
         help: HELP,

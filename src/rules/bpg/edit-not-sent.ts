@@ -4,8 +4,7 @@ import type { Line } from '../../terraform/changed-line.ts';
 import { dottedPath, valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { blocksIn, stringIn } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
-import { pathOf } from '../core/destruction.ts';
-import { unsentLines } from '../lines.ts';
+import { pathOf, unsentLines } from '../lines.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 import { isRemoval } from './removal-not-sent.ts';
 

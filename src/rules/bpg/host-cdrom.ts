@@ -1,9 +1,10 @@
+import { createsHostDrive } from '../../providers/bpg/create.ts';
 import { HOST_CDROM, slotOfCdrom } from '../../providers/bpg/read-drives.ts';
 import { BPG, has } from '../../providers/bpg/releases.ts';
 import { cdromRequest } from '../../providers/bpg/update-cdrom.ts';
 import { isInWholeBlock } from '../../providers/edit.ts';
 import type { Release } from '../../providers/releases.ts';
-import { blockIn, type JsonObject } from '../../util/json.ts';
+import { blockIn } from '../../util/json.ts';
 import { orLater, say, type Phrase } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { configuredCdrom } from './support/claims.ts';
@@ -15,10 +16,6 @@ function helpFor(release: Release): Phrase {
   return has(release, 'acceptsEmptyCdrom')
     ? say`For an empty drive, keep the cdrom block with {file_id = "none"}.`
     : say`Name an image in {file_id}, or upgrade to ${orLater(BPG.acceptsEmptyCdrom.from)} and write "none".`;
-}
-
-function createsHostDrive(release: Release, block: JsonObject): boolean {
-  return !block.file_id && (block.enabled === true || has(release, 'ignoresCdromEnabled'));
 }
 
 export const hostCdrom: ProviderRule = {

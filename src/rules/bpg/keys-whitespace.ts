@@ -1,4 +1,5 @@
 import { has } from '../../providers/bpg/releases.ts';
+import { isKeyRespelled } from '../../providers/bpg/spellings.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { respelledLines } from '../lines.ts';
 import { either, say } from '../phrase.ts';
@@ -10,13 +11,6 @@ const HELP = either(
   'Wrap each key in trimspace(), or use split("\\n", trimspace(…)) for a text that holds several.',
   'Trim each key, and give a text that holds several as one element for each.',
 );
-
-/** The provider trims the text of all keys together, and splits it at line breaks. */
-function isReadBackOtherwise(key: string, index: number, count: number): boolean {
-  return (
-    key.includes('\n') || (index === 0 && key !== key.trimStart()) || (index === count - 1 && key !== key.trimEnd())
-  );
-}
 
 export const keysWhitespace: ProviderRule = {
   id: 'bpg/keys-whitespace',
@@ -30,7 +24,7 @@ export const keysWhitespace: ProviderRule = {
     const keys = valueAt(resource.values, KEYS);
     if (!Array.isArray(keys) || resource.isIgnored(...KEYS)) return;
     keys.forEach((key, index) => {
-      if (typeof key !== 'string' || !isReadBackOtherwise(key, index, keys.length)) return;
+      if (typeof key !== 'string' || !isKeyRespelled(key, index, keys.length)) return;
       const path = [...KEYS, index];
       const isOneKey = key.trim() !== '' && !key.trim().includes('\n');
       const claim = { path, help: HELP, fixes: isOneKey ? [{ wrap: path, in: 'trimspace' as const }] : undefined };

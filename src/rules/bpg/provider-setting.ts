@@ -1,5 +1,4 @@
-import { pathsOf } from '../core/destruction.ts';
-import { fieldOf, idleLines } from '../lines.ts';
+import { fieldOf, idleLines, pathsOf } from '../lines.ts';
 import { say } from '../phrase.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
@@ -9,7 +8,6 @@ export const providerSetting: ProviderRule = {
   ...BPG_GUESTS,
   checkPlan(change, report) {
     const lines = idleLines(change).filter((line) => fieldOf(change, line)?.role === 'provider');
-    if (lines.length === 0) return;
     report.noise({
       lines,
       message: `Only the provider uses ${pathsOf(change, lines)}. Proxmox VE is not told.`,

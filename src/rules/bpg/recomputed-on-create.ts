@@ -1,6 +1,6 @@
+import { REPORTED } from '../../providers/bpg/values.ts';
 import { fieldOf } from '../lines.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
-import { REPORTED } from './reported-addresses.ts';
 
 export const recomputedOnCreate: ProviderRule = {
   id: 'bpg/recomputed-on-create',

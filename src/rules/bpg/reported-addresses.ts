@@ -1,14 +1,6 @@
+import { REPORTED } from '../../providers/bpg/values.ts';
 import { say } from '../phrase.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
-
-export const REPORTED = [
-  'ipv4_addresses',
-  'ipv6_addresses',
-  'mac_addresses',
-  'network_interface_names',
-  'ipv4',
-  'ipv6',
-];
 
 export const reportedAddresses: ProviderRule = {
   id: 'bpg/reported-addresses',

@@ -1,5 +1,4 @@
-import { pathsOf } from '../core/destruction.ts';
-import { respelledLines } from '../lines.ts';
+import { pathsOf, respelledLines } from '../lines.ts';
 import { say } from '../phrase.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
@@ -10,7 +9,6 @@ export const sameSetting: ProviderRule = {
   stage: 'unexplained',
   checkPlan(change, report) {
     const lines = respelledLines(change);
-    if (lines.length === 0) return;
     report.noise({
       lines,
       message: `Proxmox VE reads both sides of ${pathsOf(change, lines)} as the same setting, such as its default.`,

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { storedTags } from '../../providers/bpg/spellings.ts';
 import { stringsIn } from '../../util/json.ts';
 import { respelledLines } from '../lines.ts';
 import { say } from '../phrase.ts';
@@ -16,9 +17,8 @@ export const tagsSpelling: ProviderRule = {
     report.noise({ lines: respelledLines(change, 'tags'), path: ['tags'], message: MESSAGE, help: HELP });
   },
   checkConfig(resource, report) {
-    const { tags } = resource.values;
-    const written = stringsIn(tags);
-    const stored = [...new Set(written.flatMap((tag) => tag.toLowerCase().split(/[\s,;]+/)).filter(Boolean))];
+    const written = stringsIn(resource.values.tags);
+    const stored = storedTags(written);
     if (resource.isIgnored('tags') || isDeepStrictEqual(written, stored)) return;
     // A datacenter can be set to keep capitals. Only state shows that this guest's tags have none.
     const isFolded =

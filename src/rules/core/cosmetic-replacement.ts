@@ -1,8 +1,9 @@
 import type { Line } from '../../terraform/changed-line.ts';
 import type { Change } from '../change.ts';
+import { pathsOf } from '../lines.ts';
 import { say, spell, type Phrase } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
-import { forcingLines, pathsOf, reportDestruction } from './destruction.ts';
+import { forcingLines, reportDestruction } from './destruction.ts';
 
 function adviceFor(change: Change, lines: Line[]): Phrase {
   const helps = lines.flatMap((line) => change.claimOn(line)?.help ?? []);

@@ -1,9 +1,7 @@
 import type { Line } from '../../terraform/changed-line.ts';
-import { formatPath } from '../../util/attribute-path.ts';
 import type { Change } from '../change.ts';
 import { say } from '../phrase.ts';
 import type { Claim, PlanReporter } from '../rule.ts';
-import { listOf } from '../wording.ts';
 
 /** What is lost when the resource is destroyed. Nothing, for a resource that is no guest and no volume. */
 export function dataOf({ guestKind, type }: Change): string | undefined {
@@ -47,12 +45,4 @@ export function forcingLines(change: Change, kind: ForcingKind): Line[] {
 function kindOf(change: Change, line: Line): ForcingKind {
   if (line.unknown) return 'unknown';
   return change.verdictOf(line) === 'noise' ? 'cosmetic' : 'edit';
-}
-
-export function pathOf(change: Change, line: Line): string {
-  return (change.resource.spellPath ?? formatPath)(line.path);
-}
-
-export function pathsOf(change: Change, lines: readonly Line[]): string {
-  return listOf(lines.map((line) => pathOf(change, line)));
 }

@@ -1,7 +1,6 @@
 import { isModelledGuest } from '../../providers/resource-types.ts';
-import { isEmptyOnBothSides } from '../lines.ts';
+import { isEmptyOnBothSides, pathsOf } from '../lines.ts';
 import type { CoreRule } from '../rule.ts';
-import { pathsOf } from './destruction.ts';
 
 export const emptyString: CoreRule = {
   id: 'core/empty-string',
@@ -9,7 +8,6 @@ export const emptyString: CoreRule = {
   checkPlan(change, report) {
     if (!isModelledGuest(change.type)) return;
     const lines = change.lines.filter((line) => isEmptyOnBothSides(change, line));
-    if (lines.length === 0) return;
     report.noise({
       lines,
       message: `The provider reads an empty string and no value alike: ${pathsOf(change, lines)}.`,

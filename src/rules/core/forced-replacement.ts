@@ -1,10 +1,11 @@
 import type { Line } from '../../terraform/changed-line.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import type { Change } from '../change.ts';
+import { pathOf } from '../lines.ts';
 import { either, say } from '../phrase.ts';
 import type { Claim, CoreRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
-import { forcingLines, pathOf, reportDestruction } from './destruction.ts';
+import { forcingLines, reportDestruction } from './destruction.ts';
 
 const OTHER_CAUSES = ['replace_because_tainted', 'replace_by_request', 'replace_by_triggers'];
 

@@ -1,6 +1,6 @@
+import { pathsOf } from '../lines.ts';
 import { ASK_FOR_JSON } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
-import { pathsOf } from './destruction.ts';
 
 const SECRET = {
   message: 'A secret changes. Pulumi shows neither side, so it counts as a real change.',

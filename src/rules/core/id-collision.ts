@@ -1,7 +1,6 @@
-import { bpgVmidOf } from '../../providers/bpg/values.ts';
+import { PROVIDERS } from '../../providers/index.ts';
 import { guestKindOf, providerOfType } from '../../providers/resource-types.ts';
 import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
-import { vmidOf } from '../../providers/telmate/read.ts';
 import type { Plan } from '../../terraform/plan.ts';
 import { oncePer } from '../../util/memo.ts';
 import type { Change, ProviderChange } from '../change.ts';
@@ -12,9 +11,7 @@ import { collides } from './destruction.ts';
 
 const freedIds = oncePer(({ changes }: Plan) => {
   const destroyed = changes.filter(({ action, type }) => ['delete', 'replace'].includes(action) && guestKindOf(type));
-  return new Set(
-    destroyed.map(({ type, before }) => (providerOfType(type) === 'telmate' ? vmidOf : bpgVmidOf)(before ?? {})),
-  );
+  return new Set(destroyed.map(({ type, before }) => PROVIDERS[providerOfType(type) ?? 'bpg'].vmidOf(before ?? {})));
 });
 
 /** Whether another guest has the new one's id, and stays: one in the guest facts, or the one that this change forgets. */

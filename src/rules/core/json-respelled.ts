@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseExactJson } from '../../util/exact-json.ts';
 import type { Json } from '../../util/json.ts';
+import { pathsOf } from '../lines.ts';
 import type { CoreRule } from '../rule.ts';
-import { pathsOf } from './destruction.ts';
 
 const isDocument = (value: Json): value is string => typeof value === 'string' && /^\s*[[{]/.test(value);
 

@@ -4,9 +4,9 @@ import { declarationOf } from '../../terraform/plan-configuration.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, objectsIn, type Json, type JsonObject } from '../../util/json.ts';
 import type { Change } from '../change.ts';
+import { pathsOf } from '../lines.ts';
 import { say } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
-import { pathsOf } from './destruction.ts';
 
 /** Whether no block on the way to `path` sets it. Indexes are not trusted: a provider may keep blocks as a set. */
 function isUndeclared(declaration: JsonObject, planned: Json | undefined, path: AttributePath): boolean {

@@ -3,10 +3,11 @@ import { sourcesOf } from '../../terraform/plan-configuration.ts';
 import type { Action, Plan } from '../../terraform/plan.ts';
 import { oncePer } from '../../util/memo.ts';
 import type { Change } from '../change.ts';
+import { pathsOf } from '../lines.ts';
 import { either, say } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
-import { forcingLines, pathsOf, reportDestruction } from './destruction.ts';
+import { forcingLines, reportDestruction } from './destruction.ts';
 
 const FATES: Partial<Record<Action, string>> = {
   create: 'created',

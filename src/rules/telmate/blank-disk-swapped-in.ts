@@ -2,7 +2,7 @@ import { bootDevicesOf } from '../../providers/telmate/read-drives.ts';
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import { driveAt, drivesIn } from '../../pve/config.ts';
 import { busOf } from '../../pve/volumes.ts';
-import { isZero, objectsIn, type JsonObject } from '../../util/json.ts';
+import { isZero, type JsonObject } from '../../util/json.ts';
 import { linesIfAny } from '../lines.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { ASK_FOR_FACTS } from '../wording.ts';
@@ -41,7 +41,7 @@ export const blankDiskSwappedIn: ProviderRule = {
   },
   checkConfig(resource, report) {
     if (!has(resource.release, 'cannotReadIdeOrSata') || resource.isIgnored('disk')) return;
-    for (const [position, disk] of objectsIn(requestOfBlock(resource).value('disk')).entries()) {
+    for (const [position, disk] of requestOfBlock(resource).blocks('disk').entries()) {
       if (!isOnUnreadBus(disk) || !isZero(disk.volume)) continue;
       report.hazard({
         path: ['disk', position, 'type'],

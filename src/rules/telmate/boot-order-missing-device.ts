@@ -1,24 +1,10 @@
+import { missingDevices } from '../../providers/telmate/create.ts';
 import { has } from '../../providers/telmate/releases.ts';
-import type { Guest } from '../../pve/guest.ts';
-import { bootOrderIn } from '../../pve/settings.ts';
-import { busOf } from '../../pve/volumes.ts';
 import { linesIfAny } from '../lines.ts';
 import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
-import { Request, requestOf, requestOfBlock } from './support/request.ts';
+import { requestOf, requestOfBlock } from './support/request.ts';
 import { templateOf } from './support/template.ts';
-
-/** The devices in the boot order that a new VM will lack. It keeps the template's that the release does not delete. */
-function missingDevices(request: Request, template: Guest | undefined): string[] {
-  return bootOrderIn(request.text('boot')).filter((device) => {
-    const number = /^net(\d+)$/.exec(device)?.[1];
-    const isIn = (guest: Guest): boolean => (number ? guest.nics.has(Number(number)) : guest.drives.has(device));
-    const declared = number || busOf(device) ? request.guest(number ? 'network' : 'disks') : undefined;
-    if (!declared || isIn(declared)) return false;
-    if (has(request.release, number ? 'numbersDevices' : 'hasDiskTree')) return true;
-    return template ? !isIn(template) : !request.isClone;
-  });
-}
 
 function claimFor(devices: string[]): Claim {
   return {

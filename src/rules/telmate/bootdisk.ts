@@ -1,7 +1,8 @@
 import { TELMATE } from '../../providers/telmate/releases.ts';
+import type { Request } from '../../providers/telmate/request.ts';
 import { idleLines } from '../lines.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
-import { Request, requestOfBlock } from './support/request.ts';
+import { requestOfBlock } from './support/request.ts';
 
 const hasBootOrder = (request: Request): boolean => request.text('boot')?.includes('order=') ?? false;
 

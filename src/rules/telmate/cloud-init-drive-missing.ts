@@ -1,23 +1,10 @@
 import type { Release } from '../../providers/releases.ts';
-import { CLOUD_INIT_ATTRIBUTES } from '../../providers/telmate/device-fields.ts';
+import { lacksCloudInitDrive } from '../../providers/telmate/create.ts';
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
 import { cloudInitDriveOf, mayBeHidden } from './support/drives.ts';
-import { Request, requestOf, requestOfBlock } from './support/request.ts';
+import { requestOf, requestOfBlock } from './support/request.ts';
 import { templateOf } from './support/template.ts';
-
-function lacksDrive(request: Request, isNew: boolean): boolean {
-  const hasSettings =
-    CLOUD_INIT_ATTRIBUTES.some((name) => request.sets(name)) || request.text('os_type') === 'cloud-init';
-  const guest = request.isClone && hasSettings ? request.guest('disks') : undefined;
-  if (!guest || [...guest.drives.values()].some(({ kind }) => kind === 'ignored')) return false;
-  if (!cloudInitDriveOf(guest)) return true;
-  return (
-    isNew &&
-    has(request.release, 'ignoresDiskBlocks') &&
-    !CLOUD_INIT_ATTRIBUTES.some((name) => name !== 'cicustom' && request.sets(name))
-  );
-}
 
 function claimFor(release: Release, consequence = "this release deletes the template's"): Claim {
   return {
@@ -39,7 +26,7 @@ export const cloudInitDriveMissing: ProviderRule = {
     const isNew = change.action !== 'update';
     // An update that removes the drive says so, unless the release hides it. Guest facts then settle the matter.
     if (!isNew && (change.facts || !mayBeHidden(change, 'ide2'))) return;
-    if (!lacksDrive(requestOf(change), isNew)) return;
+    if (!lacksCloudInitDrive(requestOf(change), isNew)) return;
     if (!isNew && change.prediction.drives.some(({ before }) => before?.kind === 'cloudinit')) return;
     const template = templateOf(change);
     if (template && !cloudInitDriveOf(template))
@@ -48,6 +35,6 @@ export const cloudInitDriveMissing: ProviderRule = {
     report.impact(!isNew && change.before.protection === true ? 'fail' : 'loss');
   },
   checkConfig(resource, report) {
-    if (lacksDrive(requestOfBlock(resource), true)) report.hazard(claimFor(resource.release));
+    if (lacksCloudInitDrive(requestOfBlock(resource), true)) report.hazard(claimFor(resource.release));
   },
 };

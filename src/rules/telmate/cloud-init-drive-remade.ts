@@ -1,6 +1,5 @@
-import { isDriveDifference } from '../../providers/prediction.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
-import { linesIfAny } from '../lines.ts';
+import { allDrives, linesIfAny } from '../lines.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 
 export const cloudInitDriveRemade: ProviderRule = {
@@ -10,8 +9,7 @@ export const cloudInitDriveRemade: ProviderRule = {
   releases: TELMATE.hasDiskTree,
   actions: ['update'],
   checkPlan(change, report) {
-    const { prediction } = change;
-    const drives = [...prediction.drives, ...prediction.hidden.filter(isDriveDifference)];
+    const drives = allDrives(change);
     const old = drives.find(({ before }) => before?.kind === 'cloudinit');
     const next = drives.find(({ after }) => after?.kind === 'cloudinit' && after.isNew);
     if (!old || !next) return;
@@ -22,7 +20,7 @@ export const cloudInitDriveRemade: ProviderRule = {
       });
     }
     report.hazard({
-      lines: linesIfAny([...new Set([old, next])].flatMap((drive) => prediction.linesOf(drive))),
+      lines: linesIfAny([...new Set([old, next])].flatMap((drive) => change.prediction.linesOf(drive))),
       message: `The cloud-init drive gets another ${old === next ? 'storage' : 'slot'}. Applying deletes it and makes a new one.`,
       help: 'Declare it with the slot and storage that it has.',
     });

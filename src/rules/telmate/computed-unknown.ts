@@ -2,9 +2,8 @@ import type { Line } from '../../terraform/changed-line.ts';
 import { hasMark, marksAt } from '../../terraform/marks.ts';
 import { isZero } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
-import { fieldOf, isEmptyOnBothSides } from '../lines.ts';
+import { attributesIn, fieldOf, isEmptyOnBothSides } from '../lines.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
-import { attributesIn } from './support/wording.ts';
 
 const isDroppedSmbios = ({ action, after }: ProviderChange, { path }: Line): boolean =>
   action === 'replace' && path[0] === 'smbios' && isZero(after.smbios);
@@ -24,7 +23,6 @@ export const computedUnknown: ProviderRule = {
         return role === 'read-only' && !(line.path[0] === 'reboot_required' && line.before === true);
       return role === 'read-only' || (computed && !(config && hasMark(marksAt(config.unknown, line.path))));
     });
-    if (lines.length === 0) return;
     report.noise({
       lines,
       message: `The provider works out ${attributesIn(lines)} again after the change.`,

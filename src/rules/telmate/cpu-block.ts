@@ -1,8 +1,9 @@
 import { CPU_ATTRIBUTES } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
+import type { Request } from '../../providers/telmate/request.ts';
 import { isZero } from '../../util/json.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
-import { Request, requestOf, requestOfBlock } from './support/request.ts';
+import { requestOf, requestOfBlock } from './support/request.ts';
 
 const MESSAGE =
   'With no CPU setting at all, the provider reads back a cpu block of defaults. The diff returns after every apply.';

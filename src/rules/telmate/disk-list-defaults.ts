@@ -1,6 +1,5 @@
 import { isInWholeBlock } from '../../providers/edit.ts';
 import { firstAfter, has, TELMATE } from '../../providers/telmate/releases.ts';
-import { objectsIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
 import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
@@ -33,7 +32,7 @@ export const diskListDefaults: ProviderRule = {
   },
   checkConfig(resource, report) {
     if (resource.isIgnored('disk')) return;
-    for (const [position, entry] of objectsIn(requestOfBlock(resource).value('disk')).entries()) {
+    for (const [position, entry] of requestOfBlock(resource).blocks('disk').entries()) {
       const { type = 'disk', format, passthrough } = entry;
       if (!has(resource.release, 'hasNoListedFormat')) {
         if (type === 'cdrom' || type === 'cloudinit') report.noise({ ...NOT_A_DISK, path: ['disk', position] });

@@ -1,6 +1,6 @@
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { busOf, compareSlots } from '../../pve/volumes.ts';
-import { isZero, objectsIn, textIn } from '../../util/json.ts';
+import { isZero, textIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
 import { ASK_FOR_JSON } from '../phrase.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
@@ -36,7 +36,9 @@ export const diskListOrder: ProviderRule = {
     });
   },
   checkConfig(resource, report) {
-    const slots = objectsIn(requestOfBlock(resource).value('disk')).map(({ slot }) => textIn(slot) ?? '');
+    const slots = requestOfBlock(resource)
+      .blocks('disk')
+      .map(({ slot }) => textIn(slot) ?? '');
     if (!slots.every(busOf) || resource.isIgnored('disk')) return;
     const position = slots.findIndex((slot, index) => compareSlots(slots[index - 1] ?? slot, slot) > 0);
     if (position < 0) return;

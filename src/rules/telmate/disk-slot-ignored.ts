@@ -1,6 +1,5 @@
 import { isInWholeBlock } from '../../providers/edit.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
-import { objectsIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
@@ -20,7 +19,7 @@ export const diskSlotIgnored: ProviderRule = {
     report.noise({ lines, message: MESSAGE, help: HELP });
   },
   checkConfig(resource, report) {
-    for (const [position, { slot }] of objectsIn(requestOfBlock(resource).value('disk')).entries()) {
+    for (const [position, { slot }] of requestOfBlock(resource).blocks('disk').entries()) {
       const path = ['disk', position, 'slot'];
       if (typeof slot === 'number' && slot !== position)
         report.noise({ path, message: MESSAGE, help: HELP, fixes: [{ remove: path }] });

@@ -2,6 +2,7 @@ import { isDriveDifference } from '../../providers/prediction.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { formatSize } from '../../pve/size.ts';
 import type { ProviderChange } from '../change.ts';
+import { allDrives } from '../lines.ts';
 import { TELMATE_VMS, type PlanReporter, type ProviderRule } from '../rule.ts';
 import { ASK_FOR_FACTS } from '../wording.ts';
 import { describeDrive, isDisplaced, isSwappedForBlank, mayBeHidden } from './support/drives.ts';
@@ -24,7 +25,7 @@ export const hiddenDriveRemoved: ProviderRule = {
   checkPlan(change, report) {
     if (!change.facts) return noteWhatMayHide(change, report);
     const hidden = change.prediction.hidden.filter(isDriveDifference);
-    const isMoved = [...hidden, ...change.prediction.drives].some(({ after }) => after?.kind === 'cloudinit');
+    const isMoved = allDrives(change).some(({ after }) => after?.kind === 'cloudinit');
     // The plan shows a slot that was ignored, but not what is in it.
     const revealed = change.prediction.drives.flatMap(({ key, before, after }) =>
       before?.kind === 'ignored' ? { before: change.facts?.drives.get(key), after } : [],

@@ -1,7 +1,8 @@
 import { TELMATE } from '../../providers/telmate/releases.ts';
+import type { Request } from '../../providers/telmate/request.ts';
 import type { Drive } from '../../pve/guest.ts';
 import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
-import { Request, requestOf, requestOfBlock } from './support/request.ts';
+import { requestOf, requestOfBlock } from './support/request.ts';
 
 const isHostDrive = (drive: Drive | undefined): boolean => drive?.kind === 'cdrom' && drive.volume === 'cdrom';
 

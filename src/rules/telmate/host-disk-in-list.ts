@@ -1,5 +1,4 @@
 import { TELMATE } from '../../providers/telmate/releases.ts';
-import { objectsIn } from '../../util/json.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
@@ -9,9 +8,7 @@ export const hostDiskInList: ProviderRule = {
   ...TELMATE_VMS,
   releases: TELMATE.hasDiskList,
   checkConfig(resource, report) {
-    for (const [position, { type = 'disk', passthrough }] of objectsIn(
-      requestOfBlock(resource).value('disk'),
-    ).entries()) {
+    for (const [position, { type = 'disk', passthrough }] of requestOfBlock(resource).blocks('disk').entries()) {
       if (type !== 'disk' || passthrough !== true) continue;
       report.hazard({
         path: ['disk', position, 'passthrough'],

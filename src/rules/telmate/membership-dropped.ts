@@ -1,5 +1,5 @@
+import { attributesIn } from '../lines.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
-import { attributesIn } from './support/wording.ts';
 
 const ATTRIBUTES = ['pool', 'hastate', 'hagroup', 'protection'];
 

@@ -1,5 +1,4 @@
 import { TELMATE } from '../../providers/telmate/releases.ts';
-import { objectsIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
 import { TELMATE_CONTAINERS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
@@ -19,7 +18,7 @@ export const mountBackupNotSent: ProviderRule = {
     report.noise({ lines, message: MESSAGE, help: HELP });
   },
   checkConfig(resource, report) {
-    for (const [position, { backup }] of objectsIn(requestOfBlock(resource).value('mountpoint')).entries()) {
+    for (const [position, { backup }] of requestOfBlock(resource).blocks('mountpoint').entries()) {
       if (backup === true) report.noise({ path: ['mountpoint', position, 'backup'], message: MESSAGE, help: HELP });
     }
   },

@@ -1,9 +1,8 @@
 import type { Line } from '../../terraform/changed-line.ts';
 import { isZero } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
-import { unsentLines } from '../lines.ts';
+import { attributesIn, unsentLines } from '../lines.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
-import { attributesIn } from './support/wording.ts';
 
 /** Whether an unsent line takes away a value that the release does send when it is set. */
 export function isRemoval(change: ProviderChange, line: Line): boolean {
@@ -18,7 +17,6 @@ export const neverCleared: ProviderRule = {
   stage: 'unexplained',
   checkPlan(change, report) {
     const lines = unsentLines(change).filter((line) => isRemoval(change, line));
-    if (lines.length === 0) return;
     report.noise({
       lines,
       message: `This release never clears ${attributesIn(lines)}, so the guest keeps what it has, from its template or an earlier apply.`,

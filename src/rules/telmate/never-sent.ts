@@ -1,7 +1,6 @@
-import { unsentLines } from '../lines.ts';
+import { attributesIn, unsentLines } from '../lines.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { isRemoval } from './never-cleared.ts';
-import { attributesIn } from './support/wording.ts';
 
 export const neverSent: ProviderRule = {
   id: 'telmate/never-sent',
@@ -10,7 +9,6 @@ export const neverSent: ProviderRule = {
   stage: 'unexplained',
   checkPlan(change, report) {
     const lines = unsentLines(change).filter((line) => !isRemoval(change, line));
-    if (lines.length === 0) return;
     report.noise({
       lines,
       message: `No update of this release sends this change of ${attributesIn(lines)}, so it never reaches the guest that exists.`,

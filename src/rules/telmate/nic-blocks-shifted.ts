@@ -1,5 +1,4 @@
 import { TELMATE } from '../../providers/telmate/releases.ts';
-import { objectsIn } from '../../util/json.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
@@ -27,7 +26,7 @@ export const nicBlocksShifted: ProviderRule = {
     });
   },
   checkConfig(resource, report) {
-    const nics = objectsIn(requestOfBlock(resource).value('network'));
+    const nics = requestOfBlock(resource).blocks('network');
     const position = nics.findIndex(({ id }, index) => Number(id) < Number(nics[index - 1]?.id));
     if (position < 0 || resource.isIgnored('network')) return;
     const path = ['network', position, 'id'];

@@ -1,6 +1,5 @@
-import { fieldOf, isEmptyOnBothSides } from '../lines.ts';
+import { attributesIn, fieldOf, isEmptyOnBothSides } from '../lines.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
-import { attributesIn } from './support/wording.ts';
 
 export const providerSetting: ProviderRule = {
   id: 'telmate/provider-setting',
@@ -10,7 +9,6 @@ export const providerSetting: ProviderRule = {
     const lines = change.lines.filter(
       (line) => fieldOf(change, line)?.role === 'provider' && !isEmptyOnBothSides(change, line),
     );
-    if (lines.length === 0) return;
     report.noise({
       lines,
       message: `The provider keeps ${attributesIn(lines)} to itself. After an upgrade, such lines are new defaults that state lacks.`,

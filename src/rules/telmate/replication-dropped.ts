@@ -11,7 +11,6 @@ export const replicationDropped: ProviderRule = {
     const dropped = change.prediction.drives.filter(({ after, fields }) => {
       return fields.includes('replicate') && !fields.includes('kind') && after?.options.replicate === '0';
     });
-    if (dropped.length === 0) return;
     report.real({
       lines: dropped.flatMap((drive) => change.prediction.linesOf(drive, ['replicate'])),
       message:

@@ -1,8 +1,9 @@
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
+import type { Request } from '../../providers/telmate/request.ts';
 import { busOf } from '../../pve/volumes.ts';
 import { textIn } from '../../util/json.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
-import { Request, requestOf } from './support/request.ts';
+import { requestOf } from './support/request.ts';
 import { templateOf } from './support/template.ts';
 
 const MAY_NOT_BOOT = 'Many guests have no driver for it, and then do not find their disks.';

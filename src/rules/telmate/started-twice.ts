@@ -1,23 +1,19 @@
-import { CONTAINER_TYPE } from '../../providers/telmate/device-fields.ts';
-import { firstAfter, has, lastBefore } from '../../providers/telmate/releases.ts';
+import { startsTwice } from '../../providers/telmate/create.ts';
+import { firstAfter, lastBefore } from '../../providers/telmate/releases.ts';
+import type { Guest } from '../../pve/guest.ts';
 import { TELMATE_GUESTS, type Claim, type ProviderRule } from '../rule.ts';
-import { Request, requestOf, requestOfBlock } from './support/request.ts';
+import { requestOf, requestOfBlock } from './support/request.ts';
 
-function claimFor(request: Request): Claim | undefined {
-  if (request.isClone) return undefined;
-  const fault =
-    'This release creates the guest running and then starts it again, so the apply fails with "already running".';
-  if (request.type === CONTAINER_TYPE) {
-    if (!has(request.release, 'startsNewContainerTwice') || request.value('start') !== true) return undefined;
-    return { path: ['start'], message: fault, help: `Use ${firstAfter('startsNewContainerTwice')} or later.` };
-  }
-  const state = request.value('power_state') || request.value('vm_state') || 'running';
-  if (!has(request.release, 'startsNewVmTwice') || state !== 'running') return undefined;
-  return {
-    message: `${fault} The VM is left outside the state.`,
+const FAULT =
+  'This release creates the guest running and then starts it again, so the apply fails with "already running".';
+
+const CLAIMS: Record<Guest['kind'], Claim> = {
+  container: { path: ['start'], message: FAULT, help: `Use ${firstAfter('startsNewContainerTwice')} or later.` },
+  vm: {
+    message: `${FAULT} The VM is left outside the state.`,
     help: `Use ${lastBefore('startsNewVmTwice')}, or create the VM with power_state = "stopped".`,
-  };
-}
+  },
+};
 
 export const startedTwice: ProviderRule = {
   id: 'telmate/started-twice',
@@ -25,14 +21,14 @@ export const startedTwice: ProviderRule = {
   ...TELMATE_GUESTS,
   actions: ['create', 'replace'],
   checkPlan(change, report) {
-    const claim = claimFor(requestOf(change));
-    if (!claim) return;
-    report.hazard(claim);
+    const request = requestOf(change);
+    if (!startsTwice(request)) return;
+    report.hazard(CLAIMS[request.fields.kind]);
     report.impact('fail');
   },
   checkConfig(resource, report) {
+    const request = requestOfBlock(resource);
     // A guest that exists is not created again by a routine apply.
-    const claim = resource.state ? undefined : claimFor(requestOfBlock(resource));
-    if (claim) report.hazard(claim);
+    if (!resource.state && startsTwice(request)) report.hazard(CLAIMS[request.fields.kind]);
   },
 };

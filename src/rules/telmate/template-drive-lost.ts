@@ -1,19 +1,15 @@
+import { declaresNoDisk } from '../../providers/telmate/create.ts';
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
+import type { Request } from '../../providers/telmate/request.ts';
 import type { Drive, Guest } from '../../pve/guest.ts';
 import { formatSize } from '../../pve/size.ts';
 import { TELMATE_VMS, type Claim, type PlanReporter, type ProviderRule } from '../rule.ts';
 import { ASK_FOR_FACTS } from '../wording.ts';
 import { cloudInitDriveOf, describeDrive, isDisplaced, isSwappedForBlank } from './support/drives.ts';
-import { Request, requestOf, requestOfBlock } from './support/request.ts';
+import { requestOf, requestOfBlock } from './support/request.ts';
 import { templateOf } from './support/template.ts';
 
 const DECLARE = 'Declare each disk of the template in its slot, with at least its size.';
-
-/** Every bootable template has a disk, so a clone that declares none loses it. */
-function declaresNoDisk(request: Request): boolean {
-  const guest = request.isClone ? request.guest('disks') : undefined;
-  return !!guest && ![...guest.drives.values()].some(({ kind }) => kind === 'disk' || kind === 'ignored');
-}
 
 const NO_DISK: Claim = {
   path: ['clone'],

@@ -1,8 +1,7 @@
 import type { Line } from '../../terraform/changed-line.ts';
 import { isZero, type Json } from '../../util/json.ts';
-import { respelledLines } from '../lines.ts';
+import { attributesIn, respelledLines } from '../lines.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
-import { attributesIn } from './support/wording.ts';
 
 const isPlaceholder = (value: Json): boolean => isZero(value) || value === -1;
 
@@ -15,7 +14,6 @@ export const unsetZero: ProviderRule = {
   stage: 'unexplained',
   checkPlan(change, report) {
     const lines = respelledLines(change).filter(isUnsetOnBothSides);
-    if (lines.length === 0) return;
     report.noise({
       lines,
       message: `The provider stores a zero for a value that is not set, so both sides mean the same in ${attributesIn(lines)}.`,

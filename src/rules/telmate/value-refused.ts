@@ -1,8 +1,9 @@
 import { has } from '../../providers/telmate/releases.ts';
+import type { Request } from '../../providers/telmate/request.ts';
 import { OS_TYPES } from '../../pve/settings.ts';
 import { linesIfAny } from '../lines.ts';
 import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
-import { Request, requestOf, requestOfBlock } from './support/request.ts';
+import { requestOf, requestOfBlock } from './support/request.ts';
 
 function refusals(request: Request): Claim[] {
   const claims: Claim[] = [];

@@ -1,7 +1,6 @@
-import { isDriveDifference } from '../../providers/prediction.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { drivesIn } from '../../pve/config.ts';
-import { linesIfAny } from '../lines.ts';
+import { allDrives, linesIfAny } from '../lines.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 
 export const volumeAttachedTwice: ProviderRule = {
@@ -12,10 +11,7 @@ export const volumeAttachedTwice: ProviderRule = {
   actions: ['update'],
   checkPlan(change, report) {
     const drives = drivesIn(change.prediction.outcome.config);
-    for (const { key, after: drive } of [
-      ...change.prediction.drives,
-      ...change.prediction.hidden.filter(isDriveDifference),
-    ]) {
+    for (const { key, after: drive } of allDrives(change)) {
       const isShared = drive?.volume && drives.some(({ slot, volume }) => slot !== key && volume === drive.volume);
       if (drive?.kind !== 'disk' || !isShared) continue;
       const position = drive.path?.[1] ?? 0;

@@ -19,3 +19,11 @@ test('a mount point counts', () => {
     rules: expect.arrayContaining(['bpg/backup-turned-off']),
   });
 });
+
+test('it is seen beside a disk whose slot is not known yet', () => {
+  const { disk: disks } = backup(false);
+  const after_unknown = { disk: [{}, { interface: true }] };
+  expect(lintVm(backup(true), { disk: [...disks, { size: 8 }] }, { after_unknown }).rules).toContain(
+    'bpg/backup-turned-off',
+  );
+});
