@@ -25,14 +25,18 @@ export function isInput(file: BigIntStats): boolean {
   return inputs.has(identityOf(file));
 }
 
-export function readBytes(path: string, maxBytes: number = MAX_DOCUMENT_BYTES): Buffer {
+export function reading<Result>(path: string, work: () => Result): Result {
   try {
-    const file = statSync(path, { bigint: true });
-    noteInput(file);
-    if (file.size <= maxBytes) return readFileSync(path);
+    return work();
   } catch (error) {
     throw new InputError(`Cannot read ${path}: ${messageOf(error)}.`);
   }
+}
+
+export function readBytes(path: string, maxBytes: number = MAX_DOCUMENT_BYTES): Buffer {
+  const file = reading(path, () => statSync(path, { bigint: true }));
+  noteInput(file);
+  if (file.size <= maxBytes) return reading(path, () => readFileSync(path));
   throw new InputError(`${path} is larger than the limit of ${maxBytes / MEBIBYTE} MiB.`);
 }
 

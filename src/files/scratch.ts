@@ -42,14 +42,12 @@ function link(target: string, path: string): void {
  * entries link to the originals, so `../key.pub` resolves and nothing large is copied.
  */
 export class Scratch {
-  readonly path: string;
   /** What stands for the root of the file system. */
   readonly tree: string;
   readonly #entered = new Set<string>();
   readonly #budget = { ...COPY_BUDGET };
 
-  constructor(path: string) {
-    this.path = path;
+  constructor(readonly path: string) {
     this.tree = join(path, 'tree');
   }
 

@@ -1,5 +1,5 @@
 import type { Block, Item, SourceFile } from './syntax.ts';
-import { blocksOf, itemsWithin } from './walk.ts';
+import { blocksOf, itemsWithin, nameOf } from './walk.ts';
 
 /** A block in its file. */
 export interface Placed {
@@ -11,12 +11,6 @@ export interface Placed {
 export interface Declaration extends Placed {
   /** As it is written: the block itself, then those in override files. */
   written: Placed[];
-}
-
-/** What an item sets, so that `disk` and `dynamic "disk"` override each other. */
-function nameOf(item: Item): string | undefined {
-  if (item.kind === 'attribute') return item.name;
-  return item.type === 'dynamic' ? item.labels[0] : item.type;
 }
 
 /** https://developer.hashicorp.com/terraform/language/files/override */

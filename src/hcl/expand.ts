@@ -1,5 +1,6 @@
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Location } from '../util/location.ts';
+import { remembered } from '../util/memo.ts';
 import { type Declaration, fileOf } from './declaration.ts';
 import { evaluateArgument } from './evaluate.ts';
 import { locate } from './locate.ts';
@@ -7,14 +8,12 @@ import { iterationsOf } from './repetition.ts';
 import { bind, type Scope } from './scope.ts';
 import type { Attribute, Block } from './syntax.ts';
 import { UNKNOWN, type Value, type ValueObject } from './value.ts';
-import { attributeOf, blocksOf } from './walk.ts';
+import { attributeOf, blocksOf, nameOf } from './walk.ts';
 
 /** One block as the provider would get it. */
 export interface ExpandedBlock {
   /** The block as written, or the `dynamic` block that made it. */
   source: Block;
-  /** Where its items are written: `source` itself, or its `content`. */
-  content: Block;
   scope: Scope;
   /** For a block that `dynamic` made: the iterator's name and key. */
   iterator?: { name: string; key: Value };
@@ -46,18 +45,16 @@ function expandDynamic(source: Block, scope: Scope): ExpandedBlock[] {
 
 /** Evaluates a block and expands its `dynamic` blocks. A resource's meta-arguments, such as `count`, are left out. */
 export function expandBlock(block: Block, scope: Scope): ExpandedBlock {
-  const expanded: ExpandedBlock = { source: block, content: block, scope, attributes: new Map(), blocks: new Map() };
+  const expanded: ExpandedBlock = { source: block, scope, attributes: new Map(), blocks: new Map() };
   const isResource = block.labels.length === 2;
   for (const item of block.items) {
     if (item.kind === 'attribute') {
       if (isResource && META_ARGUMENTS.has(item.name)) continue;
       expanded.attributes.set(item.name, { value: evaluateArgument(item.expression, scope), node: item });
     } else if (!isResource || !META_BLOCKS.has(item.type)) {
-      const isDynamic = item.type === 'dynamic';
-      const type = isDynamic ? (item.labels[0] ?? '') : item.type;
-      const siblings = expanded.blocks.get(type) ?? [];
-      for (const made of isDynamic ? expandDynamic(item, scope) : [expandBlock(item, scope)]) siblings.push(made);
-      expanded.blocks.set(type, siblings);
+      const siblings = remembered(expanded.blocks, nameOf(item), (): ExpandedBlock[] => []);
+      for (const made of item.type === 'dynamic' ? expandDynamic(item, scope) : [expandBlock(item, scope)])
+        siblings.push(made);
     }
   }
   return expanded;

@@ -1,4 +1,5 @@
 import type { AttributePath } from '../util/attribute-path.ts';
+import { stringIn } from '../util/json.ts';
 import { evaluate } from './evaluate.ts';
 import { blocksIn, type Module, type Resource } from './module.ts';
 import type { Attribute, Block, Body, Expression, SourceFile } from './syntax.ts';
@@ -18,8 +19,6 @@ export interface IgnoredPath {
   path: AttributePath;
   expression: Expression;
 }
-
-const stringIn = (value: Value | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
 
 /** An argument that takes no references, such as a module's `source`. */
 export function constantOf(body: Body, name: string): Value | undefined {

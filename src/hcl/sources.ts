@@ -1,7 +1,6 @@
 import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { MEBIBYTE, readText } from '../files/read.ts';
-import { InputError, messageOf } from '../util/errors.ts';
+import { MEBIBYTE, reading, readText } from '../files/read.ts';
 import { remembered } from '../util/memo.ts';
 import { assertValidHcl, initParser, parseFile, SyntaxMismatch } from './parse.ts';
 import type { SourceFile } from './syntax.ts';
@@ -12,23 +11,20 @@ const MAX_SOURCE_BYTES = 4 * MEBIBYTE;
 /** The files of a configuration: the disk, under an overlay of texts that win over it. */
 export class Sources {
   readonly #overlay: ReadonlyMap<string, string>;
-  readonly #usesDisk: boolean;
   readonly #texts = new Map<string, string | undefined>();
 
-  constructor(overlay: ReadonlyMap<string, string> = new Map(), usesDisk: boolean = true) {
+  constructor(
+    overlay: ReadonlyMap<string, string> = new Map(),
+    private readonly usesDisk: boolean = true,
+  ) {
     this.#overlay = new Map([...overlay].map(([path, text]) => [resolve(path), text]));
-    this.#usesDisk = usesDisk;
   }
 
   /** The names in a folder, sorted. A folder that does not exist has none. */
   list(dir: string): string[] {
     const overlaid = [...this.#overlay.keys()].filter((path) => dirname(path) === resolve(dir));
-    try {
-      const onDisk = this.#stat(dir)?.isDirectory() ? readdirSync(dir) : [];
-      return [...new Set([...onDisk, ...overlaid.map((path) => basename(path))])].sort();
-    } catch (error) {
-      throw new InputError(`Cannot read ${dir}: ${messageOf(error)}.`);
-    }
+    const onDisk = this.#stat(dir)?.isDirectory() ? reading(dir, () => readdirSync(dir)) : [];
+    return [...new Set([...onDisk, ...overlaid.map((path) => basename(path))])].sort();
   }
 
   /** Nothing if there is no regular file at `path`. A broken link is an error, as in Terraform. */
@@ -41,14 +37,12 @@ export class Sources {
   }
 
   #stat(path: string): ReturnType<typeof statSync> {
-    if (!this.#usesDisk) return undefined;
-    try {
+    if (!this.usesDisk) return undefined;
+    return reading(path, () => {
       const found = statSync(path, { throwIfNoEntry: false });
       if (!found && lstatSync(path, { throwIfNoEntry: false })) throw new Error('it is a broken link');
       return found;
-    } catch (error) {
-      throw new InputError(`Cannot read ${path}: ${messageOf(error)}.`);
-    }
+    });
   }
 }
 

@@ -157,26 +157,22 @@ export function sortedEntries(object: ValueObject): [string, Value][] {
   return entries.sort(([a], [b]) => compareStrings(a, b));
 }
 
-/** Runs `compute` once. A value that depends on itself is unknown. */
-function lazy(compute: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => {
-    if (value === undefined) {
-      value = UNKNOWN;
-      value = compute();
-    }
-    return value;
-  };
-}
-
-/** An object whose attributes are computed when first read. */
+/** An object whose attributes are computed when first read. One that depends on itself is unknown. */
 export function lazyObject<Source>(
   sources: Iterable<[string, Source]>,
   compute: (source: Source, name: string) => Value,
 ): ValueObject {
   const object: ValueObject = {};
   for (const [name, source] of sources) {
-    Object.defineProperty(object, name, { enumerable: true, get: lazy(() => compute(source, name)) });
+    let value: Value | undefined;
+    function get(): Value {
+      if (value === undefined) {
+        value = UNKNOWN;
+        value = compute(source, name);
+      }
+      return value;
+    }
+    Object.defineProperty(object, name, { enumerable: true, get });
   }
   return object;
 }

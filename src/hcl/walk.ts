@@ -70,3 +70,9 @@ export function argumentsWithin(body: Body): Expression[] {
 export const variablesIn: (expression: Expression) => string[] = oncePer((expression: Expression) =>
   expression.kind === 'variable' ? [expression.name] : [...new Set(childrenOf(expression).flatMap(variablesIn))],
 );
+
+/** What an item sets: `disk` for both `disk` and `dynamic "disk"`. */
+export function nameOf(item: Item): string {
+  if (item.kind === 'attribute') return item.name;
+  return item.type === 'dynamic' ? (item.labels[0] ?? '') : item.type;
+}

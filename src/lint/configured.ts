@@ -6,6 +6,7 @@ import { blocksIn } from '../hcl/module.ts';
 import { ignoredPaths, requiredProviders } from '../hcl/settings.ts';
 import type { Block } from '../hcl/syntax.ts';
 import { knownPart, unknownMarks } from '../hcl/value.ts';
+import { nameOf } from '../hcl/walk.ts';
 import type { ResourceConfig } from '../terraform/resource-config.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Json, JsonObject } from '../util/json.ts';
@@ -34,10 +35,7 @@ class InstanceConfig implements ResourceConfig {
 
   locate(path: AttributePath): Location {
     const { block, scope } = this.instance;
-    const items = block.items.filter((item) => {
-      if (item.kind === 'attribute') return item.name === path[0];
-      return (item.type === 'dynamic' ? item.labels[0] : item.type) === path[0];
-    });
+    const items = block.items.filter((item) => nameOf(item) === path[0]);
     return locatePath(this.instance, expandBlock({ ...block, items }, scope), path);
   }
 

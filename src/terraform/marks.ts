@@ -1,11 +1,5 @@
-import type { AttributePath } from '../util/attribute-path.ts';
-import { isJsonObject, type Json } from '../util/json.ts';
-
-/** One step into a value or its mirror. */
-export function childOf(value: Json | undefined, step: string | number): Json | undefined {
-  if (typeof step === 'number') return Array.isArray(value) ? value[step] : undefined;
-  return isJsonObject(value) && Object.hasOwn(value, step) ? value[step] : undefined;
-}
+import { type AttributePath, childOf } from '../util/attribute-path.ts';
+import { isJsonObject, type Json, setKey } from '../util/json.ts';
 
 /** The part of a mirror, such as `after_unknown`, for `path`. It is `true` if a collection around the path is marked. */
 export function marksAt(mirror: Json | undefined, path: AttributePath): Json | undefined {
@@ -51,4 +45,20 @@ export function fillMarked(
   const copy = isJsonObject(value) ? { ...value } : {};
   for (const name in marks) copy[name] = fillMarked(childOf(value, name), marks[name], [...path, name], fill);
   return copy;
+}
+
+function withMark(mirror: Json | undefined, path: AttributePath, depth: number): Json {
+  const step = path[depth];
+  if (step === undefined || mirror === true) return true;
+  const inner = withMark(childOf(mirror, step), path, depth + 1);
+  if (typeof step === 'string') return setKey(isJsonObject(mirror) ? mirror : {}, step, inner);
+  const list = Array.isArray(mirror) ? mirror : [];
+  while (list.length < step) list.push(false);
+  list[step] = inner;
+  return list;
+}
+
+/** The shape in which plan JSON tells what is unknown or sensitive: the value's own, with `true` at each path. */
+export function mirrorOf(paths: readonly AttributePath[]): Json {
+  return paths.reduce<Json>((mirror, path) => withMark(mirror, path, 0), {});
 }

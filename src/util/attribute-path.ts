@@ -21,13 +21,14 @@ export function isWithin(path: AttributePath, prefix: AttributePath): boolean {
   return prefix.length <= path.length && prefix.every((step, index) => step === path[index]);
 }
 
+/** One step into a value. */
+export function childOf(value: Json | undefined, step: string | number): Json | undefined {
+  if (Array.isArray(value)) return typeof step === 'number' ? value[step] : undefined;
+  return isJsonObject(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+}
+
 export function valueAt(root: Json | undefined, path: AttributePath): Json | undefined {
-  let value = root;
-  for (const step of path) {
-    if (Array.isArray(value)) value = typeof step === 'number' ? value[step] : undefined;
-    else value = isJsonObject(value) && Object.hasOwn(value, step) ? value[step] : undefined;
-  }
-  return value;
+  return path.reduce(childOf, root);
 }
 
 /** A copy of `root` with another value at `path`. Only the collections on the way are copied. */

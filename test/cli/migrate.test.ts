@@ -9,7 +9,7 @@ const STATE = 'terraform.tfstate';
 const run = (cwd: string, command: string) => tfpx(command.split(' '), { cwd });
 const read = (dir: string, name = STATE) => readFileSync(join(dir, name), 'utf8');
 
-test('a preview shows both halves with secrets masked, writes nothing, and ends with the next commands', () => {
+test('a preview shows state and HCL with secrets masked, writes nothing, and ends with the next commands', () => {
   const withSecret = (text: string) => text.replace(/("cipassword": |cipassword = )"example"/, '$1"hunter2-secret"');
   const dir = estateCopy('telmate-no-disk-block', { [STATE]: withSecret, 'main.tf': withSecret });
   const before = [read(dir), read(dir, 'main.tf')];

@@ -180,7 +180,7 @@ describe('the migrations', () => {
     120_000,
   );
 
-  test.skipIf(process.platform === 'win32')("a rehearsal's error shows none, however it is wrapped", () => {
+  test.skipIf(process.platform === 'win32')("a verification plan's error shows none, however it is wrapped", () => {
     const dir = estate();
     const error = `Error: Invalid value\n\n${[...KNOWN, ...IN_STATE, ...SHAPED].map(quoted).join(' ').replace(' <', '\n<')}`;
     const tools = scratchFolder({ error, terraform: '#!/bin/sh\ncat "$(dirname "$0")/error" >&2\nexit 1\n' });

@@ -115,7 +115,7 @@ describe.skipIf(!installed('terraform'))('a local estate', () => {
     expect(readdirSync(dir, { recursive: true }).filter((name) => /lock\.info|writer/.test(name))).toEqual([]);
   });
 
-  it('leaves no child process and no scratch folder after Ctrl-C during the rehearsal', async () => {
+  it('leaves no child process and no scratch folder after Ctrl-C during the verification plan', async () => {
     const dir = await localEstate();
     const pidFile = join(dirname(wrapProgram('terraform', 'echo $$ > "$HERE/pid"; exec sleep 100')), 'pid');
     const { child, result } = start(dir, PREVIEW);

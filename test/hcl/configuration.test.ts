@@ -13,6 +13,14 @@ const load = (files, options = {}) => loadConfiguration(scratchFolder(files), { 
 const valuesOf = ({ block, scope }) => blockValue(expandBlock(block, scope));
 const valueOf = ({ scope }, text) => evaluate(parseExpression(text), scope);
 
+it('evaluates a function that needs a library, though no .tf file names it', async () => {
+  const configuration = await load({
+    'main.tf': '',
+    'name.tpl': '${regex("[0-9]+", "vm42")} ${yamldecode("a: b").a} ${md5("")}',
+  });
+  expect(valueOf(configuration, 'templatefile("name.tpl", {})')).toBe('42 b d41d8cd98f00b204e9800998ecf8427e');
+});
+
 describe('instances', () => {
   const files = {
     'main.tf': `

@@ -228,7 +228,7 @@ test('the state follows the spellings of HCL that already suits the target', asy
 });
 
 test.each(['state', 'config'] as const)(
-  'migrating the %s first and the other half later ends as an upgrade does',
+  'migrating the %s first and the rest later ends as an upgrade does',
   async (first) => {
     for (const estate of ['telmate-module-for-each', 'telmate-count-two-buses', 'telmate-rc1-disks']) {
       const dir = estateCopy(estate);

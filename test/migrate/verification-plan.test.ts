@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { judgeRehearsal } from '../../src/migrate/engine/checks/verification-plan.ts';
+import { judgeVerificationPlan } from '../../src/migrate/engine/checks/verification-plan.ts';
 import { guestFromPve } from '../../src/pve/facts.ts';
 import { recording } from '../support/folders.ts';
 
@@ -21,7 +21,7 @@ function emptied(name: string, outputs = {}, moreDrives = {}) {
     Number(vmid),
     guestFromPve({ ...config, ...moreDrives }),
   ]);
-  return judgeRehearsal(JSON.stringify(plan), { facts: new Map(guests) });
+  return judgeVerificationPlan(JSON.stringify(plan), { facts: new Map(guests) });
 }
 
 test('an empty plan whose drives match the facts is clean', () => {
@@ -29,7 +29,7 @@ test('an empty plan whose drives match the facts is clean', () => {
 });
 
 test('even a plan of pure noise is not', () => {
-  expect(judgeRehearsal(JSON.stringify(read('telmate-tags-case', 'plan.json')), {}).blockers).toMatchObject([
+  expect(judgeVerificationPlan(JSON.stringify(read('telmate-tags-case', 'plan.json')), {}).blockers).toMatchObject([
     { message: expect.stringContaining('update it (tags') },
   ]);
 });

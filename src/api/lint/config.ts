@@ -12,6 +12,20 @@ import { readConfigFile, withPolicy } from './policy.ts';
 /** One fix can stand in the way of another, or bring it to light. */
 const MAX_FIX_PASSES = 5;
 
+/** A fix is harmless only under the releases and inputs that were linted, so a file with another reader is left alone. */
+async function unsharedFixes({ fixedFiles, roots }: ConfigLint, withheld: Set<string>): Promise<FixedFile[]> {
+  const { describeReader } = await import('../../migrate/engine/checks/shared-files.ts');
+  const { findReaders } = await import('../../terraform/readers/find-readers.ts');
+  const paths = fixedFiles.map(({ path }) => path);
+  const others = (await findReaders(paths, roots)).readers.filter(({ kind }) => kind !== 'library');
+  for (const reader of others) {
+    withheld.add(
+      `not fixed: ${describeReader(reader)}, and was not linted. Edit by hand, or lint all root modules in one run.`,
+    );
+  }
+  return fixedFiles.filter(({ path }) => !others.some((reader) => reader.files.includes(path)));
+}
+
 /** HashiCorp's parser judges every file before any is written. */
 async function writeFixes(files: readonly FixedFile[], { onWarning }: Listeners): Promise<void> {
   for (const { path, after } of files) await assertValidHcl(path, after);
@@ -29,7 +43,7 @@ export async function lintConfigFiles(options: LintConfigOptions): Promise<Repor
   let result = await lint();
   const withheld = new Set<string>();
   for (let pass = 0; options.fix && pass < MAX_FIX_PASSES && result.fixedFiles.length > 0; pass++) {
-    const files = await (await import('./unshared-fixes.ts')).unsharedFixes(result.fixedFiles, paths, withheld);
+    const files = await unsharedFixes(result, withheld);
     if (files.length === 0) break;
     await writeFixes(files, options);
     result = await lint();

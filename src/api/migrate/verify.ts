@@ -1,4 +1,4 @@
-import { judgeRehearsal, REHEARSAL_RULE } from '../../migrate/engine/checks/verification-plan.ts';
+import { judgeVerificationPlan, VERIFICATION_RULE } from '../../migrate/engine/checks/verification-plan.ts';
 import { type Remark, remarkOf } from '../../migrate/engine/report.ts';
 import { formatRelease, providerOfSource } from '../../providers/releases.ts';
 import { runVerificationPlan } from '../../terraform/verification/plan.ts';
@@ -30,7 +30,7 @@ function proofOf(program: string, target: string, guests: number, compared: numb
       ? 'Every drive in the guest facts is accounted for.'
       : `The drives of ${guests - compared} guests were not compared, for lack of guest facts.`;
   const message = `Verified in a scratch copy${workspace}: ${program} plan with ${target} read ${guests} guests from the cluster and found no changes. ${drives}`;
-  return remarkOf(REHEARSAL_RULE, {
+  return remarkOf(VERIFICATION_RULE, {
     message,
     help: 'Nothing was applied, so this does not show what a later update does.',
   });
@@ -67,7 +67,7 @@ export async function verifyUpgrade(
         const help =
           'Mend that, and run the upgrade again. If the cluster cannot be reached from here, --no-verify skips the verification plan.';
         migration.blockers.push(
-          remarkOf(REHEARSAL_RULE, {
+          remarkOf(VERIFICATION_RULE, {
             message: `In the verification plan${where}, ${program} ${failure.step} failed:\n${failure.errors}`,
             help,
           }),
@@ -77,7 +77,7 @@ export async function verifyUpgrade(
       initFlags = pluginDirs;
       const installed =
         providers.find(({ source }) => providerOfSource(source) === target.provider)?.version ?? target.version;
-      const { blockers, guests, compared, outputs } = judgeRehearsal(json ?? '{}', {
+      const { blockers, guests, compared, outputs } = judgeVerificationPlan(json ?? '{}', {
         locked: providers,
         facts: cluster,
       });

@@ -23,6 +23,8 @@ export interface ConfigLint {
   report: Report;
   /** The user's own files that were linted. */
   sources: SourceFile[];
+  /** The root modules through which they were seen. */
+  roots: string[];
   /** What could not be checked. */
   notices: string[];
   /** The files as `--fix` would leave them. */
@@ -114,6 +116,7 @@ export async function lintConfig(paths: readonly string[], options: LintConfigOp
   return {
     report: { formatVersion: 1, findings: merged, summary: countVerdicts(merged) },
     sources: [...sources],
+    roots,
     notices: [...new Set([...gaps, ...notices])],
     fixedFiles: shared.fixes.fixedFiles(),
   };

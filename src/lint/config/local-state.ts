@@ -10,6 +10,7 @@ import { localPathsOf } from '../../terraform/backend/settings.ts';
 import { UnsettledBackend } from '../../terraform/backend/unsettled.ts';
 import type { StateInstance } from '../../terraform/state/state.ts';
 import { groupBy } from '../../util/group.ts';
+import { textOf } from '../../util/span.ts';
 
 export interface LocalState {
   byAddress: ReadonlyMap<string, StateInstance>;
@@ -30,13 +31,14 @@ function statePathOf({ root, workspace }: Configuration): string | undefined {
   }
 }
 
-/** The text of every `from` in a `moved` or `removed` block. */
+/** The type and name in every `from` of a `moved` or `removed` block. */
 function departures({ modules }: Configuration): string[] {
   return modules
     .flatMap((module) => [...blocksIn(module, 'moved'), ...blocksIn(module, 'removed')])
     .flatMap(({ file, block }) => {
       const from = attributeOf(block, 'from')?.expression;
-      return from ? file.text.slice(from.start, from.end) : [];
+      const address = from && textOf(from, file.text).replace(/\[.*?\]/g, '');
+      return address?.split('.').slice(-2).join() ?? [];
     });
 }
 
@@ -49,15 +51,7 @@ export async function readLocalState(configuration: Configuration): Promise<Loca
   const current = parseState(text, path)
     .resources.flatMap(({ instances }) => instances)
     .filter(({ deposed, address }) => !deposed && address.mode === 'managed');
-  const departed = new Set(
-    departures(configuration).map((from) =>
-      from
-        .replace(/\[.*?\]/g, '')
-        .split('.')
-        .slice(-2)
-        .join(),
-    ),
-  );
+  const departed = new Set(departures(configuration));
   const isComplete = configuration.modules.every(({ jsonFiles }) => jsonFiles.length === 0);
   const orphans = current.filter(
     ({ address }) =>

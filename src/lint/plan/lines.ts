@@ -1,7 +1,7 @@
 import type { Line } from '../../terraform/changed-line.ts';
-import { childOf, hasMark, marksAt } from '../../terraform/marks.ts';
+import { hasMark, marksAt } from '../../terraform/marks.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
-import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
+import { type AttributePath, childOf, valueAt } from '../../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
 import { PathSet } from '../../util/path-set.ts';
 

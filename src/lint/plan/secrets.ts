@@ -1,6 +1,6 @@
-import { childOf, hasMark, marksAt } from '../../terraform/marks.ts';
+import { hasMark, marksAt } from '../../terraform/marks.ts';
 import type { Plan, ResourceChange } from '../../terraform/plan.ts';
-import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
+import { type AttributePath, childOf, valueAt } from '../../util/attribute-path.ts';
 import { exactDigits } from '../../util/exact-json.ts';
 import { isJsonObject, type Json } from '../../util/json.ts';
 import { mayHoldSecret } from '../../util/secret-shapes.ts';

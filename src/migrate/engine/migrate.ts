@@ -21,7 +21,7 @@ export interface StateChange {
   after: string;
 }
 
-/** Both halves of a migration, whichever is kept. `files` and `states` hold only what changes. */
+/** The migrated state and HCL, whichever is kept. `files` and `states` hold only what changes. */
 export interface Migration extends Remarks {
   from?: Release;
   /** Whether some resource goes to another provider. */

@@ -14,7 +14,7 @@ import { remarkOf, type Remark } from './report.ts';
 import type { MigrationContext, ResourceRoute, Route } from './route.ts';
 
 export interface Request extends MigrationContext {
-  /** Which half is wanted. Both are always worked out, so that neither can drift from the other. */
+  /** Whether the state, the HCL or both are written. Both are always worked out, so that they agree. */
   keeps: 'state' | 'config' | 'both';
   workspaces: Workspace[];
   routes: readonly Route[];

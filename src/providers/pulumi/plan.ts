@@ -9,7 +9,7 @@ import {
   type Preview,
   type Step,
 } from '../../pulumi/preview.ts';
-import { mirrorOf } from '../../terraform/mirror.ts';
+import { mirrorOf } from '../../terraform/marks.ts';
 import type { Action, HiddenParts, Plan, ResourceChange } from '../../terraform/plan.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';

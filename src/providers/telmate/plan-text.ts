@@ -1,6 +1,7 @@
 import { hiddenVolume } from '../../pve/volumes.ts';
-import { childOf, fillMarked, hasMark, UNKNOWN_TEXT } from '../../terraform/marks.ts';
+import { fillMarked, hasMark, UNKNOWN_TEXT } from '../../terraform/marks.ts';
 import type { ResourceConfig } from '../../terraform/resource-config.ts';
+import { childOf } from '../../util/attribute-path.ts';
 import { isZero, objectsIn, type Json, type JsonObject } from '../../util/json.ts';
 import { plannedValue } from '../edit.ts';
 import type { PlannedChange, Sides } from '../provider.ts';

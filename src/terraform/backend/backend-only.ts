@@ -5,7 +5,7 @@ import { loadConfiguration } from '../../hcl/configuration.ts';
 import { isConfigurationFile } from '../../hcl/file-names.ts';
 import { blocksIn, type Module } from '../../hcl/module.ts';
 import type { Item, SourceFile } from '../../hcl/syntax.ts';
-import { attributeOf, blocksOf } from '../../hcl/walk.ts';
+import { attributeOf, blocksOf, nameOf } from '../../hcl/walk.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { LOCK_FILE } from '../../hcl/lock-file.ts';
 import type { Program } from '../process.ts';
@@ -18,7 +18,7 @@ const KEPT_SETTINGS = ['backend', 'cloud', 'encryption', VERSION];
 function reducedHcl({ text, body }: SourceFile, alsoKept: string[]): string {
   const written = ({ start, end }: Item): string => `${text.slice(start, end)}\n`;
   const storage = blocksOf(body, 'terraform').flatMap(({ items }) =>
-    items.filter((item) => KEPT_SETTINGS.includes(item.kind === 'block' ? item.type : item.name)),
+    items.filter((item) => KEPT_SETTINGS.includes(nameOf(item))),
   );
   const others = alsoKept.flatMap((type) => blocksOf(body, type));
   return `${storage.map((item) => `terraform {\n${written(item)}}\n`).join('')}${others.map(written).join('')}`;

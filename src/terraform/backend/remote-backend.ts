@@ -16,15 +16,12 @@ const releaseIn = (state: string): string => /"terraform_version":\s*"([^"]*)"/.
 
 /** State that only the user's own program can reach: behind a remote backend, or in an encrypted file. */
 export class RemoteBackend {
-  readonly #dir: string;
   #program?: Program;
 
-  constructor(dir: string) {
-    this.#dir = dir;
-  }
+  constructor(private readonly dir: string) {}
 
   get program(): Program {
-    return (this.#program ??= requireProgram(this.#dir, `reach the state of ${this.#dir}`));
+    return (this.#program ??= requireProgram(this.dir, `reach the state of ${this.dir}`));
   }
 
   async workspaces(): Promise<string[]> {
@@ -33,7 +30,7 @@ export class RemoteBackend {
     });
     if (result.ok) return [...result.stdout.toString().matchAll(/^[* ] (\S+)\r?$/gm)].map(([, name = '']) => name);
     if (result.stderr.includes('workspaces not supported')) return ['default'];
-    throw this.#failure(`list the workspaces of ${this.#dir}`, result);
+    throw this.#failure(`list the workspaces of ${this.dir}`, result);
   }
 
   storeOf(workspace: string): Store {
@@ -59,10 +56,9 @@ export class RemoteBackend {
     const text = /^\{(?:.*\}|\r?$[^]*?^\})\r?$/m.exec(result.stdout.toString())?.[0] ?? result.stdout.toString();
     if (text.trim() === '') return undefined;
     const { lineage, resources } = parseState(text, name);
-    const { initialisedBy = '' } =
-      (this.program.name === 'terraform' && initialisedBackend(dataDirOf(this.#dir))) || {};
+    const { initialisedBy = '' } = (this.program.name === 'terraform' && initialisedBackend(dataDirOf(this.dir))) || {};
     const otherwise = ' If that never wrote this state, run init -reconfigure with this one.';
-    this.#refuseOlder(releaseIn(text), initialisedBy, `initialised ${this.#dir}`, otherwise);
+    this.#refuseOlder(releaseIn(text), initialisedBy, `initialised ${this.dir}`, otherwise);
     return lineage === '' && resources.length === 0 ? undefined : Buffer.from(`${text}\n`);
   }
 
@@ -87,7 +83,7 @@ export class RemoteBackend {
   #run(args: string[], options: RunOptions): Promise<RunResult> {
     const { program } = this;
     return withScratch(async (scratch) => {
-      const dir = await backendOnly(scratch, this.#dir, program);
+      const dir = await backendOnly(scratch, this.dir, program);
       return run(program, args, { ...options, dir });
     });
   }

@@ -58,10 +58,7 @@ export function initialisedBackend(dataDir: string): Backend | undefined {
 }
 
 function backendOf(block: Block): Backend {
-  const values = attributesOf(block).map(({ name }) => [name, constantOf(block, name)] as const);
-  const config = Object.fromEntries(
-    values.map(([name, value]) => [name, typeof value === 'string' ? value : undefined]),
-  );
+  const config = Object.fromEntries(attributesOf(block).map(({ name }) => [name, stringIn(constantOf(block, name))]));
   return { type: block.labels[0] ?? block.type, config };
 }
 

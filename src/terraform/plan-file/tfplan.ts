@@ -2,7 +2,7 @@ import type { AttributePath } from '../../util/attribute-path.ts';
 import { compareStrings } from '../../util/go-string.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
 import { formatAddress, parseAddress } from '../../hcl/address.ts';
-import { mirrorOf } from '../mirror.ts';
+import { mirrorOf } from '../marks.ts';
 import type { Action, Invocation, Plan, ResourceChange } from '../plan.ts';
 import { Message } from './message.ts';
 import { unpackValue } from './value.ts';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AttributePath } from '../../util/attribute-path.ts';
 import { isJsonObject, setKey, type Json, type JsonObject } from '../../util/json.ts';
-import { mirrorOf } from '../mirror.ts';
+import { mirrorOf } from '../marks.ts';
 import type { HiddenParts, ResourceChange } from '../plan.ts';
 import type { Container, Entry, Heredoc, Printed } from './diff.ts';
 

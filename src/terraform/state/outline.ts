@@ -1,10 +1,9 @@
 import { createScanner } from 'jsonc-parser';
 import { InputError } from '../../util/errors.ts';
+import type { Span as TextSpan } from '../../util/span.ts';
 
 /** Where a JSON value is in its text. */
-export interface Span {
-  start: number;
-  end: number;
+export interface Span extends TextSpan {
   /** For a member of an object, its name. */
   key?: string;
   /** Where the member's name starts. For an item of a list, `start`. */

@@ -6,7 +6,7 @@ import { parsePlans } from '../../../src/lint/inputs/parse-plans.ts';
 import { IMPACTS } from '../../../src/pve/impact.ts';
 import { formatText } from '../../../src/report/text.ts';
 import { VERDICTS } from '../../../src/rules/verdict.ts';
-import { mirrorOf } from '../../../src/terraform/mirror.ts';
+import { mirrorOf } from '../../../src/terraform/marks.ts';
 import { valueAt } from '../../../src/util/attribute-path.ts';
 import { InputError } from '../../../src/util/errors.ts';
 import { casesIn } from '../../support/folders.ts';

@@ -6,12 +6,12 @@ import type { Request } from '../survey.ts';
 
 const remark = (message: string, help: string): Remark[] => [remarkOf('core/halves-apart', { message, help })];
 
-/** What a command keeps of a migration's two halves. */
+/** What a command keeps of a migration: the state, the HCL or both. */
 export function keptOf({ keeps }: Request, { files, states }: Migration): Pick<Migration, 'files' | 'states'> {
   return { files: keeps === 'state' ? [] : files, states: keeps === 'config' ? [] : states };
 }
 
-/** Why one half cannot be written in place without the other. `mayHaveState` counts a backend that could not be read. */
+/** Why the state or the HCL cannot be written in place alone. `mayHaveState` counts a backend that could not be read. */
 export function refuseWritingOnlyOne(
   { keeps }: Request,
   { changesProvider }: Migration,
@@ -24,7 +24,7 @@ export function refuseWritingOnlyOne(
   );
 }
 
-/** What is left to do when only one half is kept. */
+/** What is left to do when only the state or only the HCL is kept. */
 export function leftToMigrate({ keeps, workspaces }: Request, { files, states, instances }: Migration): Remark[] {
   if (keeps === 'config' && states.length > 0)
     return remark('The state still has to be migrated.', 'Do that before the next plan.');

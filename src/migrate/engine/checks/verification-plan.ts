@@ -13,9 +13,9 @@ import { InputError } from '../../../util/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../../util/json.ts';
 import { remarkOf, type Remark } from '../report.ts';
 
-export const REHEARSAL_RULE = 'core/rehearsal';
+export const VERIFICATION_RULE = 'core/rehearsal';
 
-export interface RehearsedPlan {
+export interface VerifiedPlan {
   blockers: Remark[];
   /** How many guests the provider read, and for how many the drives were compared with the facts. */
   guests: number;
@@ -41,7 +41,7 @@ function undeclaredDrives(change: ResourceChange, guest: Guest, facts: Guest): D
 const withoutAddresses = (value: Json | undefined): string =>
   JSON.stringify(value ?? null).replace(/\b(\d{1,3}\.){3}\d{1,3}\b/g, '');
 
-function judgeOutputs(document: JsonObject, result: RehearsedPlan): void {
+function judgeOutputs(document: JsonObject, result: VerifiedPlan): void {
   for (const [name, change] of Object.entries(isJsonObject(document.output_changes) ? document.output_changes : {})) {
     if (!isJsonObject(change) || isDeepStrictEqual(change.actions, ['no-op'])) continue;
     const planned = valueAt(document, ['planned_values', 'outputs', name]);
@@ -53,17 +53,17 @@ function judgeOutputs(document: JsonObject, result: RehearsedPlan): void {
       });
     } else
       result.blockers.push(
-        remarkOf(REHEARSAL_RULE, { message: `The next plan would change the output "${name}".`, help: OTHERWISE }),
+        remarkOf(VERIFICATION_RULE, { message: `The next plan would change the output "${name}".`, help: OTHERWISE }),
       );
   }
 }
 
-/** A rehearsal is clean if its plan changes nothing, and hides no drive. */
-export function judgeRehearsal(json: string, context: PlanContext): RehearsedPlan {
+/** A verification plan is clean if it changes nothing, and hides no drive. */
+export function judgeVerificationPlan(json: string, context: PlanContext): VerifiedPlan {
   const document = JSON.parse(json) as JsonObject;
   const plan = planFromJson(document, 'the rehearsal');
   if (!plan) throw new InputError('The rehearsal gave no plan.');
-  const result: RehearsedPlan = { blockers: [], guests: 0, compared: 0, outputs: new Map() };
+  const result: VerifiedPlan = { blockers: [], guests: 0, compared: 0, outputs: new Map() };
   const report = lintPlan(plan, context);
   for (const { address, action, impact, changes } of report.resources.filter(
     (resource) => resource.action !== 'no-op' && resource.action !== 'read',
@@ -73,7 +73,7 @@ export function judgeRehearsal(json: string, context: PlanContext): RehearsedPla
     const cause = report.findings.find((finding) => finding.address === address);
     result.blockers.push(
       remarkOf(
-        REHEARSAL_RULE,
+        VERIFICATION_RULE,
         { message: cause ? `${message} ${cause.message}` : message, help: OTHERWISE },
         { address },
       ),
@@ -87,7 +87,7 @@ export function judgeRehearsal(json: string, context: PlanContext): RehearsedPla
     if (facts) result.compared++;
     for (const { slot } of facts ? undeclaredDrives(change, guest, facts) : []) {
       const message = `The guest has a drive on ${slot} that the provider is not told of. A later update would take it away.`;
-      result.blockers.push(remarkOf(REHEARSAL_RULE, { message, help: 'Declare it, and migrate again.' }, change));
+      result.blockers.push(remarkOf(VERIFICATION_RULE, { message, help: 'Declare it, and migrate again.' }, change));
     }
   }
   judgeOutputs(document, result);

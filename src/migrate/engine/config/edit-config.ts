@@ -49,7 +49,7 @@ function typeRenames({ sources }: Survey): Map<string, string> {
   return new Map(pairs.filter(([type, renamed]) => type !== renamed));
 }
 
-/** The rest of the HCL's half: requirements, types, references. Returns the files that change. */
+/** The edits outside resource blocks: requirements, types, references. Returns the files that change. */
 export function finishConfiguration(
   configuration: Configuration,
   request: Request,

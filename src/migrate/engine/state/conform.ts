@@ -68,14 +68,14 @@ export function isEquivalent(first: Json | undefined, second: Json | undefined):
 
 /** The attributes, as `disk.aio`, that hold a value and that the schema has no place for. */
 export function attributesNotInSchema(schema: BlockSchema, values: JsonObject, prefix = ''): string[] {
-  const homeless: string[] = [];
+  const names: string[] = [];
   for (const name in values) {
     const [value, nested] = [values[name], schema.blocks.get(name)];
     if (isUnset(value) || schema.attributes.has(name)) continue;
-    if (!nested || typeof value !== 'object') homeless.push(prefix + name);
+    if (!nested || typeof value !== 'object') names.push(prefix + name);
     else
       for (const block of isJsonObject(value) ? [value] : objectsIn(value))
-        homeless.push(...attributesNotInSchema(nested, block, `${prefix}${name}.`));
+        names.push(...attributesNotInSchema(nested, block, `${prefix}${name}.`));
   }
-  return homeless;
+  return names;
 }

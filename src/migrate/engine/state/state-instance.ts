@@ -75,9 +75,9 @@ function accountFor(
   schema: BlockSchema,
   reportFor: (rule: string) => Reporter,
 ): void {
-  const homeless = new Set(attributesNotInSchema(schema, instance.stored.attributes));
+  const notInSchema = new Set(attributesNotInSchema(schema, instance.stored.attributes));
   const dropped: string[] = [];
-  for (const path of homeless) {
+  for (const path of notInSchema) {
     const reason = steps.find(({ drops }) => drops && Object.hasOwn(drops, path))?.drops?.[path];
     if (reason) dropped.push(`${path} (${reason})`);
     else if (!steps.some(({ converts }) => converts?.includes(path))) {
@@ -95,7 +95,7 @@ function accountFor(
   });
 }
 
-/** The state's half of a migration, for one object. */
+/** Migrates one object of the state. */
 export function migrateInstance(routed: Routed, context: ReadBackContext, remarks: Remarks): MigratedInstance {
   const { instance, way, resource } = routed;
   const { schema, target } = context;
