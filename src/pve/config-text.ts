@@ -1,5 +1,5 @@
 import { InputError } from '../util/errors.ts';
-import { guestFromPve, isBeingMade, type GuestFacts } from './facts.ts';
+import { guestFromPve, isBeingMade, pendingIn, type GuestFacts } from './facts.ts';
 import { decodePercents } from './options.ts';
 
 const ENTRY = /^([a-z][\w.-]*)(?::| ?=)(.*)$/s;
@@ -17,6 +17,7 @@ export function parseGuestConfig(text: string): GuestFacts {
   const entries = new Map<string, string>();
   const comments: string[] = [];
   let section = '';
+  let current: GuestFacts['entries'] | undefined;
   for (const [index, written] of text.split(/\r\n?|\n/).entries()) {
     const line = written.trim();
     const pending = section === '[pending]';
@@ -38,18 +39,20 @@ export function parseGuestConfig(text: string): GuestFacts {
       if (NUMBER_KEY.test(key) && !/^\s*(current=)?\d+(\.\d+)?$/.test(value)) {
         throw new InputError(`Line ${index + 1} has no plain number for ${key}. ${HOW_TO_GET}`);
       }
+      if (pending) current ??= Object.fromEntries(entries);
       addEntry(entries, key, value.trim());
     }
   }
   if (![...entries.keys()].some((key) => TELLING_KEY.test(key)) && !isBeingMade(Object.fromEntries(entries))) {
     throw new InputError(`This is not the configuration of a guest. ${HOW_TO_GET}`);
   }
+  const live = current && pendingIn(Object.fromEntries(entries), current);
   if (comments.length > 0) {
     // The API gives a container's description a final newline, and a VM's none.
     const description = comments.join('\n');
     entries.set('description', entries.has('rootfs') ? `${description}\n` : description.trimEnd());
   }
-  return guestFromPve(Object.fromEntries(entries));
+  return { ...guestFromPve(Object.fromEntries(entries)), ...(live && { live }) };
 }
 
 function addEntry(entries: Map<string, string>, key: string, value: string): void {

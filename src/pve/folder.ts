@@ -18,7 +18,9 @@ function readGuest(path: string): GuestFacts {
     throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
   }
   const { node, folder } = IN_NODES_FOLDER.exec(realpathSync(path))?.groups ?? {};
-  return node ? { ...guestFromPve(guest.entries, folder === 'lxc' ? 'container' : 'vm'), node } : guest;
+  if (!node) return guest;
+  // Unlike `qm config`, PVE's own file would show a pending change.
+  return { ...guestFromPve(guest.entries, folder === 'lxc' ? 'container' : 'vm'), node, live: guest.live ?? {} };
 }
 
 /** Compares meaning, since `qm config` and a file in /etc/pve spell one guest differently. */

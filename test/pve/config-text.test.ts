@@ -56,6 +56,15 @@ test('a file from /etc/pve counts its pending changes in, and leaves its snapsho
   });
 });
 
+test('what the guest runs with is known only from a file that has a pending section', () => {
+  expect(parseGuestConfig(FILE).live).toEqual({
+    memory: '2048',
+    serial0: 'socket',
+    sata0: '/dev/disk/by-id/ata-1,size=1T',
+  });
+  expect(parseGuestConfig('memory: 2048').live).toBeUndefined();
+});
+
 test.each([
   ['CRLF', FILE.replaceAll('\n', '\r\n')],
   ['indentation', FILE.replace(/^/gm, '  ')],
