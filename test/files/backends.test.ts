@@ -50,27 +50,29 @@ describe.each(backendMatrix())('$program with $backend', ({ program, backend, bl
   }
   const all = (input: string) => [input, ...workspaces.map(() => input)];
 
-  it.runIf(!missing && backend === 'http')('reaches no state with a release that is too old for it', async () => {
-    const { dir, run } = await project();
-    const required = 'terraform {\n  required_version = ">= 9.0"\n}\n';
-    mkdirSync(join(dir, 'child'));
-    writeFileSync(join(dir, 'child/main.tf'), required);
-    for (const text of [required, 'module "child" { source = "./child" }\n']) {
-      writeFileSync(join(dir, 'versions.tf'), text);
-      await expect(openStates(dir)).rejects.toThrow(/Core version|Incompatible module/);
-    }
-    rmSync(join(dir, 'versions.tf'));
+  // The backend makes no difference to this one.
+  if (backend === 'http')
+    it.skipIf(missing)('reaches no state with a release that is too old for it', async () => {
+      const { dir, run } = await project();
+      const required = 'terraform {\n  required_version = ">= 9.0"\n}\n';
+      mkdirSync(join(dir, 'child'));
+      writeFileSync(join(dir, 'child/main.tf'), required);
+      for (const text of [required, 'module "child" { source = "./child" }\n']) {
+        writeFileSync(join(dir, 'versions.tf'), text);
+        await expect(openStates(dir)).rejects.toThrow(/Core version|Incompatible module/);
+      }
+      rmSync(join(dir, 'versions.tf'));
 
-    const byNewer = (path: string) =>
-      writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), terraform_version: '9.0.0' }));
-    byNewer(join(await commit(await prepare(dir)), '1-default.tfstate.before'));
-    await expect(restore(dir)).rejects.toThrow(/older than 9\.0\.0, which saved/);
-    if (program === 'tofu') return;
-    byNewer(join(dir, '.terraform/terraform.tfstate'));
-    await expect(openStates(dir)).rejects.toThrow(/older than 9\.0\.0, which initialised/);
-    await run(['init', '-reconfigure']);
-    expect((await openStates(dir)).states).toHaveLength(1);
-  });
+      const byNewer = (path: string) =>
+        writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), terraform_version: '9.0.0' }));
+      byNewer(join(await commit(await prepare(dir)), '1-default.tfstate.before'));
+      await expect(restore(dir)).rejects.toThrow(/older than 9\.0\.0, which saved/);
+      if (program === 'tofu') return;
+      byNewer(join(dir, '.terraform/terraform.tfstate'));
+      await expect(openStates(dir)).rejects.toThrow(/older than 9\.0\.0, which initialised/);
+      await run(['init', '-reconfigure']);
+      expect((await openStates(dir)).states).toHaveLength(1);
+    });
 
   it.skipIf(missing)('writes every workspace, and restores until something is applied', async () => {
     const { dir, run, pull, inputs } = await project();

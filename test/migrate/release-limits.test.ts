@@ -1,13 +1,11 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
+import { withCluster } from '../../lab/simulator/open.js';
 import { readGuestFolder } from '../../src/pve/folder.ts';
 import { recording } from '../support/folders.ts';
 import { editAttributes, estateCopy, migrateFolder, migrateRecorded } from '../support/migrations.ts';
-
-const api = vi.hoisted(() => ({ facts: undefined }));
-vi.mock('../../src/proxmox/pve/api.ts', () => ({ readCluster: () => api.facts }));
-vi.mock('../../src/proxmox/pve/api-settings.ts', () => ({ resolveApiSettings: () => ({}) }));
+import { setEnv } from '../support/programs.ts';
 
 const [LOCK, STATE] = ['.terraform.lock.hcl', 'terraform.tfstate'];
 const pin = (version: string) => (text: string) => text.replace(/(version\s*= )"[^"]+"/, `$1"${version}"`);
@@ -71,9 +69,12 @@ test('a newer Telmate moves to bpg, unless it holds a setting that tfpx does not
 });
 
 function fromApi(pveMajor: number, to: string, { edits = {}, listed = true } = {}) {
-  const guests = listed ? readGuestFolder(recording('upgrades', 'telmate-single-vm', 'pve')) : [];
-  api.facts = Object.assign(new Map(guests), { api: { pveMajor } });
-  return migrateRecorded('telmate-single-vm', edits, { to, fromApi: true, guestConfigs: undefined });
+  const cluster = JSON.parse(readFileSync(recording('upgrades', 'telmate-single-vm', 'world.json'), 'utf8'));
+  if (!listed) delete cluster.guests[100];
+  return withCluster({ ...cluster, version: `${pveMajor}.0.1` }, ({ env }) => {
+    for (const name of ['PM_API_URL', 'PM_USER', 'PM_PASS', 'PM_TLS_INSECURE']) setEnv(name, env[name]);
+    return migrateRecorded('telmate-single-vm', edits, { to, fromApi: true, guestConfigs: undefined });
+  });
 }
 
 test('a target that demands VM.Monitor is refused on PVE 9, unless its check is off', async () => {

@@ -53,5 +53,7 @@ test('numbers that round to one double still differ', () => {
   const json = planJson([entry('x_y.a', 'update', { before: { big: 1, same: 1 }, after: { big: 2, same: 1 } })])
     .replace(/:1\b/g, ':9007199254740993')
     .replace(/:2\b/, ':9007199254740992');
-  expect(lintJson(json).report.resources[0].changes).toEqual([{ path: 'big', verdict: 'real', rule: null }]);
+  expect(lintJson(json).report.resources[0].changes).toEqual([
+    { path: 'big', verdict: 'real', rule: null, before: '9007199254740993', after: 9007199254740992 },
+  ]);
 });

@@ -99,18 +99,19 @@ describe.each(PROGRAMS)('a verification plan with %s', (program) => {
   // Terraform takes these from 1.15 on, and wants them marked.
   const isTofu = program === 'tofu';
   const hasConst = installed(program) && /-var-file/.test(String(execFileSync(program, ['init', '-help'])));
-  it.runIf(hasConst)("takes a variable in a module's source", async () => {
-    setEnv('TFPX_TERRAFORM', program);
-    const root = `variable "kind" {\n${isTofu ? '' : 'const = true'}\n}\nmodule "m" { source = "./\${var.kind}" }\n`;
-    const dir = scratchFolder({ 'main.tf': root, 'vm/main.tf': inner('old') });
-    await terraform(program, dir, ['init', '-var=kind=vm']);
-    await terraform(program, dir, ['apply', '-auto-approve', '-var=kind=vm']);
-    setEnv('TF_CLI_ARGS_plan', '-var=kind=vm');
-    const files = [{ path: join(dir, 'vm/main.tf'), after: inner('new') }];
-    const { json, failure } = await runVerificationPlan({ dir, files, ...(await defaultState(dir)) });
-    expect(failure).toBeUndefined();
-    expect(changesIn({ json })).toEqual(['module.m.terraform_data.guest']);
-  });
+  if (hasConst)
+    it("takes a variable in a module's source", async () => {
+      setEnv('TFPX_TERRAFORM', program);
+      const root = `variable "kind" {\n${isTofu ? '' : 'const = true'}\n}\nmodule "m" { source = "./\${var.kind}" }\n`;
+      const dir = scratchFolder({ 'main.tf': root, 'vm/main.tf': inner('old') });
+      await terraform(program, dir, ['init', '-var=kind=vm']);
+      await terraform(program, dir, ['apply', '-auto-approve', '-var=kind=vm']);
+      setEnv('TF_CLI_ARGS_plan', '-var=kind=vm');
+      const files = [{ path: join(dir, 'vm/main.tf'), after: inner('new') }];
+      const { json, failure } = await runVerificationPlan({ dir, files, ...(await defaultState(dir)) });
+      expect(failure).toBeUndefined();
+      expect(changesIn({ json })).toEqual(['module.m.terraform_data.guest']);
+    });
 
   test('uses a downloaded module without fetching it again', async () => {
     setEnv('TFPX_TERRAFORM', program);
