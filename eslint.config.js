@@ -44,6 +44,15 @@ const PRINTING = [
   'CallExpression[callee.name=/^(write|writeFile|appendFile)(Sync)?$/][arguments.0.raw=/^[12]$/]',
 ].map((selector) => ({ selector, message: 'Print through src/cli/print.ts, which masks secrets.' }));
 
+/** As Telmate, bpg and pulumi-proxmoxve number their releases. An IPv4 address has one number more. */
+const RELEASE = String.raw`/(?<![\d.])(0\.\d{2,3}|2\.([7-9]|10)|[3-9]\.\d+)\.\d+(?!\.?\d)|\brc\d/`;
+const VERSIONS = [`Literal[value=${RELEASE}]:not(ImportDeclaration > *)`, `TemplateElement[value.raw=${RELEASE}]`].map(
+  (selector) => ({
+    selector,
+    message: "Name the behaviour in its provider's releases.ts, and take the version from there.",
+  }),
+);
+
 export default defineConfig(
   { ignores: ['dist', 'test/recordings', 'test/fixtures', 'samples'] },
   js.configs.recommended,
@@ -77,6 +86,12 @@ export default defineConfig(
     files: ['src/**'],
     ignores: ['src/cli/print.ts'],
     rules: { 'no-restricted-globals': ['error', 'console'], 'no-restricted-syntax': ['error', ...PRINTING] },
+  },
+  {
+    files: ['src/**'],
+    // A fingerprint is a catalogue of the releases that have each attribute.
+    ignores: ['src/cli/print.ts', 'src/providers/*/{releases,fingerprint}.ts'],
+    rules: { 'no-restricted-syntax': ['error', ...PRINTING, ...VERSIONS] },
   },
   importDirection,
 );

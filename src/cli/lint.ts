@@ -2,6 +2,7 @@ import type { Options } from 'yargs';
 import { lintConfig, lintPlan } from '../api/index.ts';
 import { CONFIG_FILE } from '../api/options.ts';
 import { FAIL_LEVELS, type FailLevel } from '../lint/report.ts';
+import { targetVersions } from '../providers/releases.ts';
 import { FORMATS } from '../report/formats.ts';
 import { defineCommand } from './command.ts';
 import { guestFactsOptions, last, repeatedString, singleString, variableOptions } from './options.ts';
@@ -64,6 +65,9 @@ export const lintConfigCommand = defineCommand({
       .option('fix', { type: 'boolean', describe: 'Make the edits that cannot change a guest' })
       .example('$0 lint-config', 'Lint every module in and below the working folder')
       .example('$0 lint-config vms.tf --fix', "Mend what is safe to mend in that file's module")
-      .example('$0 lint-config --provider bpg/proxmox@0.111.1', 'See what a newer release makes of the HCL'),
+      .example(
+        `$0 lint-config --provider bpg/proxmox@${targetVersions('bpg')[0]}`,
+        'See what a newer release makes of the HCL',
+      ),
   run: async (options) => (await import('./run-linter.ts')).runLinter('lint-config', lintConfig, options),
 });

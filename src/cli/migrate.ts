@@ -2,6 +2,8 @@ import type { Options } from 'yargs';
 import { migrateConfig, migrateState, upgrade } from '../api/index.ts';
 import type { MigrationOptions } from '../api/options.ts';
 import type { MigrationReport } from '../migrate/engine/report.ts';
+import { NEWEST_PULUMI_VERSION } from '../providers/pulumi/releases.ts';
+import { targetVersions } from '../providers/releases.ts';
 import { painter, wantsColour } from '../report/colour.ts';
 import { jsonForLog } from '../report/printable.ts';
 import { defineCommand, type ExitCode } from './command.ts';
@@ -12,7 +14,7 @@ const migrationOptions = {
   to: {
     ...singleString,
     demandOption: true,
-    describe: 'The target: telmate, bpg, or a release such as telmate@3.0.1-rc6',
+    describe: `The target: telmate, bpg, or a release such as telmate@${targetVersions('telmate')[1]}`,
   },
   write: { type: 'boolean', describe: 'Write the result in place, after a backup. Without it, this is a preview' },
   format: { ...singleString, choices: ['text', 'json'], default: 'text', describe: 'The form of the report' },
@@ -52,7 +54,10 @@ export const migrateStateCommand = defineCommand({
       .option('config-dir', { ...singleString, describe: 'The HCL that the state must agree with' })
       .option('out', { ...singleString, conflicts: 'write', describe: 'Write the result to this file instead' })
       .example('$0 migrate-state terraform.tfstate --to telmate', 'Preview the change')
-      .example('$0 migrate-state stack.json --to proxmoxve@8.3.0', 'Preview the change of a Pulumi stack export')
+      .example(
+        `$0 migrate-state stack.json --to proxmoxve@${NEWEST_PULUMI_VERSION}`,
+        'Preview the change of a Pulumi stack export',
+      )
       .example(
         '$0 migrate-state . --to telmate --from-api --write',
         'Make the state fit HCL that you migrated by hand',

@@ -1,5 +1,6 @@
 import type { ProviderVersion } from '../hcl/lock-file.ts';
-import { releaseOf, type ProviderName, type Release } from '../providers/releases.ts';
+import { NEWEST_PULUMI_VERSION, PULUMI_SOURCE } from '../providers/pulumi/releases.ts';
+import { releaseOf, targetVersions, type ProviderName, type Release } from '../providers/releases.ts';
 import { isBetween, isUpTo } from '../providers/span.ts';
 import { exactVersionIn, satisfies, versionsIn } from '../terraform/version-constraint.ts';
 import { InputError } from '../util/errors.ts';
@@ -9,8 +10,8 @@ export function parseProvider(text: string): ProviderVersion {
   const [source = '', version = ''] = text.split('@');
   if (releaseOf(source, version)) return { source, version };
   throw new InputError(
-    '--provider takes a release of a Proxmox provider, such as telmate/proxmox@3.0.2-rc07, bpg/proxmox@0.111.1 ' +
-      'or muhlba91/proxmoxve@8.3.0.',
+    `--provider takes a release of a Proxmox provider, such as telmate/proxmox@${targetVersions('telmate')[0]}, ` +
+      `bpg/proxmox@${targetVersions('bpg')[0]} or ${PULUMI_SOURCE}@${NEWEST_PULUMI_VERSION}.`,
   );
 }
 

@@ -1,8 +1,9 @@
+import { ESLint, Linter } from 'eslint';
 import { expect, test } from 'vitest';
 import { BPG } from '../../src/providers/bpg/releases.ts';
 import { releaseOf } from '../../src/providers/releases.ts';
 import { isFrom, isIn, isUpTo } from '../../src/providers/span.ts';
-import { TELMATE } from '../../src/providers/telmate/releases.ts';
+import { firstAfter, lastBefore, TELMATE } from '../../src/providers/telmate/releases.ts';
 
 test('release candidates are ordered by number, not as text', () => {
   const rc10 = releaseOf('Telmate/proxmox', '3.0.1-rc10');
@@ -31,3 +32,22 @@ test.each([
     else expect(isIn(releaseOf(name, ref), span), behaviour).toBe(true);
   }
 });
+
+test('advice names the nearest releases that lack a behaviour and do no harm', () => {
+  expect([lastBefore('dropsVlanTag'), firstAfter('dropsVlanTag')]).toEqual(['3.0.1-rc4', '3.0.1-rc6']);
+  expect(firstAfter('mistakesRateUnit')).toBe('3.0.2-rc09');
+});
+
+test('ESLint keeps version numbers in the tables of releases', async () => {
+  const eslint = new ESLint();
+  const problemsIn = async (file: string, code: string) => {
+    const { rules } = await eslint.calculateConfigForFile(file);
+    return new Linter().verify(code, { rules: { 'no-restricted-syntax': rules['no-restricted-syntax'] } }).length;
+  };
+  for (const code of ["'2.9.14'", '`Use 0.74.1 or later, ${a}.`', "'proxmoxve@8.3.0'", "'Avoid rc08.'"]) {
+    expect(await problemsIn('src/rules/rule.ts', code), code).toBe(1);
+    expect(await problemsIn('src/providers/bpg/releases.ts', code), code).toBe(0);
+  }
+  for (const code of ["'10.0.20.1'", "'Terraform 0.11'", "import './schemas/0.46.6.json'"])
+    expect(await problemsIn('src/rules/rule.ts', code), code).toBe(0);
+}, 120_000);

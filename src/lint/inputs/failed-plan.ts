@@ -1,3 +1,4 @@
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import { type Output, unreadLines } from '../../terraform/plan-text/line-reader.ts';
 import { InputError } from '../../util/errors.ts';
 
@@ -19,7 +20,7 @@ const DIAGNOSES: { symptoms: RegExp[]; diagnosis: string }[] = [
   },
   {
     symptoms: [/^\W*Error: (?:.{0,200}: )?missing expected \[/],
-    diagnosis: `"missing expected [" means that the state holds cpu as a string, where Telmate has a block since 3.0.1-rc9. ${MEND_STATE}`,
+    diagnosis: `"missing expected [" means that the state holds cpu as a string, where Telmate has a block since ${TELMATE.hasCpuBlock.from}. ${MEND_STATE}`,
   },
   {
     symptoms: [/^\W*Error: (?:.{0,200}: )?(?:a )?number is required/, /proxmox_(?:lxc|vm_qemu)/],

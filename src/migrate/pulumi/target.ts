@@ -11,6 +11,6 @@ export function stackTargetOf(text: string): string | undefined {
   const isVersion = /^\d+\.\d+\.\d+$/.test(version);
   // Every known release from 8.0.0 has the same tokens.
   if (isVersion && compareVersions(version, RENAMING_VERSION) >= 0) return version;
-  const reason = isVersion ? 'A stack needs no edit for a release before 8.0.0' : 'That is not a release';
+  const reason = isVersion ? `A stack needs no edit for a release before ${RENAMING_VERSION}` : 'That is not a release';
   throw new InputError(`--to ${text} is not a target. ${reason}. Choose proxmoxve@${NEWEST_PULUMI_VERSION}.`);
 }
