@@ -6,7 +6,7 @@ import { alters, GUEST_TYPE, meaningOf, RESTART, TOLERATED, vmidIn } from './mea
 import { run } from './processes.js';
 import { withCluster } from './simulator/open.js';
 import { bytes, parseProps } from './simulator/world.js';
-import { assertStaysInLab, TERRAFORM } from './terraform.js';
+import { assertStaysInLab, errorIn, TERRAFORM } from './terraform.js';
 
 // The cluster is upgraded before the provider is, so a 2.x provider can no longer refresh anything.
 const OLDEST_PVE = '8.3.2';
@@ -127,23 +127,21 @@ async function judgeUpdate(tf, world, managed) {
     return fail('no changes, but the next update harms a guest', ...harm, ...(apply.code ? [apply.output] : []));
 
   const reordered = pendingOnlyForVgaOrder(journal);
+  const causes = journal
+    .filter(({ effect }) => effect === 'pending')
+    .map(({ vmid, detail }) => `${vmid} needs a restart for ${detail}`);
   if (apply.code) {
     const errors = apply.output.match(/^Error: .*/gm) ?? [];
     const byChance =
       errors.length > 0 && errors.length <= reordered.length && errors.every((error) => /reboot/i.test(error));
-    return {
-      ...fail(`no changes, but the next update fails${byChance ? ' on the order of vga' : ''}`, apply.output),
-      byChance,
-    };
+    const verdict = `no changes, but the next update fails${byChance ? ' on the order of vga' : ''}`;
+    return { ...fail(verdict, ...causes, errorIn(apply.output) ?? apply.output), byChance };
   }
   if (untouched.length) return fail('no changes, but only because changes to a guest are ignored', ...untouched);
   const again = await tf('plan', '-detailed-exitcode');
   if (again.code) return fail('no changes, but the plan after the next update is not empty', again.output);
 
   const restarted = [...new Set(journal.filter(({ effect }) => RESTART.test(effect)).map(({ vmid }) => vmid))];
-  const causes = journal
-    .filter(({ effect, vmid }) => effect === 'pending' && restarted.includes(vmid))
-    .map(({ vmid, detail }) => `${vmid} restarts for ${detail}`);
   return {
     ok: true,
     verdict: `no changes for ${managed.length} guests; the next update harms none and restarts ${restarted.length}`,

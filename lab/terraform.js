@@ -45,7 +45,7 @@ export function terraformEnv(dir) {
   return { ...env, TF_CLI_CONFIG_FILE: file };
 }
 
-/** The first error that Terraform printed. */
+/** The start of the errors that Terraform printed. */
 export const errorIn = (output) => /Error: [\s\S]*/.exec(output)?.[0].trim().slice(0, 600);
 
 /**
