@@ -2,7 +2,7 @@ import { UNKNOWN_TEXT } from '../terraform/marks.ts';
 import { isWithin } from '../util/attribute-path.ts';
 import { isDrive, textAt, type Entry, type GuestConfig } from './config.ts';
 import type { Drive, Nic, Options } from './guest.ts';
-import { canonicalSetting, defaultOf, optionsIn, sortedWords } from './settings.ts';
+import { bootOrderIn, canonicalSetting, defaultOf, optionsIn, sortedWords } from './settings.ts';
 
 /** One key whose meaning differs between two configurations. */
 export interface Difference<Value extends Entry = Entry> {
@@ -53,6 +53,7 @@ export function compareDevices<Device extends Drive | Nic>(
 
 function meaningOf(config: GuestConfig, key: string): string {
   const text = canonicalSetting(config.kind, key, textAt(config, key));
+  if (key === 'bootdisk' && bootOrderIn(textAt(config, 'boot')).length > 0) return '';
   // A balloon that may not shrink is what PVE makes of an absent key.
   return key === 'balloon' && text === (meaningOf(config, 'memory') || defaultOf('vm', 'memory')) ? '' : text;
 }

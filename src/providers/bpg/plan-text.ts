@@ -1,13 +1,13 @@
 import { hiddenVolume } from '../../pve/volumes.ts';
-import { hasMark, marksAt } from '../../terraform/marks.ts';
+import { hasMark, marksAt, UNKNOWN_TEXT } from '../../terraform/marks.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { blockIn, blocksIn, isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
 import type { PlannedChange, Sides } from '../provider.ts';
 import { addressBlocks } from './read.ts';
 import { BPG_VM } from './values.ts';
 
-/** Blocks of which a guest has at most one, and whose hidden attributes a rule needs. */
-const SINGLE_BLOCKS = ['cdrom', 'initialization'];
+/** Blocks of which a guest has at most one, and whose attributes take their meaning from each other. */
+const SINGLE_BLOCKS = ['cdrom', 'initialization', 'memory'];
 
 /** Gives both sides the configured attributes that neither shows. */
 function filled({ before, after }: Sides, configured: JsonObject): Sides {
@@ -58,6 +58,14 @@ function withVolumes({ before, after }: Sides): Sides {
   return { before: named(before), after: named(after) };
 }
 
+/** The balloon is judged against the memory, so a hidden one must not fall back on its default. */
+function withMemory({ before, after }: Sides): Sides {
+  const [old, next] = [blockIn(before.memory), blockIn(after.memory)];
+  if (!old || !next) return { before, after };
+  const memory = filled({ before: old, after: next }, { dedicated: UNKNOWN_TEXT });
+  return { before: { ...before, memory: [memory.before] }, after: { ...after, memory: [memory.after] } };
+}
+
 /** A container's address is part of a NIC, whose block plan text hides. */
 function withNics({ before, after }: Sides): Sides {
   const length = Math.max(...[before, after].map((side) => addressBlocks(side).length));
@@ -74,7 +82,7 @@ function withNics({ before, after }: Sides): Sides {
 export function reveal(change: PlannedChange, shown: Sides): Sides & { whole: JsonObject } {
   const { config, type } = change;
   const finish = (sides: Sides, showsDisks: boolean): Sides & { whole: JsonObject } => {
-    const { before, after } = type === BPG_VM ? withVolumes(sides) : withNics(sides);
+    const { before, after } = type === BPG_VM ? withMemory(withVolumes(sides)) : withNics(sides);
     const isWhole = (name: string): boolean =>
       typeof after[name] !== 'object' || name === 'boot_order' || (showsDisks && ['disk', 'cdrom'].includes(name));
     return { before, after, whole: Object.fromEntries(Object.entries(after).filter(([name]) => isWhole(name))) };

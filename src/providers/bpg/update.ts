@@ -151,7 +151,9 @@ export function updateVm(input: UpdateInput): Update {
   if (cleared) calls.push(powerOff('initialization'), configure([], cleared));
 
   const missing = input.facts ? [] : missingBootDevices(edit).filter((key) => !changes.delete.includes(key));
-  if (missing.length > 0) calls.push({ call: 'fail', reason: 'boot-order', keys: missing });
+  // PVE has saved the request's deletions by the time that it refuses the order.
+  if (missing.length > 0)
+    calls.push(configure([], changes.delete), { call: 'fail', reason: 'boot-order', keys: missing });
   if (changes.set.size + changes.delete.length > 0) calls.push({ call: 'configure', ...changes });
   if (edit.changes('template'))
     calls.push(isTemplate ? powerOff('template') : { call: 'fail', reason: 'template-undone', keys: ['template'] });

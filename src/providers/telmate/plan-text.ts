@@ -73,6 +73,14 @@ function hiddenOfBlocks(change: PlannedChange, name: string, old: JsonObject[], 
   });
 }
 
+/** How many `disk` blocks of the HCL plan text leaves out. They come before one that is added. */
+export function hiddenDiskCount(change: PlannedChange): number | undefined {
+  const declared = hiddenValue(change, 'disk');
+  if (!change.resource.hidden?.blocksOf.some((path) => path.length === 0)) return 0;
+  if (!change.config || (declared !== undefined && !Array.isArray(declared))) return undefined;
+  return objectsIn(declared).length - objectsIn(change.after.disk).length;
+}
+
 export function reveal(change: PlannedChange, shown: Sides): Sides & { whole: JsonObject } {
   const [before, after] = [{ ...shown.before }, { ...shown.after }];
   const whole: JsonObject = {};

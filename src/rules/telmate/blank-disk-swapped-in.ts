@@ -1,14 +1,37 @@
+import { hiddenDiskCount } from '../../providers/telmate/plan-text.ts';
 import { bootDevicesOf } from '../../providers/telmate/read-drives.ts';
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import { driveAt, drivesIn } from '../../pve/config.ts';
+import type { GuestFacts } from '../../pve/facts.ts';
+import type { Drive } from '../../pve/guest.ts';
 import { busOf } from '../../pve/volumes.ts';
-import { isZero, type JsonObject } from '../../util/json.ts';
+import { isZero, objectsIn, type JsonObject } from '../../util/json.ts';
+import type { ProviderChange } from '../change.ts';
 import { linesIfAny } from '../lines.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { ASK_FOR_FACTS } from '../wording.ts';
 import { requestOfBlock } from './support/request.ts';
 
 const isOnUnreadBus = (disk: JsonObject): boolean => disk.type === 'ide' || disk.type === 'sata';
+
+const HIDDEN_VOLUMES =
+  'This release can miss a disk whose number another drive has too, and any update then puts a blank one in its place. Plan text hides that: lint the plan as JSON.';
+
+function mayMissDisk(facts: GuestFacts | undefined): boolean {
+  const numberOf = (slot: string): string => slot.replace(/\D/g, '');
+  const drives = [...(facts?.drives.values() ?? [])];
+  const sharesNumber = (disk: Drive): boolean =>
+    drives.some((other) => other !== disk && numberOf(other.slot) === numberOf(disk.slot));
+  return !facts || drives.some((drive) => drive.kind === 'disk' && sharesNumber(drive));
+}
+
+/** The drives that the update orders anew. A disk's number is its position among all blocks, hidden ones too. */
+function newDrives({ prediction: { outcome, drives, edit } }: ProviderChange, hidden: number): Drive[] {
+  if (!edit.hidesValues) return drivesIn(outcome.config).filter(({ isNew }) => isNew);
+  return drives.flatMap(({ after }) =>
+    after?.isNew ? { ...after, slot: after.slot.replace(/\d+$/, (shown) => String(Number(shown) + hidden)) } : [],
+  );
+}
 
 export const blankDiskSwappedIn: ProviderRule = {
   id: 'telmate/blank-disk-swapped-in',
@@ -17,11 +40,14 @@ export const blankDiskSwappedIn: ProviderRule = {
   releases: TELMATE.numbersDisksByPosition,
   actions: ['update'],
   checkPlan(change, report) {
-    const { outcome, current } = change.prediction;
-    for (const { slot, path = [], isNew } of drivesIn(outcome.config)) {
-      if (!isNew) continue;
+    const { current, edit } = change.prediction;
+    const hidden = hiddenDiskCount(change);
+    if (edit.hidesValues && (hidden !== 0 || objectsIn(change.before.disk).length > 0) && mayMissDisk(change.facts))
+      report.caveat(HIDDEN_VOLUMES);
+    for (const { slot, path = [] } of newDrives(change, hidden ?? 0)) {
+      const old = change.facts?.drives.get(slot) ?? driveAt(current, slot);
       // A refresh can miss a disk, and the boot order then gives it away.
-      if (driveAt(current, slot)?.kind === 'disk' || (!change.facts && bootDevicesOf(change.before).includes(slot))) {
+      if (old?.kind === 'disk' || (!change.facts && bootDevicesOf(edit.before).includes(slot))) {
         report.impact('loss');
         report.hazard({
           lines: linesIfAny(change.linesAt(...path)),

@@ -24,10 +24,10 @@ test('a clone may have inherited it, unless facts say not', () => {
   });
 });
 
-test('the refusal keeps a disk that would be lost', () => {
+test('a disk that the refused request removes is lost all the same', () => {
   expect(
     lintVm({ ...before, disk: [disk('scsi0', 0), disk('scsi1', 1)] }, { ...before, boot_order: ['sata0'] }),
-  ).toMatchObject({ verdict: 'hazard', impact: 'fail' });
+  ).toMatchObject({ verdict: 'hazard', impact: 'loss' });
 });
 
 test('HCL shows it where every slot is known', async () => {
