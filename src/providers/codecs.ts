@@ -1,5 +1,5 @@
 import { stringsIn } from '../util/json.ts';
-import { plainText, type Codec } from './fields.ts';
+import { plainText, type Codec, type Field } from './fields.ts';
 
 /** 0 and false stand for "not set", so the provider sends neither. */
 export const NON_ZERO: Codec = { toPve: (value) => (value ? plainText(value) : '') };
@@ -12,6 +12,18 @@ export const NON_NEGATIVE: Codec = {
 
 /** An empty value means `fallback`, to a refresh and to an update. */
 export const orElse = (fallback: string): Codec => ({ toPve: (value) => plainText(value) || fallback });
+
+/** A refresh drops what follows the decimal point. */
+export const truncated = (codec: Codec = {}): Codec => ({ ...codec, fromPve: (text) => Math.trunc(Number(text)) });
+
+/** What PVE gives in place of a cloud-init password. */
+export const MASKED_PASSWORD = '**********';
+
+/** Two texts are the same to the provider if `canonical` makes them equal. */
+export const sameWhen =
+  (canonical: (text: string) => string | undefined): Field['same'] =>
+  (declared, stored) =>
+    typeof declared === 'string' && typeof stored === 'string' && canonical(declared) === canonical(stored);
 
 export const joinedBy = (separator: string): Codec => ({
   toPve: (value) => (typeof value === 'string' ? value : stringsIn(value).join(separator)),

@@ -32,8 +32,14 @@ export interface Field<Behaviour extends string = string> {
   codec?: Codec;
   /** Later names, oldest first, by the behaviour that brought each. */
   renamed?: Partial<Record<Behaviour, string>>;
-  /** What a plan has where the HCL leaves it out. */
+  /** What a plan has where the HCL leaves it out. Only the release's newest name for it has one. */
   default?: Json;
+  /** What a refresh stores where PVE has nothing. Without it, PVE's default, or else `default`. */
+  absent?: Json;
+  /** Where PVE has nothing, a refresh leaves it alone. */
+  kept?: boolean;
+  /** Whether the provider plans no change between what HCL says and what it stores. Neither is null. */
+  same?: (declared: Json, stored: Json) => boolean;
   /** By default, `always`. */
   sent?: Sent;
   /** What is sent in place of an empty value. */
@@ -53,7 +59,10 @@ export interface Field<Behaviour extends string = string> {
   unread?: boolean;
 }
 
-/** By the oldest path, dotted and without indexes. `*` stands for one name, and `{a,b}` for either. */
+/**
+ * By the oldest path, dotted and without indexes. `*` stands for one name, and `{a,b}` for either.
+ * New HCL is written in the order of the table.
+ */
 export type FieldTable<Behaviour extends string = string> = Record<string, Field<Behaviour>>;
 
 /** `stored` values are a refresh's. `planned` ones are read as an update reads them. */
@@ -97,6 +106,13 @@ export function withOptions(options: Record<string, string>, shared: Field<never
 /** Attributes that have the names of their keys. */
 export function sameKeys(names: string, shared: Field<never> = {}): FieldTable<never> {
   return Object.fromEntries(names.split(' ').map((name) => [name, { ...shared, key: name }]));
+}
+
+/** Attributes that only steer the provider, with their defaults. */
+export function steering(defaults: JsonObject): FieldTable<never> {
+  return Object.fromEntries(
+    Object.entries(defaults).map(([name, value]) => [name, { role: 'provider', default: value }]),
+  );
 }
 
 function expandBraces(path: string): string[] {
@@ -201,6 +217,7 @@ export class Fields {
     readonly kind: Guest['kind'],
     table: FieldTable,
     coded: readonly Part[],
+    private readonly has: (behaviour: never) => boolean,
   ) {
     this.all = namedFields(table);
     this.byKey = groupBy(this.all, ({ key }) => key);
@@ -233,6 +250,13 @@ export class Fields {
   });
 
   readonly partWithKey = oncePerValue((key: string): Part | undefined => this.parts.find((part) => ownsKey(part, key)));
+
+  /** What a plan has at a dotted path where the HCL leaves it out. */
+  defaultAt(dotted: string): Json | undefined {
+    const { names = [], renamed = {}, default: value } = this.at(dotted) ?? {};
+    const newest = names[(Object.keys(renamed) as never[]).filter(this.has).length];
+    return names.includes(dotted) && dotted !== newest ? undefined : value;
+  }
 
   partsOf(attribute: string): readonly Part[] {
     return this.#partsByAttribute.get(attribute) ?? [];

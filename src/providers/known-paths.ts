@@ -2,11 +2,13 @@ import newBpg from './bpg/schemas/0.111.1.json' with { type: 'json' };
 import oldBpg from './bpg/schemas/0.46.6.json' with { type: 'json' };
 import oldTelmate from './telmate/schemas/3.0.1-rc1.json' with { type: 'json' };
 import newTelmate from './telmate/schemas/3.0.2-rc09.json' with { type: 'json' };
-import type { AttributePath } from '../util/attribute-path.ts';
+import { dottedPath, type AttributePath } from '../util/attribute-path.ts';
 import { isJsonObject, type Json } from '../util/json.ts';
+import { PROVIDERS } from './index.ts';
+import { newestRelease } from './releases.ts';
 import type { CompactSchema } from './schema.ts';
 
-/** Between them these have every attribute of every recorded release, as a test checks. */
+/** With the field tables, these have every attribute of every recorded release, as a test checks. */
 const SCHEMAS = [newTelmate, newBpg, oldTelmate, oldBpg] as unknown as CompactSchema[];
 
 function isInType(type: Json | undefined, path: AttributePath, at: number): boolean {
@@ -29,9 +31,23 @@ function isInSchema({ resources, shapes }: CompactSchema, type: string, path: At
   return true;
 }
 
+/** What a later release added to its field table: an attribute by its full path, or a new name for one of the schemas'. */
+function isInTable(type: string, path: AttributePath): boolean {
+  const provider = (['telmate', 'bpg'] as const).find((name) => Object.values(PROVIDERS[name].types).includes(type));
+  const names =
+    (provider && PROVIDERS[provider].fields(type, newestRelease(provider)).at(dottedPath(path))?.names) ?? [];
+  const oldest = names[0]?.split('.').at(-1);
+  return (
+    names.includes(dottedPath(path)) || (names.length > 1 && isInSchemas(type, [...path.slice(0, -1), oldest ?? '']))
+  );
+}
+
+const isInSchemas = (type: string, path: AttributePath): boolean =>
+  SCHEMAS.some((schema) => isInSchema(schema, type, path));
+
 /** Whether some release that tfpx knows has this path in a resource of this type. */
 export function isKnownPath(type: string, path: AttributePath): boolean {
-  return SCHEMAS.some((schema) => isInSchema(schema, type, path));
+  return isInSchemas(type, path) || isInTable(type, path);
 }
 
 /** The first path in some values, set or not, that no known release has. */

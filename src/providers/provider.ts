@@ -63,6 +63,8 @@ export interface Update {
 
 /** A provider, as functions between its attributes and a guest's configuration in PVE. */
 export interface Provider {
+  /** The resource type for each kind of guest. */
+  types: Record<GuestConfig['kind'], string>;
   vmidOf(values: JsonObject): number | undefined;
   /**
    * The releases that could have planned these resources, going by attribute names, oldest first.
@@ -72,7 +74,7 @@ export interface Provider {
   /** Whether their attribute names allow that `release` planned these resources. */
   mayHavePlanned(release: Release, resources: readonly ResourceChange[]): boolean;
   fields(type: string, release: Release): Fields;
-  /** What a refresh stores for a guest's configuration. What is left out is unset. */
+  /** What a refresh stores for a guest. What is left out is unset. */
   stored(input: StoredInput): JsonObject;
   /**
    * Fills in what plan text left out, from the HCL, alike on both sides. `whole` has the new values of the attributes

@@ -1,12 +1,14 @@
-import { guestOf, PLACEMENT_KEYS, type GuestConfig } from '../pve/config.ts';
-import { formatEntry } from '../pve/entry-text.ts';
-import type { ClusterFacts, GuestFacts } from '../pve/facts.ts';
-import type { Guest } from '../pve/guest.ts';
+import { driveOptionOf } from '../pve/devices.ts';
+import type { GuestFacts } from '../pve/facts.ts';
+import type { Drive, Guest, Nic, Options } from '../pve/guest.ts';
+import { decodePercents, parseOptions, spellLike } from '../pve/options.ts';
+import { defaultOf, optionsOf, settingOf, writtenOptions } from '../pve/settings.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
-import type { Json, JsonObject } from '../util/json.ts';
+import { blockIn, type Json, type JsonObject } from '../util/json.ts';
+import { oncePer, oncePerValue } from '../util/memo.ts';
+import type { Fields, NamedField } from './fields.ts';
 import type { Release } from './releases.ts';
-import type { BlockSchema } from './schema.ts';
-import { vmidOf } from './telmate/read.ts';
+import { withAttributesAsBlocks, type BlockSchema } from './schema.ts';
 
 /** A block of the HCL, as one instance sees it. */
 export interface Declared {
@@ -21,17 +23,14 @@ export interface Declared {
   child(...types: string[]): Declared | undefined;
 }
 
+/** The first three are enough. The result is then a state that describes all of the guest that the release can. */
 export interface StoredInput {
-  type: string;
   release: Release;
-  /** What PVE has, with its node, pool and status. */
-  config: GuestConfig;
-  /** By default, the one in `prior`. */
-  vmid?: number;
-  /** Set if `config` was read from `prior`, so that a key which it lacks may be in PVE all the same. */
+  /** The resource type's, in that release. */
+  schema: BlockSchema;
+  guest: GuestFacts;
+  /** Set if `guest` was read from `prior`, so that what it lacks may be in PVE all the same. */
   inferred?: boolean;
-  /** The text that `config` was parsed from. Only it has the spelling of a drive or NIC. */
-  texts?: GuestFacts['entries'];
   /** The state before the refresh, under this provider's names. */
   prior?: JsonObject;
   /** The release that managed the guest until now. By default, `release`. */
@@ -39,30 +38,225 @@ export interface StoredInput {
   /** With it, what a refresh leaves alone is taken from the HCL and not from `prior`, so that the next plan is empty. */
   declared?: Declared;
   ignores?: (path: AttributePath) => boolean;
-  /** The other guests, among them the template of a clone. */
-  cluster?: ClusterFacts;
-  /** bpg needs these for now. */
-  schema?: BlockSchema;
-  defaultAt?: (dotted: string) => Json | undefined;
+  /** What the guest was cloned from. */
+  template?: Guest;
 }
 
-/** One guest, as a provider's Read sees it. */
-export interface Refresh extends StoredInput {
-  prior: JsonObject;
-  source: Release;
-  ignores: (path: AttributePath) => boolean;
-  guest: Guest;
-  /** PVE's keys in PVE's spelling, unless they are only inferred. */
-  entries?: GuestFacts['entries'];
+/** One block in the HCL and in the state before the refresh. */
+interface Earlier {
+  declared?: Declared;
+  prior?: JsonObject;
 }
 
-function textsOf({ entries }: GuestConfig): GuestFacts['entries'] {
-  const own = [...entries].filter(([key, entry]) => entry && !PLACEMENT_KEYS.includes(key));
-  return Object.fromEntries(own.map(([key, entry]) => [key, typeof entry === 'string' ? entry : formatEntry(entry)]));
+/** An attribute with its type and field, or a block with its first field. */
+interface Member {
+  name: string;
+  dotted: string;
+  field?: NamedField;
+  type?: Json;
+  /** For a block: the fields inside it that stand for a key of PVE's. */
+  keyed?: NamedField[];
 }
 
-export function refreshOf(input: StoredInput, vmidOf: (values: JsonObject) => number | undefined): Refresh {
-  const { config, prior = {}, source = input.release, ignores = () => false, vmid = vmidOf(prior) } = input;
-  const entries = input.inferred ? undefined : (input.texts ?? textsOf(config));
-  return { ...input, prior, source, ignores, entries, guest: { ...guestOf(config), vmid } };
+/** The members of the block at a dotted path, in the order of the table. */
+const membersOf = oncePer((fields: Fields) =>
+  oncePer((root: BlockSchema) =>
+    oncePerValue((block: string): Member[] => {
+      const steps = block ? block.split('.') : [];
+      const schema = steps.reduce<BlockSchema | undefined>((outer, type) => outer?.blocks.get(type), root);
+      const members = [...(schema?.attributes.keys() ?? []), ...(schema?.blocks.keys() ?? [])].map((name): Member => {
+        const [dotted, type] = [[...steps, name].join('.'), schema?.attributes.get(name)?.type];
+        if (type) return { name, dotted, type, field: fields.at(dotted) };
+        const keyed = fields.all.filter(({ key, names }) => key && names.at(-1)?.startsWith(`${dotted}.`));
+        return { name, dotted, keyed, field: fields.firstIn(dotted) };
+      });
+      const rank = ({ field }: Member): number => (field ? fields.all.indexOf(field) : fields.all.length);
+      return members.sort((one, other) => rank(one) - rank(other));
+    }),
+  ),
+);
+
+/** PVE's text in a schema's type. What is no number gives NaN, where a 0 would pass for the guest's value. */
+export function fromText(type: Json | undefined, text: string): Json {
+  if (Array.isArray(type)) return type[0] === 'map' ? null : text.split(';').filter(Boolean);
+  if (type === 'string') return text;
+  return type === 'bool' ? spellLike('0', text) === '1' : Number(spellLike('0', text));
+}
+
+const lastOf = (dotted: string): string => dotted.slice(dotted.lastIndexOf('.') + 1);
+
+/** One guest, as a provider's Read sees it. It stores what the field table tells, and the provider's code adds the rest. */
+export class Refresh {
+  readonly release: Release;
+  readonly source: Release;
+  readonly schema: BlockSchema;
+  readonly guest: GuestFacts;
+  readonly inferred: boolean;
+  /** No state came before, so nothing can be left as it was. */
+  readonly isFirst: boolean;
+  readonly prior: JsonObject;
+  readonly declared?: Declared;
+  readonly ignores: (path: AttributePath) => boolean;
+  readonly template?: Guest;
+  readonly fields: Fields;
+  readonly #sourceFields?: Fields;
+
+  constructor(input: StoredInput, fieldsOf: (release: Release) => Fields) {
+    this.release = input.release;
+    this.source = input.source ?? input.release;
+    this.schema = withAttributesAsBlocks(input.schema);
+    this.guest = input.guest;
+    this.inferred = input.inferred ?? false;
+    this.isFirst = !input.prior;
+    this.prior = input.prior ?? {};
+    this.declared = input.declared;
+    this.ignores = input.ignores ?? (() => false);
+    this.template = input.template;
+    this.fields = fieldsOf(this.release);
+    if (this.source.provider === this.release.provider) this.#sourceFields = fieldsOf(this.source);
+  }
+
+  /** A key as PVE spells it, or nothing if PVE lacks it. */
+  text(key: string): string | undefined {
+    const { entries, node, pool, ha, running } = this.guest;
+    if (key === 'status') return running === undefined ? undefined : running ? 'running' : 'stopped';
+    const text = { node, pool, hastate: ha?.state, hagroup: ha?.group }[key] ?? entries[key];
+    return text && key === 'sshkeys' ? decodePercents(text) : text;
+  }
+
+  /** The numbers of a guest's `usbN` or `serialN`, in order. */
+  numbersOf(prefix: string): number[] {
+    const keys = Object.keys(this.guest.entries).filter((key) => key.replace(/\d+$/, '') === prefix && key !== prefix);
+    return keys.map((key) => Number(key.slice(prefix.length))).sort((a, b) => a - b);
+  }
+
+  /** The model leaves out an option at PVE's default, but a provider reads `cache=none` and no `cache` as two things. */
+  driveOptions(drive: Drive): Options {
+    const { slot, storage = '', volume = '', spelledOut, options } = drive;
+    const spelled = spelledOut?.split(',').map((name) => [name, driveOptionOf(this.guest, drive, name)] as const);
+    const written = parseOptions(this.text(slot) ?? '');
+    return { ...Object.fromEntries(spelled ?? []), ...options, ...written, storage, volume };
+  }
+
+  /** The NICs in order, each with its model and address among the options. The address is as PVE spells it. */
+  nics(): Nic[] {
+    const nics = [...this.guest.nics.values()].sort((a, b) => a.number - b.number);
+    return nics.map((nic) => {
+      const mac = /(?:\w\w:){5}\w\w/.exec(this.text(`net${nic.number}`) ?? '')?.[0] ?? nic.mac ?? '';
+      return { ...nic, options: { ...nic.options, model: nic.model ?? '', mac } };
+    });
+  }
+
+  /** A value that a refresh leaves alone: the state must hold what the HCL says, or the next plan shows a change. */
+  kept(dotted: string, { declared, prior }: Earlier = this): Json {
+    const name = lastOf(dotted);
+    const written = declared && !this.ignores([...declared.path, name]) ? declared.value(name) : undefined;
+    if (written !== undefined) return written ?? this.fields.defaultAt(dotted) ?? null;
+    const old = this.#priorValue(dotted, prior);
+    // Without the HCL, the old release's default is taken for an argument that is not written.
+    const wasDefault = !this.declared && old === this.#sourceFields?.at(dotted)?.default;
+    return (wasDefault ? undefined : old) ?? this.fields.defaultAt(dotted) ?? null;
+  }
+
+  /** Whether PVE has something that the attributes in a top-level block stand for. */
+  holds(block: string): boolean {
+    return this.#holds(this.#members('').find(({ name }) => name === block));
+  }
+
+  /**
+   * The resource's attributes. A block is stored if PVE has something for it, or it is in `always`. The top-level names
+   * in `without` are spellings that are not in use. A block that only code can read is left undefined.
+   */
+  attributes(always: readonly string[] = [], without: readonly string[] = []): JsonObject {
+    return this.#block('', this, { always, without });
+  }
+
+  /** The block at a dotted path for a drive, NIC or numbered device, from its options. `given` is used where it fits. */
+  device(dotted: string, options: Options, given: JsonObject = {}, earlier: Earlier = {}): JsonObject {
+    return this.override(this.#block(dotted, earlier, { options }), given);
+  }
+
+  /** Puts what code has read into a block, where the release has such an attribute. */
+  override(block: JsonObject, given: JsonObject): JsonObject {
+    for (const name in given) if (name in block) block[name] = given[name];
+    return block;
+  }
+
+  #members(block: string): Member[] {
+    return membersOf(this.fields)(this.schema)(block);
+  }
+
+  #block(block: string, earlier: Earlier, choices: Choices): JsonObject {
+    const values: JsonObject = {};
+    for (const member of this.#members(block)) {
+      if (choices.without?.includes(member.dotted)) values[member.name] = undefined;
+      else if (member.keyed) values[member.name] = this.#nested(member, earlier, choices);
+      else values[member.name] = this.#attribute(member, earlier, choices);
+    }
+    return values;
+  }
+
+  #nested(member: Member, { declared, prior }: Earlier, choices: Choices): Json | undefined {
+    const { name, dotted, field, keyed = [] } = member;
+    if (field?.unread && !this.isFirst) return prior?.[name] ?? [];
+    if (keyed.length > 0) {
+      const inner = { declared: declared?.child(name), prior: blockIn(prior?.[name]) };
+      return choices.always?.includes(dotted) || this.#holds(member) ? [this.#block(dotted, inner, choices)] : [];
+    }
+    // `timeouts` is Terraform's own, and no plan shows a change of it.
+    const written = field?.role === 'provider' && name !== 'timeouts' ? declared?.children(name) : undefined;
+    return written?.map((block) => block.values()) ?? (field?.role && prior?.[name]);
+  }
+
+  #attribute({ dotted, field, type }: Member, earlier: Earlier, { options, without }: Choices): Json | undefined {
+    if (!field || (field.names.length > 1 && !options && this.#spellingOf(field, without) !== dotted))
+      return this.fields.defaultAt(dotted);
+    const { key, option, codec } = field;
+    const isRead = key !== undefined || (option !== undefined && options !== undefined);
+    const written = key ? this.#written(field) : option && options?.[option];
+    if (written === undefined && (field.kept || field.role === 'provider')) return this.kept(dotted, earlier);
+    if (!isRead) {
+      const old = this.#priorValue(dotted, earlier.prior);
+      return old === undefined ? field.default : old;
+    }
+    if (written === undefined && field.absent !== undefined) return field.absent;
+    const text = written ?? (key && (option ? optionsOf(this.guest, key)[option] : defaultOf(this.guest.kind, key)));
+    if (text === undefined) return field.default ?? fromText(type, '');
+    // A number may have other spellings, as in `memory: current=512`.
+    const isNumber = type === 'number' && key && !option;
+    return codec?.fromPve?.(text) ?? fromText(type, isNumber ? settingOf(this.guest, key) : text);
+  }
+
+  /** Where a setting has several names, a refresh keeps the one that the state has. So the state takes the HCL's. */
+  #spellingOf({ names }: NamedField, without: readonly string[] = []): string | undefined {
+    const topOf = (dotted: string): string => dotted.split('.', 1)[0] as string;
+    const exists = (path: string): boolean =>
+      this.#members(path.replace(/\.?\w+$/, '')).some(({ dotted, type }) => type && dotted === path);
+    const usable = names.filter((name) => exists(name) && !without.includes(topOf(name)));
+    return usable.findLast((name) => this.declared?.has(topOf(name))) ?? usable.at(-1);
+  }
+
+  #priorValue(dotted: string, prior: JsonObject | undefined): Json | undefined {
+    const names = this.fields.at(dotted)?.names ?? [];
+    return prior?.[lastOf(dotted)] ?? names.map((name) => prior?.[lastOf(name)]).find((value) => value !== undefined);
+  }
+
+  #written({ key = '', option }: NamedField): string | undefined {
+    const text = this.text(key);
+    return option && text !== undefined ? writtenOptions(key, text)[option] : text;
+  }
+
+  #holds(member: Member | undefined): boolean {
+    return (member?.keyed ?? []).some((field) => {
+      const text = this.#written(field);
+      return text !== undefined && (field.codec?.fromPve?.(text) ?? text) !== '';
+    });
+  }
+}
+
+interface Choices {
+  always?: readonly string[];
+  without?: readonly string[];
+  /** Those of the device that the block describes. */
+  options?: Options;
 }

@@ -180,6 +180,12 @@ export function optionsIn(key: string, canonical: string): Options | undefined {
   return listOf(key) && parseOptions(canonical);
 }
 
+/** The options that a value spells out, in its own spelling. Only those of SMBIOS are decoded. */
+export function writtenOptions(key: string, text: string): Options {
+  const options = parseOptions(text, listOf(key)?.unnamed);
+  return key === 'smbios1' ? withoutDefaults(decodeSmbios(options)) : options;
+}
+
 export const defaultOf = (kind: Guest['kind'], key: string): string | undefined => DEFAULTS[kind].get(key);
 
 export const OS_TYPES = 'other wxp w2k w2k3 w2k8 wvista win7 win8 win10 win11 l24 l26 solaris'.split(' ');

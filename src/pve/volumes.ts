@@ -1,3 +1,5 @@
+import type { Drive, Guest } from './guest.ts';
+
 /** The buses of a VM with the number of slots on each, in the order in which Telmate 3.x lists drives. */
 const BUS_SIZES = { ide: 4, sata: 6, scsi: 31, virtio: 16 } as const;
 export type Bus = keyof typeof BUS_SIZES;
@@ -51,3 +53,10 @@ export function numbersOf(volume: string): VolumeNumbers {
 
 /** Stands for the name of a volume that plan text hides, by the place of its block. */
 export const hiddenVolume = (position: number): string => `(volume of block ${position})`;
+
+export const mountNumber = ({ slot }: Drive): number => Number(slot.slice('mp'.length));
+
+/** A container's mount points. */
+export function mountsInOrder({ drives }: Guest): Drive[] {
+  return [...drives.values()].filter(({ slot }) => slot !== 'rootfs').sort((a, b) => mountNumber(a) - mountNumber(b));
+}

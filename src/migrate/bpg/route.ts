@@ -1,15 +1,14 @@
 import { versionsThatFit } from '../../providers/bpg/fingerprint.ts';
 import { bpg } from '../../providers/bpg/provider.ts';
 import { has, BPG } from '../../providers/bpg/releases.ts';
-import { complete } from '../../providers/bpg/stored-common.ts';
-import { dnsFor } from '../../providers/bpg/stored-container.ts';
+import { complete, dnsFor } from '../../providers/bpg/stored-common.ts';
 import { BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
 import type { ProviderSchema } from '../../providers/schema.ts';
 import { withValueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { blockIn, blocksIn, type JsonObject } from '../../util/json.ts';
 import type { Instance, ReadBackContext, ResourceRoute, Route } from '../engine/route.ts';
 import { storedInput } from '../engine/stored-input.ts';
-import { CONTAINER_FIELDS, VM_FIELDS } from './fields.ts';
+import { containerFields, vmFields } from './fields.ts';
 import { isCurrent, matchStep } from './steps/match.ts';
 import { diskFormat, newGuests } from './steps/new-guests.ts';
 import { anyVmId, dnsServers, unusedTimeout, upgradeFlag, waitForIpDisabled } from './steps/removed-settings.ts';
@@ -21,12 +20,12 @@ const LONG_PREFIX = 'proxmox_virtual_environment_';
 /** With nothing to read the guest from, or no need to, the state stays as it is but for the changed attributes. */
 function carried(instance: Instance, context: ReadBackContext): JsonObject {
   const old = instance.stored.attributes;
-  const fields = instance.recorded?.kind === 'container' ? CONTAINER_FIELDS : VM_FIELDS;
+  const fields = bpg.fields(bpg.types[instance.recorded?.kind ?? 'vm'], context.target);
   const dns = blocksIn(blockIn(old.initialization)?.dns).map((block) =>
     dnsFor(context, instance.recorded?.kind === 'container' ? old : {}, block),
   );
   const converted = dns.length > 0 ? (withValueAt(old, DNS, dns) as JsonObject) : old;
-  return isCurrent(instance, context) ? converted : complete(context.schema, (path) => fields(path).default, converted);
+  return isCurrent(instance, context) ? converted : complete(context.schema, fields, converted);
 }
 
 /** `prior` is what a refresh leaves alone, under bpg's names. */
@@ -35,8 +34,8 @@ export function storedByBpg(
   context: ReadBackContext,
   prior = instance.stored.attributes,
 ): JsonObject {
-  const fields = instance.guest?.kind === 'container' ? CONTAINER_FIELDS : VM_FIELDS;
-  return bpg.stored({ ...storedInput(instance, context), prior, defaultAt: (path) => fields(path).default });
+  const template = context.cluster.get(Number(blockIn(prior.clone)?.vm_id));
+  return bpg.stored({ ...storedInput(instance, context), prior, template });
 }
 
 function guestRoute(type: string, steps: ResourceRoute['steps']): ResourceRoute {
@@ -59,7 +58,7 @@ const vm = guestRoute(BPG_VM, [
   waitForIpDisabled,
   unusedTimeout('timeout_move_disk'),
   diskFormat,
-  matchStep(VM_FIELDS),
+  matchStep(vmFields),
   newGuests,
 ]);
 
@@ -67,7 +66,7 @@ const container = guestRoute(BPG_CONTAINER, [
   anyVmId,
   dnsServers,
   unusedTimeout('timeout_start'),
-  matchStep(CONTAINER_FIELDS),
+  matchStep(containerFields),
   newGuests,
 ]);
 

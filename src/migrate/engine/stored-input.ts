@@ -1,30 +1,33 @@
-import { BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
 import { PROVIDERS } from '../../providers/index.ts';
 import type { StoredInput } from '../../providers/refresh.ts';
-import type { Release } from '../../providers/releases.ts';
-import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.ts';
-import { configOfFacts } from '../../pve/facts.ts';
+import { PLACEMENT_KEYS } from '../../pve/config.ts';
+import type { GuestFacts } from '../../pve/facts.ts';
 import { emptyGuest } from '../../pve/guest.ts';
 import type { Instance, ReadBackContext } from './route.ts';
 
-/** The best that is known of an instance's guest, for the target's `stored`. */
-export function storedInput(
-  { guest = emptyGuest('vm'), facts, source, stored }: Instance,
-  { target, declared, ignores, cluster, schema }: ReadBackContext,
-  running = guest.running,
-): StoredInput {
-  const prior = stored.attributes;
-  const typeUnder = ({ provider }: Release): string => TYPES[provider][guest.kind];
-  const config = facts
-    ? configOfFacts(facts)
-    : PROVIDERS[source.provider].fields(typeUnder(source), source).read(prior, 'stored');
-  const status = running === undefined ? '' : running ? 'running' : 'stopped';
-  const placement = { node: guest.node, pool: guest.pool, hastate: guest.ha?.state, hagroup: guest.ha?.group, status };
-  for (const [key, text = ''] of Object.entries(placement)) config.entries.set(key, text);
-  return {
-    ...{ type: typeUnder(target), release: target, config, vmid: guest.vmid, inferred: !facts, texts: facts?.entries },
-    ...{ prior, source, declared, ignores, cluster, schema },
-  };
+/** The settings that the old state holds, spelled as PVE would give them. */
+function recordedEntries({ guest, source, stored }: Instance): GuestFacts['entries'] {
+  const provider = PROVIDERS[source.provider];
+  const fields = provider.fields(provider.types[guest?.kind ?? 'vm'], source);
+  const settings = [...fields.read(stored.attributes, 'stored').entries];
+  return Object.fromEntries(
+    settings.flatMap(([key, text]) => {
+      if (typeof text !== 'string' || text === '' || PLACEMENT_KEYS.includes(key)) return [];
+      return [[key, key === 'sshkeys' ? encodeURIComponent(text) : text]];
+    }),
+  );
 }
 
-const TYPES = { telmate: { vm: VM_TYPE, container: CONTAINER_TYPE }, bpg: { vm: BPG_VM, container: BPG_CONTAINER } };
+/** The best that is known of an instance's guest, for the target's `stored`. */
+export function storedInput(
+  instance: Instance,
+  { target, declared, ignores, schema }: ReadBackContext,
+  running = instance.guest?.running,
+): StoredInput {
+  const { guest = emptyGuest('vm'), facts, source, stored } = instance;
+  return {
+    ...{ release: target, schema, source, prior: stored.attributes, declared, ignores },
+    guest: { ...guest, running, entries: facts?.entries ?? recordedEntries(instance) },
+    inferred: !facts,
+  };
+}

@@ -1,5 +1,6 @@
 import { attributeOf, blocksOf, contentOf, insert, insertAt, remove, take } from '../../hcl/edit/body.ts';
 import { DraftBlock, type DraftItem } from '../../hcl/edit/draft.ts';
+import { renamesIn } from '../../providers/telmate/fields.ts';
 import { OWNER, type Rename } from '../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
 import { type Conversion, convertAttribute } from '../engine/values/convert.ts';
@@ -19,6 +20,17 @@ export interface Move {
 export type Moves = Readonly<Record<string, string | Move>>;
 
 const moveOf = (move: string | Move): Move => (typeof move === 'string' ? { to: move } : move);
+
+/** Adds the names that later releases gave to these attributes, and to those that bpg has under the `same` name. */
+export function withLaterNames(type: string, moves: Moves, same: readonly string[] = []): Moves {
+  const laterOf = (first: string): string[] =>
+    renamesIn(type).flatMap(({ old, name }) => (old === first ? [name, ...laterOf(name)] : []));
+  const under = (names: string[], move: string | Move): [string, string | Move][] => names.map((name) => [name, move]);
+  return Object.fromEntries([
+    ...Object.entries(moves).flatMap(([old, move]) => under([...laterOf(old), old], move)),
+    ...same.flatMap((old) => under(laterOf(old), old)),
+  ]);
+}
 
 const pathOf = (to: string): string => `${OWNER}.${to.replaceAll('.', '[0].')}`;
 

@@ -2,7 +2,7 @@ import { BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
 import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { objectsIn } from '../../util/json.ts';
-import { CONTAINER_FIELDS, POOL_FIELDS, VM_FIELDS } from '../bpg/fields.ts';
+import { containerFields, poolFields, vmFields } from '../bpg/fields.ts';
 import { storedByBpg } from '../bpg/route.ts';
 import { matchStep } from '../bpg/steps/match.ts';
 import { newGuests } from '../bpg/steps/new-guests.ts';
@@ -80,7 +80,7 @@ const vm: ResourceRoute = {
     addresses,
     vmDefaults,
     layout,
-    matchStep(VM_FIELDS),
+    matchStep(vmFields),
     newGuests,
     absentBlocks,
     vmReplacingEdits,
@@ -105,7 +105,7 @@ const container: ResourceRoute = {
     containerVolumes,
     containerDefaults,
     layout,
-    matchStep(CONTAINER_FIELDS),
+    matchStep(containerFields),
     newGuests,
     absentBlocks,
     containerReplacingEdits,
@@ -125,7 +125,7 @@ const poolSettings: Step = {
 
 const pool: ResourceRoute = {
   targetType: 'proxmox_virtual_environment_pool',
-  steps: [retiredSettings({}), poolSettings, matchStep(POOL_FIELDS)],
+  steps: [retiredSettings({}), poolSettings, matchStep(poolFields)],
   readBack: ({ stored: { attributes: old } }) => ({
     id: old.poolid,
     pool_id: old.poolid,

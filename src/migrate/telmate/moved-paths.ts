@@ -1,22 +1,19 @@
+import { pathToField } from '../../providers/fields.ts';
 import { readGuest } from '../../providers/index.ts';
 import { newestRelease } from '../../providers/releases.ts';
 import { DRIVE_OPTIONS, VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { telmateFields } from '../../providers/telmate/fields.ts';
 import { isWithin, valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { isUnset } from '../engine/state/conform.ts';
 import type { Instance } from '../engine/route.ts';
 
-/** The places where an attribute's value may now be, besides its own. */
-const SUCCESSORS = new Map<string | number | undefined, AttributePath[]>([
-  ['desc', [['description']]],
-  ['onboot', [['start_at_node_boot']]],
-  ['startup', [['startup_shutdown']]],
-  ['vm_state', [['power_state']]],
-  ['cpu', [['cpu', 0, 'type'], ['cpu_type']]],
-  ['cpu_type', [['cpu', 0, 'type']]],
-  ['vcpus', [['cpu', 0, 'vcores']]],
-  ...['cores', 'sockets', 'numa'].map((name): [string, AttributePath[]] => [name, [['cpu', 0, name]]]),
-]);
+/** The places where an attribute's value may now be, newest first. */
+function placesOf(name: string): AttributePath[] {
+  const names = telmateFields(VM_TYPE, newestRelease('telmate')).at(name)?.names ?? [];
+  const later = { startup: ['startup_shutdown'], disk: ['disks'] }[name] ?? names.slice(names.indexOf(name) + 1);
+  return later.map(pathToField).reverse();
+}
 
 const DRIVE_SETTINGS = new Map<string | number | undefined, string | undefined>([
   ...DRIVE_OPTIONS.map(({ v2, v3 }) => [v2 ?? v3, v3] as const),
@@ -37,7 +34,7 @@ export function moveVmPath(
     return place && (typeof last === 'string' ? [...place, DRIVE_SETTINGS.get(last) ?? last] : place);
   }
   if (path.length > 1) return path;
-  const places = [...(SUCCESSORS.get(last) ?? []), ...(last === 'disk' ? [['disks']] : [])];
+  const places = placesOf(String(last));
   const stays = last !== 'cpu' && !isUnset(valueAt(attributes, path));
   return (stays ? undefined : places.find((place) => (valueAt(attributes, place) ?? null) !== null)) ?? path;
 }

@@ -24,7 +24,7 @@ import { networkIds } from './steps/network-ids.ts';
 import { optionOrder } from './steps/option-order.ts';
 import { placeholders } from './steps/placeholders.ts';
 import { removedSettings } from './steps/removed-settings.ts';
-import { description, powerState, startAtNodeBoot } from './steps/renamed-attributes.ts';
+import { renamedAttributes } from './steps/renamed-attributes.ts';
 import { shuffledVga } from './steps/shuffled-vga.ts';
 import { sizeUnits } from './steps/size-units.ts';
 import { startupShutdown } from './steps/startup-shutdown.ts';
@@ -51,11 +51,10 @@ const vm: ResourceRoute = {
     usbIds,
     cpuType,
     cpuBlock,
-    description,
-    startAtNodeBoot,
+    ...renamedAttributes(VM_TYPE, { before: TELMATE.namesPowerState.from }),
     startupShutdown,
     vmState,
-    powerState,
+    ...renamedAttributes(VM_TYPE, TELMATE.namesPowerState),
     explicitPowerState,
     placeholders,
     tagSpelling,
@@ -74,7 +73,7 @@ const vm: ResourceRoute = {
 
 const container: ResourceRoute = {
   targetType: CONTAINER_TYPE,
-  steps: [placeholders, tagSpelling, unreadableSettings, matchContainer],
+  steps: [...renamedAttributes(CONTAINER_TYPE), placeholders, tagSpelling, unreadableSettings, matchContainer],
   readBack,
   movePath: (path) => path,
 };

@@ -1,9 +1,15 @@
 import { stringsIn } from '../../util/json.ts';
-import { joinedBy, NON_ZERO, orElse } from '../codecs.ts';
-import { sameOptions, withOptions, type FieldTable, type Sent } from '../fields.ts';
+import { joinedBy, NON_ZERO, orElse, sameWhen } from '../codecs.ts';
+import { sameOptions, withOptions, type Field, type FieldTable, type Sent } from '../fields.ts';
 
 export const DISK_OPTIONS: FieldTable<never> = {
-  ...sameOptions('aio backup cache discard iothread replicate serial ssd'),
+  aio: { option: 'aio', default: 'io_uring' },
+  backup: { option: 'backup', default: true },
+  cache: { option: 'cache', default: 'none' },
+  discard: { option: 'discard', default: 'ignore' },
+  iothread: { option: 'iothread' },
+  replicate: { option: 'replicate', default: true },
+  ...sameOptions('serial ssd'),
   queues: { option: 'queues', codec: NON_ZERO },
 };
 
@@ -21,17 +27,23 @@ export const SPEED_LIMITS: FieldTable<never> = withOptions(
   { codec: NON_ZERO },
 );
 
-export const EFI_OPTIONS = withOptions({ type: 'efitype', pre_enrolled_keys: 'pre-enrolled-keys' });
+export const EFI_OPTIONS: FieldTable<never> = {
+  type: { option: 'efitype', default: '2m' },
+  pre_enrolled_keys: { option: 'pre-enrolled-keys' },
+};
 
-const NIC_OPTIONS = { ...sameOptions('bridge firewall mtu'), ...withOptions({ rate_limit: 'rate', vlan_id: 'tag' }) };
+const NIC_OPTIONS: FieldTable<never> = {
+  bridge: { option: 'bridge', default: 'vmbr0', absent: '' },
+  ...withOptions({ firewall: 'firewall', mtu: 'mtu', rate_limit: 'rate', vlan_id: 'tag' }),
+};
 export const VM_NIC_OPTIONS = {
   ...NIC_OPTIONS,
   ...sameOptions('queues trunks'),
   disconnected: { option: 'link_down' },
 };
 export const CONTAINER_NIC_OPTIONS = {
-  ...NIC_OPTIONS,
   name: { option: 'name' },
+  ...NIC_OPTIONS,
   host_managed: { option: 'host-managed', codec: NON_ZERO },
 };
 
@@ -42,6 +54,14 @@ export const ADDRESSES = withOptions({
   'ipv6.gateway': 'gw6',
 });
 
+export const sameElements: Field['same'] = (declared, stored) =>
+  stringsIn(declared).sort().join('\n') === stringsIn(stored).sort().join('\n');
+
+/** The attributes that name a snippet, and the option of `cicustom` for each. */
+export const DATA_FILES = Object.fromEntries(
+  ['user', 'network', 'vendor', 'meta'].map((kind) => [`${kind}_data_file_id`, kind]),
+);
+
 export const VOLUME_OPTIONS: FieldTable<never> = {
   ...sameOptions('acl quota replicate'),
   mount_options: {
@@ -50,9 +70,10 @@ export const VOLUME_OPTIONS: FieldTable<never> = {
   },
 };
 export const MOUNT_OPTIONS = {
+  path: { option: 'mp', same: sameWhen((path) => path.replace(/^\//, '')) },
   ...VOLUME_OPTIONS,
-  ...sameOptions('backup shared'),
-  ...withOptions({ path: 'mp', read_only: 'ro' }),
+  replicate: { option: 'replicate', default: true },
+  ...withOptions({ backup: 'backup', read_only: 'ro', shared: 'shared' }),
 };
 
 /** Blocks that each become one of PVE's numbered settings: by their `device`, or else by position. */
@@ -63,27 +84,31 @@ export interface NumberedBlocks {
 }
 
 export const VM_DEVICES: Record<string, NumberedBlocks> = {
-  audio_device: { prefix: 'audio', options: sameOptions('device driver') },
+  serial_device: { prefix: 'serial', options: { device: { default: 'socket', codec: orElse('socket') } } },
+  usb: { prefix: 'usb', options: sameOptions('host mapping usb3') },
   hostpci: {
     prefix: 'hostpci',
     options: {
-      ...withOptions({ id: 'host', rom_file: 'romfile', xvga: 'x-vga' }),
-      ...sameOptions('mapping mdev pcie'),
+      ...withOptions({ id: 'host', mapping: 'mapping', mdev: 'mdev', pcie: 'pcie' }),
       rombar: { option: 'rombar', codec: orElse('0') },
+      ...withOptions({ rom_file: 'romfile', xvga: 'x-vga' }),
     },
   },
-  numa: { prefix: 'numa', options: sameOptions('cpus hostnodes memory policy') },
-  serial_device: { prefix: 'serial', options: { device: { codec: orElse('socket') } } },
-  usb: { prefix: 'usb', options: sameOptions('host mapping usb3') },
+  numa: {
+    prefix: 'numa',
+    options: { ...sameOptions('cpus hostnodes memory'), policy: { option: 'policy', default: 'preferred' } },
+  },
   virtiofs: {
     prefix: 'virtiofs',
-    options: withOptions({
-      mapping: 'dirid',
-      cache: 'cache',
-      direct_io: 'direct-io',
-      expose_acl: 'expose-acl',
-      expose_xattr: 'expose-xattr',
-    }),
+    options: {
+      mapping: { option: 'dirid' },
+      cache: { option: 'cache', default: 'auto' },
+      ...withOptions({ direct_io: 'direct-io', expose_acl: 'expose-acl', expose_xattr: 'expose-xattr' }),
+    },
+  },
+  audio_device: {
+    prefix: 'audio',
+    options: { device: { option: 'device', default: 'intel-hda' }, driver: { option: 'driver', default: 'spice' } },
   },
 };
 
@@ -91,17 +116,22 @@ export const CONTAINER_DEVICES: Record<string, NumberedBlocks> = {
   device_passthrough: {
     prefix: 'dev',
     options: {
-      ...sameOptions('path mode'),
-      ...sameOptions('gid uid', { codec: NON_ZERO }),
+      path: { option: 'path' },
+      mode: { option: 'mode', default: '0660' },
+      ...sameOptions('uid gid', { codec: NON_ZERO }),
       deny_write: { option: 'deny-write' },
     },
     sent: 'unless-empty',
   },
 };
 
-export const WATCHDOG_OPTIONS = sameOptions('model action');
+export const WATCHDOG_OPTIONS = {
+  model: { option: 'model', default: 'i6300esb' },
+  action: { option: 'action', default: 'none' },
+};
 
 export const VGA_OPTIONS: FieldTable<never> = {
-  ...sameOptions('type clipboard'),
-  memory: { option: 'memory', default: 16, codec: NON_ZERO },
+  type: { option: 'type', default: 'std' },
+  memory: { option: 'memory', default: 16, absent: 16, codec: NON_ZERO },
+  clipboard: { option: 'clipboard' },
 };

@@ -70,6 +70,11 @@ export const BPG = {
   /** Takes the `wait_for_ip.enabled` that older state lacks for false. */
   skipsAgentLookup: { from: '0.108.0', before: '0.109.0', source: vm('0.108.0', 'vm.go#L7604') },
 
+  // Defaults
+  backsUpMountPoints: { before: '0.58.0', source: container('0.57.0', 'container.go#L59') },
+  defaultsVmCpuUnits: { before: '0.89.0', source: vm('0.88.0', 'vm.go#L76') },
+  defaultsContainerCpuUnits: { before: '0.102.0', source: container('0.101.0', 'container.go#L60') },
+
   // What a migration meets
   heedsVgaEnabled: { before: '0.58.0', source: vm('0.57.1', 'vm.go#L3344') },
   defaultsToQcow2: { before: '0.74.1', source: vm('0.74.0', 'disk/schema.go#L20') },

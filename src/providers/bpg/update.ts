@@ -3,6 +3,7 @@ import { driveAt, drivesIn, textAt } from '../../pve/config.ts';
 import { cloudInitDriveIn, newDrive } from '../../pve/devices.ts';
 import { formatOptions, parseOptions, withoutDefaults } from '../../pve/options.ts';
 import { blockIn, stringIn, textIn } from '../../util/json.ts';
+import { MASKED_PASSWORD } from '../codecs.ts';
 import { changesFor, Edit } from '../edit.ts';
 import type { Part } from '../fields.ts';
 import type { Update, UpdateInput } from '../provider.ts';
@@ -13,8 +14,6 @@ import { sendCdrom } from './update-cdrom.ts';
 import { disksNeedRestart, sendDisks } from './update-disks.ts';
 
 // vmUpdate in proxmoxtf/resource/vm/vm.go. An update sends the whole of each block that changes, and the name.
-
-export const MASKED_PASSWORD = '**********';
 
 /** Whether the provider sends a part: only if one of its attributes changes. */
 export const isChanged = (edit: Edit, { attributes }: Part): boolean => attributes.some((name) => edit.changes(name));

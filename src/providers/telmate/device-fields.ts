@@ -1,5 +1,6 @@
+import type { Options } from '../../pve/guest.ts';
 import { busOf } from '../../pve/volumes.ts';
-import { NON_NEGATIVE, NON_ZERO, orElse } from '../codecs.ts';
+import { NON_NEGATIVE, NON_ZERO, orElse, truncated } from '../codecs.ts';
 import { namedFields, sameOptions, withOptions, type FieldTable } from '../fields.ts';
 import type { TelmateBehaviour } from './releases.ts';
 
@@ -25,7 +26,9 @@ export const DISK_OPTIONS: Table = {
   ...sameOptions('cache discard'),
   backup: { option: 'backup', default: true },
   ssd: { option: 'ssd', renamed: in3x('emulatessd') },
-  ...sameOptions('iothread replicate serial wwn'),
+  iothread: { option: 'iothread' },
+  replicate: { option: 'replicate', absent: true },
+  ...sameOptions('serial wwn'),
   readonly: { option: 'ro' },
   ...limits('mbps', 'rd', 'r'),
   ...limits('mbps', 'wr', 'wr'),
@@ -50,9 +53,9 @@ export function fitsBus(option: string, slot: string): boolean {
 }
 
 export const NIC_OPTIONS: Table = {
-  bridge: { option: 'bridge', default: 'nat' },
-  ...sameOptions('firewall link_down mtu queues rate', { codec: NON_ZERO }),
+  bridge: { option: 'bridge', default: 'nat', absent: '' },
   tag: { option: 'tag', codec: NON_NEGATIVE },
+  ...sameOptions('firewall link_down mtu queues rate', { codec: NON_ZERO }),
 };
 
 /** The attributes of `pci` and `pcis`. PVE wants the device first. */
@@ -90,16 +93,19 @@ export const SMBIOS_OPTIONS: Table = {
 };
 
 export const EFI_OPTIONS: Table = {
-  efitype: { option: 'efitype', default: '4m', codec: orElse('4m') },
+  efitype: { option: 'efitype', default: '4m', absent: '2m', codec: orElse('4m') },
   pre_enrolled_keys: { option: 'pre-enrolled-keys' },
 };
 
 /** No release sends a container's option that is false, 0 or "". */
-export const MOUNT_OPTIONS: Table = sameOptions('acl backup mp quota replicate ro shared', { codec: NON_ZERO });
+export const MOUNT_OPTIONS: Table = sameOptions('mp acl backup quota replicate ro shared', { codec: NON_ZERO });
 
-export const CONTAINER_NIC_OPTIONS: Table = sameOptions('bridge firewall gw gw6 ip ip6 mtu name rate tag trunks type', {
-  codec: NON_ZERO,
-});
+export const CONTAINER_NIC_OPTIONS: Table = {
+  ...sameOptions('name bridge ip gw ip6 gw6 mtu firewall', { codec: NON_ZERO }),
+  rate: { option: 'rate', codec: truncated(NON_ZERO) },
+  ...sameOptions('tag trunks', { codec: NON_ZERO, computed: true }),
+  type: { option: 'type', codec: NON_ZERO, computed: true, absent: 'veth' },
+};
 
 /** The attributes of `cpu.flags`, and PVE's name for each. The provider misspells `pdpe1gb`. */
 export const CPU_FLAGS: Readonly<Record<string, string>> = {
@@ -115,6 +121,14 @@ export const CPU_FLAGS: Readonly<Record<string, string>> = {
 export const CPU_ATTRIBUTES = ['cpu', 'cpu_type', 'cores', 'sockets', 'vcpus', 'numa'];
 
 export const IPCONFIGS: readonly string[] = Array.from({ length: 16 }, (_, number) => `ipconfig${number}`);
+
+/** The order in which 3.x reads these back. It compares `ipconfigN` as text. */
+export const IPCONFIG_ORDER = ['ip', 'gw', 'ip6', 'gw6'];
+export const CICUSTOM_ORDER = ['meta', 'network', 'user', 'vendor'];
+
+export function inOrder(options: Options, order: readonly string[]): string {
+  return order.flatMap((name) => (options[name] ? [`${name}=${options[name]}`] : [])).join(',');
+}
 
 /** The attributes that reach a guest only through its cloud-init drive. PVE's keys have the same names. */
 export const CLOUD_INIT_ATTRIBUTES: readonly string[] = [

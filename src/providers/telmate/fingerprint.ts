@@ -1,10 +1,11 @@
 import { fillMarked } from '../../terraform/marks.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import { isJsonObject, objectsIn, type JsonObject } from '../../util/json.ts';
-import { oncePer } from '../../util/memo.ts';
+import { oncePer, oncePerValue } from '../../util/memo.ts';
 import type { Release } from '../releases.ts';
 import { isFrom, isIn, type Span } from '../span.ts';
-import { CONTAINER_TYPE, GUEST_TYPES, VM_TYPE } from './device-fields.ts';
+import { GUEST_TYPES, VM_TYPE } from './device-fields.ts';
+import { renamesIn } from './fields.ts';
 import { TELMATE_VERSIONS } from './releases.ts';
 
 const spans = (span: Span, names: string): [string, Span][] => names.split(' ').map((name) => [name, span]);
@@ -24,12 +25,11 @@ const VM_ATTRIBUTES = new Map([
   ...spans({ from: '3.0.1-rc2' }, 'protection skip_ipv4 skip_ipv6 default_ipv6_address'),
   ...spans({ from: '3.0.1-rc3' }, 'agent_timeout'),
   ...spans({ from: '3.0.1-rc4' }, 'ciupgrade'),
-  ...spans({ from: '3.0.1-rc5' }, 'cpu_type clone_id pci pcis usbs'),
+  ...spans({ from: '3.0.1-rc5' }, 'clone_id pci pcis usbs'),
   ...spans({ from: '3.0.1-rc7' }, 'current_node tpm_state'),
-  ...spans({ from: '3.0.2-rc02' }, 'description rng'),
+  ...spans({ from: '3.0.2-rc02' }, 'rng'),
   ...spans({ from: '3.0.2-rc05' }, 'automatic_reboot_severity'),
-  ...spans({ from: '3.0.2-rc06' }, 'start_at_node_boot startup_shutdown'),
-  ...spans({ from: '3.0.2-rc08' }, 'power_state'),
+  ...spans({ from: '3.0.2-rc06' }, 'startup_shutdown'),
 ]);
 
 const CONTAINER_ATTRIBUTES = new Map([
@@ -37,10 +37,13 @@ const CONTAINER_ATTRIBUTES = new Map([
   ...spans({ from: '3.0.1-rc7' }, 'current_node'),
 ]);
 
-const ATTRIBUTES = new Map([
-  [VM_TYPE, VM_ATTRIBUTES],
-  [CONTAINER_TYPE, CONTAINER_ATTRIBUTES],
-]);
+/** With the new names in the field table. */
+const attributesOf = oncePerValue((type: string): ReadonlyMap<string, Span> => {
+  if (!GUEST_TYPES.includes(type)) return new Map();
+  const attributes = new Map(type === VM_TYPE ? VM_ATTRIBUTES : CONTAINER_ATTRIBUTES);
+  for (const { name, since } of renamesIn(type)) attributes.set(name, { from: since });
+  return attributes;
+});
 
 const versionsIn = oncePer((span: Span) => new Set(TELMATE_VERSIONS.filter((version) => isIn({ version }, span))));
 
@@ -69,7 +72,9 @@ function spansOfTypes(type: string, attributes: JsonObject, whole: boolean): Spa
  */
 export function versionsThatFit(type: string, attributes: JsonObject, whole = true): string[] {
   let versions = [...TELMATE_VERSIONS];
-  for (const [name, span] of ATTRIBUTES.get(type) ?? []) {
+  for (const [name, span] of attributesOf(type)) {
+    // Beside its new name, an old one may or may not stay.
+    if (renamesIn(type).some((rename) => rename.old === name && rename.name in attributes)) continue;
     const [present, inside] = [name in attributes, versionsIn(span)];
     if (whole || present) versions = versions.filter((version) => inside.has(version) === present);
   }

@@ -1,7 +1,8 @@
 import { isZero } from '../../util/json.ts';
 import { Edit } from '../edit.ts';
 import type { Context, Provider } from '../provider.ts';
-import { refreshOf } from '../refresh.ts';
+import { Refresh } from '../refresh.ts';
+import { CONTAINER_TYPE, VM_TYPE } from './device-fields.ts';
 import { telmateFields } from './fields.ts';
 import { fingerprintTelmate, fittingVersions } from './fingerprint.ts';
 import { reveal } from './plan-text.ts';
@@ -25,12 +26,18 @@ function context(edit: Edit): Context {
   return { read: VM_CONTEXT, resent: checksDevices ? ['boot', 'disks', 'network'] : ['boot'] };
 }
 
+const TYPES = { vm: VM_TYPE, container: CONTAINER_TYPE };
+
 export const telmate: Provider = {
+  types: TYPES,
   vmidOf,
   fingerprint: fingerprintTelmate,
   mayHavePlanned: ({ version }, resources) => fittingVersions(resources).includes(version),
   fields: telmateFields,
-  stored: (input) => (input.config.kind === 'vm' ? storedVm : storedContainer)(refreshOf(input, vmidOf)),
+  stored(input) {
+    const refresh = new Refresh(input, (release) => telmateFields(TYPES[input.guest.kind], release));
+    return input.guest.kind === 'vm' ? storedVm(refresh) : storedContainer(refresh);
+  },
   reveal,
   context,
   update: (input) => (input.edit.kind === 'vm' ? updateVm(input) : updateContainer(input)),

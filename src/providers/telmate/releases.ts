@@ -146,6 +146,16 @@ export const TELMATE = {
   removesContainerNics: { from: '3.0.1-rc1', source: at('3.0.1-rc1', 'resource_lxc.go#L685') },
   startsNewContainerTwice: { from: '3.0.1-rc5', upTo: '3.0.1-rc7', source: at('3.0.1-rc7', 'resource_lxc.go#L629') },
 
+  // Defaults and spellings
+  defaultsToLinux: { upTo: '2.9.12', source: vm('2.9.12', 152) },
+  waitsLongest: { upTo: '2.8.0', source: vm('2.8.0', 594) },
+  waitsAfterClone: { from: '2.9.12', source: vm('2.9.12', 644) },
+  halvesAdditionalWait: { from: '2.9.14', source: vm('2.9.14', 657) },
+  waitsLongerForAgent: { from: '3.0.1-rc7', source: vm('3.0.1-rc7', 102) },
+  hasDefaultDescription: { from: '3.0.1-rc6', source: vm('3.0.1-rc6', 146) },
+  ignoresCicustomOrder: { from: '3.0.1-rc10', source: qemu('3.0.1-rc10', 'cloudinit/schema.go#L40') },
+  ignoresNameserverSpelling: { from: '3.0.1-rc9', source: qemu('3.0.1-rc9', 'cloudinit/schema.go#L15') },
+
   // What a migration meets
   skipsCertificateCheck: { from: '2.9.0', upTo: '3.0.1-rc5', source: at('2.9.0', 'provider.go#L87') },
   /** Proxmox VE 9 has no such privilege. */

@@ -1,90 +1,39 @@
-import type { Drive, Nic } from '../../pve/guest.ts';
-import { parseOptions } from '../../pve/options.ts';
-import { optionsOf, settingOf } from '../../pve/settings.ts';
+import type { Drive } from '../../pve/guest.ts';
+import { mountsInOrder, mountNumber } from '../../pve/volumes.ts';
 import { objectsIn, type JsonObject } from '../../util/json.ts';
 import type { Refresh } from '../refresh.ts';
-import { followHcl, spelledAs } from './stored-common.ts';
-import { readPlacement } from './stored.ts';
+import { storedPlacement } from './stored.ts';
 
-const TEXTS = ['hostname', 'arch', 'cmode', 'ostype'];
-const SPELLED = ['description', 'hookscript', 'nameserver', 'searchdomain', 'startup', 'tags'];
-const NUMBERS = ['cores', 'cpulimit', 'memory', 'swap', 'tty'];
-const FLAGS = ['console', 'onboot', 'protection', 'template', 'unprivileged'];
-
-const table = (names: string[], valueOf: (name: string) => JsonObject[string]): JsonObject =>
-  Object.fromEntries(names.map((name) => [name, valueOf(name)]));
-
-function readMount(
-  { entries = {} }: Refresh,
-  { slot, kind, storage, volume = '' }: Drive,
-  stored: JsonObject | undefined,
-): JsonObject {
-  const options = parseOptions(entries[slot] ?? '', 'volume');
-  const flags = table(['acl', 'backup', 'quota', 'replicate', 'ro', 'shared'], (name) => options[name] === '1');
+function mountPoint(refresh: Refresh, drive: Drive): JsonObject {
+  const { kind, volume = '' } = drive;
+  const slot = mountNumber(drive);
+  const old = objectsIn(refresh.prior.mountpoint).find((block) => block.slot === slot);
   const place =
-    kind === 'host' ? { storage: stored?.storage ?? '' } : { storage, file: volume.slice(volume.indexOf(':') + 1) };
-  const number = slot.slice('mp'.length);
-  const identity = slot === 'rootfs' ? {} : { slot: Number(number), key: stored?.key ?? number, mp: options.mp };
-  return { ...identity, ...place, size: options.size ?? '', ...flags, volume };
+    kind === 'host' ? { storage: old?.storage ?? '', file: undefined } : { file: volume.replace(/^.*?:/, '') };
+  return refresh.device('mountpoint', refresh.driveOptions(drive), { slot, key: old?.key ?? String(slot), ...place });
 }
 
-function readNic({ entries = {} }: Refresh, { number, options }: Nic): JsonObject {
+function devices(refresh: Refresh): JsonObject {
+  const root = refresh.guest.drives.get('rootfs');
   return {
-    id: number,
-    ...table(['name', 'bridge', 'ip', 'gw', 'ip6', 'gw6', 'trunks'], (name) => options[name] ?? ''),
-    ...table(['mtu', 'rate', 'tag'], (name) => Math.trunc(Number(options[name] ?? 0))),
-    firewall: options.firewall === '1',
-    hwaddr: parseOptions(entries[`net${number}`] ?? '').hwaddr,
-    type: options.type ?? 'veth',
+    rootfs: root ? [refresh.device('rootfs', refresh.driveOptions(root))] : refresh.prior.rootfs,
+    mountpoint: mountsInOrder(refresh.guest).map((drive) => mountPoint(refresh, drive)),
+    network: refresh.nics().map(({ number, options }) => refresh.device('network', options, { id: number })),
   };
 }
 
-/** A refresh reads mount points, NICs and features only if the state already has some. */
-function readFacts(reading: Refresh): JsonObject {
-  const { guest, prior, entries } = reading;
-  const [mounts, features, root] = [
-    objectsIn(prior.mountpoint),
-    optionsOf(guest, 'features'),
-    guest.drives.get('rootfs'),
-  ];
-  const mountPoints = [...guest.drives.values()]
-    .filter(({ slot }) => slot !== 'rootfs')
-    .sort((a, b) => a.slot.localeCompare(b.slot, 'en', { numeric: true }));
-  return {
-    ...table(TEXTS, (name) => settingOf(guest, name)),
-    ...table(SPELLED, (name) => spelledAs(reading, name)),
-    ...table(NUMBERS, (name) => Math.trunc(Number(settingOf(guest, name)))),
-    ...table(FLAGS, (name) => settingOf(guest, name) === '1'),
-    cpuunits: Number(entries?.cpuunits ?? 1024),
-    rootfs: root ? [readMount(reading, root, objectsIn(prior.rootfs)[0])] : prior.rootfs,
-    mountpoint:
-      mounts.length > 0
-        ? mountPoints.map((drive) =>
-            readMount(
-              reading,
-              drive,
-              mounts.find(({ slot }) => `mp${JSON.stringify(slot)}` === drive.slot),
-            ),
-          )
-        : [],
-    network:
-      objectsIn(prior.network).length > 0
-        ? [...guest.nics.values()].sort((a, b) => a.number - b.number).map((nic) => readNic(reading, nic))
-        : [],
-    features: objectsIn(prior.features).map((block) => ({
-      ...block,
-      ...table(['fuse', 'keyctl', 'mknod', 'nesting'], (name) => features[name] === '1'),
-    })),
-  };
-}
-
-export function storedContainer(reading: Refresh): JsonObject {
-  const { prior, entries } = reading;
-  return {
-    ...prior,
-    ...readPlacement(reading, 'lxc'),
-    network: objectsIn(prior.network).map((nic, position) => ({ ...nic, id: nic.id ?? position })),
-    ...(entries && readFacts(reading)),
-    start: followHcl(reading, 'start', false),
-  };
+/** What Telmate stores for a container after a refresh. */
+export function storedContainer(refresh: Refresh): JsonObject {
+  const { prior, inferred, isFirst } = refresh;
+  const { rootfs, mountpoint } = prior;
+  const network = objectsIn(prior.network).map((nic, position) => ({ ...nic, id: nic.id ?? position }));
+  // A refresh reads these only if the state already has some.
+  const unread = ['features', 'mountpoint', 'network'].filter(
+    (name) => !isFirst && objectsIn(prior[name]).length === 0,
+  );
+  return refresh.override(refresh.attributes(isFirst ? [] : ['features']), {
+    ...storedPlacement(refresh, 'lxc'),
+    ...(inferred ? { rootfs, mountpoint, network } : devices(refresh)),
+    ...Object.fromEntries(unread.map((name) => [name, []])),
+  });
 }

@@ -1,20 +1,15 @@
 import { guestOf } from '../../pve/config.ts';
-import { driveOptionOf } from '../../pve/devices.ts';
 import type { Drive, Guest } from '../../pve/guest.ts';
-import { parseOptions } from '../../pve/options.ts';
-import { formatSize } from '../../pve/size.ts';
+import { formatSize, GIBIBYTE } from '../../pve/size.ts';
 import { BUSES, busOf, compareSlots, numbersOf, SLOTS } from '../../pve/volumes.ts';
 import { valueAt } from '../../util/attribute-path.ts';
-import { isJsonObject, objectsIn, type Json, type JsonObject } from '../../util/json.ts';
+import { isJsonObject, objectsIn, type JsonObject } from '../../util/json.ts';
 import { oncePer } from '../../util/memo.ts';
 import type { Refresh } from '../refresh.ts';
 import { newestRelease, type Release } from '../releases.ts';
-import { isFrom } from '../span.ts';
-import { DRIVE_OPTIONS, fitsBus, VM_TYPE } from './device-fields.ts';
+import { fitsBus, VM_TYPE } from './device-fields.ts';
 import { telmateFields } from './fields.ts';
-
-const FLAGS = new Set(['backup', 'iothread', 'replicate', 'ro', 'ssd']);
-const TEXTS = new Set(['serial', 'wwn']);
+import { has } from './releases.ts';
 
 function drivesOf(values: JsonObject, release: Release): Guest['drives'] {
   const fields = telmateFields(VM_TYPE, release);
@@ -23,47 +18,29 @@ function drivesOf(values: JsonObject, release: Release): Guest['drives'] {
 
 const priorDrives = oncePer(({ prior, source }: Refresh) => drivesOf(prior, source));
 
-/** The model leaves out an option at PVE's default, but the provider reads `cache=none` and no `cache` as two things. */
-function writtenOptions(reading: Refresh, drive: Drive): { aio: Json; cache: Json } {
-  const { entries, prior } = reading;
-  if (entries) return { aio: '', cache: '', ...parseOptions(entries[drive.slot] ?? '') };
-  const stored = valueAt(prior, priorDrives(reading).get(drive.slot)?.path ?? ['disk']);
-  const { asyncio, aio, cache } = isJsonObject(stored) ? stored : ({} as JsonObject);
-  return { aio: asyncio ?? aio ?? '', cache: (asyncio === undefined ? drive.options.cache : cache) ?? '' };
+function priorBlock(refresh: Refresh, { slot }: Drive): JsonObject {
+  const block = valueAt(refresh.prior, priorDrives(refresh).get(slot)?.path ?? ['disk']);
+  return isJsonObject(block) ? block : {};
 }
 
-function optionsOf(reading: Refresh, drive: Drive): JsonObject {
-  const { aio, cache } = writtenOptions(reading, drive);
-  const options: JsonObject = { asyncio: aio, cache, discard: drive.options.discard === 'on' };
-  for (const { v3, pve } of DRIVE_OPTIONS) {
-    if (!v3 || v3 in options) continue;
-    const text = driveOptionOf(reading.guest, drive, pve);
-    if (FLAGS.has(pve)) options[v3] = text === '1' && fitsBus(pve, drive.slot);
-    else options[v3] = TEXTS.has(pve) ? text : Number(text);
-  }
-  return options;
-}
-
-/** A drive's block in the tree, and its name there. */
-function describe(reading: Refresh, drive: Drive): [string, JsonObject] {
+/** A drive's block in the tree, and its name there. The list has every option, as the tree has on scsi0. */
+function describe(refresh: Refresh, drive: Drive, slot: string): [string, JsonObject] {
   const { kind, storage, volume = '', format = 'raw', bytes } = drive;
-  const size = bytes === undefined ? undefined : formatSize(bytes);
   if (kind === 'cloudinit') return ['cloudinit', { storage }];
   if (kind === 'cdrom') return ['cdrom', { iso: volume.includes(':') ? volume : '', passthrough: volume === 'cdrom' }];
-  if (kind === 'host') return ['passthrough', { file: volume, size, ...optionsOf(reading, drive) }];
-  const stored = valueAt(reading.prior, priorDrives(reading).get(drive.slot)?.path ?? ['disk']);
-  const { id, linked_disk_id: linked } = isJsonObject(stored) ? stored : ({} as JsonObject);
-  const { disk = id ?? 0, base } = numbersOf(volume);
-  return [
-    'disk',
-    { storage, size, format, ...optionsOf(reading, drive), id: disk, linked_disk_id: base?.disk ?? linked ?? -1 },
-  ];
+  const type = kind === 'host' ? 'passthrough' : 'disk';
+  const options = Object.entries(refresh.driveOptions(drive)).filter(([option]) => fitsBus(option, drive.slot));
+  const size = bytes && (has(refresh.release, 'storesSizeAsNumber') ? Math.floor(bytes / GIBIBYTE) : formatSize(bytes));
+  const old = priorBlock(refresh, drive);
+  const { disk: id = old.id ?? 0, base } = numbersOf(volume);
+  const given = { size, format, id, linked_disk_id: base?.disk ?? old.linked_disk_id ?? -1 };
+  return [type, refresh.device(`disks.${busOf(slot)}.${slot}.${type}`, Object.fromEntries(options), given)];
 }
 
-function listEntry(reading: Refresh, drive: Drive): JsonObject {
+function listEntry(refresh: Refresh, drive: Drive): JsonObject {
   const common = { slot: drive.slot, type: 'ignore', backup: true, passthrough: false };
   if (drive.kind === 'ignored') return common;
-  const [type, { file, ...values }] = describe(reading, drive);
+  const [type, { file, ...values }] = describe(refresh, drive, 'scsi0');
   if (type === 'passthrough') return { ...common, type: 'disk', passthrough: true, disk_file: file, ...values };
   // A refresh leaves these as they are, so they are the HCL's.
   const { storage = '', iso = '' } = values;
@@ -77,7 +54,7 @@ function listEntry(reading: Refresh, drive: Drive): JsonObject {
   };
 }
 
-function tree(reading: Refresh, drives: Drive[]): JsonObject[] {
+function tree(refresh: Refresh, drives: Drive[]): JsonObject[] {
   const buses: JsonObject = Object.fromEntries(BUSES.map((bus) => [bus, []]));
   for (const bus of new Set(drives.map(({ slot }) => busOf(slot) ?? ''))) {
     buses[bus] = [Object.fromEntries(SLOTS.filter((slot) => slot.startsWith(bus)).map((slot) => [slot, []]))];
@@ -85,7 +62,7 @@ function tree(reading: Refresh, drives: Drive[]): JsonObject[] {
   for (const drive of drives) {
     const [slots = {}] = objectsIn(buses[busOf(drive.slot) ?? '']);
     const kinds: JsonObject = { ignore: drive.kind === 'ignored', cdrom: [], cloudinit: [], disk: [], passthrough: [] };
-    const [kind, block] = drive.kind === 'ignored' ? [] : describe(reading, drive);
+    const [kind, block] = drive.kind === 'ignored' ? [] : describe(refresh, drive, drive.slot);
     slots[drive.slot] = [kind ? { ...kinds, [kind]: [block ?? {}] } : kinds];
   }
   return drives.length > 0 ? [buses] : [];
@@ -100,29 +77,83 @@ export function declaredDrives({ declared }: Pick<Refresh, 'declared'>): Guest['
   return drivesOf({ ...values, disk }, newestRelease('telmate'));
 }
 
-export function usesList({ declared, source, prior }: Refresh): boolean {
-  if (declared) return declared.has('disk');
-  return isFrom(source, '3.0.1-rc4') && objectsIn(prior.disk).length > 0;
+/** 2.x keeps drives by number, whatever their bus, and then lists as many numbers from 0 as it has kept. */
+function numberedList(refresh: Refresh, drives: Drive[]): JsonObject[] {
+  const isRead = ({ slot, volume }: Drive): boolean =>
+    volume !== 'none' && !(has(refresh.release, 'cannotReadIdeOrSata') && /^(ide|sata)/.test(slot));
+  // Which of two drives with one number wins is chance.
+  const byNumber = new Map(drives.filter(isRead).map((drive) => [Number(drive.slot.replace(/\D+/, '')), drive]));
+  return [...Array(byNumber.size).keys()].flatMap((slot) => {
+    const drive = byNumber.get(slot);
+    if (!drive || drive.kind === 'cloudinit') return [];
+    const { kind, volume = '', format = '', bytes = 0 } = drive;
+    const size = formatSize(bytes).replace(/^\d+T$/, `${bytes / GIBIBYTE}G`);
+    const place = {
+      type: busOf(drive.slot),
+      slot,
+      storage: volume.split(':')[0],
+      file: volume.replace(/^[^:]*:?/, ''),
+    };
+    const media = { media: kind === 'cdrom' ? 'cdrom' : '', storage_type: priorBlock(refresh, drive).storage_type };
+    return [refresh.device('disk', refresh.driveOptions(drive), { ...place, ...media, size, format })];
+  });
 }
 
-/** `disk` or `disks`, whichever the HCL uses. `alsoIgnored` are slots that it is about to ignore. */
-export function readDrives(reading: Refresh, alsoIgnored: Iterable<string> = []): JsonObject {
-  const { guest, entries, declared, ignores } = reading;
+/** The attributes that stand for a CD and a cloud-init drive, before those had blocks. A refresh leaves them alone. */
+function ideAttributes({ guest, release }: Refresh): JsonObject {
+  const [cd, cloudInit] = ['ide2', has(release, 'ignoresDiskBlocks') ? 'ide3' : 'ide2'].map((slot) =>
+    guest.drives.get(slot),
+  );
+  return {
+    iso: cd?.kind === 'cdrom' && cd.volume?.includes(':') ? cd.volume : null,
+    cloudinit_cdrom_storage: cloudInit?.kind === 'cloudinit' ? cloudInit.storage : null,
+  };
+}
+
+function firmwareDrives(refresh: Refresh): JsonObject {
+  const { guest, prior, release, isFirst } = refresh;
+  const read = (type: string, drive: Drive | undefined): JsonObject[] | undefined =>
+    drive && [
+      refresh.device(type, { version: 'v1.2', ...refresh.driveOptions(drive) }, { format: drive.format ?? 'raw' }),
+    ];
+  const efi = isFirst || has(release, 'readsEfiDisk') ? read('efidisk', guest.drives.get('efidisk0')) : undefined;
+  return {
+    efidisk: efi ?? objectsIn(prior.efidisk).map((block) => ({ pre_enrolled_keys: false, ...block })),
+    tpm_state: (isFirst ? read('tpm_state', guest.drives.get('tpmstate0')) : prior.tpm_state) ?? [],
+  };
+}
+
+/** `disk` or `disks`, whichever the HCL uses. */
+function busDrives(refresh: Refresh): JsonObject {
+  const { guest, inferred, declared, ignores, prior, release, source } = refresh;
   const drives = new Map(guest.drives);
-  const inHcl = declaredDrives(reading);
+  const inHcl = declaredDrives(refresh);
   const isKnown = declared?.children('disk') !== undefined && !ignores(['disk']) && !ignores(['disks']);
-  for (const [slot, drive] of [...priorDrives(reading), ...inHcl]) {
+  for (const [slot, drive] of [...priorDrives(refresh), ...inHcl]) {
     if (drive.kind === 'ignored' && (inHcl.get(slot) === drive || !isKnown)) drives.set(slot, drive);
     // Without the facts, a drive that the old release never recorded is taken on the HCL's word.
-    else if (!entries && !drives.has(slot)) drives.set(slot, drive);
+    else if (inferred && !drives.has(slot)) drives.set(slot, drive);
   }
-  for (const slot of alsoIgnored) drives.set(slot, { slot, kind: 'ignored', options: {} });
   const sorted = [...drives.values()].filter(({ slot }) => busOf(slot)).sort((a, b) => compareSlots(a.slot, b.slot));
-  const linked = [...guest.drives.values()].map(({ volume = '' }) => numbersOf(volume).base?.vmid).find(Boolean);
+  if (has(release, 'numbersDisksByPosition')) return { disk: numberedList(refresh, sorted) };
+  if (has(release, 'ignoresDiskBlocks')) {
+    const inTree = sorted.filter(({ slot, kind }) => kind !== 'cloudinit' && slot !== 'ide2');
+    return { disk: prior.disk ?? [], disks: tree(refresh, inTree) };
+  }
+  const usesList = declared ? declared.has('disk') : has(source, 'hasDiskList') && objectsIn(prior.disk).length > 0;
+  return usesList
+    ? { disk: sorted.map((drive) => listEntry(refresh, drive)), disks: [] }
+    : { disk: [], disks: tree(refresh, sorted) };
+}
+
+export function storedDrives(refresh: Refresh): JsonObject {
+  const linked = [...refresh.guest.drives.values()]
+    .map(({ volume = '' }) => numbersOf(volume).base?.vmid)
+    .find(Boolean);
   return {
-    linked_vmid: linked ?? reading.prior.linked_vmid ?? 0,
-    ...(usesList(reading)
-      ? { disk: sorted.map((drive) => listEntry(reading, drive)), disks: [] }
-      : { disk: [], disks: tree(reading, sorted) }),
+    linked_vmid: linked ?? refresh.prior.linked_vmid ?? 0,
+    ...busDrives(refresh),
+    ...firmwareDrives(refresh),
+    ...(refresh.isFirst && ideAttributes(refresh)),
   };
 }

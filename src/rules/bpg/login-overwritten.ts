@@ -1,5 +1,5 @@
 import { BPG } from '../../providers/bpg/releases.ts';
-import { MASKED_PASSWORD } from '../../providers/bpg/update.ts';
+import { MASKED_PASSWORD } from '../../providers/codecs.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { orLater, say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';

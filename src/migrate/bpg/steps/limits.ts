@@ -1,9 +1,10 @@
 import { SPEED_LIMITS } from '../../../providers/bpg/device-fields.ts';
-import { hasAddress, mountNumber, mountsInOrder } from '../../../providers/bpg/stored-container.ts';
+import { hasAddress } from '../../../providers/bpg/stored-container.ts';
 import { disksInOrder } from '../../../providers/bpg/stored-drives.ts';
 import { optionNames } from '../../../providers/fields.ts';
 import type { Guest } from '../../../pve/guest.ts';
 import { GIBIBYTE } from '../../../pve/size.ts';
+import { mountNumber, mountsInOrder } from '../../../pve/volumes.ts';
 import { blockIn, blocksIn, stringIn, type JsonObject } from '../../../util/json.ts';
 import type { Message } from '../../engine/report.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';

@@ -1,3 +1,4 @@
+import type { Release } from '../../../providers/releases.ts';
 import { blocksIn, type JsonObject } from '../../../util/json.ts';
 import { missingFacts } from '../../engine/checks/missing-facts.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
@@ -53,13 +54,13 @@ function canBeDescribed(resource: ResourceDraft, site: GuestSite): boolean {
 }
 
 /** A refresh overwrites most of the state, so the plan is empty only if the HCL says what PVE has. */
-export function matchStep(fields: Fields): Step {
+export function matchStep(fieldsOf: (target: Release) => Fields): Step {
   return {
     id: 'bpg/match-guest',
     migrate(resource) {
       const sites = resource.sites.filter((site) => site.hasInstance());
       if (sites.map((site) => canBeDescribed(resource, site)).every(Boolean))
-        matchGuests(resource, fields, (site) => worthDeclaring(resource, site));
+        matchGuests(resource, fieldsOf(resource.target), (site) => worthDeclaring(resource, site));
     },
   };
 }

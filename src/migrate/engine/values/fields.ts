@@ -1,12 +1,10 @@
 import type { DraftBlock } from '../../../hcl/edit/draft.ts';
-import type { Json, JsonObject } from '../../../util/json.ts';
+import type { Field as ProviderField, Fields as ProviderFields } from '../../../providers/fields.ts';
+import { oncePerValue } from '../../../util/memo.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
 
-/** What a provider does with one attribute or block that its schema does not tell. */
-export interface Field {
-  default?: Json;
-  /** Whether the provider plans no change between what HCL says and what it stores. Neither is null. */
-  same?: (declared: Json, stored: Json) => boolean;
+/** How one attribute or block is written. A guest's `default` and `same` come from its provider's table. */
+export interface Field extends Pick<ProviderField, 'default' | 'same'> {
   /** Left out of HCL, it plans no change. A computed attribute is like that anyway. */
   keptIfOmitted?: boolean;
   /** A block that the guest lacks is a standing diff, and describes no device. It is taken out of the HCL. */
@@ -28,8 +26,12 @@ export interface Field {
 /** Gives the field at a path of names without indexes: `disks.scsi.scsi0.disk.size`. */
 export type Fields = (path: string) => Field;
 
+export const REPLACES: Field = {
+  unapplied: 'The next plan would replace the guest. Put back what the state has, or add it to ignore_changes.',
+};
+
 /** In the table's keys `*` stands for one name, and `{a,b}` for either. All the entries that match count. */
-export function fieldsOf(table: Record<string, Field>): Fields {
+export function fieldsOf(table: Record<string, Field>, provider?: ProviderFields): Fields {
   const entries = Object.entries(table).map(([key, field]) => {
     const pattern = key
       .replaceAll('.', '\\.')
@@ -39,23 +41,14 @@ export function fieldsOf(table: Record<string, Field>): Fields {
       .replaceAll(',', '|');
     return { pattern: new RegExp(`^${pattern}$`), field };
   });
-  const found = new Map<string, Field>();
-  return (path) => {
-    const field =
-      found.get(path) ??
-      entries.reduce((all, entry) => (entry.pattern.test(path) ? { ...all, ...entry.field } : all), {});
-    found.set(path, field);
-    return field;
-  };
+  return oncePerValue((path: string) => {
+    const { role, same } = provider?.at(path) ?? {};
+    // PVE knows a guest's number, but nothing else of how it was made.
+    const own = {
+      default: provider?.defaultAt(path),
+      same,
+      ...(role === 'create' && !/^vm_?id$/.test(path) && REPLACES),
+    };
+    return entries.reduce<Field>((all, entry) => (entry.pattern.test(path) ? { ...all, ...entry.field } : all), own);
+  });
 }
-
-/** Entries that only give defaults, for the attributes under `prefix`. */
-export function defaults(values: JsonObject, prefix = ''): Record<string, Field> {
-  // In braces, a key does not collide with a fuller entry for the same path.
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [`${prefix}{${name}}`, { default: value }]));
-}
-
-export const sameWhen =
-  (canonical: (text: string) => string | undefined): Field['same'] =>
-  (declared, stored) =>
-    typeof declared === 'string' && typeof stored === 'string' && canonical(declared) === canonical(stored);

@@ -1,6 +1,6 @@
 import { attributeOf, blocksOf, contentOf, insert, take } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
-import { DATA_FILES } from '../../../providers/bpg/stored.ts';
+import { DATA_FILES } from '../../../providers/bpg/device-fields.ts';
 import { CLOUD_INIT_ATTRIBUTES, IPCONFIGS } from '../../../providers/telmate/device-fields.ts';
 import type { Rename } from '../../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';

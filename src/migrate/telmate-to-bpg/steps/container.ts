@@ -1,30 +1,35 @@
 import { attributeOf, blocksOf, setAttribute } from '../../../hcl/edit/body.ts';
+import { CONTAINER_TYPE } from '../../../providers/telmate/device-fields.ts';
 import type { Step } from '../../engine/route.ts';
 import { stringToList } from '../../engine/values/lists.ts';
 import { ZERO_TO_NULL } from '../conversions.ts';
 import { keepWhileSet } from '../guards.ts';
-import { addRenames, gone, type Moves, moveSettings, removeAll } from '../moves.ts';
+import { addRenames, gone, type Moves, moveSettings, removeAll, withLaterNames } from '../moves.ts';
 import { DNS, KEYS, moveIntoInitialization } from './cloud-init.ts';
 import { convertBlocks } from './devices.ts';
 import { COMMON_SETTINGS } from './settings.ts';
 
-const SETTINGS: Moves = {
-  ...COMMON_SETTINGS,
-  onboot: 'start_on_boot',
-  start: 'started',
-  hookscript: 'hook_script_file_id',
-  ostemplate: 'operating_system.template_file_id',
-  ostype: 'operating_system.type',
-  cores: { to: 'cpu.cores', convert: ZERO_TO_NULL },
-  cpulimit: 'cpu.limit',
-  cpuunits: { to: 'cpu.units', convert: ZERO_TO_NULL },
-  arch: 'cpu.architecture',
-  memory: 'memory.dedicated',
-  swap: 'memory.swap',
-  console: 'console.enabled',
-  cmode: 'console.type',
-  tty: 'console.tty_count',
-};
+const SETTINGS = withLaterNames(
+  CONTAINER_TYPE,
+  {
+    ...COMMON_SETTINGS,
+    onboot: 'start_on_boot',
+    start: 'started',
+    hookscript: 'hook_script_file_id',
+    ostemplate: 'operating_system.template_file_id',
+    ostype: 'operating_system.type',
+    cores: { to: 'cpu.cores', convert: ZERO_TO_NULL },
+    cpulimit: 'cpu.limit',
+    cpuunits: { to: 'cpu.units', convert: ZERO_TO_NULL },
+    arch: 'cpu.architecture',
+    memory: 'memory.dedicated',
+    swap: 'memory.swap',
+    console: 'console.enabled',
+    cmode: 'console.type',
+    tty: 'console.tty_count',
+  },
+  ['description', 'protection', 'template', 'unprivileged'],
+);
 
 const OLD_CPU_UNITS = '1024';
 const HOSTNAME: Moves = { hostname: 'initialization.hostname' };

@@ -2,7 +2,7 @@ import { attributeOf, blocksOf, contentOf, insert, remove, setAttribute } from '
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { listText, operand, quote, sourceOf, templateText } from '../../../hcl/edit/source-text.ts';
 import { parseExpression } from '../../../hcl/parse.ts';
-import { CPU_FLAGS } from '../../../providers/telmate/device-fields.ts';
+import { CPU_FLAGS, VM_TYPE } from '../../../providers/telmate/device-fields.ts';
 import { has } from '../../../providers/telmate/releases.ts';
 import { parseOptions } from '../../../pve/options.ts';
 import { renamesOf } from '../../engine/config/references/renames.ts';
@@ -20,6 +20,7 @@ import {
   moveSettings,
   removeAll,
   renamesFor,
+  withLaterNames,
   type Moves,
 } from '../moves.ts';
 
@@ -40,35 +41,36 @@ const POWER = {
 
 export const COMMON_SETTINGS: Moves = { vmid: 'vm_id', target_node: 'node_name', pool: 'pool_id', tags: TAGS };
 
-const SETTINGS: Moves = {
-  target_nodes: { to: 'node_name', convert: FIRST_NODE, read: (node) => `toset([${node}])` },
-  ...COMMON_SETTINGS,
-  desc: 'description',
-  onboot: 'on_boot',
-  start_at_node_boot: 'on_boot',
-  oncreate: 'started',
-  vm_state: POWER,
-  power_state: POWER,
-  args: 'kvm_arguments',
-  tablet: 'tablet_device',
-  scsihw: { to: 'scsi_hardware', convert: BLANK_TO_NULL },
-  boot: { to: 'boot_order', convert: BOOT_TO_ORDER, read: (order) => `"order=\${join(";", ${order})}"` },
-  automatic_reboot: 'reboot_after_update',
-  agent_timeout: {
-    to: 'agent.timeout',
-    convert: {
-      value: (seconds) => (seconds === null ? null : `${Number(seconds)}s`),
-      expressions: ({ argument: text }) => [templateText([{ expression: text }, 's']), `try("\${${text}}s", null)`],
+const SETTINGS = withLaterNames(
+  VM_TYPE,
+  {
+    target_nodes: { to: 'node_name', convert: FIRST_NODE, read: (node) => `toset([${node}])` },
+    ...COMMON_SETTINGS,
+    desc: 'description',
+    onboot: 'on_boot',
+    oncreate: 'started',
+    vm_state: POWER,
+    args: 'kvm_arguments',
+    tablet: 'tablet_device',
+    scsihw: { to: 'scsi_hardware', convert: BLANK_TO_NULL },
+    boot: { to: 'boot_order', convert: BOOT_TO_ORDER, read: (order) => `"order=\${join(";", ${order})}"` },
+    automatic_reboot: 'reboot_after_update',
+    agent_timeout: {
+      to: 'agent.timeout',
+      convert: {
+        value: (seconds) => (seconds === null ? null : `${Number(seconds)}s`),
+        expressions: ({ argument: text }) => [templateText([{ expression: text }, 's']), `try("\${${text}}s", null)`],
+      },
+      read: (timeout) => `tonumber(trimsuffix(${timeout}, "s"))`,
     },
-    read: (timeout) => `tonumber(trimsuffix(${timeout}, "s"))`,
+    agent: numberToFlag('agent.enabled'),
   },
-  agent: numberToFlag('agent.enabled'),
-};
+  ['name', 'bios', 'machine', 'hotplug', 'protection'],
+);
 
-const HARDWARE: Moves = {
+const HARDWARE = withLaterNames(VM_TYPE, {
   cores: 'cpu.cores',
   sockets: 'cpu.sockets',
-  cpu_type: { to: 'cpu.type', convert: TYPE_ALONE },
   cpu: { to: 'cpu.type', convert: TYPE_ALONE },
   vcpus: 'cpu.hotplugged',
   numa: 'cpu.numa',
@@ -76,7 +78,7 @@ const HARDWARE: Moves = {
   balloon: 'memory.floating',
   // A guest that has no OS type has no such block, and only an entry for the whole block covers that.
   qemu_os: { to: 'operating_system.type', ignore: '@.operating_system' },
-};
+});
 
 const IN_CPU: Moves = { vcores: 'hotplugged', units: { to: 'units', convert: ZERO_TO_NULL } };
 

@@ -1,6 +1,6 @@
 import { attributeOf, blocksOf } from '../../../hcl/edit/body.ts';
 import { has } from '../../../providers/telmate/releases.ts';
-import { HIDDEN_PASSWORD } from '../../../providers/telmate/stored.ts';
+import { MASKED_PASSWORD } from '../../../providers/codecs.ts';
 import { objectsIn } from '../../../util/json.ts';
 import { missingFacts } from '../../engine/checks/missing-facts.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
@@ -55,7 +55,7 @@ export const hiddenSettings: Step = {
       if (
         instance.facts?.entries.cipassword &&
         vm.source.version !== vm.target.version &&
-        (!password || password === HIDDEN_PASSWORD)
+        (!password || password === MASKED_PASSWORD)
       ) {
         vm.refuse({
           instance,

@@ -2,7 +2,7 @@ import { attributeOf } from '../../../hcl/edit/body.ts';
 import { objectsIn } from '../../../util/json.ts';
 import type { Step } from '../../engine/route.ts';
 import { matchGuests } from '../../engine/values/match-guest.ts';
-import { CONTAINER_FIELDS, POOL_FIELDS } from '../fields.ts';
+import { containerFields, POOL_FIELDS } from '../fields.ts';
 
 export const matchContainer: Step = {
   id: 'telmate/match-container',
@@ -22,7 +22,7 @@ export const matchContainer: Step = {
         });
       }
     }
-    matchGuests(container, CONTAINER_FIELDS);
+    matchGuests(container, containerFields(container.target));
   },
 };
 

@@ -1,8 +1,7 @@
 import { attributeOf, blocksOf } from '../../../hcl/edit/body.ts';
-import { refreshOf } from '../../../providers/refresh.ts';
-import { vmidOf } from '../../../providers/telmate/read.ts';
+import { telmate } from '../../../providers/telmate/provider.ts';
 import { has } from '../../../providers/telmate/releases.ts';
-import { declaredDrives, readDrives } from '../../../providers/telmate/stored-drives.ts';
+import { declaredDrives } from '../../../providers/telmate/stored-drives.ts';
 import type { Drive } from '../../../pve/guest.ts';
 import { bootOrderOf, settingOf } from '../../../pve/settings.ts';
 import { busOf } from '../../../pve/volumes.ts';
@@ -87,14 +86,13 @@ export const matchVm: Step = {
     const ignored = slotsToIgnore(vm, sites);
     const hadUpgrade = attributeOf(vm.block, 'ciupgrade');
     matchGuests(vm, vmFields(vm.target), (site) => {
-      const reading = refreshOf(storedInput(site.instance, { ...vm, declared: site }), vmidOf);
-      const buses = new Set([...reading.guest.drives.keys()].map(busOf));
+      const input = storedInput(site.instance, { ...vm, declared: site });
+      const drives = new Map(input.guest.drives);
+      const buses = new Set([...drives.keys()].map(busOf));
       const slots = ignored.filter((slot) => site.has('disk') || buses.has(busOf(slot)));
-      return {
-        ...vm.readBack(site),
-        ...(slots.length > 0 && readDrives(reading, slots)),
-        ...harmlessFirstUpdate(site),
-      };
+      for (const slot of slots) drives.set(slot, { slot, kind: 'ignored', options: {} });
+      const { disk, disks } = slots.length > 0 ? telmate.stored({ ...input, guest: { ...input.guest, drives } }) : {};
+      return { ...vm.readBack(site), ...(disk && { disk, disks }), ...harmlessFirstUpdate(site) };
     });
     const upgrade = attributeOf(vm.block, 'ciupgrade');
     if (upgrade && !hadUpgrade) {

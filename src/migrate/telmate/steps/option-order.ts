@@ -1,8 +1,7 @@
 import { attributeOf } from '../../../hcl/edit/body.ts';
 import { mapResults, optionPiecesOf, templateText, type Piece } from '../../../hcl/edit/source-text.ts';
-import { IPCONFIGS } from '../../../providers/telmate/device-fields.ts';
+import { CICUSTOM_ORDER, inOrder, IPCONFIG_ORDER, IPCONFIGS } from '../../../providers/telmate/device-fields.ts';
 import { has } from '../../../providers/telmate/releases.ts';
-import { CICUSTOM_ORDER, inOrder, IPCONFIG_ORDER } from '../../../providers/telmate/stored.ts';
 import { parseOptions } from '../../../pve/options.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';

@@ -1,25 +1,26 @@
 import { attributeOf, renameAttribute } from '../../../hcl/edit/body.ts';
+import { isIn, type Span } from '../../../providers/span.ts';
+import { renamesIn, type Renamed } from '../../../providers/telmate/fields.ts';
 import type { Step } from '../../engine/route.ts';
 
-function renamed(id: string, since: string, old: string, name: string): Step {
+function stepFor({ old, name, since }: Renamed): Step {
   return {
-    id,
+    id: `telmate/${name.replaceAll('_', '-')}`,
     since,
     converts: [old],
-    migrate(vm) {
-      if (attributeOf(vm.block, old) && attributeOf(vm.block, name)) {
-        return vm.refuse({
-          at: attributeOf(vm.block, old),
-          message: `Both ${old} and ${name} are set.`,
-          help: `Delete ${old}.`,
-        });
-      }
-      renameAttribute(vm.block, old, name);
-      vm.renames.set(old, { read: `@.${name}` });
+    migrate(resource) {
+      const at = attributeOf(resource.block, old);
+      if (at && attributeOf(resource.block, name))
+        return resource.refuse({ at, message: `Both ${old} and ${name} are set.`, help: `Delete ${old}.` });
+      renameAttribute(resource.block, old, name);
+      resource.renames.set(old, { read: `@.${name}` });
     },
   };
 }
 
-export const description = renamed('telmate/description', '3.0.2-rc02', 'desc', 'description');
-export const startAtNodeBoot = renamed('telmate/start-at-node-boot', '3.0.2-rc06', 'onboot', 'start_at_node_boot');
-export const powerState = renamed('telmate/power-state', '3.0.2-rc08', 'vm_state', 'power_state');
+/** A step for each rename in the field table that came within `span`. The name `cpu` was used again, and has its own. */
+export function renamedAttributes(type: string, span: Span = {}): Step[] {
+  return renamesIn(type)
+    .filter(({ old, since }) => old !== 'cpu' && isIn({ provider: 'telmate', version: since }, span))
+    .map(stepFor);
+}
