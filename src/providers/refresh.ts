@@ -4,10 +4,10 @@ import type { Drive, Guest, Nic, Options } from '../pve/guest.ts';
 import { decodePercents, parseOptions, spellLike } from '../pve/options.ts';
 import { defaultOf, optionsOf, settingOf, writtenOptions } from '../pve/settings.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
-import { blockIn, type Json, type JsonObject } from '../util/json.ts';
+import { blockIn, isZero, type Json, type JsonObject } from '../util/json.ts';
 import { oncePer, oncePerValue } from '../util/memo.ts';
 import type { Fields, NamedField } from './fields.ts';
-import type { Release } from './releases.ts';
+import { formatRelease, type Release } from './releases.ts';
 import { withAttributesAsBlocks, type BlockSchema } from './schema.ts';
 
 /** A block of the HCL, as one instance sees it. */
@@ -94,6 +94,8 @@ export class Refresh {
   readonly inferred: boolean;
   /** No state came before, so nothing can be left as it was. */
   readonly isFirst: boolean;
+  /** Another release wrote the state. */
+  readonly isUpgrade: boolean;
   readonly prior: JsonObject;
   readonly declared?: Declared;
   readonly ignores: (path: AttributePath) => boolean;
@@ -108,6 +110,7 @@ export class Refresh {
     this.guest = input.guest;
     this.inferred = input.inferred ?? false;
     this.isFirst = !input.prior;
+    this.isUpgrade = formatRelease(this.source) !== formatRelease(this.release);
     this.prior = input.prior ?? {};
     this.declared = input.declared;
     this.ignores = input.ignores ?? (() => false);
@@ -156,6 +159,11 @@ export class Refresh {
     // Without the HCL, the old release's default is taken for an argument that is not written.
     const wasDefault = !this.declared && old === this.#sourceFields?.at(dotted)?.default;
     return (wasDefault ? undefined : old) ?? this.fields.defaultAt(dotted) ?? null;
+  }
+
+  /** Whether a top-level attribute or block is in use. Without the HCL, an upgrade is taken to leave no older spelling. */
+  uses(name: string): boolean {
+    return this.declared ? this.declared.has(name) : !this.isUpgrade && !isZero(this.prior[name]);
   }
 
   /** Whether PVE has something that the attributes in a top-level block stand for. */
@@ -233,7 +241,9 @@ export class Refresh {
     const exists = (path: string): boolean =>
       this.#members(path.replace(/\.?\w+$/, '')).some(({ dotted, type }) => type && dotted === path);
     const usable = names.filter((name) => exists(name) && !without.includes(topOf(name)));
-    return usable.findLast((name) => this.declared?.has(topOf(name))) ?? usable.at(-1);
+    const used = usable.filter((name) => this.uses(topOf(name)));
+    // In state, a later name holds its default while an older one is in use.
+    return used.findLast((name) => this.declared ?? name.includes('.')) ?? used[0] ?? usable.at(-1);
   }
 
   #priorValue(dotted: string, prior: JsonObject | undefined): Json | undefined {

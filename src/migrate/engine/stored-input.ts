@@ -1,15 +1,25 @@
 import { PROVIDERS } from '../../providers/index.ts';
 import type { StoredInput } from '../../providers/refresh.ts';
+import type { Release } from '../../providers/releases.ts';
 import { PLACEMENT_KEYS } from '../../pve/config.ts';
 import type { GuestFacts } from '../../pve/facts.ts';
 import { emptyGuest } from '../../pve/guest.ts';
+import { settingOf } from '../../pve/settings.ts';
 import type { Instance, ReadBackContext } from './route.ts';
 
-/** The settings that the old state holds, spelled as PVE would give them. */
-function recordedEntries({ guest, source, stored }: Instance): GuestFacts['entries'] {
+/** Where PVE lacks these, the providers read different things. */
+const ALWAYS_SPELLED = ['agent', 'cpu', 'swap'];
+
+/** The settings that the old state holds. Its own provider reads them back in the same spelling. */
+function recordedEntries(
+  { guest = emptyGuest('vm'), source, stored }: Instance,
+  target: Release,
+): GuestFacts['entries'] {
   const provider = PROVIDERS[source.provider];
-  const fields = provider.fields(provider.types[guest?.kind ?? 'vm'], source);
-  const settings = [...fields.read(stored.attributes, 'stored').entries];
+  const settings =
+    source.provider === target.provider
+      ? [...provider.fields(provider.types[guest.kind], source).read(stored.attributes, 'stored').entries]
+      : [...guest.settings, ...ALWAYS_SPELLED.map((key) => [key, settingOf(guest, key)] as const)];
   return Object.fromEntries(
     settings.flatMap(([key, text]) => {
       if (typeof text !== 'string' || text === '' || PLACEMENT_KEYS.includes(key)) return [];
@@ -27,7 +37,7 @@ export function storedInput(
   const { guest = emptyGuest('vm'), facts, source, stored } = instance;
   return {
     ...{ release: target, schema, source, prior: stored.attributes, declared, ignores },
-    guest: { ...guest, running, entries: facts?.entries ?? recordedEntries(instance) },
+    guest: { ...guest, running, entries: facts?.entries ?? recordedEntries(instance, target) },
     inferred: !facts,
   };
 }

@@ -4,6 +4,7 @@ import { argument, mapResults, operand, piecesOf, quote, templateText } from '..
 import type { Release } from '../../providers/releases.ts';
 import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { DEFAULT_DESCRIPTION, telmateFields } from '../../providers/telmate/fields.ts';
+import { has } from '../../providers/telmate/releases.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
 import { fieldsOf, REPLACES, type Field, type Fields } from '../engine/values/fields.ts';
 
@@ -73,7 +74,11 @@ const CONTAINER: Record<string, Field> = {
   description: { like: withLineEnd },
 };
 
-export const vmFields = (target: Release): Fields => fieldsOf(VM, telmateFields(VM_TYPE, target));
+/** A rate that the target would misread stops the migration, and is not for the HCL. */
+const MISREAD_RATE: Record<string, Field> = { 'network.rate': { same: (_, stored) => Number(stored) > 0 } };
+
+export const vmFields = (target: Release): Fields =>
+  fieldsOf({ ...VM, ...(has(target, 'mistakesRateUnit') && MISREAD_RATE) }, telmateFields(VM_TYPE, target));
 export const containerFields = (target: Release): Fields => fieldsOf(CONTAINER, telmateFields(CONTAINER_TYPE, target));
 
 export const POOL_FIELDS = fieldsOf({

@@ -70,7 +70,8 @@ export const BPG = {
   /** Takes the `wait_for_ip.enabled` that older state lacks for false. */
   skipsAgentLookup: { from: '0.108.0', before: '0.109.0', source: vm('0.108.0', 'vm.go#L7604') },
 
-  // Defaults
+  // What a refresh stores, and defaults
+  readsBootOrder: { from: '0.88.0', source: vm('0.88.0', 'vm.go#L5119') },
   backsUpMountPoints: { before: '0.58.0', source: container('0.57.0', 'container.go#L59') },
   defaultsVmCpuUnits: { before: '0.89.0', source: vm('0.88.0', 'vm.go#L76') },
   defaultsContainerCpuUnits: { before: '0.102.0', source: container('0.101.0', 'container.go#L60') },

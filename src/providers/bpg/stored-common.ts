@@ -73,7 +73,8 @@ const TELMATE_ALWAYS_SET = ['cpu', 'memory'];
 export function asStored(refresh: Refresh, read: JsonObject, { unlessDefault, always, quiet }: Visibility): JsonObject {
   const { guest, schema, fields, declared, prior } = refresh;
   const [cloned, fromTelmate] = [isClone(prior), isFromTelmate(refresh)];
-  const started = refresh.text('template') === '1' ? refresh.kept('started') : (guest.running ?? prior.started);
+  const started =
+    refresh.text('template') === '1' && !refresh.isFirst ? refresh.kept('started') : (guest.running ?? prior.started);
   const stored = complete(schema, fields, { ...read, id: guest.vmid ?? prior.id, vm_id: guest.vmid, started });
   for (const [type, nested] of schema.blocks) {
     if (type === 'clone' || declares(refresh, type)) continue;

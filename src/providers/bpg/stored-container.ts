@@ -48,6 +48,7 @@ export function storedContainer(refresh: Refresh): JsonObject {
     ...volumes(refresh),
     network_interface: nics.map(({ options }) => refresh.device('network_interface', options)),
     device_passthrough: devices.map((options) => refresh.device('device_passthrough', options)),
+    ...(refresh.isFirst && { pool_id: guest.pool }),
     idmap: idMap(refresh),
     ipv4: prior.ipv4 ?? {},
     ipv6: prior.ipv6 ?? {},

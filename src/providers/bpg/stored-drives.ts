@@ -67,7 +67,7 @@ function cdromOf(refresh: Refresh): Drive | undefined {
   const isReal = drive !== undefined && real.includes(drive);
   const isDeclared = declares(refresh, 'cdrom');
   if (fromTelmate && cloned && !isDeclared) return ownDrives(refresh).find((own) => real.includes(own));
-  if (isReal || (!fromTelmate && (isDeclared || !drive))) return drive;
+  if (isReal || (!fromTelmate && !refresh.isFirst && (isDeclared || !drive))) return drive;
   // A real drive in the state also keeps a refresh from taking something else on ide3 for one.
   return real[0] ?? (cloned ? undefined : drive);
 }

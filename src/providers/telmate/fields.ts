@@ -53,6 +53,7 @@ const cpuFlag = (flag: string): Codec => ({
 });
 
 const AGENT: Codec = { fromPve: (text) => Number(canonicalSetting('vm', 'agent', text).includes('enabled=1')) };
+const IN_BYTES: Codec = { fromPve: (megabytes) => Math.round(Number(megabytes) * 1e6) };
 const ordered = (order: readonly string[]): Codec => ({ fromPve: (text) => inOrder(parseOptions(text), order) });
 const tidied = (key: string, end = ''): Codec => ({
   fromPve: (text) => canonicalSetting('vm', key, text).replace(/(?<=.)$/, end),
@@ -75,6 +76,7 @@ const COMMON: Table = {
 
 function vmSettings(has: Has): Table {
   const restarts = has('listsRestarts');
+  const blankTags = has('readsBlankTags') ? ' ' : '';
   const removed: Sent = has('deletesUnsetValues') ? 'or-delete' : 'unless-empty';
   return {
     name: { key: 'name', ...KEPT },
@@ -111,10 +113,10 @@ function vmSettings(has: Has): Table {
     hotplug: { key: 'hotplug', default: 'network,disk,usb', absent: 'network,disk,usb', ...KEPT, restarts },
     args: { key: 'args', ...KEPT },
     tags: {
-      ...{ key: 'tags', computed: true, absent: has('readsBlankTags') ? ' ' : '' },
+      ...{ key: 'tags', computed: true },
       ...(has('comparesTagsAsText')
         ? KEPT
-        : { same: sameTags, codec: { fromPve: (tags) => tags.trim().replace(/[ ,]+/g, ';') } }),
+        : { same: sameTags, codec: { fromPve: (tags) => tags.trim().replace(/[ ,]+/g, ';') || blankTags } }),
     },
     kvm: { key: 'kvm', default: true, ...FLAG, restarts },
     tablet: { key: 'tablet', default: true, ...FLAG },
@@ -224,7 +226,7 @@ function vmDevices(has: Has): Table {
     ...within('network', NIC_OPTIONS),
     'network.tag': { ...NIC_OPTIONS.tag, default: has('numbersDevices') ? undefined : -1 },
     'network.queues': { option: 'queues', computed: true, restarts: nicRestarts },
-    'network.rate': { option: 'rate', codec: truncated(), computed: true },
+    'network.rate': { option: 'rate', codec: has('mistakesRateUnit') ? IN_BYTES : truncated(), computed: true },
     'network.macaddr': {
       option: 'mac',
       computed: true,

@@ -34,6 +34,7 @@ export function storedContainer(refresh: Refresh): JsonObject {
   return refresh.override(refresh.attributes(isFirst ? [] : ['features']), {
     ...storedPlacement(refresh, 'lxc'),
     ...(inferred ? { rootfs, mountpoint, network } : devices(refresh)),
+    ...(isFirst && { start: refresh.guest.running ?? false }),
     ...Object.fromEntries(unread.map((name) => [name, []])),
   });
 }

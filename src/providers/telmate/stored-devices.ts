@@ -66,5 +66,7 @@ function pci(refresh: Refresh): JsonObject {
 
 export function storedDevices(refresh: Refresh): JsonObject {
   const serial = refresh.numbersOf('serial').map((id) => ({ id, type: refresh.text(`serial${id}`) }));
-  return { network: nics(refresh), ...usb(refresh), ...pci(refresh), serial };
+  // Before it removed the ports that are not declared, the provider did not read them either.
+  const isRead = refresh.isFirst || has(refresh.release, 'removesSerialPorts');
+  return { network: nics(refresh), ...usb(refresh), ...pci(refresh), serial: isRead ? serial : refresh.prior.serial };
 }

@@ -63,7 +63,8 @@ function tree(refresh: Refresh, drives: Drive[]): JsonObject[] {
     const [slots = {}] = objectsIn(buses[busOf(drive.slot) ?? '']);
     const kinds: JsonObject = { ignore: drive.kind === 'ignored', cdrom: [], cloudinit: [], disk: [], passthrough: [] };
     const [kind, block] = drive.kind === 'ignored' ? [] : describe(refresh, drive, drive.slot);
-    slots[drive.slot] = [kind ? { ...kinds, [kind]: [block ?? {}] } : kinds];
+    const given = kind ? { ...kinds, [kind]: [block ?? {}] } : kinds;
+    slots[drive.slot] = [refresh.device(`disks.${busOf(drive.slot)}.${drive.slot}`, {}, given)];
   }
   return drives.length > 0 ? [buses] : [];
 }

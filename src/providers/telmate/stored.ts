@@ -42,9 +42,9 @@ export function storedPlacement({ guest, prior, declared }: Refresh, kind: 'qemu
 /** What Telmate stores for a VM after a refresh. */
 export function storedVm(refresh: Refresh): JsonObject {
   const { guest, prior, declared, release, inferred } = refresh;
-  const isFlat = !declared?.has('cpu') && CPU_ATTRIBUTES.some((name) => declared?.has(name));
+  const isFlat = !refresh.uses('cpu') && CPU_ATTRIBUTES.some((name) => refresh.uses(name));
   const usesStartupText =
-    has(release, 'hasStartupBlock') && declared?.has('startup') && !declared.has('startup_shutdown');
+    has(release, 'hasStartupBlock') && refresh.uses('startup') && !refresh.uses('startup_shutdown');
   const attributes = refresh.attributes(
     ['cpu', 'startup_shutdown'],
     [...(has(release, 'hasCpuBlock') && isFlat ? ['cpu'] : []), ...(usesStartupText ? ['startup_shutdown'] : [])],
@@ -57,6 +57,8 @@ export function storedVm(refresh: Refresh): JsonObject {
     ...storedDevices(refresh),
     ...(has(release, 'hasCpuBlock') && !isFlat && { cpu_type: '', cores: 0, sockets: 0, vcpus: 0, numa: false }),
     ...(has(release, 'hasStartupBlock') && { startup: usesStartupText ? startup : null }),
+    // The oldest name stands for the whole key, flags included.
+    ...(!has(release, 'namesCpuType') && { cpu: refresh.text('cpu') ?? attributes.cpu }),
     // 2.9.14 sends `machine` and never reads it.
     ...(inferred && !attributes.machine && { machine: declared?.value('machine') ?? '' }),
     cipassword: password(refresh),
