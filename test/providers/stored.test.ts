@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { has } from '../../src/providers/bpg/releases.ts';
 import { PROVIDERS } from '../../src/providers/index.ts';
 import { recordedVersions, releaseOf } from '../../src/providers/releases.ts';
 import { loadSchema, withAttributesAsBlocks } from '../../src/providers/schema.ts';
-import { has } from '../../src/providers/telmate/releases.ts';
 import { diffConfigs } from '../../src/pve/diff.ts';
 import { configOfFacts, guestFromPve } from '../../src/pve/facts.ts';
 import { isJsonObject, isZero } from '../../src/util/json.ts';
@@ -119,14 +119,24 @@ const DEPARTURES = {
   vmid: (release) => release.provider === 'telmate',
   // State may lack it, and the provider then goes by the default.
   agent_timeout: (_, real) => real.agent_timeout === null,
-  // The guest's real drives are stored, where the list would hide or repeat one.
-  disk: (release) =>
-    release.provider === 'telmate' && (has(release, 'hidesUnlistedDrives') || has(release, 'misreadsListedSlots')),
+  // It is computed, and these releases neither read nor send it.
+  'initialization.upgrade': (release) => has(release, 'ignoresUpgradeFlag'),
   // Only the API tells of pending changes.
   reboot_required: (_, real) => real.reboot_required,
   // The provider ignores a line end after the last key.
   sshkeys: (_, real, stored) => stored.sshkeys === `${real.sshkeys}\n`,
 };
+
+/** In these the refresh hides, repeats or makes up a drive. `stored` gives those that the guest has. */
+const MISREAD_DRIVES = [
+  'bpg-disk-detached-by-hand',
+  'bpg-undeclared-boot-disk',
+  'bpg-undeclared-disk-detached',
+  'telmate-boot-disk-read-away',
+  'telmate-hidden-disk-declared-small',
+  'telmate-phantom-sata-disks-false-loss',
+  'telmate-undeclared-disk-hidden',
+];
 
 test('gives what the real provider stored, for each recorded refresh', async () => {
   const [wrong, versions] = [[], new Set()];
@@ -146,9 +156,10 @@ test('gives what the real provider stored, for each recorded refresh', async () 
       if (!prior || Object.keys(prior).sort().join() !== Object.keys(real).sort().join()) continue;
       const stored = await storedBy(release, guest, { prior });
       const paths = differences(stored, real).filter(
-        (path) => !DEPARTURES[path.split('.')[0]]?.(release, real, stored),
+        (path) => !(DEPARTURES[path] ?? DEPARTURES[path.split('.')[0]])?.(release, real, stored),
       );
-      wrong.push(...paths.map((path) => `${name}: ${path}`));
+      const isExcused = (path: string) => path.startsWith('disk') && MISREAD_DRIVES.includes(name);
+      wrong.push(...paths.filter((path) => !isExcused(path)).map((path) => `${name}: ${path}`));
       versions.add(release.version);
     }
   }

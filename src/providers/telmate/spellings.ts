@@ -2,7 +2,7 @@ import { canonicalSetting } from '../../pve/settings.ts';
 import { CONTAINER_TYPE, IPCONFIGS } from './device-fields.ts';
 import { has } from './releases.ts';
 import type { Request } from './request.ts';
-import { IPCONFIG_ORDER } from './stored.ts';
+import { IPCONFIG_ORDER } from './device-fields.ts';
 
 function inAddressOrder(written: string): string {
   const rankOf = (option: string): number => IPCONFIG_ORDER.indexOf(option.split('=', 1)[0] ?? '');

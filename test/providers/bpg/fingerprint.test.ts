@@ -2,11 +2,12 @@ import { expect, test } from 'vitest';
 import { BPG } from '../../../src/providers/bpg/releases.ts';
 import { fingerprintBpg } from '../../../src/providers/bpg/fingerprint.ts';
 import { isIn } from '../../../src/providers/span.ts';
-import { bpgRules } from '../../../src/rules/bpg/index.ts';
+import * as rules from '../../../src/rules/bpg/index.ts';
 import { casesIn } from '../../support/folders.ts';
 import { readPlan } from '../../support/made-plans.ts';
 import { caseFolder, readJson } from '../../support/plans.ts';
 
+const bpgRules = Object.values(rules);
 const changesOf = (name: string) => readPlan(JSON.stringify(readJson(caseFolder(name), 'plan.json'))).changes;
 const versionsOf = (changes) => fingerprintBpg(changes).map(({ version }) => version);
 const behavioursOf = (release) =>

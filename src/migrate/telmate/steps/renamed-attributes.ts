@@ -21,6 +21,6 @@ function stepFor({ old, name, since }: Renamed): Step {
 /** A step for each rename in the field table that came within `span`. The name `cpu` was used again, and has its own. */
 export function renamedAttributes(type: string, span: Span = {}): Step[] {
   return renamesIn(type)
-    .filter(({ old, since }) => old !== 'cpu' && isIn({ provider: 'telmate', version: since }, span))
+    .filter(({ old, since }) => old !== 'cpu' && isIn({ version: since }, span))
     .map(stepFor);
 }
