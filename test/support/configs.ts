@@ -25,7 +25,7 @@ export async function lintHcl(hcl: string, release?: string, { state }: { state?
   const folder = scratchFolder({ 'main.tf': hcl, ...(state && { 'terraform.tfstate': state }) });
   const [source, version] = release?.split('@') ?? [];
   const { report, fixedFiles } = await lintConfig([folder], { named: release ? [{ source, version }] : [], env: {} });
-  return { findings: report.findings, fixed: fixedFiles[0]?.after ?? hcl };
+  return { findings: report.findings, fixed: fixedFiles()[0]?.after ?? hcl };
 }
 
 /** Lints a case of `recordings/plans` as its user has it: without the configuration that was applied before. */

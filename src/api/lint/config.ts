@@ -16,14 +16,15 @@ const MAX_FIX_PASSES = 5;
 async function unsharedFixes({ fixedFiles, roots }: ConfigLint, withheld: Set<string>): Promise<FixedFile[]> {
   const { describeReader } = await import('../../migrate/engine/checks/shared-files.ts');
   const { findReaders } = await import('../../terraform/readers/find-readers.ts');
-  const paths = fixedFiles.map(({ path }) => path);
+  const fixed = fixedFiles();
+  const paths = fixed.map(({ path }) => path);
   const others = (await findReaders(paths, roots)).readers.filter(({ kind }) => kind !== 'library');
   for (const reader of others) {
     withheld.add(
       `not fixed: ${describeReader(reader)}, and was not linted. Edit by hand, or lint all root modules in one run.`,
     );
   }
-  return fixedFiles.filter(({ path }) => !others.some((reader) => reader.files.includes(path)));
+  return fixed.filter(({ path }) => !others.some((reader) => reader.files.includes(path)));
 }
 
 /** HashiCorp's parser judges every file before any is written. */
@@ -42,7 +43,7 @@ export async function lintConfigFiles(options: LintConfigOptions): Promise<Repor
   const lint = (): Promise<ConfigLint> => lintConfig(paths, { named, vars: options.var, varFiles: options.varFile });
   let result = await lint();
   const withheld = new Set<string>();
-  for (let pass = 0; options.fix && pass < MAX_FIX_PASSES && result.fixedFiles.length > 0; pass++) {
+  for (let pass = 0; options.fix && pass < MAX_FIX_PASSES; pass++) {
     const files = await unsharedFixes(result, withheld);
     if (files.length === 0) break;
     await writeFixes(files, options);

@@ -28,7 +28,7 @@ export interface ConfigLint {
   /** What could not be checked. */
   notices: string[];
   /** The files as `--fix` would leave them. */
-  fixedFiles: FixedFile[];
+  fixedFiles: () => FixedFile[];
 }
 
 function gapsIn(
@@ -118,6 +118,6 @@ export async function lintConfig(paths: readonly string[], options: LintConfigOp
     sources: [...sources],
     roots,
     notices: [...new Set([...gaps, ...notices])],
-    fixedFiles: shared.fixes.fixedFiles(),
+    fixedFiles: () => shared.fixes.fixedFiles(),
   };
 }

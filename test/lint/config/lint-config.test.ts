@@ -132,7 +132,7 @@ describe('the release', () => {
   it('makes no fix for a release other than the one in use', async () => {
     const cdrom = vm('cdrom {\nenabled = true\nfile_id = "none"\n}');
     const fixesUnder = async (version) =>
-      (await lint({ 'main.tf': pin(version) + cdrom }, ['.'], named('0.111.1'))).fixedFiles;
+      (await lint({ 'main.tf': pin(version) + cdrom }, ['.'], named('0.111.1'))).fixedFiles();
     expect(await fixesUnder('0.111.1')).toHaveLength(1);
     expect(await fixesUnder('0.68.1')).toEqual([]);
   });
