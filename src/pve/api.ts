@@ -11,6 +11,7 @@ import {
   type ClusterFacts,
   type GuestFacts,
   type WantedGuests,
+  placementOf,
 } from './facts.ts';
 
 const PARALLEL_REQUESTS = 4;
@@ -35,18 +36,11 @@ async function readGuest(read: ApiReader, listed: JsonObject): Promise<GuestFact
     if (isJsonObject(config)) return entriesOf(config);
     throw new InputError(`The Proxmox API gave no configuration for guest ${vmid}. Try again.`);
   };
-  const running = listed.status === 'unknown' ? undefined : listed.status !== 'stopped';
+  const placement = placementOf(listed);
   const entries = await readConfig();
   // Only a running VM has pending changes that an update restarts for.
-  const live = running && !isContainer ? pendingIn(entries, await readConfig('?current=1')) : {};
-  return {
-    ...guestFromPve(entries, isContainer ? 'container' : 'vm'),
-    vmid,
-    node,
-    pool: stringIn(listed.pool),
-    running,
-    live,
-  };
+  const live = placement.running && !isContainer ? pendingIn(entries, await readConfig('?current=1')) : {};
+  return { ...guestFromPve(entries, isContainer ? 'container' : 'vm'), ...placement, vmid, live };
 }
 
 /** Guests that the cluster does not list are left out. */

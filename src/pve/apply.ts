@@ -6,7 +6,7 @@ import { parseEntry } from './entry-text.ts';
 import type { GuestFacts } from './facts.ts';
 import type { Drive, Nic } from './guest.ts';
 import { hotplugFailure, keepsVolume, waitsForRestart, type RunningVm } from './hotplug.ts';
-import { refusalOfDrive, refusalOfRequest } from './refusals.ts';
+import { needsRoot, refusalOfDrive, refusalOfRequest } from './refusals.ts';
 import { bootOrderIn, canonicalSetting } from './settings.ts';
 
 /** A guest that is about to be updated. */
@@ -34,6 +34,8 @@ export interface Outcome {
   held: string[];
   /** The keys whose pending change it takes back, so that the guest keeps what it runs with. */
   reverted: string[];
+  /** The keys that it is sent and takes from root@pam alone, even if they stay as they are. */
+  rootOnly: string[];
 }
 
 /** PVE pins a Windows VM that names no machine version from this release, whenever it is sent an OS type. */
@@ -55,7 +57,7 @@ class Cluster {
   ) {
     this.config = { ...config, entries: new Map(config.entries) };
     this.facts = facts;
-    this.outcome = { config: this.config, lost: [], dropped: [], held: [], reverted: [] };
+    this.outcome = { config: this.config, lost: [], dropped: [], held: [], reverted: [], rootOnly: [] };
     this.statusFound = textAt(config, 'status') ?? '';
     this.isRunning = this.statusFound !== 'stopped';
     for (const key in facts?.live) {
@@ -124,6 +126,7 @@ class Cluster {
     if (refusal && !this.overrulesRefusals) return refusal;
 
     const { set, delete: deletes } = changes;
+    for (const [key, entry] of set) if (needsRoot(key, entry)) this.outcome.rootOnly.push(key);
     const old = new Map(this.config.entries);
     const order = bootOrderIn(textAt(this.config, 'boot'));
     const written = new Set(deletes.filter((key) => this.config.entries.delete(key)));

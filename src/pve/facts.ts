@@ -1,4 +1,5 @@
 import { InputError } from '../util/errors.ts';
+import { stringIn, type JsonObject } from '../util/json.ts';
 import { currentMasker } from '../util/masker.ts';
 import { emptyConfig, guestOf, type GuestConfig } from './config.ts';
 import { parseEntry } from './entry-text.ts';
@@ -26,6 +27,16 @@ export interface ClusterFacts extends ReadonlyMap<number, GuestFacts> {
 export interface WantedGuests {
   vmids: Iterable<number>;
   names?: Iterable<string>;
+}
+
+/** The file in a folder of guest facts that holds the output of `LIST_GUESTS`. */
+export const GUEST_LIST = 'resources.json';
+export const LIST_GUESTS = 'pvesh get /cluster/resources --type vm --output-format json';
+
+/** From an entry of `/cluster/resources`. The status of a guest on a node that is down is `unknown`. */
+export function placementOf({ node, pool, status }: JsonObject): Pick<Guest, 'node' | 'pool' | 'running'> {
+  const running = !status || status === 'unknown' ? undefined : status !== 'stopped';
+  return { node: stringIn(node), pool: stringIn(pool), running };
 }
 
 export const GRANT_AUDIT = 'Give the user, and the token too, VM.Audit on /vms and Pool.Audit on /pool';

@@ -1,11 +1,20 @@
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import glob from 'fast-glob';
 import { MEBIBYTE, readText } from '../files/read.ts';
 import { InputError } from '../util/errors.ts';
+import { objectsIn, type Json, type JsonObject } from '../util/json.ts';
 import { parseGuestConfig } from './config-text.ts';
-import { finishedGuests, guestFromPve, type ClusterFacts, type GuestFacts } from './facts.ts';
+import {
+  finishedGuests,
+  guestFromPve,
+  type ClusterFacts,
+  type GuestFacts,
+  GUEST_LIST,
+  LIST_GUESTS,
+  placementOf,
+} from './facts.ts';
 
 const IN_NODES_FOLDER = /[\\/]nodes[\\/](?<node>[^\\/]+)[\\/](?<folder>qemu-server|lxc)[\\/][^\\/]+$/;
 
@@ -30,7 +39,22 @@ function agree(first: GuestFacts, second: GuestFacts): boolean {
   return sameNode && isDeepStrictEqual(meaning(first), meaning(second));
 }
 
-/** Reads every `<vmid>.conf` under `folder`. */
+/** What no guest's configuration tells: its node, its pool and whether it runs. */
+function addPlacements(guests: Map<number, GuestFacts>, path: string): void {
+  let listed: JsonObject[] = [];
+  try {
+    listed = objectsIn(JSON.parse(readText(path, 64 * MEBIBYTE)) as Json).filter(({ vmid }) => vmid);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+  }
+  if (listed.length === 0) throw new InputError(`${path} lists no guest. Save the output of \`${LIST_GUESTS}\` in it.`);
+  for (const entry of listed) {
+    const guest = guests.get(Number(entry.vmid));
+    if (guest) Object.assign(guest, placementOf(entry));
+  }
+}
+
+/** Reads every `<vmid>.conf` under `folder`, and the list of guests at its top. */
 export function readGuestFolder(folder: string, needed: Iterable<number> = []): ClusterFacts {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError(
@@ -57,5 +81,6 @@ export function readGuestFolder(folder: string, needed: Iterable<number> = []): 
     if (!earlier?.node) guests.set(vmid, guest);
     paths.set(vmid, path);
   }
+  if (existsSync(join(folder, GUEST_LIST))) addPlacements(guests, join(folder, GUEST_LIST));
   return finishedGuests(guests, needed);
 }

@@ -21,6 +21,12 @@ function isInvalid(key: string, entry: Entry): boolean {
   return key === 'tags' && /[^\w+.;, -]/.test(entry);
 }
 
+/** QEMU's own arguments, and a device of the node that no resource mapping stands for. */
+export function needsRoot(key: string, entry: Entry): boolean {
+  if (typeof entry !== 'string' || !entry) return false;
+  return key === 'args' || (/^(hostpci|usb)\d+$/.test(key) && !/(^|,)(mapping=|(host=)?spice)/.test(entry));
+}
+
 const refusalFor = (reason: Refusal['reason'], keys: string[]): Refusal | undefined =>
   keys.length > 0 ? { reason, keys } : undefined;
 

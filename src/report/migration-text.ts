@@ -4,6 +4,8 @@ import { groupBy } from '../util/group.ts';
 import type { Paint, Style } from './colour.ts';
 import { leading, printable } from './printable.ts';
 
+const SCRIPT_HEADING = 'These commands as one script. Read it, run it, take the guest facts anew, and migrate again:';
+
 const DIFF_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
 
 function diffLine(line: string, paint: Paint): string {
@@ -42,6 +44,7 @@ export function formatMigration(report: MigrationReport, diff: string[], paint: 
     diff.map((line) => diffLine(line, paint)),
     ...(report.status === 'blocked' ? [] : remarkSections(report.notes, paint('yellow', 'NOTE'), paint)),
     ...remarkSections(report.blockers, paint('red', 'BLOCKED'), paint),
+    report.script ? [paint('bold', SCRIPT_HEADING), '', ...report.script.trimEnd().split('\n').map(leading)] : [],
     [paint('bold', printable(outcome(report)))],
     report.next.length > 0 ? ['Next:', ...report.next.map((command) => `  ${printable(command)}`)] : [],
   ];

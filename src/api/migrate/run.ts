@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { cacheHolding } from '../../files/caches.ts';
 import { isFolder } from '../../files/read.ts';
+import { scriptOf } from '../../migrate/engine/node-commands.ts';
 import { commit } from '../../terraform/commit.ts';
 import { recover } from '../../terraform/restore.ts';
 import { writePrivateCopy } from '../../files/write.ts';
@@ -88,6 +89,7 @@ async function check(loaded: LoadedMigration, opened: Opened, options: AnyMigrat
   }
   if (request.keeps !== 'both') return [];
   if (options.verify !== false) return (await import('./verify.ts')).verifyUpgrade(loaded, opened.dir, options);
+  migration.blockers.push(...migration.unverified);
   migration.notes.push(NOT_VERIFIED);
   return [];
 }
@@ -126,7 +128,7 @@ export async function runMigration(
   Object.assign(report, { from: from ? formatRelease(from) : null, resources, blockers, notes });
   if (blockers.length > 0) {
     const next = commandsForEach(others, mayHaveState(opened) ? path : undefined, report.to, options);
-    return { ...report, status: 'blocked', next };
+    return { ...report, status: 'blocked', next, script: scriptOf(blockers) };
   }
 
   const writes = options.write === true || options.out !== undefined;

@@ -48,6 +48,7 @@ export async function runStackMigration(
   };
   const report: MigrationReport = {
     formatVersion: 1,
+    script: null,
     status,
     from: from ? `proxmoxve@${from}` : null,
     to,

@@ -6,6 +6,7 @@ import { BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
 import type { ProviderSchema } from '../../providers/schema.ts';
 import { withValueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { blockIn, blocksIn, type JsonObject } from '../../util/json.ts';
+import { powerStep } from '../engine/power.ts';
 import type { Instance, ReadBackContext, ResourceRoute, Route } from '../engine/route.ts';
 import { storedInput } from '../engine/stored-input.ts';
 import { containerFields, vmFields } from './fields.ts';
@@ -48,6 +49,8 @@ function guestRoute(type: string, steps: ResourceRoute['steps']): ResourceRoute 
   };
 }
 
+const power = powerStep('bpg/power', ['started']);
+
 const vm = guestRoute(BPG_VM, [
   anyVmId,
   cdromEnabled,
@@ -58,6 +61,7 @@ const vm = guestRoute(BPG_VM, [
   waitForIpDisabled,
   unusedTimeout('timeout_move_disk'),
   diskFormat,
+  power,
   matchStep(vmFields),
   newGuests,
 ]);
@@ -66,6 +70,7 @@ const container = guestRoute(BPG_CONTAINER, [
   anyVmId,
   dnsServers,
   unusedTimeout('timeout_start'),
+  power,
   matchStep(containerFields),
   newGuests,
 ]);

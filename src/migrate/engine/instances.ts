@@ -45,12 +45,6 @@ export function checkFacts({ recorded, facts }: Instance, report: Reporter): voi
   });
 }
 
-/** 2.x does not record power, but a VM that it could not ask for an address was most likely stopped. */
-export function isRunning({ guest, stored: { attributes } }: Instance): boolean {
-  const wouldHaveAddress = attributes.agent === 1 && attributes.define_connection_info === true;
-  return guest?.running ?? (Boolean(attributes.ssh_host) || (attributes.oncreate !== false && !wouldHaveAddress));
-}
-
 export function describeInstance(
   { workspace, resource, route, way }: Omit<Routed, 'instance'>,
   stored: StateInstance,

@@ -6,10 +6,12 @@ import { editState } from '../../terraform/state/edit.ts';
 import type { State } from '../../terraform/state/state.ts';
 import { InputError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
+import { HARM_RULE } from './checks/next-update.ts';
+import { possiblyPending } from './checks/pending-changes.ts';
 import { type BlockEdit, editBlocks, type FileChange, finishConfiguration } from './config/edit-config.ts';
 import { Drafts } from './config/hcl-drafts.ts';
 import type { Workspace } from './instances.ts';
-import { changedOutputs } from './state/outputs.ts';
+import { changedOutputs, outputsThatDiffer, withAnyAddress } from './state/outputs.ts';
 import { releaseBlockers, releaseNotes } from './checks/release-limits.ts';
 import { type MigratedResource, type Remark, remarkOf, type Remarks, withoutRepeats } from './report.ts';
 import { type InstanceChange, migrateInstances, stateEditsOf } from './state/edit-state.ts';
@@ -30,6 +32,8 @@ export interface Migration extends Remarks {
   states: StateChange[];
   instances: InstanceChange[];
   resources: MigratedResource[];
+  /** What only the cluster can tell. These block a migration that has no verification plan. */
+  unverified: Remark[];
 }
 
 /** Reads a workspace's configuration again, with edited files and the migrated attributes. */
@@ -100,7 +104,7 @@ async function migrateState(
   all: InstanceChange[],
   files: FileChange[],
   reload: Reload,
-  remarks: Remarks,
+  remarks: Remarks & Pick<Migration, 'unverified'>,
 ): Promise<StateChange[]> {
   const { name, state, configuration } = workspace;
   if (!state) return [];
@@ -109,13 +113,13 @@ async function migrateState(
   if (configuration && instances.some(({ changed }) => changed)) {
     const isFollowed = instances.every(({ edit }) => edit?.followed === edit?.edited);
     const overlay = new Map(isFollowed ? files.map(({ path, after }) => [path, after]) : []);
-    const { outputs, notes } = changedOutputs(
-      state,
-      configuration,
-      await reload(name, overlay, valuesIn(state, instances)),
-    );
+    const migrated = await reload(name, overlay, valuesIn(state, instances));
+    const { outputs, notes } = changedOutputs(state, configuration, migrated);
     edits.outputs = outputs;
     remarks.notes.push(...notes);
+    const probed = instances.map(withAnyAddress);
+    if (probed.some((change, at) => change !== instances[at]))
+      remarks.unverified.push(...outputsThatDiffer(migrated, await reload(name, overlay, valuesIn(state, probed))));
   }
   const after = editState(state, edits);
   return after === state.text ? [] : [{ workspace: name, before: state, after }];
@@ -143,6 +147,7 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
       states: [],
       instances: [],
       resources: [],
+      unverified: [],
       blockers: refusals,
       notes: [],
     };
@@ -157,11 +162,13 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
   const configuration = workspaces[0]?.configuration;
   const files = configuration ? finishConfiguration(configuration, request, found, edits, drafts, hcl) : [];
   const states: StateChange[] = [];
+  const unverified = instances.flatMap(possiblyPending);
   for (const workspace of remarks.blockers.length > 0 ? [] : workspaces)
-    states.push(...(await migrateState(request, workspace, instances, files, reload, remarks)));
+    states.push(...(await migrateState(request, workspace, instances, files, reload, { ...remarks, unverified })));
 
   // What stands in the way of the HCL does not stop the state, and what was done to the HCL is not kept.
-  const blockers = [...remarks.blockers, ...(keeps === 'state' ? [] : hcl.blockers)];
+  const all = [...remarks.blockers, ...(keeps === 'state' ? [] : hcl.blockers)];
+  const blockers = all.every(({ rule }) => rule === HARM_RULE) ? all : all.filter(({ rule }) => rule !== HARM_RULE);
   const notes = [...(keeps === 'state' ? hcl.blockers : hcl.notes), ...remarks.notes];
   for (const remark of [...blockers, ...notes]) remark.help = withoutAskingAgain(remark.help, request.cluster);
   const resources = resourcesOf(request, instances, edits);
@@ -172,6 +179,7 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
     states,
     instances,
     resources,
+    unverified,
     blockers: withoutRepeats(blockers),
     notes: withoutRepeats(notes),
   };

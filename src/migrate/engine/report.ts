@@ -2,7 +2,7 @@ import type { Finding } from '../../lint/report.ts';
 import { newerNotice, type Release } from '../../providers/releases.ts';
 
 /** A blocker or a note. */
-export type Remark = Omit<Finding, 'verdict' | 'plan'>;
+export type Remark = Omit<Finding, 'verdict' | 'plan'> & Pick<Message, 'onNode'>;
 
 export interface MigratedResource {
   address: string;
@@ -24,6 +24,8 @@ export interface MigrationReport {
   blockers: Remark[];
   notes: Remark[];
   next: string[];
+  /** A shell script for the cluster's nodes that ends the blockers which have `onNode`. */
+  script: string | null;
 }
 
 /** What a step has to say. The engine adds the rule, the address and the place. */
@@ -31,6 +33,8 @@ export interface Message {
   message: string;
   help: string;
   path?: string;
+  /** The commands that end a blocker, if that takes no more than to run them on the guest's node. */
+  onNode?: { node: string | null; commands: string[] };
 }
 
 export interface Remarks {
@@ -40,10 +44,11 @@ export interface Remarks {
 
 export function remarkOf(
   rule: string,
-  { message, help, path }: Message,
+  { message, help, path, onNode }: Message,
   where: Partial<Pick<Remark, 'address' | 'location'>> = {},
 ): Remark {
-  return { rule, address: where.address ?? null, path: path ?? null, message, help, location: where.location ?? null };
+  const { address = null, location = null } = where;
+  return { rule, address, path: path ?? null, message, help, location, ...(onNode && { onNode }) };
 }
 
 /** Module instances and workspaces share their HCL, and so would repeat what is said of it. */
@@ -62,6 +67,7 @@ export function emptyReport(to: string): MigrationReport {
     blockers: [],
     notes: [],
     next: [],
+    script: null,
   };
 }
 

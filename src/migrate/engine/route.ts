@@ -79,8 +79,6 @@ export interface ResourceRoute {
     attributes: JsonObject,
     renames?: Renames,
   ) => AttributePath | undefined;
-  /** Why the first update will restart the guest, if it will. */
-  restartCauses?: (instance: Instance, attributes: JsonObject, target: Release) => string[];
 }
 
 /** The way from one provider to a release of the same or another. */

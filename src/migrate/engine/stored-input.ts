@@ -5,6 +5,7 @@ import { PLACEMENT_KEYS } from '../../pve/config.ts';
 import type { GuestFacts } from '../../pve/facts.ts';
 import { emptyGuest } from '../../pve/guest.ts';
 import { settingOf } from '../../pve/settings.ts';
+import { isRunning } from './power.ts';
 import type { Instance, ReadBackContext } from './route.ts';
 
 /** Where PVE lacks these, the providers read different things. */
@@ -32,12 +33,11 @@ function recordedEntries(
 export function storedInput(
   instance: Instance,
   { target, declared, ignores, schema }: ReadBackContext,
-  running = instance.guest?.running,
 ): StoredInput {
   const { guest = emptyGuest('vm'), facts, source, stored } = instance;
   return {
     ...{ release: target, schema, source, prior: stored.attributes, declared, ignores },
-    guest: { ...guest, running, entries: facts?.entries ?? recordedEntries(instance, target) },
+    guest: { ...guest, running: isRunning(instance), entries: facts?.entries ?? recordedEntries(instance, target) },
     inferred: !facts,
   };
 }

@@ -1,6 +1,5 @@
-import { optionsOf } from '../../pve/settings.ts';
 import { stringIn, type Json, type JsonObject } from '../../util/json.ts';
-import { isRunning } from '../engine/instances.ts';
+import { isRunning, hasRunningAgent } from '../engine/power.ts';
 import type { Instance, ReadBackContext } from '../engine/route.ts';
 import { knownValuesOf, type Site } from '../engine/site.ts';
 import { KEYS_TO_LIST } from './conversions.ts';
@@ -25,8 +24,7 @@ export function vmOrigin(instance: Instance, context: ReadBackContext): JsonObje
   const { attributes: old } = instance.stored;
   const name = stringIn(old.clone);
   const id = name ? templateIdOf(name, instance, context) : old.clone_id;
-  const hasAgent = !!instance.guest && optionsOf(instance.guest, 'agent').enabled === '1';
-  const reported = (address: Json | undefined): Json => (hasAgent && address ? [[address]] : []);
+  const reported = (address: Json | undefined): Json => (hasRunningAgent(instance) && address ? [[address]] : []);
   return {
     id: old.id,
     clone: asDeclared(context.declared, ['clone'], id ? { vm_id: id, full: old.full_clone } : undefined),
@@ -38,11 +36,6 @@ export function vmOrigin(instance: Instance, context: ReadBackContext): JsonObje
   };
 }
 
-/** Telmate records only whether it was told to start a container. */
-export function isStarted({ guest, stored }: Instance): boolean {
-  return guest?.running ?? (stored.attributes.start === true || guest?.ha?.state === 'started');
-}
-
 export function containerOrigin(instance: Instance, { declared }: ReadBackContext): JsonObject {
   const { attributes: old } = instance.stored;
   const clone = old.clone ? { vm_id: old.clone, datastore_id: old.clone_storage, full: old.full === true } : undefined;
@@ -52,7 +45,7 @@ export function containerOrigin(instance: Instance, { declared }: ReadBackContex
   return {
     id: old.id,
     clone: asDeclared(declared, ['clone'], clone),
-    started: isStarted(instance),
+    started: isRunning(instance),
     pool_id: pool === undefined ? old.pool : pool,
     operating_system: asDeclared(declared, ['operating_system'], { template_file_id: old.ostemplate }),
     initialization: [

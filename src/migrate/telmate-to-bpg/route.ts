@@ -8,13 +8,13 @@ import { matchStep } from '../bpg/steps/match.ts';
 import { newGuests } from '../bpg/steps/new-guests.ts';
 import { translatePath } from '../engine/config/references/ignore-changes.ts';
 import { renamesOf } from '../engine/config/references/renames.ts';
+import { powerStep } from '../engine/power.ts';
 import type { ResourceRoute, Route, Step } from '../engine/route.ts';
 import { telmateVersionsOf } from '../telmate/route.ts';
 import { flatDevices } from '../telmate/steps/flat-devices.ts';
 import { placeholders } from '../telmate/steps/placeholders.ts';
-import { vmState } from '../telmate/steps/vm-state.ts';
 import { moveSettings, renamesFor } from './moves.ts';
-import { containerOrigin, isStarted, vmOrigin } from './prior.ts';
+import { containerOrigin, vmOrigin } from './prior.ts';
 import { ENVIRONMENT, migrateProvider } from './provider.ts';
 import { absentBlocks } from './steps/absent-blocks.ts';
 import { addresses } from './steps/addresses.ts';
@@ -47,18 +47,7 @@ const movePath: ResourceRoute['movePath'] = (path, _, attributes, renames) => {
   return typeof moved?.at(-1) === 'string' && objectsIn(value).length === 0 ? moved : undefined;
 };
 
-const vmPower: Step = { id: 'telmate-to-bpg/power', check: vmState.check };
-
-const containerPower: Step = {
-  id: 'telmate-to-bpg/power',
-  check(instance, report) {
-    if (instance.guest?.running !== undefined || isStarted(instance)) return;
-    report.note({
-      message: 'The container was made with start = false, so it is taken to be stopped.',
-      help: 'If it is running, the next apply would shut it down. Migrate with --from-api, which knows.',
-    });
-  },
-};
+const power = powerStep('telmate-to-bpg/power', ['started']);
 
 const vm: ResourceRoute = {
   targetType: BPG_VM,
@@ -71,7 +60,7 @@ const vm: ResourceRoute = {
     flatDevices,
     vmClone,
     vmSettings,
-    vmPower,
+    power,
     startup,
     cloudInit,
     drives,
@@ -98,7 +87,7 @@ const container: ResourceRoute = {
     placeholders,
     containerClone,
     containerSettings,
-    containerPower,
+    power,
     startup,
     containerNics,
     containerAccount,

@@ -5,10 +5,9 @@ import { versionsThatFit } from '../../providers/telmate/fingerprint.ts';
 import { telmate } from '../../providers/telmate/provider.ts';
 import { TELMATE_VERSIONS, has, TELMATE } from '../../providers/telmate/releases.ts';
 import type { JsonObject } from '../../util/json.ts';
-import { isRunning } from '../engine/instances.ts';
+import { powerStep } from '../engine/power.ts';
 import type { ResourceRoute, Route } from '../engine/route.ts';
 import { storedInput } from '../engine/stored-input.ts';
-import { firstUpdateRestarts } from './first-update.ts';
 import { moveVmPath } from './moved-paths.ts';
 import { targetWhere } from './other-target.ts';
 import { cpuBlock, cpuType } from './steps/cpu.ts';
@@ -37,7 +36,7 @@ import { explicitPowerState, vmState } from './steps/vm-state.ts';
 const readBack: ResourceRoute['readBack'] = (instance, context) =>
   !context.declared && instance.source.version === context.target.version
     ? instance.stored.attributes
-    : telmate.stored(storedInput(instance, context, isRunning(instance)));
+    : telmate.stored(storedInput(instance, context));
 
 const vm: ResourceRoute = {
   targetType: VM_TYPE,
@@ -56,6 +55,7 @@ const vm: ResourceRoute = {
     vmState,
     ...renamedAttributes(VM_TYPE, TELMATE.namesPowerState),
     explicitPowerState,
+    powerStep('telmate/vm-state', ['vm_state', 'power_state']),
     placeholders,
     tagSpelling,
     optionOrder,
@@ -68,7 +68,6 @@ const vm: ResourceRoute = {
   ],
   readBack,
   movePath: moveVmPath,
-  restartCauses: firstUpdateRestarts,
 };
 
 const container: ResourceRoute = {

@@ -15,10 +15,12 @@ function mountPoint(refresh: Refresh, drive: Drive): JsonObject {
 
 function devices(refresh: Refresh): JsonObject {
   const root = refresh.guest.drives.get('rootfs');
+  const [mounts, nics] = [mountsInOrder(refresh.guest), refresh.nics()];
+  // FlattenDevicesList counts up to the number of devices, and so misses the last ones after a gap.
   return {
     rootfs: root ? [refresh.device('rootfs', refresh.driveOptions(root))] : refresh.prior.rootfs,
-    mountpoint: mountsInOrder(refresh.guest).map((drive) => mountPoint(refresh, drive)),
-    network: refresh.nics().map(({ number, options }) => refresh.device('network', options, { id: number })),
+    mountpoint: mounts.filter(({ slot }) => Number(slot.slice('mp'.length)) < mounts.length).map((drive) => mountPoint(refresh, drive)),
+    network: nics.filter(({ number }) => number < nics.length).map(({ number, options }) => refresh.device('network', options, { id: number })),
   };
 }
 

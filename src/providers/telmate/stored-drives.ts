@@ -44,12 +44,18 @@ function listEntry(refresh: Refresh, drive: Drive): JsonObject {
   if (type === 'passthrough') return { ...common, type: 'disk', passthrough: true, disk_file: file, ...values };
   // A refresh leaves these as they are, so they are the HCL's.
   const { storage = '', iso = '' } = values;
+  const entry =
+    type === 'disk' ? undefined : refresh.declared?.children('disk')?.find((each) => each.value('slot') === drive.slot);
+  const unread = Object.entries(entry?.values() ?? {}).filter(
+    ([name, value]) => name !== 'size' && (value ?? null) !== null,
+  );
   return {
     slot: drive.slot,
     type,
     storage,
     ...(type !== 'disk' && { iso, backup: true }),
     passthrough: false,
+    ...Object.fromEntries(unread),
     ...values,
   };
 }

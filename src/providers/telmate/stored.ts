@@ -1,3 +1,4 @@
+import type { Options } from '../../pve/guest.ts';
 import { optionsOf } from '../../pve/settings.ts';
 import { stringsIn, type Json, type JsonObject } from '../../util/json.ts';
 import { MASKED_PASSWORD } from '../codecs.ts';
@@ -6,7 +7,7 @@ import type { Refresh } from '../refresh.ts';
 import { CPU_ATTRIBUTES, inOrder, STARTUP_OPTIONS } from './device-fields.ts';
 import { has } from './releases.ts';
 import { storedDevices } from './stored-devices.ts';
-import { storedDrives } from './stored-drives.ts';
+import { storedDrives, declaredDrives } from './stored-drives.ts';
 
 /** An update sends the password that the state holds, and deletes the guest's if that is none. */
 function password({ prior, declared }: Refresh): Json | undefined {
@@ -14,16 +15,24 @@ function password({ prior, declared }: Refresh): Json | undefined {
   return isKept ? prior.cipassword : (declared?.value('cipassword') ?? prior.cipassword);
 }
 
-/** 3.x reports a fixed cloud-init address without asking the guest. Any other address is only known from the old state. */
+/**
+ * getPrimaryIP. With a cloud-init drive that is not ignored, the agent is asked only for an address that comes from DHCP
+ * or a snippet. What the agent says is known only from the old state, and is null if that has none.
+ */
 function addresses(refresh: Refresh): JsonObject {
   const { guest, prior, release } = refresh;
-  const { ip = '' } = optionsOf(guest, 'ipconfig0');
-  const hasDrive = [...guest.drives.values()].some(({ kind }) => kind === 'cloudinit');
-  const isAsked = has(release, 'hasDiskTree') && guest.running && refresh.kept('define_connection_info') === true;
-  if (!isAsked || !hasDrive || !ip.includes('/')) return {};
-  const [address] = ip.split('/');
-  const ipv6 = prior.default_ipv6_address ?? '';
-  return { default_ipv4_address: address, default_ipv6_address: ipv6, ssh_host: address, ssh_port: '22' };
+  if (!has(release, 'hasDiskTree') || guest.running === undefined) return {};
+  if (!guest.running) return { default_ipv4_address: '', ssh_host: '', ssh_port: '' };
+  if (refresh.kept('define_connection_info') !== true) return {};
+
+  const declared = declaredDrives(refresh);
+  const hasDrive = [...guest.drives.values()].some(({ kind, slot }) => kind === 'cloudinit' && declared.get(slot)?.kind !== 'ignored');
+  const { ip, ip6 }: Options = hasDrive ? optionsOf(guest, 'ipconfig0') : { ip: 'dhcp' };
+  const isLeased = ip ? !ip.includes('/') : Boolean(optionsOf(guest, 'cicustom').network);
+  const reported = optionsOf(guest, 'agent').enabled === '1' ? prior.default_ipv4_address || null : '';
+  const ipv4 = isLeased ? reported : (ip?.split('/')[0] ?? '');
+  const ipv6 = ip6?.includes('/') ? ip6.split('/')[0] : (prior.default_ipv6_address ?? '');
+  return { default_ipv4_address: ipv4, default_ipv6_address: ipv6, ssh_host: ipv4 === '' ? ipv6 : ipv4, ssh_port: '22' };
 }
 
 export function storedPlacement({ guest, prior, declared }: Refresh, kind: 'qemu' | 'lxc'): JsonObject {

@@ -13,7 +13,6 @@ test.each([
   ['a fraction in a speed limit', VM, { scsi0: 'local-lvm:vm-150-disk-0,mbps_rd=1.5,size=24G' }, 'Round'],
   ['a disk on ide3 and no CD drive', VM, { ide2: null, ide3: 'nfs:150/vm-150-disk-0.raw,size=2G' }, 'none,media=cdrom'],
   ['no OS type on a VM that is no clone', VM, { ostype: null }, 'qm set 150 --ostype other'],
-  ['a cloud-init setting and no drive', VM, { ciupgrade: '0' }, 'qm set 150 --delete ciupgrade'],
   ['a gap in serial ports', VM, { serial2: 'socket' }, 'qm set 150 --serial1 socket'],
   ['a ninth address', ['telmate-single-vm', 'pve/100.conf'], { ipconfig8: 'ip=dhcp' }, 'snippet'],
   ['a gap in mount points', CONTAINER, { mp3: '/tank,mp=/tank' }, 'renumber'],
@@ -22,7 +21,7 @@ test.each([
     'a NIC with no address before one that has',
     CONTAINER,
     { net1: 'name=eth1,bridge=vmbr0', net2: 'name=eth2,bridge=vmbr0,ip=dhcp' },
-    'ip=manual on net1',
+    'pct set 220 --net1 name=eth1,bridge=vmbr0,ip=manual',
   ],
   ['a gap under older bpg', ['bpg-containers', 'pve/222.conf'], { net2: NIC }, 'qm set 222 --net1'],
 ])('%s stops the migration, with a way out', async (_, [estate, file], keys, wayOut) => {

@@ -47,7 +47,13 @@ function canBeDescribed(resource: ResourceDraft, site: GuestSite): boolean {
   const { guest, facts } = instance;
   if (!guest || isCurrent(instance, resource)) return true;
   const blockers = facts
-    ? limitsReached({ guest, stored: resource.readBack(site), ignores: resource.ignores })
+    ? limitsReached({
+        guest,
+        stored: resource.readBack(site),
+        ignores: resource.ignores,
+        instance,
+        target: resource.target,
+      })
     : [missingFacts(instance, 'The state does not hold all that bpg reads, and a difference would change the guest.')];
   for (const blocker of blockers) resource.refuse({ instance, ...blocker });
   return blockers.length === 0;

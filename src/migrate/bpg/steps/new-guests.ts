@@ -59,6 +59,20 @@ function blankKeys({ guest }: Instance, stored: JsonObject): Message[] {
   ];
 }
 
+/** Telmate 3.x leaves some even on a VM that was installed from an ISO. */
+function settingsWithoutDrive({ facts }: Instance, stored: JsonObject): Message[] {
+  if (blockIn(stored.initialization)?.datastore_id !== '') return [];
+  const keys = Object.keys(facts?.entries ?? {}).filter((key) =>
+    /^(ci|ipconfig|nameserver|searchdomain|sshkeys)/.test(key),
+  );
+  return [
+    {
+      message: `The VM has cloud-init settings (${keys.join(', ')}) but no cloud-init drive, so the HCL must say datastore_id = "". With that, a new VM would FAIL.`,
+      help: `They have no effect. Run \`qm set ${facts?.vmid} --delete ${keys.join()}\`, and delete the initialization block, before the VM is ever replaced.`,
+    },
+  ];
+}
+
 /** Where the only HCL that matches a guest would not make another like it. */
 export const newGuests: Step = {
   id: 'bpg/new-guests',
@@ -70,7 +84,7 @@ export const newGuests: Step = {
       const traps = [
         ...roundedDisks(resource, instance, stored),
         ...sizedBindMounts(instance, stored),
-        ...blankKeys(instance, stored),
+        ...[...settingsWithoutDrive(instance, stored), ...blankKeys(instance, stored)].slice(0, 1),
       ];
       for (const trap of traps) resource.note({ instance, ...trap });
     }

@@ -7,7 +7,10 @@ import { toJson } from '../../../hcl/value.ts';
 import { attributeOf } from '../../../hcl/walk.ts';
 import type { State } from '../../../terraform/state/state.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../../util/json.ts';
+import { hasRunningAgent } from '../power.ts';
 import { type Remark, remarkOf } from '../report.ts';
+import { isUnset } from './conform.ts';
+import type { InstanceChange } from './edit-state.ts';
 
 function valueOf(configuration: Configuration, output: string): Json | undefined {
   const block = configuration.root.outputs.get(output)?.block;
@@ -68,4 +71,30 @@ export function changedOutputs(
     );
   }
   return { outputs, notes };
+}
+
+const ANY_ADDRESS = '203.0.113.1';
+
+/** Stands an address in for one that the new provider will get from the guest's agent, and the old one did not record. */
+export function withAnyAddress(change: InstanceChange): InstanceChange {
+  const { instance, attributes, changed } = change;
+  const { default_ipv4_address: address, define_connection_info: asks, ipv4_addresses: addresses } = attributes;
+  const isOpen = addresses ? isUnset(addresses) : asks === true && address === null;
+  if (!changed || !isOpen || instance.source.provider !== 'telmate' || !hasRunningAgent(instance)) return change;
+  const reported = addresses
+    ? { ipv4_addresses: [[ANY_ADDRESS]] }
+    : { default_ipv4_address: ANY_ADDRESS, ssh_host: ANY_ADDRESS };
+  return { ...change, attributes: { ...attributes, ...reported } };
+}
+
+/** The outputs that depend on such an address. */
+export function outputsThatDiffer(migrated: Configuration, probed: Configuration): Remark[] {
+  return [...migrated.root.outputs]
+    .filter(([name]) => !isDeepStrictEqual(valueOf(migrated, name), valueOf(probed, name)))
+    .map(([name, { file, block }]) => {
+      const message = `The output "${name}" will hold an address that only a guest's agent can tell, so the next plan would change it.`;
+      const help =
+        'Leave out --no-verify: the verification plan asks the agent. Or take the output out until after the upgrade.';
+      return remarkOf('core/outputs', { message, help }, { location: locate(file, block.start) });
+    });
 }

@@ -3,11 +3,13 @@ import type { BlockSchema } from '../../../providers/schema.ts';
 import { isFrom } from '../../../providers/span.ts';
 import { formatPath, valueAt, type AttributePath } from '../../../util/attribute-path.ts';
 import { objectsIn, type JsonObject } from '../../../util/json.ts';
+import { checkNextUpdate } from '../checks/next-update.ts';
 import { conform, attributesNotInSchema, isEquivalent } from './conform.ts';
 import { checkFacts, type Routed } from '../instances.ts';
 import { remarkOf, type Remarks } from '../report.ts';
 import type { ReadBackContext, Reporter, Step } from '../route.ts';
 import type { Site } from '../site.ts';
+import { lostValues } from './lost-values.ts';
 
 export interface MigratedInstance {
   attributes: JsonObject;
@@ -117,11 +119,18 @@ export function migrateInstance(routed: Routed, context: ReadBackContext, remark
   );
   const changed = way.targetType !== resource.type || !isEquivalent(old, read);
   const attributes = changed ? read : old;
-  const causes = way.restartCauses?.(instance, attributes, target) ?? [];
-  if (causes.length > 0) {
-    reportFor('core/first-update-restarts').note({
-      message: `The first update of any kind will restart the guest: ${causes.join('; ')}.`,
-      help: 'The migration itself restarts nothing. Make your first change at a time when a restart is acceptable.',
+  for (const path of changed
+    ? lostValues(
+        routed,
+        steps.flatMap(({ converts = [] }) => converts),
+        attributes,
+        context,
+      )
+    : []) {
+    reportFor('core/lost-value').block({
+      path,
+      message: `The value of ${path} would be lost: a step converts it, but the new state does not have it.`,
+      help: 'This is a fault in tfpx: please report it. To go on without the value, remove it from the guest.',
     });
   }
   const touches = (path: string): boolean => differsAt(old, attributes, path);
@@ -132,6 +141,6 @@ export function migrateInstance(routed: Routed, context: ReadBackContext, remark
     steps: changed
       ? steps.filter(({ converts = [], drops = {} }) => converts.some(touches) || Object.keys(drops).some(touches))
       : [],
-    restarts: causes.length > 0,
+    restarts: checkNextUpdate(routed, attributes, context, reportFor),
   };
 }

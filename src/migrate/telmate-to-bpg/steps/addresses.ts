@@ -1,5 +1,6 @@
 import { optionsOf } from '../../../pve/settings.ts';
 import { stringIn } from '../../../util/json.ts';
+import { hasRunningAgent } from '../../engine/power.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Instance, Step } from '../../engine/route.ts';
 import { addRenames, gone } from '../moves.ts';
@@ -16,8 +17,11 @@ export function addressOf({ stored: { attributes } }: Instance): string {
 /** Telmate reported the cloud-init address or asked the agent. The expression does whichever gave each guest its value. */
 function addressRead({ sites }: ResourceDraft): string {
   const instances = sites.flatMap(({ instance }) => instance ?? []);
-  const isConfigured = (instance: Instance): boolean =>
-    !!instance.guest && optionsOf(instance.guest, 'ipconfig0').ip?.split('/')[0] === addressOf(instance);
+  const isConfigured = (instance: Instance): boolean => {
+    const [fixed, prefix] = (instance.guest && optionsOf(instance.guest, 'ipconfig0').ip?.split('/')) ?? [];
+    // Where Telmate had none, the agent would report this one.
+    return prefix !== undefined && (addressOf(instance) ? addressOf(instance) === fixed : hasRunningAgent(instance));
+  };
   const either = `try(regex("^[0-9.]+", ${CONFIGURED}), ${REPORTED}, "")`;
   if (instances.length === 0) return either;
   if (instances.every(isConfigured)) return `split("/", ${CONFIGURED})[0]`;

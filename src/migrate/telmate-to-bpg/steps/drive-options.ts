@@ -24,7 +24,7 @@ function limits(generation: 'v2' | 'v3'): Moves {
 export const LOST_OPTIONS = DRIVE_OPTIONS.filter(
   ({ pve }) => /^(ro|wwn|[im]\w+ps(_\w+)?)$/.test(pve) && !LIMIT_NAMES.has(pve),
 );
-const LOST = [...new Set(LOST_OPTIONS.flatMap(({ v2, v3 }) => [v2, v3].filter((name) => name !== undefined)))];
+export const LOST = [...new Set(LOST_OPTIONS.flatMap(({ v2, v3 }) => [v2, v3].filter((name) => name !== undefined)))];
 const UNUSED = ['id', 'file', 'media', 'storage_type', 'import_from', 'linked_disk_id', 'passthrough', 'iso', 'type'];
 
 const COMMON: Moves = {
@@ -60,7 +60,7 @@ const NEW: Moves = {
   ...limits('v3'),
 };
 
-export const DRIVE_ATTRIBUTES = [...Object.keys({ ...OLD, ...NEW }), ...LOST, ...UNUSED, 'volume'];
+export const DRIVE_ATTRIBUTES = [...Object.keys({ ...OLD, ...NEW }), ...UNUSED, 'volume'];
 
 export function diskRenames(isOld: boolean, sizeIsNumber: boolean): Renames {
   return renamesOf({

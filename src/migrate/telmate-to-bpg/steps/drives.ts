@@ -25,7 +25,7 @@ import { BLANK_TO_NULL } from '../conversions.ts';
 import { keepWhileSet } from '../guards.ts';
 import { blockAt, moveAttributes, moveSettings, removeAll } from '../moves.ts';
 import { flattenTree } from '../tree.ts';
-import { convertDisk, DRIVE_ATTRIBUTES, LOST_OPTIONS } from './drive-options.ts';
+import { convertDisk, DRIVE_ATTRIBUTES, LOST_OPTIONS, LOST } from './drive-options.ts';
 import { followDrives } from './drive-references.ts';
 
 /** To bpg, no image means the node's own drive. */
@@ -142,6 +142,7 @@ export const drives: Step = {
     'unused_disk',
     ...DRIVE_ATTRIBUTES.map((name) => `disk.${name}`),
   ],
+  drops: Object.fromEntries(LOST.map((name) => [`disk.${name}`, 'bpg has no such option'])),
   check({ guest }, report) {
     for (const { slot, options } of guest?.drives.values() ?? []) {
       const lost = LOST_OPTIONS.map(({ pve }) => pve).filter((name) => name in options);

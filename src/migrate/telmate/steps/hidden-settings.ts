@@ -3,6 +3,8 @@ import { has } from '../../../providers/telmate/releases.ts';
 import { MASKED_PASSWORD } from '../../../providers/codecs.ts';
 import { objectsIn } from '../../../util/json.ts';
 import { missingFacts } from '../../engine/checks/missing-facts.ts';
+import { setInProxmox } from '../../engine/node-commands.ts';
+import { hasRunningAgent } from '../../engine/power.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Instance, Step } from '../../engine/route.ts';
 
@@ -51,18 +53,34 @@ export const hiddenSettings: Step = {
           ),
         });
       }
-      const password = vm.readBack(site).cipassword;
+      const { cipassword: password, default_ipv4_address: address } = vm.readBack(site);
+      if (address === '' && instance.stored.attributes.default_ipv4_address && hasRunningAgent(instance)) {
+        vm.note({
+          instance,
+          message:
+            'default_ipv4_address and ssh_host become empty: with a cloud-init drive, 3.x asks the agent only for an address from DHCP.',
+          help: 'If anything reads them, set ipconfig0 = "ip=dhcp" after the migration.',
+        });
+      }
       if (
         instance.facts?.entries.cipassword &&
         vm.source.version !== vm.target.version &&
         (!password || password === MASKED_PASSWORD)
       ) {
+        const isEmpty = has(instance.source, 'setsEmptyPassword');
+        const which = isEmpty
+          ? `the empty cloud-init password that ${instance.source.version} sets, unless somebody has set another since`
+          : 'a cloud-init password that neither the state nor the HCL holds';
         vm.refuse({
           instance,
           path: 'cipassword',
-          message:
-            'The guest has a cloud-init password that neither the state nor the HCL holds. The first update would delete it, with an empty plan.',
-          help: `Set cipassword (with --var if it comes from a variable), or run \`qm set ${instance.guest?.vmid} --delete cipassword\`.`,
+          message: `The guest has ${which}. The first update would delete it, with an empty plan.`,
+          ...setInProxmox(
+            instance,
+            vm.target,
+            { cipassword: null },
+            ', or set cipassword (with --var if it comes from a variable)',
+          ),
         });
       }
     }

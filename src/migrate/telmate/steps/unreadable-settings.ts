@@ -1,4 +1,4 @@
-import { shellWord } from '../../../util/shell.ts';
+import { setInProxmox } from '../../engine/node-commands.ts';
 import type { Step } from '../../engine/route.ts';
 
 /** The keys of which 3.x reads the first option without looking at its name: the option that must come first, and the part of it to keep. */
@@ -9,8 +9,12 @@ const LEADING_OPTIONS: [key: RegExp, option: RegExp][] = [
   [/^cpu$/, /^(?:cputype=)?([^=]*)$/],
 ];
 
+/** 3.x takes tags with commas for one tag, and so sends them again. PVE then folds their capitals, which 3.x compares. */
+function readableTags(tags: string, areIgnored: boolean): string {
+  return tags.replace(/[A-Z]/.test(tags) && !areIgnored ? /(?<=\S)[ ,]+(?=\S)/g : /(?<=\S) +(?=\S)/g, ';');
+}
+
 function readableSpelling(key: string, value: string): string {
-  if (key === 'tags') return value.replace(/(?<=\S) +(?=\S)/g, ';');
   const [, option] = LEADING_OPTIONS.find(([pattern]) => pattern.test(key)) ?? [];
   const parts = value.split(',');
   const leading = option && parts.find((part) => option.test(part));
@@ -22,13 +26,13 @@ function readableSpelling(key: string, value: string): string {
 /** PVE accepts these in several spellings, and 2.x and templates use them all. With a misread one, no plan is empty. */
 export const unreadableSettings: Step = {
   id: 'telmate/unreadable-settings',
-  check({ guest, facts }, report) {
-    for (const [key, value] of Object.entries(facts?.entries ?? {})) {
-      const readable = readableSpelling(key, value);
+  check(instance, report, { target, ignores }) {
+    for (const [key, value] of Object.entries(instance.facts?.entries ?? {})) {
+      const readable = key === 'tags' ? readableTags(value, ignores(['tags'])) : readableSpelling(key, value);
       if (readable === value) continue;
       report.block({
         message: `Proxmox holds "${key}: ${value}", a spelling that 3.x misreads.`,
-        help: `Run \`${guest?.kind === 'container' ? 'pct' : 'qm'} set ${guest?.vmid} --${key} ${shellWord(readable)}\`, which means the same, and take the guest facts again. Or use --to bpg.`,
+        ...setInProxmox(instance, target, { [key]: readable }, ', which means the same'),
       });
     }
   },

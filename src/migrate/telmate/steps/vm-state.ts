@@ -1,6 +1,5 @@
 import { attributeOf, remove, renameAttribute, setAttribute } from '../../../hcl/edit/body.ts';
 import { has, TELMATE } from '../../../providers/telmate/releases.ts';
-import { isRunning } from '../../engine/instances.ts';
 import type { Step } from '../../engine/route.ts';
 import { convertAttribute } from '../../engine/values/convert.ts';
 
@@ -9,14 +8,6 @@ export const vmState: Step = {
   id: 'telmate/vm-state',
   breaking: true,
   converts: ['oncreate'],
-  check(instance, report) {
-    if (instance.guest?.running !== undefined) return;
-    const [assumed, harm] = isRunning(instance) ? ['running', 'start it'] : ['stopped', 'shut it down'];
-    report.note({
-      message: `Neither the old state nor the guest facts tell whether the VM runs. It is taken to be ${assumed}.`,
-      help: `If it is not, the next plan offers to ${harm}. With --from-api, tfpx asks the cluster.`,
-    });
-  },
   migrate(vm) {
     const oncreate = attributeOf(vm.block, 'oncreate');
     const hasState = ['vm_state', 'power_state'].some((name) => attributeOf(vm.block, name));
