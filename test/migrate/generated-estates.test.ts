@@ -64,7 +64,8 @@ test('tags that would be a lasting diff after the first update stop the upgrade,
 });
 
 test('a change made in Proxmox that may be pending needs the verification plan, and one that is live at once does not', async () => {
-  const drifted = (keys, to = 'telmate') => migrateTo(to, 'cloud-init-drive-unused', { 'pve/200.conf': withKeys(keys) });
+  const drifted = (keys, to = 'telmate') =>
+    migrateTo(to, 'cloud-init-drive-unused', { 'pve/200.conf': withKeys(keys) });
   expect((await drifted({ memory: '6144' })).unverified).toMatchObject([{ rule: 'core/pending-changes' }]);
   expect((await drifted({ onboot: '1' })).unverified).toEqual([]);
   expect((await drifted({ memory: '6144' }, 'bpg')).unverified).toEqual([]);

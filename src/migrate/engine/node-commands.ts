@@ -17,7 +17,10 @@ export const AGAIN = 'take the guest facts anew, and migrate again';
 
 /** Whether a change that waits for the guest's restart would be in every plan of the target. */
 export const showsPending = (instance: Instance, target: Release): boolean =>
-  target.provider === 'telmate' && has(target, 'plansPendingChanges') && instance.guest?.kind === 'vm' && isRunning(instance);
+  target.provider === 'telmate' &&
+  has(target, 'plansPendingChanges') &&
+  instance.guest?.kind === 'vm' &&
+  isRunning(instance);
 
 /** The way out of a blocker that some commands on the guest's node end. `remark` follows them in the help. */
 export function runOnNode({ guest }: Instance, commands: string[][], remark = ''): WayOut {
@@ -46,7 +49,10 @@ export function setInProxmox(
     set.map(([key, text]) => [key, parseEntry(kind, key, text)]),
     deleted,
   );
-  const waits = showsPending(instance, target) && facts && apply({ config: configOfFacts(facts), facts }, [request]).held.length > 0;
+  const waits =
+    showsPending(instance, target) &&
+    facts &&
+    apply({ config: configOfFacts(facts), facts }, [request]).held.length > 0;
   if (!waits) return runOnNode(instance, [command], remark);
   return runOnNode(instance, [command, ['qm', 'reboot', vmid]], `${remark}. Until that restart, no plan is empty`);
 }
@@ -61,7 +67,9 @@ function linesFor(blockers: Remark[]): string[] {
       `# ${message.replace(/[\p{Cc}\s]+/gu, ' ')}`,
       ...new Set(alike.flatMap(commandsOf).filter((command) => !isReboot(command))),
     ]),
-    ...(reboots.length > 0 ? ['# These RESTART running VMs, so that their pending changes take effect.', ...reboots] : []),
+    ...(reboots.length > 0
+      ? ['# These RESTART running VMs, so that their pending changes take effect.', ...reboots]
+      : []),
   ];
 }
 

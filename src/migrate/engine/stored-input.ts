@@ -30,10 +30,7 @@ function recordedEntries(
 }
 
 /** The best that is known of an instance's guest, for the target's `stored`. */
-export function storedInput(
-  instance: Instance,
-  { target, declared, ignores, schema }: ReadBackContext,
-): StoredInput {
+export function storedInput(instance: Instance, { target, declared, ignores, schema }: ReadBackContext): StoredInput {
   const { guest = emptyGuest('vm'), facts, source, stored } = instance;
   return {
     ...{ release: target, schema, source, prior: stored.attributes, declared, ignores },

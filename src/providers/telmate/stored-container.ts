@@ -19,8 +19,12 @@ function devices(refresh: Refresh): JsonObject {
   // FlattenDevicesList counts up to the number of devices, and so misses the last ones after a gap.
   return {
     rootfs: root ? [refresh.device('rootfs', refresh.driveOptions(root))] : refresh.prior.rootfs,
-    mountpoint: mounts.filter(({ slot }) => Number(slot.slice('mp'.length)) < mounts.length).map((drive) => mountPoint(refresh, drive)),
-    network: nics.filter(({ number }) => number < nics.length).map(({ number, options }) => refresh.device('network', options, { id: number })),
+    mountpoint: mounts
+      .filter(({ slot }) => Number(slot.slice('mp'.length)) < mounts.length)
+      .map((drive) => mountPoint(refresh, drive)),
+    network: nics
+      .filter(({ number }) => number < nics.length)
+      .map(({ number, options }) => refresh.device('network', options, { id: number })),
   };
 }
 

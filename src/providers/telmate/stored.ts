@@ -26,13 +26,20 @@ function addresses(refresh: Refresh): JsonObject {
   if (refresh.kept('define_connection_info') !== true) return {};
 
   const declared = declaredDrives(refresh);
-  const hasDrive = [...guest.drives.values()].some(({ kind, slot }) => kind === 'cloudinit' && declared.get(slot)?.kind !== 'ignored');
+  const hasDrive = [...guest.drives.values()].some(
+    ({ kind, slot }) => kind === 'cloudinit' && declared.get(slot)?.kind !== 'ignored',
+  );
   const { ip, ip6 }: Options = hasDrive ? optionsOf(guest, 'ipconfig0') : { ip: 'dhcp' };
   const isLeased = ip ? !ip.includes('/') : Boolean(optionsOf(guest, 'cicustom').network);
   const reported = optionsOf(guest, 'agent').enabled === '1' ? prior.default_ipv4_address || null : '';
   const ipv4 = isLeased ? reported : (ip?.split('/')[0] ?? '');
   const ipv6 = ip6?.includes('/') ? ip6.split('/')[0] : (prior.default_ipv6_address ?? '');
-  return { default_ipv4_address: ipv4, default_ipv6_address: ipv6, ssh_host: ipv4 === '' ? ipv6 : ipv4, ssh_port: '22' };
+  return {
+    default_ipv4_address: ipv4,
+    default_ipv6_address: ipv6,
+    ssh_host: ipv4 === '' ? ipv6 : ipv4,
+    ssh_port: '22',
+  };
 }
 
 export function storedPlacement({ guest, prior, declared }: Refresh, kind: 'qemu' | 'lxc'): JsonObject {

@@ -42,7 +42,9 @@ export function lostValues(
   const oldFields = PROVIDERS[source.provider].fields(resource.type, source);
   const newFields = PROVIDERS[target.provider].fields(way.targetType, target);
   const recorded = oldFields.read(stored.attributes, 'stored');
-  const differences = diffConfigs(facts ? configOfFacts(facts) : recorded, newFields.read(attributes, 'stored')).filter(({ key }) => !PLACEMENT_KEYS.includes(key));
+  const differences = diffConfigs(facts ? configOfFacts(facts) : recorded, newFields.read(attributes, 'stored')).filter(
+    ({ key }) => !PLACEMENT_KEYS.includes(key),
+  );
   // bpg keeps in state only those settings of a clone that its HCL declares.
   const isPartial = blockIn(attributes.clone) !== undefined;
 
