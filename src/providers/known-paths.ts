@@ -33,6 +33,9 @@ function isInSchema({ resources, shapes }: CompactSchema, type: string, path: At
 
 /** What a later release added to its field table: an attribute by its full path, or a new name for one of the schemas'. */
 function isInTable(type: string, path: AttributePath): boolean {
+  // The table has no types, so it cannot tell that a value became a list.
+  if (typeof path.at(-1) === 'number')
+    return isInTable(type, path.slice(0, -1)) && !isInSchemas(type, path.slice(0, -1));
   const provider = (['telmate', 'bpg'] as const).find((name) => Object.values(PROVIDERS[name].types).includes(type));
   const names =
     (provider && PROVIDERS[provider].fields(type, newestRelease(provider)).at(dottedPath(path))?.names) ?? [];

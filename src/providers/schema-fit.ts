@@ -40,16 +40,20 @@ function isPrimitive(type: Json | undefined): type is 'bool' | 'number' | 'strin
   return type === 'bool' || type === 'number' || type === 'string';
 }
 
-function convertValue(value: Json, type: Json | undefined): Json {
-  if (isPrimitive(type)) return convertPrimitive(value, type) ?? value;
-  return Array.isArray(value) && Array.isArray(type) ? value.map((element) => convertValue(element, type[1])) : value;
+/** A value as Terraform converts it to a schema's type, or nothing if it refuses to. */
+export function convertTo(type: Json | undefined, value: Json): Json | undefined {
+  if (value === null) return value;
+  if (isPrimitive(type)) return convertPrimitive(value, type);
+  if (!Array.isArray(type) || (type[0] !== 'list' && type[0] !== 'set')) return value;
+  const elements = Array.isArray(value) ? value.map((element) => convertTo(type[1], element)) : [undefined];
+  return elements.every((element) => element !== undefined) ? elements : undefined;
 }
 
 /** Arguments as the provider gets them: `"1"` becomes `1` where it wants a number. What does not fit stays as it is. */
 export function convertToSchema(values: JsonObject, schema: BlockSchema): JsonObject {
   const entries = Object.entries(values).map(([name, value = null]): [string, Json] => {
     const nested = schema.blocks.get(name);
-    if (!nested || !Array.isArray(value)) return [name, convertValue(value, schema.attributes.get(name)?.type)];
+    if (!nested || !Array.isArray(value)) return [name, convertTo(schema.attributes.get(name)?.type, value) ?? value];
     return [name, value.map((block) => (isJsonObject(block) ? convertToSchema(block, nested) : block))];
   });
   return Object.fromEntries(entries);

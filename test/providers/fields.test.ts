@@ -1,8 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { PROVIDERS } from '../../src/providers/index.ts';
+import { isKnownPath } from '../../src/providers/known-paths.ts';
 import { recordedVersions } from '../../src/providers/releases.ts';
 import { loadSchema } from '../../src/providers/schema.ts';
+import { isFrom } from '../../src/providers/span.ts';
+import { renamesIn } from '../../src/providers/telmate/fields.ts';
 import { diffConfigs } from '../../src/pve/diff.ts';
+import { RULES } from '../../src/rules/index.ts';
 import { dottedPath, withValueAt } from '../../src/util/attribute-path.ts';
 
 const TYPES = {
@@ -65,4 +69,31 @@ describe.each(cases)('%s', (type, provider) => {
     });
     expect(silent.map(({ path }) => dottedPath(path)).join(' ')).toMatchSnapshot();
   });
+});
+
+// Under a name that it does not list, a rule never runs, and its hazard would pass for an ordinary change.
+test('a rule that lists an attribute also lists its later names', () => {
+  const missing = RULES.filter(({ provider }) => provider === 'telmate').flatMap(({ id, types, attributes = [] }) =>
+    (types ?? TYPES.telmate)
+      .flatMap((type) => (TYPES.telmate.includes(type) ? renamesIn(type) : []))
+      .filter(({ old, name }) => attributes.includes(old) && !attributes.includes(name))
+      .map(({ name }) => `${id}: ${name}`),
+  );
+  // These two are about what a refresh puts under the old name.
+  expect(missing).toEqual(['telmate/cpu-block: cpu_type', 'telmate/power-state: power_state']);
+});
+
+test('the renames of the table are those of the recorded schemas', async () => {
+  const renames = renamesIn('proxmox_vm_qemu');
+  expect(renames.map(({ name }) => name)).toEqual(expect.arrayContaining(['description', 'power_state']));
+  for (const version of recordedVersions('telmate')) {
+    const { attributes } = (await loadSchema({ provider: 'telmate', version })).resources.get('proxmox_vm_qemu');
+    for (const { name, since } of renames)
+      expect(attributes.has(name), `${name} in ${version}`).toBe(isFrom({ version }, since));
+  }
+});
+
+test('a value that a newer release made a list is not known', () => {
+  expect(isKnownPath('proxmox_vm_qemu', ['memory'])).toBe(true);
+  expect(isKnownPath('proxmox_vm_qemu', ['memory', 0])).toBe(false);
 });

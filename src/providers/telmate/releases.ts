@@ -92,7 +92,6 @@ export const TELMATE = {
   dropsVlanTag: { from: '3.0.1-rc5', upTo: '3.0.1-rc5', source: qemu('3.0.1-rc5', 'network/sdk.go#L49') },
   /** A NIC's `rate` is sent as kB/s, and read back as B/s. */
   mistakesRateUnit: { from: '3.0.1-rc5', upTo: '3.0.2-rc07', source: qemu('3.0.1-rc5', 'network/sdk.go#L58') },
-  readsRateRight: { from: '3.0.2-rc08', source: qemu('3.0.2-rc08', 'network/terraform.go#L51') },
 
   // Settings
   deletesUnsetValues: { upTo: '2.9.11', source: api('0129fa923095', 'config_qemu.go#L318') },

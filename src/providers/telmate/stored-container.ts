@@ -2,7 +2,7 @@ import type { Drive } from '../../pve/guest.ts';
 import { mountsInOrder, mountNumber } from '../../pve/volumes.ts';
 import { objectsIn, type JsonObject } from '../../util/json.ts';
 import type { Refresh } from '../refresh.ts';
-import { storedPlacement } from './stored.ts';
+import { storedPlacement } from './stored-common.ts';
 
 function mountPoint(refresh: Refresh, drive: Drive): JsonObject {
   const { kind, volume = '' } = drive;

@@ -1,11 +1,12 @@
 import type { Options } from '../../pve/guest.ts';
 import { optionsOf } from '../../pve/settings.ts';
-import { stringsIn, type Json, type JsonObject } from '../../util/json.ts';
+import type { Json, JsonObject } from '../../util/json.ts';
 import { MASKED_PASSWORD } from '../codecs.ts';
 import { optionNames } from '../fields.ts';
 import type { Refresh } from '../refresh.ts';
 import { CPU_ATTRIBUTES, inOrder, STARTUP_OPTIONS } from './device-fields.ts';
 import { has } from './releases.ts';
+import { storedPlacement } from './stored-common.ts';
 import { storedDevices } from './stored-devices.ts';
 import { storedDrives, declaredDrives } from './stored-drives.ts';
 
@@ -39,19 +40,6 @@ function addresses(refresh: Refresh): JsonObject {
     default_ipv6_address: ipv6,
     ssh_host: ipv4 === '' ? ipv6 : ipv4,
     ssh_port: '22',
-  };
-}
-
-export function storedPlacement({ guest, prior, declared }: Refresh, kind: 'qemu' | 'lxc'): JsonObject {
-  const hasList = declared
-    ? declared.has('target_nodes')
-    : !prior.target_node && stringsIn(prior.target_nodes).length > 0;
-  return {
-    id: guest.node && guest.vmid ? `${guest.node}/${kind}/${guest.vmid}` : prior.id,
-    vmid: guest.vmid,
-    target_node: hasList ? null : guest.node,
-    target_nodes: prior.target_nodes,
-    current_node: guest.node,
   };
 }
 

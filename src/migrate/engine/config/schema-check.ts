@@ -2,7 +2,7 @@ import { attributeOf, blocksOf, contentOf, typeOf } from '../../../hcl/edit/body
 import type { DraftBlock } from '../../../hcl/edit/draft.ts';
 import { formatRelease } from '../../../providers/releases.ts';
 import type { BlockSchema } from '../../../providers/schema.ts';
-import { convertTo } from '../state/conform.ts';
+import { convertTo } from '../../../providers/schema-fit.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
 import type { Step } from '../route.ts';
 import { knownValues } from '../values/convert.ts';

@@ -1,29 +1,7 @@
 import type { BlockSchema } from '../../../providers/schema.ts';
+import { convertTo } from '../../../providers/schema-fit.ts';
 import { isJsonObject, type Json, type JsonObject, objectsIn } from '../../../util/json.ts';
 import { oncePer } from '../../../util/memo.ts';
-
-const BOOLEANS = new Map<Json, boolean>([
-  ['true', true],
-  ['1', true],
-  ['false', false],
-  ['0', false],
-]);
-
-/** A value as Terraform converts it to a schema's type, or nothing if it refuses to. */
-export function convertTo(type: Json, value: Json): Json | undefined {
-  if (value === null || typeof value === type) return value;
-  if (Array.isArray(type)) {
-    const [kind, element = 'dynamic'] = type;
-    if (kind !== 'list' && kind !== 'set') return value;
-    const elements = Array.isArray(value) ? value.map((item) => convertTo(element, item)) : [undefined];
-    return elements.every((item) => item !== undefined) ? elements : undefined;
-  }
-  if (type === 'dynamic') return value;
-  if (typeof value === 'object') return undefined;
-  if (type === 'string') return String(value);
-  if (type === 'bool') return typeof value === 'boolean' ? value : BOOLEANS.get(value);
-  return typeof value !== 'boolean' && /^[-+]?[\d.]+(e[-+]?\d+)?$/i.test(String(value)) ? Number(value) : undefined;
-}
 
 /** The plugin SDK does not tell these from an attribute that is not set. */
 export function isUnset(value: Json | undefined): boolean {

@@ -3,12 +3,13 @@ import { annotate, attributeOf, remove, setAttribute } from '../../../hcl/edit/b
 import type { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { literalText } from '../../../hcl/edit/source-text.ts';
 import type { AttributeSchema } from '../../../providers/schema.ts';
+import { convertTo } from '../../../providers/schema-fit.ts';
 import { formatPath } from '../../../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../../util/json.ts';
 import { currentMasker } from '../../../util/masker.ts';
 import { shapedSecrets, suspectedSecrets } from '../../../util/secret-shapes.ts';
 import { isSecretName, MASK } from '../../../util/secrets.ts';
-import { convertTo, isUnset } from '../state/conform.ts';
+import { isUnset } from '../state/conform.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
 import type { Instance } from '../route.ts';
 import type { Site } from '../site.ts';

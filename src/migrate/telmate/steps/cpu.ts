@@ -1,13 +1,23 @@
 import { attributeOf, blocksOf, gather, insert, remove, renameAttribute } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { quote } from '../../../hcl/edit/source-text.ts';
-import { CPU_FLAGS } from '../../../providers/telmate/device-fields.ts';
+import { newestRelease } from '../../../providers/releases.ts';
+import { CPU_FLAGS, VM_TYPE } from '../../../providers/telmate/device-fields.ts';
+import { telmateFields } from '../../../providers/telmate/fields.ts';
 import { has, TELMATE } from '../../../providers/telmate/releases.ts';
 import { parseOptions } from '../../../pve/options.ts';
 import type { Step } from '../../engine/route.ts';
 import { convertAttribute, type Conversion } from '../../engine/values/convert.ts';
 
-const IN_BLOCK = { cpu_type: 'type', cores: 'cores', sockets: 'sockets', vcpus: 'vcores', numa: 'numa' };
+/** The attributes that moved into the block, with their names there. */
+const IN_BLOCK = Object.fromEntries(
+  telmateFields(VM_TYPE, newestRelease('telmate'))
+    .all.filter(({ renamed }) => renamed?.hasCpuBlock)
+    .map(({ names, renamed }) => [
+      names.findLast((name) => !name.includes('.')),
+      renamed?.hasCpuBlock?.slice('cpu.'.length),
+    ]),
+) as Record<string, string>;
 
 /** The string could carry more of PVE's options, as in `host,flags=+aes`. */
 export const TYPE_ALONE: Conversion = {
