@@ -1,6 +1,6 @@
 import { valueAt } from '../util/attribute-path.ts';
 import { isJsonObject, type Json } from '../util/json.ts';
-import { oncePer } from '../util/memo.ts';
+import { oncePer, oncePerValue } from '../util/memo.ts';
 import type { Release } from './releases.ts';
 
 export interface AttributeSchema {
@@ -65,11 +65,14 @@ function expandAttribute(type: Json, flags: string): AttributeSchema {
   };
 }
 
+const schemaIn = oncePerValue((provider: string) =>
+  // Unlike an import, this loads one file when it is needed, and lets rules stay synchronous.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  oncePerValue((version: string) => expand(require(`./${provider}/schemas/${version}.json`) as CompactSchema)),
+);
+
 /** The schema of a recorded release. */
-export async function loadSchema({ provider, version }: Release): Promise<ProviderSchema> {
-  const file = (await import(`./${provider}/schemas/${version}.json`)) as { default: CompactSchema };
-  return expand(file.default);
-}
+export const loadSchema = ({ provider, version }: Release): ProviderSchema => schemaIn(provider)(version);
 
 /** A resource's schema as HCL is written for it: Terraform lets blocks stand for a list of objects, such as bpg's NICs. */
 export const withAttributesAsBlocks = oncePer((schema: BlockSchema): BlockSchema => {

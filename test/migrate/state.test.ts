@@ -27,7 +27,7 @@ function faultsAgainst(schema, values, path = '') {
 }
 
 async function expectConformity({ state, blockers }, to: string) {
-  const { resources } = await loadSchema(parseTarget(to));
+  const { resources } = loadSchema(parseTarget(to));
   expect(blockers).toEqual([]);
   expect(
     state.resources.flatMap(({ type, instances }) =>

@@ -27,7 +27,7 @@ function leavesOf(block, path = []) {
 async function leavesIn(provider, version, type) {
   const release = { provider, version };
   const fields = PROVIDERS[provider].fields(type, release);
-  const leaves = leavesOf((await loadSchema(release)).resources.get(type));
+  const leaves = leavesOf(loadSchema(release).resources.get(type));
   return { fields, leaves: leaves.map((leaf) => ({ ...leaf, field: fields.at(dottedPath(leaf.path)) })) };
 }
 

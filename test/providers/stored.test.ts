@@ -22,7 +22,7 @@ function guestsIn(...folder: string[]) {
 
 async function storedBy(release, guest, more = {}) {
   const provider = PROVIDERS[release.provider];
-  const schema = (await loadSchema(release)).resources.get(provider.types[guest.kind]);
+  const schema = loadSchema(release).resources.get(provider.types[guest.kind]);
   return provider.stored({ release, schema, guest, ...more });
 }
 
@@ -96,7 +96,7 @@ describe.each(RELEASES)('$provider $version, with no HCL and no earlier state', 
 
   test.each(UNUSUAL)('a $kind with every setting loses only these', async (guest) => {
     const stored = await storedBy(release, guest);
-    const schema = (await loadSchema(release)).resources.get(PROVIDERS[release.provider].types[guest.kind]);
+    const schema = loadSchema(release).resources.get(PROVIDERS[release.provider].types[guest.kind]);
     expect(outsideSchema(withAttributesAsBlocks(schema), stored)).toEqual([]);
     expect(roundTrip(release, guest, stored).sort().join(' ')).toMatchSnapshot();
   });

@@ -100,7 +100,7 @@ export async function loadMigration(
       resourceValues: valuesIn(workspace.state),
     });
   }
-  const schema = await loadSchema(target);
+  const schema = loadSchema(target);
   const routes = await loadRoutes(target, schema, options.shortNames);
   const cluster = await factsFor(workspaces, routes, options);
   const request = {

@@ -108,7 +108,7 @@ export async function checkInstances(
   for (const [provider, own] of groupBy(instances, providerOf)) {
     if (!provider) continue;
     const resources = own.map(evaluateInstance);
-    const releases = await releasesFor(provider, resources, evidence);
+    const releases = releasesFor(provider, resources, evidence);
     const newer = newerNotice(releases[0]?.release);
     if (newer) context.notices.add(`${newer} Arguments that tfpx does not know are not checked.`);
     for (const { type } of resources.filter(({ type, values }) => guestKindOf(type, values) && !isModelledGuest(type)))

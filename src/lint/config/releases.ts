@@ -2,7 +2,7 @@ import { PROVIDERS } from '../../providers/index.ts';
 import type { ProviderName, Release } from '../../providers/releases.ts';
 import { isModelledGuest } from '../../providers/resource-types.ts';
 import { schemaErrorsOf, nearestRecorded, recordedAround } from '../../providers/schema-fit.ts';
-import { loadSchema, type BlockSchema, type ProviderSchema } from '../../providers/schema.ts';
+import { loadSchema, type BlockSchema } from '../../providers/schema.ts';
 import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import type { JsonObject } from '../../util/json.ts';
@@ -22,15 +22,9 @@ interface Written {
   values: JsonObject;
 }
 
-const loaded = new Map<string, Promise<ProviderSchema>>();
-
-function schemaOf(release: Release): Promise<ProviderSchema> {
-  return remembered(loaded, release.version, () => loadSchema(release));
-}
-
-async function withSchemas(release: Release): Promise<ReleaseSchemas> {
-  const nearest = await schemaOf(nearestRecorded(release));
-  const around = await Promise.all(recordedAround(release).map(schemaOf));
+function withSchemas(release: Release): ReleaseSchemas {
+  const nearest = loadSchema(nearestRecorded(release));
+  const around = recordedAround(release).map(loadSchema);
   return {
     release,
     nearest: (type) => nearest.resources.get(type),
@@ -61,15 +55,15 @@ function releasesWithNames(provider: ProviderName, resources: readonly Written[]
 }
 
 /** The one release that the evidence names. Failing that, those within the constraints that the HCL fits best. */
-export async function releasesFor(
+export function releasesFor(
   provider: ProviderName,
   resources: readonly Written[],
   evidence: ReleaseEvidence,
-): Promise<ReleaseSchemas[]> {
+): ReleaseSchemas[] {
   const pinned = pinnedRelease(provider, evidence);
-  if (pinned) return [await withSchemas(pinned)];
+  if (pinned) return [withSchemas(pinned)];
   const admitted = withinConstraints(releasesWithNames(provider, resources), evidence.constraints ?? []);
-  const candidates = await Promise.all(admitted.map(withSchemas));
+  const candidates = admitted.map(withSchemas);
   const counts = new Map<string, number>();
   const schemaErrorCount = ({ release, nearest }: ReleaseSchemas): number =>
     remembered(

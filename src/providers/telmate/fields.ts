@@ -113,7 +113,7 @@ function vmSettings(has: Has): Table {
     hotplug: { key: 'hotplug', default: 'network,disk,usb', absent: 'network,disk,usb', ...KEPT, restarts },
     args: { key: 'args', ...KEPT },
     tags: {
-      ...{ key: 'tags', computed: true },
+      ...{ key: 'tags', computed: true, absent: blankTags },
       ...(has('comparesTagsAsText')
         ? KEPT
         : { same: sameTags, codec: { fromPve: (tags) => tags.trim().replace(/[ ,]+/g, ';') || blankTags } }),

@@ -1,5 +1,5 @@
 import { pathsOf, respelledLines } from '../lines.ts';
-import { say } from '../phrase.ts';
+import { helpForRespelled } from '../recurrence.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 export const sameSetting: ProviderRule = {
@@ -12,7 +12,7 @@ export const sameSetting: ProviderRule = {
     report.noise({
       lines,
       message: `Proxmox VE reads both sides of ${pathsOf(change, lines)} as the same setting, such as its default.`,
-      help: say`{Apply} once if the guest may restart, or write the value as state has it.`,
+      help: helpForRespelled(change, lines),
     });
   },
 };

@@ -5,6 +5,7 @@ import { GIBIBYTE, parseSize } from '../../pve/size.ts';
 import { objectsIn } from '../../util/json.ts';
 import type { ConfigReporter, ConfiguredResource } from '../config-contract.ts';
 import { attributesIn, respelledLines } from '../lines.ts';
+import { helpForRespelled } from '../recurrence.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 import { isUnsetOnBothSides } from './unset-zero.ts';
@@ -40,7 +41,7 @@ export const respelled: ProviderRule = {
     report.noise({
       lines,
       message: `The guest is the same with or without these lines of ${attributesIn(lines)}.`,
-      help: 'If the diff returns after an apply, write each value as the plan shows the old one.',
+      help: helpForRespelled(change, lines),
     });
   },
   checkConfig(resource, report) {

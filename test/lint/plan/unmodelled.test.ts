@@ -90,7 +90,7 @@ test('every attribute of a recorded release is known, and no other type is taken
   for (const provider of ['telmate', 'bpg'] as const) {
     const versions = recordedVersions(provider);
     for (const version of versions) {
-      const { resources, types } = await loadSchema({ provider, version });
+      const { resources, types } = loadSchema({ provider, version });
       for (const type of types.filter((each) => guestKindOf(each) && !isModelledGuest(each))) guests.add(type);
       for (const [type, schema] of [...resources].filter(([each]) => isModelledGuest(each)))
         expect(pathsIn(withAttributesAsBlocks(schema)).filter((path) => !isKnownPath(type, path))).toEqual([]);

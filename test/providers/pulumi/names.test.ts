@@ -14,7 +14,7 @@ const namesOutside = (values, block) =>
 
 describe("Pulumi's names", () => {
   it("become the attributes of bpg's schema, for every recorded guest", async () => {
-    const schema = await loadSchema({ provider: 'bpg', version: '0.111.1' });
+    const schema = loadSchema({ provider: 'bpg', version: '0.111.1' });
     const guests = JSON.parse(previewFile('stack-7/stack.json')).deployment.resources.filter(({ type }) =>
       bpgTypeOf(type),
     );

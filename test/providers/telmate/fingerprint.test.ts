@@ -6,7 +6,7 @@ import { versionsThatFit } from '../../../src/providers/telmate/fingerprint.ts';
 const VM = 'proxmox_vm_qemu';
 
 test.each(recordedVersions('telmate'))('the attributes of %s fit it, and few others', async (version) => {
-  const { attributes, blocks } = (await loadSchema({ provider: 'telmate', version })).resources.get(VM);
+  const { attributes, blocks } = loadSchema({ provider: 'telmate', version }).resources.get(VM);
   const empty = Object.fromEntries([
     ...[...attributes.keys()].map((name) => [name, null]),
     ...[...blocks.keys()].map((name) => [name, []]),
