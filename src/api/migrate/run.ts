@@ -81,6 +81,9 @@ async function check(loaded: LoadedMigration, opened: Opened, options: AnyMigrat
   const { files, states } = keptOf(request, migration);
   if (options.write) migration.blockers.push(...refuseWritingOnlyOne(request, migration, mayHaveState(opened)));
   migration.notes.push(...leftToMigrate(request, migration), ...unreadState(opened.unread), ...foundWorkspaces(opened));
+  // A verification plan would only find what a command is known to end.
+  if (request.keeps === 'both')
+    migration.blockers.push(...migration.unverified.filter(({ onNode }) => onNode ?? options.verify === false));
   if (migration.blockers.length > 0 || files.length + states.length === 0) return [];
   for (const { path, before, after } of files) {
     const { assertValidHcl } = await import('../../hcl/parse.ts');
@@ -89,7 +92,6 @@ async function check(loaded: LoadedMigration, opened: Opened, options: AnyMigrat
   }
   if (request.keeps !== 'both') return [];
   if (options.verify !== false) return (await import('./verify.ts')).verifyUpgrade(loaded, opened.dir, options);
-  migration.blockers.push(...migration.unverified);
   migration.notes.push(NOT_VERIFIED);
   return [];
 }

@@ -50,13 +50,8 @@ export function valuesIn(
 ): (address: ResourceAddress) => JsonObject | undefined {
   const current = (state?.resources ?? []).flatMap(({ instances }) => instances).filter(({ deposed }) => !deposed);
   const values = new Map(current.map(({ address, attributes }) => [formatAddress(address), attributes]));
-  for (const {
-    instance: { stored },
-    way,
-    attributes,
-  } of changes) {
-    if (!stored.deposed) values.set(formatAddress({ ...stored.address, type: way.targetType }), attributes);
-  }
+  for (const { instance, way, attributes } of changes.filter(({ instance }) => !instance.stored.deposed))
+    values.set(formatAddress({ ...instance.stored.address, type: way.targetType }), attributes);
   return (address) => values.get(formatAddress(address));
 }
 
@@ -139,18 +134,8 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
   const from = oldestOf(origins.filter(({ provider }) => provider === origins[0]?.provider));
   const changesProvider = [...found.sources.keys()].some((route) => route.from !== target.provider);
   const refusals = [...found.blockers, ...releaseBlockers(request, found)];
-  if (refusals.length > 0)
-    return {
-      from,
-      changesProvider,
-      files: [],
-      states: [],
-      instances: [],
-      resources: [],
-      unverified: [],
-      blockers: refusals,
-      notes: [],
-    };
+  const nothing = { files: [], states: [], instances: [], resources: [], unverified: [], notes: [] };
+  if (refusals.length > 0) return { ...nothing, from, changesProvider, blockers: refusals };
 
   const [remarks, hcl]: [Remarks, Remarks] = [
     { blockers: [], notes: [...releaseNotes(request, found), ...unlistedGuests(request, found)] },

@@ -3,6 +3,7 @@ import { optionsOf } from '../../pve/settings.ts';
 import { shellWord } from '../../util/shell.ts';
 import type { Message } from './report.ts';
 import type { Instance, Step } from './route.ts';
+import { guestSites } from './site.ts';
 
 /** Why a guest runs or does not, where neither the guest facts nor a refresh say so. Nothing, if there is no evidence. */
 function evidenceOf({ guest, stored: { attributes: old } }: Instance): [runs: boolean, why: string] | undefined {
@@ -43,7 +44,7 @@ export function powerStep(id: string, names: readonly string[]): Step {
       report.note(withWayOut(instance, message));
     },
     migrate(resource) {
-      for (const site of resource.sites.filter((each) => each.hasInstance())) {
+      for (const site of guestSites(resource)) {
         const { instance } = site;
         if (isRunning(instance) || instance.facts?.running === false) continue;
         if (names.some((name) => resource.ignores([name]))) continue;

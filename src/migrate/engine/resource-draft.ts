@@ -6,7 +6,7 @@ import type { JsonObject } from '../../util/json.ts';
 import type { Rename } from './config/references/renames.ts';
 import type { Message } from './report.ts';
 import type { Instance, MigrationContext } from './route.ts';
-import type { Site } from './site.ts';
+import { type Site, type GuestSite } from './site.ts';
 
 export interface PlacedMessage extends Message {
   /** Default: the resource block. */
@@ -32,7 +32,7 @@ export interface ResourceDraft extends MigrationContext {
   /** Whether `ignore_changes` covers a path of the new schema. */
   ignores: (path: AttributePath) => boolean;
   /** What the target will store for an instance, given the HCL as it now stands. */
-  readBack: (site: Site & { instance: Instance }) => JsonObject;
+  readBack: (site: GuestSite) => JsonObject;
   /** A name for a new local value that no other in the module has. */
   freeLocalName: (wish: string) => string;
   note: (message: PlacedMessage) => void;

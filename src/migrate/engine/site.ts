@@ -41,10 +41,6 @@ export class Site {
     this.body = contentOf(declaration);
   }
 
-  hasInstance(): this is Site & { instance: Instance } {
-    return this.instance !== undefined;
-  }
-
   #parse(text: string): Expression {
     return remembered(this.root.parsed, text, parseExpression);
   }
@@ -107,6 +103,12 @@ export class Site {
     return types.reduce<Site | undefined>((site, type) => site?.children(type)?.[0], this);
   }
 }
+
+export type GuestSite = Site & { instance: Instance };
+
+/** The sites that are in state. */
+export const guestSites = ({ sites }: { sites: Site[] }): GuestSite[] =>
+  sites.filter((site): site is GuestSite => site.instance !== undefined);
 
 function chainTo(from: DraftBlock, target: DraftBlock): DraftBlock[] | undefined {
   if (from === target || contentOf(from) === target) return [];

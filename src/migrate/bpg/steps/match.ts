@@ -3,12 +3,10 @@ import { blocksIn, type JsonObject } from '../../../util/json.ts';
 import { missingFacts } from '../../engine/checks/missing-facts.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Instance, Step, MigrationContext } from '../../engine/route.ts';
-import type { Site } from '../../engine/site.ts';
+import { guestSites, type GuestSite } from '../../engine/site.ts';
 import type { Fields } from '../../engine/values/fields.ts';
 import { matchGuests } from '../../engine/values/match-guest.ts';
 import { limitsReached } from './limits.ts';
-
-type GuestSite = Site & { instance: Instance };
 
 /** A state that the target wrote already agrees with its guest, as far as a migration is concerned. */
 export function isCurrent({ source }: Instance, { target }: Pick<MigrationContext, 'target'>): boolean {
@@ -64,7 +62,7 @@ export function matchStep(fieldsOf: (target: Release) => Fields): Step {
   return {
     id: 'bpg/match-guest',
     migrate(resource) {
-      const sites = resource.sites.filter((site) => site.hasInstance());
+      const sites = guestSites(resource);
       if (sites.map((site) => canBeDescribed(resource, site)).every(Boolean))
         matchGuests(resource, fieldsOf(resource.target), (site) => worthDeclaring(resource, site));
     },

@@ -5,7 +5,7 @@ import { blockIn, blocksIn, stringIn, stringsIn, type JsonObject } from '../../.
 import type { Message } from '../../engine/report.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Instance, Step } from '../../engine/route.ts';
-import { sitesIn } from '../../engine/site.ts';
+import { sitesIn, guestSites } from '../../engine/site.ts';
 import { expressionFor } from '../../engine/values/lookup.ts';
 import { isCurrent } from './match.ts';
 
@@ -77,7 +77,7 @@ function settingsWithoutDrive({ facts }: Instance, stored: JsonObject): Message[
 export const newGuests: Step = {
   id: 'bpg/new-guests',
   migrate(resource) {
-    for (const site of resource.sites.filter((each) => each.hasInstance())) {
+    for (const site of guestSites(resource)) {
       const { instance } = site;
       if (!instance.facts || isCurrent(instance, resource)) continue;
       const stored = resource.readBack(site);

@@ -10,7 +10,7 @@ import { groupBy } from '../../../util/group.ts';
 import { type Json, objectsIn } from '../../../util/json.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
 import type { Instance } from '../route.ts';
-import type { Site } from '../site.ts';
+import { type Site, guestSites } from '../site.ts';
 import type { Fields } from './fields.ts';
 import { expressionFor } from './lookup.ts';
 import { type Match, matchAttribute, type Pair } from './match-attribute.ts';
@@ -180,7 +180,7 @@ function matchBody(match: BodyMatch, at: Place, pairs: Pair[]): void {
 export function matchGuests(resource: ResourceDraft, fields: Fields, readBack = resource.readBack): void {
   const taken = new Map<Instance | undefined, string[]>();
   const record: Match['record'] = (instance, what) => taken.set(instance, [...(taken.get(instance) ?? []), what]);
-  const pairs = resource.sites.filter((site) => site.hasInstance()).map((site) => ({ site, stored: readBack(site) }));
+  const pairs = guestSites(resource).map((site) => ({ site, stored: readBack(site) }));
   matchBody(
     { resource, record, fields },
     { body: resource.block, schema: resource.schema, prefix: '', isNew: false },

@@ -1,10 +1,11 @@
 import { annotate, attributeOf, contentsAt, remove, setAttribute } from '../../../hcl/edit/body.ts';
-import { DraftBlock } from '../../../hcl/edit/draft.ts';
+import type { DraftBlock } from '../../../hcl/edit/draft.ts';
 import { argument } from '../../../hcl/edit/source-text.ts';
 import { formatSize, parseSize } from '../../../pve/size.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { knownValues } from '../../engine/values/convert.ts';
+import { noteMissingBackups } from '../../telmate/steps/match-container.ts';
 import { SIZE_TO_GIBIBYTES } from '../conversions.ts';
 import type { Moves } from '../moves.ts';
 import { convertBlocks, orderBy } from './devices.ts';
@@ -28,27 +29,6 @@ const MOUNT: Moves = {
   },
 };
 
-/** Telmate never sent a mount point's `backup = true`. The HCL must not go on promising it. */
-function noteMissingBackups(container: ResourceDraft): void {
-  const unheeded = new Set<DraftBlock>();
-  for (const site of container.sites) {
-    for (const mount of site.children('mountpoint') ?? []) {
-      const drive = site.instance?.facts?.drives.get(`mp${mount.position}`);
-      if (mount.value('backup') !== true || !drive || drive.options.backup === '1') continue;
-      unheeded.add(mount.body);
-      container.note({
-        at: attributeOf(mount.body, 'backup'),
-        instance: site.instance,
-        path: `mount_point[${mount.position}].backup`,
-        message: `backup = true never reached Proxmox: the volume on ${drive.slot} is NOT being backed up.`,
-        help: 'Set backup = true again after the migration. bpg sends it.',
-      });
-    }
-  }
-  for (const mount of [...unheeded].filter((body) => attributeOf(body, 'backup')?.text === 'true'))
-    annotate(setAttribute(mount, 'backup', 'false'), 'true never reached Proxmox: this volume is NOT being backed up');
-}
-
 /** A bind mount named its folder in `volume`, and often in `storage` too. */
 function chooseSource(container: ResourceDraft, mount: DraftBlock): void {
   const [storage, volume] = [attributeOf(mount, 'storage'), attributeOf(mount, 'volume')];
@@ -66,7 +46,13 @@ export const containerVolumes: Step = {
   converts: ['rootfs', 'mountpoint'],
   migrate(container) {
     orderBy(container, 'mountpoint', 'slot');
-    noteMissingBackups(container);
+    for (const mount of noteMissingBackups(container, 'Set backup = true again after the migration. bpg sends it.')) {
+      if (attributeOf(mount, 'backup')?.text !== 'true') continue;
+      annotate(
+        setAttribute(mount, 'backup', 'false'),
+        'true never reached Proxmox: this volume is NOT being backed up',
+      );
+    }
     for (const mount of contentsAt(container.block, ['mountpoint'])) chooseSource(container, mount);
     convertBlocks(container, 'rootfs', 'disk', ROOT, ['ro', 'shared']);
     convertBlocks(container, 'mountpoint', 'mount_point', MOUNT, ['key', 'slot', 'file']);

@@ -10,7 +10,6 @@ import {
   renameAttribute,
   retype,
   setAttribute,
-  take,
 } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, type DraftBlock } from '../../../hcl/edit/draft.ts';
 import { usesIterator, withLoopVariables } from '../../../hcl/edit/dynamic.ts';
@@ -21,7 +20,7 @@ import { renamesOf } from '../../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { NO_VLAN } from '../../telmate/steps/network-ids.ts';
-import { positionOf } from '../../telmate/steps/positions.ts';
+import { positionOf, sortBlocks } from '../../telmate/steps/positions.ts';
 import { BLANK_TO_NULL, numberToFlag, ZERO_TO_NULL } from '../conversions.ts';
 import { addRenames, gone, moveAttributes, type Moves, removeAll, renamesFor } from '../moves.ts';
 import { flattenTree } from '../tree.ts';
@@ -51,14 +50,7 @@ export function orderBy(resource: ResourceDraft, type: string, key: string): voi
   }
   const lowest = (block: DraftBlock): number =>
     Math.min(...entries().flatMap((list) => list.filter((entry) => entry.block === block).map(({ number }) => number)));
-  if (!entries().every(isSorted)) {
-    for (const [at, block] of blocksOf(body, type)
-      .sort((a, b) => lowest(a) - lowest(b))
-      .entries()) {
-      const occupant = blocksOf(body, type)[at];
-      if (occupant && occupant !== block) insertAt(body, take(body, block), body.items.indexOf(occupant));
-    }
-  }
+  if (!entries().every(isSorted)) sortBlocks(body, type, lowest);
   if (!entries().every(isSorted)) {
     const message = `bpg numbers devices by position, and these ${type} blocks are not in the order of their ${key}.`;
     resource.refuse({ at: blocksOf(body, type)[0], message, help: 'Put them in that order, and migrate again.' });

@@ -14,12 +14,12 @@ import {
 } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, type DraftBlock } from '../../../hcl/edit/draft.ts';
 import { keepWhere, usesIterator } from '../../../hcl/edit/dynamic.ts';
-import { operand, piecesOf, quote, templateText } from '../../../hcl/edit/source-text.ts';
+import { operand, quote } from '../../../hcl/edit/source-text.ts';
 import { has } from '../../../providers/telmate/releases.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { isOldDisk } from '../../telmate/steps/disk-to-disks.ts';
-import { positionOf } from '../../telmate/steps/positions.ts';
+import { positionOf, slotText } from '../../telmate/steps/positions.ts';
 import { type Conversion, convertAttribute, allValues } from '../../engine/values/convert.ts';
 import { BLANK_TO_NULL } from '../conversions.ts';
 import { keepWhileSet } from '../guards.ts';
@@ -34,7 +34,6 @@ const NO_IMAGE: Conversion = {
   expressions: (image) => [image.argument, `coalesce(${image.argument}, "none")`],
 };
 
-/** 2.x put a block on its bus at its position in the list, whatever its `slot` said. */
 function convertOldList(vm: ResourceDraft, blocks: DraftBlock[]): void {
   const positions = blocks.map((block) => positionOf(vm, block, blocks));
   blocks.forEach((block, at) => {
@@ -44,7 +43,7 @@ function convertOldList(vm: ResourceDraft, blocks: DraftBlock[]): void {
     const bus = attributeOf(disk, 'type') ?? new DraftAttribute('type', '"scsi"');
     removeAll(disk, ['slot']);
     insertAt(disk, take(disk, bus), 0).name = 'interface';
-    bus.text = templateText([...piecesOf(bus.text), /^\d+$/.test(position) ? position : { expression: position }]);
+    bus.text = slotText(bus.text, position);
     convertDisk(vm, disk, true);
   });
 }

@@ -19,7 +19,7 @@ import { compareSlots } from '../../../pve/volumes.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { collectionKindOf } from '../../engine/values/collection-kind.ts';
-import { forEachOf } from './positions.ts';
+import { forEachOf, sortBlocks } from './positions.ts';
 
 const REASON = 'The provider lists disks by bus, then by number, as these keys sort.';
 
@@ -55,20 +55,6 @@ export function keyBySlot(vm: ResourceDraft, block: DraftBlock): void {
   forEach.text = `{ for ${key}, entry in ${argument(forEach.text)} : ${withLoopVariables(slot.text, iterator, key, 'entry')} => entry }`;
   slot.text = `${iterator}.key`;
   commentAbove(forEach, REASON);
-}
-
-/** Puts whole blocks in the order of their first slots. */
-function sortBlocks(vm: ResourceDraft): void {
-  const blocks = blocksOf(vm.block, 'disk');
-  const entries = entriesOf(vm)
-    .flat()
-    .sort((a, b) => compareSlots(a.slot, b.slot));
-  const rank = (block: DraftBlock): number => entries.findIndex((entry) => entry.block === block) >>> 0;
-  const sorted = blocks.toSorted((a, b) => rank(a) - rank(b));
-  sorted.forEach((block, at) => {
-    const occupant = blocksOf(vm.block, 'disk')[at];
-    if (occupant && occupant !== block) insertAt(vm.block, take(vm.block, block), vm.block.items.indexOf(occupant));
-  });
 }
 
 /** The last resort, where blocks interleave: one dynamic block over all their entries, sorted. */
@@ -135,7 +121,10 @@ export const diskOrder: Step = {
       if (!isInOrder && attributeOf(contentOf(block), 'slot')?.text !== `${iteratorOf(block)}.key`)
         keyBySlot(vm, block);
     }
-    if (!isDone()) sortBlocks(vm);
+    const sorted = entriesOf(vm)
+      .flat()
+      .sort((a, b) => compareSlots(a.slot, b.slot));
+    if (!isDone()) sortBlocks(vm.block, 'disk', (block) => sorted.findIndex((entry) => entry.block === block) >>> 0);
     // Once merged, the entries no longer show which of them are new.
     followEntries(vm);
     if (!isDone()) mergeBlocks(vm);

@@ -9,7 +9,7 @@ import {
   take,
 } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
-import { piecesOf, templateText } from '../../../hcl/edit/source-text.ts';
+import { piecesOf } from '../../../hcl/edit/source-text.ts';
 import { TOTAL_LIMITS } from '../../../providers/telmate/device-fields.ts';
 import { bootSlotAt, isRelabelled } from '../../../providers/telmate/read-drives.ts';
 import { has } from '../../../providers/telmate/releases.ts';
@@ -23,7 +23,7 @@ import { knownValues } from '../../engine/values/convert.ts';
 import { convertDiskOptions, CONVERTED_OPTIONS, OPTION_RENAMES } from './disk-options.ts';
 import { followEntries, keyBySlot } from './disk-order.ts';
 import { plantInTree, treePath } from './disk-tree.ts';
-import { positionOf } from './positions.ts';
+import { positionOf, slotText } from './positions.ts';
 
 /** A 2.x block gives a bus as its `type`. One of 3.x gives a kind, and a `slot` such as "scsi0". */
 export function isOldDisk(vm: ResourceDraft, block: DraftBlock): boolean {
@@ -97,7 +97,7 @@ function toList(vm: ResourceDraft, disks: DraftBlock[]): void {
     const slot = attributeOf(disk, 'type') ?? insertAt(disk, new DraftAttribute('type', '"scsi"'), 0);
     const variesInBus = isDynamic(block) && slot.expression.kind !== 'literal';
     slot.name = 'slot';
-    slot.text = templateText([...piecesOf(slot.text), /^\d+$/.test(position) ? position : { expression: position }]);
+    slot.text = slotText(slot.text, position);
     if (variesInBus) keyBySlot(vm, block);
   });
   vm.renames.set('disk', { elements: OPTION_RENAMES });

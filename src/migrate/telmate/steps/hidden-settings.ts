@@ -7,6 +7,7 @@ import { setInProxmox } from '../../engine/node-commands.ts';
 import { hasRunningAgent } from '../../engine/power.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Instance, Step } from '../../engine/route.ts';
+import { guestSites } from '../../engine/site.ts';
 
 /** Until 3.0.1-rc4 the state lacks cloud-init and CD drives and serial ports. Later, the `disk` list hides drives. */
 function hidesDevices({ source, stored }: Instance, vm: ResourceDraft): boolean {
@@ -39,7 +40,7 @@ function listWhatTheTemplateTells(vm: ResourceDraft): void {
 export const hiddenSettings: Step = {
   id: 'telmate/hidden-settings',
   migrate(vm) {
-    const sites = vm.sites.filter((site) => site.hasInstance());
+    const sites = guestSites(vm);
     if (sites.length === 0 && !has(vm.source, 'hasDiskList') && attributeOf(vm.block, 'clone'))
       listWhatTheTemplateTells(vm);
     for (const site of sites) {

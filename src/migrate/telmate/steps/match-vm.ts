@@ -8,14 +8,12 @@ import { busOf } from '../../../pve/volumes.ts';
 import { groupBy } from '../../../util/group.ts';
 import type { JsonObject } from '../../../util/json.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
-import type { Instance, Step } from '../../engine/route.ts';
-import type { Site } from '../../engine/site.ts';
+import type { Step } from '../../engine/route.ts';
+import { guestSites, type GuestSite } from '../../engine/site.ts';
 import { storedInput } from '../../engine/stored-input.ts';
 import { matchGuests } from '../../engine/values/match-guest.ts';
 import { vmFields } from '../fields.ts';
 import { targetWhere } from '../other-target.ts';
-
-type GuestSite = Site & { instance: Instance };
 
 /** A declared cloud-init drive is made anew unless it is raw, and the list cannot read a disk of the node. */
 function cannotBeDeclared({ kind, format = 'raw' }: Drive, isList: boolean): boolean {
@@ -82,7 +80,7 @@ export const matchVm: Step = {
   id: 'telmate/match-guest',
   converts: ['additional_wait', 'agent_timeout', 'automatic_reboot_severity', 'balloon', 'ciupgrade', 'clone_wait'],
   migrate(vm) {
-    const sites = vm.sites.filter((site) => site.hasInstance());
+    const sites = guestSites(vm);
     const ignored = slotsToIgnore(vm, sites);
     const hadUpgrade = attributeOf(vm.block, 'ciupgrade');
     matchGuests(vm, vmFields(vm.target), (site) => {

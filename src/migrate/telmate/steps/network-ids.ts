@@ -5,7 +5,7 @@ import { renamesOf } from '../../engine/config/references/renames.ts';
 import type { Step } from '../../engine/route.ts';
 import { convertAttribute, placeholderToNull, type Conversion } from '../../engine/values/convert.ts';
 import { targetWhere } from '../other-target.ts';
-import { addIds, lacksIds } from './device-ids.ts';
+import { addIds, lacksIds } from './positions.ts';
 
 export const NO_VLAN: Conversion = {
   value: (tag) => (tag === null ? null : Math.max(Number(tag), 0)),

@@ -1,6 +1,15 @@
-import { attributeOf, isDynamic, iteratorOf } from '../../../hcl/edit/body.ts';
-import type { DraftBlock } from '../../../hcl/edit/draft.ts';
-import { argument } from '../../../hcl/edit/source-text.ts';
+import {
+  attributeOf,
+  isDynamic,
+  iteratorOf,
+  blocksOf,
+  contentOf,
+  contentsAt,
+  insertAt,
+  take,
+} from '../../../hcl/edit/body.ts';
+import { type DraftBlock, DraftAttribute } from '../../../hcl/edit/draft.ts';
+import { argument, piecesOf, templateText } from '../../../hcl/edit/source-text.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import { collectionKindOf } from '../../engine/values/collection-kind.ts';
 
@@ -24,4 +33,32 @@ export function positionOf(vm: ResourceDraft, block: DraftBlock, siblings: Draft
   const own =
     kind === 'list' ? key : `index(${kind ? `keys(${collection})` : `[for key, _ in ${collection} : key]`}, ${key})`;
   return [...(isDynamic(block) ? [own] : []), ...offsetOf(block, siblings)].join(' + ') || '0';
+}
+
+/** The slot that 2.x gave a `disk` block: its bus, at its position in the list, whatever its `slot` said. */
+export function slotText(bus: string, position: string): string {
+  return templateText([...piecesOf(bus), /^\d+$/.test(position) ? position : { expression: position }]);
+}
+
+export function lacksIds({ block }: ResourceDraft, type: string): boolean {
+  return contentsAt(block, [type]).some((device) => !attributeOf(device, 'id'));
+}
+
+/** Gives each block the number that its position gave it. Returns the contents of all. */
+export function addIds(vm: ResourceDraft, type: string): DraftBlock[] {
+  return blocksOf(vm.block, type).map((block, _, blocks) => {
+    const content = contentOf(block);
+    if (!attributeOf(content, 'id')) insertAt(content, new DraftAttribute('id', positionOf(vm, block, blocks)), 0);
+    return content;
+  });
+}
+
+/** Puts the blocks of one type in the order of their ranks, in the places that they have between them. */
+export function sortBlocks(body: DraftBlock, type: string, rank: (block: DraftBlock) => number): void {
+  for (const [at, block] of blocksOf(body, type)
+    .sort((a, b) => rank(a) - rank(b))
+    .entries()) {
+    const occupant = blocksOf(body, type)[at];
+    if (occupant && occupant !== block) insertAt(body, take(body, block), body.items.indexOf(occupant));
+  }
 }

@@ -2,7 +2,7 @@ import { attributeOf, remove, renameAttribute } from '../../../hcl/edit/body.ts'
 import { usbSelectorOf } from '../../../providers/telmate/stored-devices.ts';
 import { renamesOf } from '../../engine/config/references/renames.ts';
 import type { Step } from '../../engine/route.ts';
-import { addIds, lacksIds } from './device-ids.ts';
+import { addIds, lacksIds } from './positions.ts';
 
 /** 3.0.1-rc5 requires a USB device's `id`, and splits `host` by what it names. */
 export const usbIds: Step = {
