@@ -39,7 +39,11 @@ test('a restart that the HCL forbids would fail every update, so the migration s
 test('a change that the plan would hide stops the migration', async () => {
   const { blockers } = await migrateRecorded('telmate-single-vm', { 'pve/100.conf': withKeys({ shares: '500' }) });
   expect(blockers).toMatchObject([
-    { rule: 'core/first-update-harms', message: expect.stringContaining('deletes shares') },
+    {
+      rule: 'core/first-update-harms',
+      message: expect.stringContaining('deletes shares'),
+      onNode: { commands: ['qm set 100 --delete shares'] },
+    },
   ]);
 });
 

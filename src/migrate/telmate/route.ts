@@ -24,7 +24,6 @@ import { optionOrder } from './steps/option-order.ts';
 import { placeholders } from './steps/placeholders.ts';
 import { removedSettings } from './steps/removed-settings.ts';
 import { renamedAttributes } from './steps/renamed-attributes.ts';
-import { shuffledVga } from './steps/shuffled-vga.ts';
 import { sizeUnits } from './steps/size-units.ts';
 import { startupShutdown } from './steps/startup-shutdown.ts';
 import { tagSpelling } from './steps/tag-spelling.ts';
@@ -62,7 +61,6 @@ const vm: ResourceRoute = {
     unreadableSettings,
     hiddenSettings,
     matchVm,
-    shuffledVga,
     emptyCdDrive,
     diskOrder,
   ],

@@ -165,7 +165,8 @@ test.each([
 });
 
 test('a vga block with two options is said to restart its VM at random, and one with a type alone is not', async () => {
-  expect((await migrateRecorded('telmate-windows-uefi')).noted).toContain('vga in a random order');
+  const { noted, resources } = await migrateRecorded('telmate-windows-uefi');
+  expect([noted, resources[0].firstUpdateRestarts]).toEqual([expect.stringContaining('vga in a random order'), true]);
   const typeOnly = await migrateRecorded('telmate-windows-uefi', {
     'terraform.tfstate': (text) => text.replace('"memory": 32', '"memory": 0'),
     'main.tf': (text) => text.replace('memory = 32', ''),

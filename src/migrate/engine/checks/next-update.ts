@@ -4,9 +4,9 @@ import { has } from '../../../providers/telmate/releases.ts';
 import { isDrive, textAt } from '../../../pve/config.ts';
 import type { Difference } from '../../../pve/diff.ts';
 import { formatEntry } from '../../../pve/entry-text.ts';
-import type { JsonObject } from '../../../util/json.ts';
+import { type JsonObject, objectsIn } from '../../../util/json.ts';
 import type { Routed } from '../instances.ts';
-import { setInProxmox } from '../node-commands.ts';
+import { setInProxmox, AGAIN } from '../node-commands.ts';
 import { isRunning } from '../power.ts';
 import type { Instance, ReadBackContext, Reporter } from '../route.ts';
 
@@ -43,7 +43,12 @@ const isHarmless = ({ key, before, after }: Difference): boolean =>
 const pinsMachine = ({ key, after }: Difference): boolean =>
   key === 'machine' && typeof after === 'string' && after.includes('(newest)');
 
-function reportHarm(prediction: Prediction, report: Reporter['block']): void {
+function reportHarm(
+  instance: Instance,
+  prediction: Prediction,
+  { target }: ReadBackContext,
+  report: Reporter['block'],
+): void {
   const { refusal, lost } = prediction.outcome;
   const changed = prediction.effects.filter((effect) => !isHarmless(effect) && !pinsMachine(effect));
   const harms = [
@@ -56,19 +61,25 @@ function reportHarm(prediction: Prediction, report: Reporter['block']): void {
       : []),
   ];
   if (harms.length === 0) return;
+  const deleted = changed.filter(
+    ({ key, before }) => typeof before === 'string' && !prediction.outcome.config.entries.has(key),
+  );
+  const orBpg = ' if you accept that, or use --to bpg, which sends only what you edit';
   report({
     message: `The plan would be empty, but the first update of any kind ${harms.join('; ')}.`,
-    help: 'Make that change in Proxmox if you accept it, and take the guest facts anew. Or use --to bpg, which sends only what you edit.',
+    ...(deleted.length === harms.length
+      ? setInProxmox(instance, target, Object.fromEntries(deleted.map(({ key }) => [key, null])), orBpg)
+      : { help: `Make the change in Proxmox${orBpg}. Then ${AGAIN}.` }),
   });
 }
 
 function reportForbiddenRestart(
   instance: Instance,
   prediction: Prediction,
+  keys: string[],
   { target }: ReadBackContext,
   report: Reporter['block'],
 ): void {
-  const keys = prediction.outcome.refusal?.keys ?? [];
   const values = keys.map((key) => [key, textAt(prediction.outcome.config, key) || null] as const);
   const wayOut = 'set automatic_reboot = true or automatic_reboot_severity = "warning"';
   const isSettable = keys.every((key) => typeof prediction.current.entries.get(key) !== 'object' && key !== 'machine');
@@ -92,9 +103,21 @@ export function checkNextUpdate(
   const { target, declared } = context;
   if (!guest) return false;
   const isNew = source.provider !== target.provider || source.version !== target.version;
+  // The provider's API library joins the options of `vga` in the order of a Go map.
+  const isShuffled =
+    target.provider === 'telmate' &&
+    isRunning(instance) &&
+    objectsIn(attributes.vga).some(({ type, memory }) => type && memory);
+  if (isShuffled) {
+    reportFor('telmate/shuffled-vga').note({
+      message:
+        'Any update may restart this VM: the provider sends the type and memory of vga in a random order, and Proxmox takes a new order for a change.',
+      help: 'Apply at a time when a restart is acceptable, or remove memory from the vga block. With automatic_reboot = false, such an update fails.',
+    });
+  }
   if (!facts) {
     const sendsMore = target.provider === 'telmate' && !has(source, 'sendsEmptyValues');
-    if (!sendsMore || guest.kind !== 'vm' || !isRunning(instance)) return false;
+    if (!sendsMore || guest.kind !== 'vm' || !isRunning(instance)) return isShuffled;
     reportFor(RESTART_RULE).note({
       message: 'The first update of any kind may restart the guest: it sends settings that the old release did not.',
       help: 'With guest facts, tfpx tells whether it will.',
@@ -106,10 +129,14 @@ export function checkNextUpdate(
   const { restart, withheld, refusal, rootOnly } = prediction.outcome;
   // Without HCL the update is not settled yet, and under the same release it is none of the migration's doing.
   const level = declared && isNew ? 'block' : 'note';
-  reportHarm(prediction, reportFor(HARM_RULE)[level]);
-  if (refusal?.reason === 'restart-forbidden')
-    reportForbiddenRestart(instance, prediction, context, reportFor(RESTART_RULE)[level]);
-  const causes = (restart ?? withheld)?.map((key) => describeWrite(prediction, key)).join('; ');
+  reportHarm(instance, prediction, context, reportFor(HARM_RULE)[level]);
+  const certain = (keys: string[] = []): string[] => keys.filter((key) => !isShuffled || key !== 'vga');
+  const forbidden = refusal?.reason === 'restart-forbidden' ? certain(refusal.keys) : [];
+  if (forbidden.length > 0)
+    reportForbiddenRestart(instance, prediction, forbidden, context, reportFor(RESTART_RULE)[level]);
+  const causes = certain(restart ?? withheld)
+    .map((key) => describeWrite(prediction, key))
+    .join('; ');
   if (causes) {
     reportFor(RESTART_RULE).note({
       message: `The first update of any kind will ${restart ? 'restart the guest' : 'leave the guest waiting for a restart'}: it ${causes}.`,
@@ -129,5 +156,5 @@ export function checkNextUpdate(
       help: 'Log in as root@pam, or put a resource mapping in place of a device. Or use --to bpg, which sends only what you edit.',
     });
   }
-  return restart !== undefined;
+  return restart !== undefined || (isShuffled && attributes.automatic_reboot !== false);
 }
