@@ -79,7 +79,12 @@ export function readDrives(release: Release, vm: JsonObject, config: GuestConfig
   const [cdrom, cloudInit] = [blockIn(vm.cdrom), blockIn(vm.initialization)];
   // The provider reads a blank storage where PVE has cloud-init settings but no drive.
   if (cloudInit && cloudInit.datastore_id !== '' && cloudInit.datastore_id !== null) {
-    const slot = textIn(cloudInit.interface) ?? DEFAULT_CLOUD_INIT_SLOT;
+    // Plan text hides the interface. It cannot be the default one if the refresh found a CD there.
+    const isElsewhere =
+      cloudInit.interface === undefined &&
+      slotOfCdrom(cdrom) === DEFAULT_CLOUD_INIT_SLOT &&
+      !isCloudInitVolume(textIn(cdrom?.file_id) ?? '');
+    const slot = textIn(cloudInit.interface) ?? (isElsewhere ? 'initialization[0]' : DEFAULT_CLOUD_INIT_SLOT);
     const [storage, format] = [textIn(cloudInit.datastore_id), textIn(cloudInit.file_format)];
     const volume =
       cdrom && slotOfCdrom(cdrom) === slot && isCloudInitVolume(textIn(cdrom.file_id) ?? '')

@@ -18,3 +18,7 @@ test.each([false, true])('a volume that plan text hides from 2.x gets a caveat (
   const { resources } = await fromText('2914-volume-lost-from-state', facts);
   expect(resources[0].caveats.join()).toContain('lint the plan as JSON');
 });
+
+test('a cloud-init drive whose slot plan text hides is not taken to be under the CD', async () => {
+  expect((await fromText('bpg-cdrom-enabled-alters-boot-order')).resources).toMatchObject([{ impact: 'change' }]);
+});
