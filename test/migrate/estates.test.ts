@@ -14,7 +14,7 @@ describe.each(judged)('%s to %s', (estate, to) => {
   test('gives the judged result, and a second run changes nothing', async () => {
     const dir = estateCopy(estate);
     const result = await migrateFolder(dir, { to });
-    expect(result.blockers).toEqual([]);
+    expect([result.blockers, result.unverified]).toEqual([[], []]);
     const files = { ...result.files, ...(result.states.length > 0 && { 'terraform.tfstate': result.stateText }) };
     const folder = `../expected/${estate}/${to}`;
     for (const [path, text] of Object.entries(files)) await expect(text).toMatchFileSnapshot(`${folder}/${path}`);

@@ -67,7 +67,10 @@ test('a change made in Proxmox that may be pending needs the verification plan, 
   const drifted = (keys, to = 'telmate') =>
     migrateTo(to, 'cloud-init-drive-unused', { 'pve/200.conf': withKeys(keys) });
   expect((await drifted({ memory: '6144' })).unverified).toMatchObject([{ rule: 'core/pending-changes' }]);
-  expect((await drifted({ onboot: '1' })).unverified).toEqual([]);
+  expect((await drifted({ ide1: 'none,media=cdrom' })).unverified).toMatchObject([
+    { message: expect.stringContaining('ide1') },
+  ]);
+  expect((await drifted({ onboot: '1', scsi5: 'local-zfs:vm-200-disk-5,size=2G' })).unverified).toEqual([]);
   expect((await drifted({ memory: '6144' }, 'bpg')).unverified).toEqual([]);
 });
 

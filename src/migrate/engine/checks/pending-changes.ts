@@ -1,24 +1,48 @@
 import { PROVIDERS } from '../../../providers/index.ts';
+import { has, mayHideDrive } from '../../../providers/telmate/releases.ts';
 import { isDrive, textAt } from '../../../pve/config.ts';
 import { COLD_DRIVE_OPTIONS } from '../../../pve/devices.ts';
 import { diffConfigs } from '../../../pve/diff.ts';
 import { configOfFacts } from '../../../pve/facts.ts';
+import type { Drive, Nic } from '../../../pve/guest.ts';
 import { waitsForRestart } from '../../../pve/hotplug.ts';
+import { isZero, objectsIn } from '../../../util/json.ts';
 import { runOnNode, showsPending } from '../node-commands.ts';
 import { remarkOf, type Remark } from '../report.ts';
 import type { InstanceChange } from '../state/edit-state.ts';
 
+/** Whether a device that the state lacks came later. The old release may have left it unread, or as the template had it. */
+function wasAdded(
+  { instance: { source, stored }, context }: InstanceChange,
+  key: string,
+  device: Drive | Nic,
+): boolean {
+  if (isDrive(device) && device.kind !== 'disk' && device.kind !== 'cdrom') return false;
+  if (has(source, 'hasDiskList')) return !mayHideDrive(source, !isZero(stored.attributes.disk), key);
+  if (key === 'ide2' || (has(source, 'cannotReadIdeOrSata') && isDrive(device) && device.kind === 'disk')) return false;
+  const { clone } = stored.attributes;
+  const templates = [...context.cluster.values()].filter(({ entries }) => entries.name === clone);
+  return !clone || (templates.length > 0 && templates.every(({ entries }) => !(key in entries)));
+}
+
 /** The keys that were changed in Proxmox since the state was written, and that a running VM takes only at a restart. */
-function coldDrift({ instance: { source, stored, facts }, resource }: InstanceChange): string[] {
+function coldDrift(change: InstanceChange): string[] {
+  const { source, stored, facts } = change.instance;
   if (!facts) return [];
-  const fields = PROVIDERS[source.provider].fields(resource.type, source);
+  const fields = PROVIDERS[source.provider].fields(change.resource.type, source);
   const [recorded, current] = [fields.read(stored.attributes, 'stored'), configOfFacts(facts)];
+  // Only 2.x stores a volume, and only 3.x a slot's name.
+  const wasEditedByHand = objectsIn(stored.attributes.disk).some(
+    ({ volume, slot }) => volume && typeof slot === 'string',
+  );
   const drift = diffConfigs(recorded, current).filter(({ key, before, after, fields: options }) => {
+    if (wasEditedByHand && isDrive(before ?? after)) return false;
+    const waits = waitsForRestart((name) => textAt(current, name), key, before, after);
+    if (!before && typeof after === 'object') return waits && wasAdded(change, key, after);
     // The state may lack what the old release did not read.
     if (!recorded.entries.get(key) || !current.entries.has(key) || fields.partWithKey(key)?.unread) return false;
     if (key === 'balloon' && textAt(recorded, key) === textAt(current, key)) return false;
-    if (isDrive(before)) return options.some((option) => COLD_DRIVE_OPTIONS.includes(option));
-    return waitsForRestart((name) => textAt(current, name), key, before, after);
+    return isDrive(before) ? options.some((option) => COLD_DRIVE_OPTIONS.includes(option)) : waits;
   });
   return drift.map(({ key }) => key);
 }
