@@ -1,9 +1,9 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { loadMigration } from '../../src/api/migrate/load.ts';
+import { openRoot } from '../../src/api/migrate/root.ts';
 import type { MigrationOptions } from '../../src/api/options.ts';
 import { parseTarget } from '../../src/migrate/targets.ts';
-import { openStates } from '../../src/terraform/backend/open-states.ts';
 import { recording, scratchFolder } from './folders.ts';
 import { inRun } from './masking.ts';
 
@@ -35,9 +35,15 @@ type Settings = Partial<MigrationOptions> & { keeps?: 'state' | 'config' | 'both
 export async function migrateFolder(dir: string, { keeps = 'both', hcl = true, ...given }: Settings = {}) {
   const guestConfigs = readdirSync(dir).includes('pve') ? join(dir, 'pve') : undefined;
   const options = { to: 'telmate', guestConfigs, ...given };
-  const { states } = await openStates(dir);
+  const root = await openRoot(dir, options);
+  const { states } = root;
   const { migration } = await inRun(() =>
-    loadMigration(keeps, states, hcl ? dir : undefined, parseTarget(options.to), options),
+    loadMigration(
+      keeps,
+      hcl ? root : { ...root, load: undefined, forgottenVarFile: undefined },
+      parseTarget(options.to),
+      options,
+    ),
   );
   const files = Object.fromEntries(
     migration.files.map(({ path, after }) => [relative(dir, path).replaceAll('\\', '/'), after]),

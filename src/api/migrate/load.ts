@@ -1,7 +1,3 @@
-import { readdirSync } from 'node:fs';
-import { isFolder } from '../../files/read.ts';
-import type { Configuration, LoadOptions } from '../../hcl/configuration.ts';
-import { isLoadedVarFile, isVarFile } from '../../hcl/file-names.ts';
 import { migrate, valuesIn, type Migration } from '../../migrate/engine/migrate.ts';
 import type { Workspace } from '../../migrate/engine/instances.ts';
 import type { Route } from '../../migrate/engine/route.ts';
@@ -11,21 +7,16 @@ import type { Release } from '../../providers/releases.ts';
 import { isModelledGuest } from '../../providers/resource-types.ts';
 import { loadSchema } from '../../providers/schema.ts';
 import type { ClusterFacts } from '../../pve/facts.ts';
-import type { OpenedState } from '../../terraform/backend/open-states.ts';
 import { parseState } from '../../terraform/state/parse.ts';
 import { InputError } from '../../util/errors.ts';
 import { stringIn } from '../../util/json.ts';
 import { loadGuestFacts } from '../guest-facts.ts';
 import type { AnyMigrationOptions } from '../options.ts';
+import type { Root } from './root.ts';
 
 export interface LoadedMigration {
   request: Request;
   migration: Migration;
-}
-
-/** Workspaces often have a file each. */
-export function varFilesFor(workspace: string, { varFile = [] }: AnyMigrationOptions): string[] {
-  return varFile.map((path) => path.replaceAll('{workspace}', workspace));
 }
 
 function templatesIn(assignments: string[] = []): Map<string, number> {
@@ -35,25 +26,6 @@ function templatesIn(assignments: string[] = []): Map<string, number> {
     return [name, Number(id)] as const;
   });
   return new Map(entries);
-}
-
-async function load(
-  dir: string,
-  workspace: string,
-  options: AnyMigrationOptions,
-  more: LoadOptions,
-): Promise<Configuration> {
-  if (!isFolder(dir)) throw new InputError(`${dir} is not a folder.`);
-  const { loadConfiguration } = await import('../../hcl/configuration.ts');
-  const configuration = await loadConfiguration(dir, {
-    ...more,
-    workspace,
-    vars: options.var,
-    varFiles: varFilesFor(workspace, options),
-  });
-  const { files, jsonFiles } = configuration.root;
-  if (files.length + jsonFiles.length === 0) throw new InputError(`${dir} holds no .tf or .tofu file.`);
-  return configuration;
 }
 
 async function factsFor(workspaces: Workspace[], routes: Route[], options: AnyMigrationOptions): Promise<ClusterFacts> {
@@ -75,28 +47,22 @@ async function factsFor(workspaces: Workspace[], routes: Route[], options: AnyMi
   return facts ?? new Map();
 }
 
-/** A file of values that Terraform reads only when told to. If it was forgotten here, inputs have their defaults. */
-function forgottenVarFile(dir: string | undefined, { varFile = [] }: AnyMigrationOptions): string | undefined {
-  const names = dir === undefined || varFile.length > 0 ? [] : readdirSync(dir);
-  return names.find((name) => isVarFile(name) && !isLoadedVarFile(name) && !/example|sample/.test(name));
-}
-
 /** Reads all that a migration needs, and works it out. Nothing is written. */
 export async function loadMigration(
   keeps: Request['keeps'],
-  states: OpenedState[],
-  dir: string | undefined,
+  root: Root,
   target: Release,
   options: AnyMigrationOptions,
 ): Promise<LoadedMigration> {
   const templates = templatesIn(options.template);
-  const workspaces: Workspace[] = states.map(({ workspace, store, text }) => ({
+  const workspaces: Workspace[] = root.states.map(({ workspace, store, text }) => ({
+    root: root.dir,
     name: workspace,
     state: parseState(text, store.name),
   }));
-  if (workspaces.length === 0) workspaces.push({ name: 'default' });
-  for (const workspace of dir === undefined ? [] : workspaces) {
-    workspace.configuration = await load(dir ?? '', workspace.name, options, {
+  if (workspaces.length === 0) workspaces.push({ root: root.dir, name: 'default' });
+  for (const workspace of workspaces) {
+    workspace.configuration = await root.load?.(workspace.name, {
       resourceValues: valuesIn(workspace.state),
     });
   }
@@ -111,10 +77,10 @@ export async function loadMigration(
     schema,
     cluster,
     templates,
-    forgottenVarFile: forgottenVarFile(dir, options),
+    forgottenVarFile: root.forgottenVarFile,
   };
-  const migration = await migrate(request, (workspace, overlay, resourceValues) =>
-    load(dir ?? '', workspace, options, { overlay, resourceValues }),
+  const migration = await migrate(request, ({ name }, overlay, resourceValues) =>
+    root.load?.(name, { overlay, resourceValues }),
   );
   return { request, migration };
 }

@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import type { MigrationReport } from '../../migrate/engine/report.ts';
 import type { Request } from '../../migrate/engine/survey.ts';
 import { formatRelease } from '../../providers/releases.ts';
-import { programNameFor } from '../../terraform/program.ts';
 import type { Reader } from '../../terraform/readers/find-readers.ts';
 import { shellWord } from '../../util/shell.ts';
 import type { LoadedMigration } from './load.ts';
 import type { AnyMigrationOptions } from '../options.ts';
+import type { Root } from './root.ts';
 
 const COMMANDS = { state: 'migrate-state', config: 'migrate-config', both: 'upgrade' };
 
@@ -47,19 +47,19 @@ export function commandsForEach(
   return named === undefined || others.length === 0 ? theirs : [tfpxCommand('both', named, target, options), ...theirs];
 }
 
-/** The commands that finish the job, in order. `dir` is the root module. */
+/** The commands that finish the job, in order. */
 export function nextCommands(
   { request, migration }: LoadedMigration,
   status: MigrationReport['status'],
   path: string,
-  dir: string,
+  root: Root,
   options: AnyMigrationOptions,
   initFlags: readonly string[],
 ): string[] {
   const { keeps, workspaces } = request;
   const target = formatRelease(request.target);
   const hasState = workspaces.some(({ state }) => state);
-  const program = [programNameFor(dir), ...(dir === '.' ? [] : [`-chdir=${dir}`])];
+  const dir = options.configDir ?? root.dir;
   const isWhole = keeps === 'both' || (migration.changesProvider && hasState && !options.out);
   const hclRemains =
     keeps === 'state' &&
@@ -72,10 +72,10 @@ export function nextCommands(
       : []),
     ...(hclRemains ? [tfpxCommand('config', dir, target, options)] : []),
     ...(stateRemains ? [tfpxCommand('state', dir, target, options)] : []),
-    shellWords([...program, 'init', '-upgrade', ...initFlags]),
+    shellWords(root.command(['init', '-upgrade', ...initFlags])),
     ...(options.out
-      ? [shellWords([...program, 'state', 'push', dir === '.' ? options.out : resolve(options.out)])]
+      ? [shellWords(root.command(['state', 'push', dir === '.' ? options.out : resolve(options.out)]))]
       : []),
-    shellWords([...program, hasState ? 'plan' : 'validate']),
+    shellWords(root.command([hasState ? 'plan' : 'validate'])),
   ];
 }

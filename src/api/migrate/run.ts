@@ -18,34 +18,24 @@ import { sharedFiles, writeInCache } from '../../migrate/engine/checks/shared-fi
 import type { Request } from '../../migrate/engine/survey.ts';
 import { parseTarget, refusalOf } from '../../migrate/targets.ts';
 import { formatRelease } from '../../providers/releases.ts';
-import { type OpenedStates, openStates } from '../../terraform/backend/open-states.ts';
-import { UnsettledBackend } from '../../terraform/backend/unsettled.ts';
 import { findReaders, type Reader } from '../../terraform/readers/find-readers.ts';
 import { InputError } from '../../util/errors.ts';
 import { currentMasker } from '../../util/masker.ts';
 import { type LoadedMigration, loadMigration } from './load.ts';
 import type { AnyMigrationOptions } from '../options.ts';
 import { commandsForEach, nextCommands } from './next-commands.ts';
-
-interface Opened extends OpenedStates {
-  /** Set if there may be a state that could not be found from here. */
-  unread?: UnsettledBackend;
-}
+import { mayHaveState, openRoot, type Root } from './root.ts';
 
 const NOT_VERIFIED = remarkOf('core/rehearsal', {
   message: 'No verification plan was run.',
   help: 'Read the next plan before you apply anything.',
 });
 
-const mayHaveState = ({ unread, states }: Opened): boolean => unread !== undefined || states.length > 0;
-
-async function open(keeps: Request['keeps'], path: string, options: AnyMigrationOptions): Promise<Opened> {
+async function open(keeps: Request['keeps'], path: string, options: AnyMigrationOptions): Promise<Root> {
   if (keeps !== 'state' && !isFolder(path)) throw new InputError(`${path} is not a folder. Name a root module.`);
   await recover(isFolder(path) ? path : dirname(path), options.onWarning);
-  const opened = await openStates(path).catch((error: unknown) => {
-    if (keeps === 'config' && error instanceof UnsettledBackend) return { dir: path, states: [], unread: error };
-    throw error;
-  });
+  const opened = await openRoot(path, options);
+  if (keeps !== 'config' && opened.unread) throw opened.unread;
   if (keeps !== 'config' && opened.states.length === 0) {
     throw new InputError(`The module in ${path} has no state, or an empty one. Use tfpx migrate-config for it.`);
   }
@@ -58,7 +48,7 @@ async function open(keeps: Request['keeps'], path: string, options: AnyMigration
 }
 
 /** Blocks a write in place that would land in a cache, or in another root module's files. Returns those others. */
-async function checkPlaces({ request, migration }: LoadedMigration, opened: Opened): Promise<Reader[]> {
+async function checkPlaces({ request, migration }: LoadedMigration, opened: Root): Promise<Reader[]> {
   const { files, states } = keptOf(request, migration);
   const paths = files.map(({ path }) => path);
   const stateFiles = states.length > 0 && !opened.program ? opened.states.map(({ store }) => store.name) : [];
@@ -76,7 +66,7 @@ async function checkPlaces({ request, migration }: LoadedMigration, opened: Open
 }
 
 /** The checks that need more than the migration itself. Each runs only if those before it pass. Returns flags for `init`. */
-async function check(loaded: LoadedMigration, opened: Opened, options: AnyMigrationOptions): Promise<string[]> {
+async function check(loaded: LoadedMigration, opened: Root, options: AnyMigrationOptions): Promise<string[]> {
   const { request, migration } = loaded;
   const { files, states } = keptOf(request, migration);
   if (options.write) migration.blockers.push(...refuseWritingOnlyOne(request, migration, mayHaveState(opened)));
@@ -91,12 +81,12 @@ async function check(loaded: LoadedMigration, opened: Opened, options: AnyMigrat
     await assertValidHcl(`${path} (as migrated)`, after);
   }
   if (request.keeps !== 'both') return [];
-  if (options.verify !== false) return (await import('./verify.ts')).verifyUpgrade(loaded, opened.dir, options);
+  if (options.verify !== false) return (await import('./verify.ts')).verifyUpgrade(loaded, opened, options);
   migration.notes.push(NOT_VERIFIED);
   return [];
 }
 
-async function write({ request, migration }: LoadedMigration, opened: Opened, out: string | undefined): Promise<void> {
+async function write({ request, migration }: LoadedMigration, opened: Root, out: string | undefined): Promise<void> {
   const { files, states } = keptOf(request, migration);
   const edits = opened.states.map(({ workspace, store, text }) => {
     return { store, before: text, after: states.find((change) => change.workspace === workspace)?.after ?? text };
@@ -122,8 +112,7 @@ export async function runMigration(
   if (refusal) return { ...report, status: 'blocked', blockers: [remarkOf('core/target', refusal)] };
 
   const opened = await open(keeps, path, options);
-  const dir = options.configDir ?? (isFolder(path) ? path : undefined);
-  const loaded = await loadMigration(keeps, opened.states, dir, target, options);
+  const loaded = await loadMigration(keeps, opened, target, options);
   const others = options.out === undefined ? await checkPlaces(loaded, opened) : [];
   const initFlags = await check(loaded, opened, options);
   const { from, resources, blockers, notes, instances } = loaded.migration;
@@ -138,7 +127,7 @@ export async function runMigration(
   const { files, states } = keptOf(loaded.request, loaded.migration);
   report.files = [...files.map((file) => file.path), ...states.map(({ before }) => options.out ?? before.name)];
   if (report.files.length > 0) report.status = writes ? 'written' : 'ready';
-  report.next = nextCommands(loaded, report.status, path, dir ?? opened.dir, options, initFlags);
+  report.next = nextCommands(loaded, report.status, path, opened, options, initFlags);
   if (report.status === 'ready' && options.onDiff) {
     const { previewOf } = await import('../../report/migration-diff.ts');
     options.onDiff(await previewOf(files, states.length > 0 ? instances : [], currentMasker()));

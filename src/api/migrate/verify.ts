@@ -1,14 +1,14 @@
 import { judgeVerificationPlan, VERIFICATION_RULE } from '../../migrate/engine/checks/verification-plan.ts';
 import { type Remark, remarkOf } from '../../migrate/engine/report.ts';
 import { formatRelease, providerOfSource } from '../../providers/releases.ts';
-import { runVerificationPlan } from '../../terraform/verification/plan.ts';
 import { editState, withSerial } from '../../terraform/state/edit.ts';
 import { parseState } from '../../terraform/state/parse.ts';
 import type { State } from '../../terraform/state/state.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
-import { type LoadedMigration, varFilesFor } from './load.ts';
+import type { LoadedMigration } from './load.ts';
 import type { AnyMigrationOptions } from '../options.ts';
+import type { Root } from './root.ts';
 
 function takeOutputs(
   { migration }: LoadedMigration,
@@ -42,7 +42,7 @@ function proofOf(program: string, target: string, guests: number, compared: numb
  */
 export async function verifyUpgrade(
   loaded: LoadedMigration,
-  dir: string,
+  root: Root,
   options: AnyMigrationOptions,
 ): Promise<string[]> {
   const { request, migration } = loaded;
@@ -53,13 +53,10 @@ export async function verifyUpgrade(
     for (const { name, state } of workspaces) {
       if (!state) continue;
       const text = migration.states.find(({ workspace }) => workspace === name)?.after ?? state.text;
-      const { program, providers, pluginDirs, json, failure } = await runVerificationPlan({
-        dir,
+      const { program, providers, pluginDirs, json, failure } = await root.verify({
         files: migration.files,
         workspace: name,
         state: text,
-        vars: options.var,
-        varFiles: varFilesFor(name, options),
         onProgress: (step) => options.onProgress?.(currentMasker().mask(step)),
       });
       const where = workspaces.length > 1 ? ` of workspace ${name}` : '';

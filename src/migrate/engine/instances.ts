@@ -10,6 +10,8 @@ import type { Instance, MigrationContext, Reporter, ResourceRoute, Route } from 
 
 /** One state with the configuration as it reads there. Either may be missing. */
 export interface Workspace {
+  /** The folder of its root module or Terragrunt unit, as it was named. */
+  root: string;
   name: string;
   state?: State;
   configuration?: Configuration;

@@ -38,10 +38,10 @@ export interface Migration extends Remarks {
 
 /** Reads a workspace's configuration again, with edited files and the migrated attributes. */
 export type Reload = (
-  workspace: string,
+  workspace: Workspace,
   overlay: ReadonlyMap<string, string>,
   resourceValues: (address: ResourceAddress) => JsonObject | undefined,
-) => Promise<Configuration>;
+) => Promise<Configuration> | undefined;
 
 /** Gives references to resources their values: those in `state`, under any that have changed. */
 export function valuesIn(
@@ -108,13 +108,15 @@ async function migrateState(
   if (configuration && instances.some(({ changed }) => changed)) {
     const isFollowed = instances.every(({ edit }) => edit?.followed === edit?.edited);
     const overlay = new Map(isFollowed ? files.map(({ path, after }) => [path, after]) : []);
-    const migrated = await reload(name, overlay, valuesIn(state, instances));
+    const migrated = (await reload(workspace, overlay, valuesIn(state, instances))) ?? configuration;
     const { outputs, notes } = changedOutputs(state, configuration, migrated);
     edits.outputs = outputs;
     remarks.notes.push(...notes);
     const probed = instances.map(withAnyAddress);
     if (probed.some((change, at) => change !== instances[at]))
-      remarks.unverified.push(...outputsThatDiffer(migrated, await reload(name, overlay, valuesIn(state, probed))));
+      remarks.unverified.push(
+        ...outputsThatDiffer(migrated, (await reload(workspace, overlay, valuesIn(state, probed))) ?? migrated),
+      );
   }
   const after = editState(state, edits);
   return after === state.text ? [] : [{ workspace: name, before: state, after }];
