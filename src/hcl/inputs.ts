@@ -12,12 +12,28 @@ import { parseExpression } from './parse.ts';
 import type { RootEnvironment } from './scope.ts';
 import { addInputSecrets } from './secrets.ts';
 import { parseSource, Sources } from './sources.ts';
+import type { Expression, SourceFile } from './syntax.ts';
 import { typeNameOf } from './type-constraint.ts';
-import { isObject, UNKNOWN, type Value, type ValueObject } from './value.ts';
+import { isKnown, isObject, UNKNOWN, type Value, type ValueObject } from './value.ts';
 import { attributeOf, attributesOf } from './walk.ts';
 
-/** Later ones win: `TF_VAR_` in `env`, the folder's own tfvars, `TF_CLI_ARGS`, `variables`, `varFiles`, `vars`. */
+/** An expression in `terragrunt.hcl`, or in a file that it includes. Its references are Terragrunt's, and have no scope. */
+export interface InputPlace {
+  file: SourceFile;
+  expression: Expression;
+}
+
+/** A Terragrunt unit's `inputs`. */
+export interface UnitInputs {
+  /** As Terragrunt rendered them. What a mock gave is unknown. `place` is missing where an edit might not take effect. */
+  values: ReadonlyMap<string, { value: Value; place?: InputPlace }>;
+  /** The object in the unit's own file that takes a new input. */
+  addTo?: InputPlace;
+}
+
+/** Later ones win: `inputs`, `TF_VAR_` in `env`, the folder's own tfvars, `TF_CLI_ARGS`, `variables`, `varFiles`, `vars`. */
 export interface InputOptions {
+  inputs?: UnitInputs;
   /** By default, this process's. */
   env?: NodeJS.ProcessEnv;
   /** Values by name, as a plan records them. */
@@ -49,13 +65,24 @@ async function parseVarFile(root: RootEnvironment, path: string, text: string): 
 }
 
 /** On the command line and in the environment, only a variable of a collection type or `any` is written as HCL. */
-function parseArgument(module: Module, root: RootEnvironment, name: string, text: string): Value {
+function takesHcl(module: Module, name: string): boolean {
   const variable = module.variables.get(name);
   const type = variable && attributeOf(variable.block, 'type')?.expression;
-  if (!type || ['string', 'number', 'bool'].includes(typeNameOf(type))) return text.normalize();
+  return type !== undefined && !['string', 'number', 'bool'].includes(typeNameOf(type));
+}
+
+function parseArgument(module: Module, root: RootEnvironment, name: string, text: string): Value {
+  if (!takesHcl(module, name)) return text.normalize();
   const value = unlessRefused(() => evaluateTyped(parseExpression(text), { root }));
   if (value !== undefined) return value;
   throw new InputError(`The value given for the variable ${name} is not valid HCL. Put its strings in double quotes.`);
+}
+
+/** Terragrunt passes an input in the environment: a string as it is, and any other value as JSON. */
+function passedInput(module: Module, root: RootEnvironment, name: string, value: Value): Value {
+  if (typeof value === 'string') return parseArgument(module, root, name, value);
+  if (value === null || takesHcl(module, name)) return value;
+  return isKnown(value) ? JSON.stringify(value) : UNKNOWN;
 }
 
 function ownVarFiles(dir: string, sources: Sources): string[] {
@@ -101,8 +128,10 @@ export async function readInputs(module: Module, root: RootEnvironment, options:
   }
 
   for (const name of module.variables.keys()) {
-    const text = env[`TF_VAR_${name}`];
-    if (text !== undefined) setAll([[name, parseArgument(module, root, name, text)]]);
+    const [input, text] = [options.inputs?.values.get(name), env[`TF_VAR_${name}`]];
+    if (input) setAll([[name, passedInput(module, root, name, input.value)]]);
+    // A null goes in a tfvars file, which wins over the environment.
+    if (text !== undefined && input?.value !== null) setAll([[name, parseArgument(module, root, name, text)]]);
   }
   for (const path of ownVarFiles(module.dir, sources)) await setFromFile(path, sources.read(path) ?? '');
 
