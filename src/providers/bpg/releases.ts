@@ -65,6 +65,8 @@ export const BPG = {
   restartsForResize: { from: '0.99.0', source: vm('0.99.0', 'vm.go#L6636') },
   tracksPower: { from: '0.100.0', source: vm('0.100.0', 'vm.go#L2036') },
   movesFirmwareVolumes: { from: '0.101.0', source: vm('0.101.0', 'vm.go#L6222') },
+  /** Sends a disk back without the `format=` that PVE has for it. */
+  leavesOutFormat: { from: '0.104.0', source: vm('0.104.0', 'disk/disk.go#L645') },
   turnsFeaturesOff: { from: '0.106.0', source: container('0.106.0', 'container.go#L3695') },
   skipsEmptyRequest: { from: '0.107.0', source: container('0.107.0', 'container.go#L4086') },
   /** Takes the `wait_for_ip.enabled` that older state lacks for false. */

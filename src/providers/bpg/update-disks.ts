@@ -202,14 +202,20 @@ export interface DiskCalls {
   resizes: Call[];
 }
 
-function sendDisk({ edit, current }: UpdateInput, disk: DiskBlock, { set }: Changes): void {
+function sendDisk({ edit, current, facts }: UpdateInput, disk: DiskBlock, { set }: Changes): void {
   const { slot, index, values } = disk;
   const [drive, old] = [driveOfDisk(values, index), driveAt(current, slot)];
   const isThere = old?.kind === 'disk' || old?.kind === 'host';
   const isImported = Boolean(values.import_from ?? values.file_id) && !isThere;
   const isNew = isThere ? Boolean(values.import_from) && importsAgain(edit.release) : isImported || !drive.volume;
+  // PVE checks a `format=` that it has stored only when it is sent back.
+  const resendsFormat = !isNew && !has(edit.release, 'leavesOutFormat') && facts?.entries[slot]?.includes('format=');
   const volume = isThere
-    ? { kind: old.kind, volume: old.kind === 'host' ? old.volume : undefined, format: undefined }
+    ? {
+        kind: old.kind,
+        volume: old.kind === 'host' || resendsFormat ? old.volume : undefined,
+        format: resendsFormat ? old.format : undefined,
+      }
     : isNew
       ? { volume: undefined }
       : { format: undefined };

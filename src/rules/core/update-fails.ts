@@ -37,7 +37,7 @@ const WORDING: Record<Refusal['reason'], Wording> = {
   ],
   'format-mismatch': (keys) => [
     say`The volume on ${keys} has another format than the one that is sent.`,
-    'Write the format that the disk has.',
+    'Write the format that the volume has. If qm config shows another in format=, take that option out with qm set.',
   ],
   'invalid-value': (keys) => [say`Proxmox VE does not accept the value for ${keys}.`, 'Correct it.'],
   'media-type': () => [
