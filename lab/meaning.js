@@ -98,8 +98,9 @@ export function meaningOf(data, vmid) {
 }
 
 /** For each guest that a recorded apply updated in place, the keys whose meaning it changed. */
-export function changedKeys(before, effects) {
+export function changedKeys(before, { effects, cancelled = [] }) {
   const after = structuredClone(before);
+  for (const { vmid, key } of cancelled) delete after.guests[vmid].pending[key];
   const remade = new Set(effects.filter((e) => /^(create|destroy)$/.test(e.effect)).map((e) => String(e.vmid)));
   for (const { vmid, effect, detail } of effects.filter((e) => !remade.has(String(e.vmid)))) {
     if (effect === 'disk-moved') after.guests[vmid].pending[detail.split(' ')[0]] = 'moved';

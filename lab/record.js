@@ -24,6 +24,15 @@ function pendingLosses(world) {
   return world.data.journal.filter(isLoss).map((effect) => ({ ...effect, atNextRestart: true }));
 }
 
+/** The pending changes that an apply took back. The guest runs on as it did, so the journal has no entry for them. */
+function cancelledChanges(before, after) {
+  return Object.entries(before).flatMap(([vmid, { config, pending }]) =>
+    Object.keys(pending)
+      .filter((key) => after[vmid] && !(key in after[vmid].pending) && after[vmid].config[key] === config[key])
+      .map((key) => ({ vmid: Number(vmid), key })),
+  );
+}
+
 /** The worst thing that an apply did, in the words of a lint report's `impact`. */
 function impactOf(effects, failed) {
   const created = new Set(effects.filter((e) => e.effect === 'create').map((e) => e.vmid));
@@ -102,7 +111,9 @@ async function planAndApply(dir, world, { cwd, tf, hasChanges }) {
   if (plan.code) return { plan: 'failed', error: errorIn(plan.output) };
   if (!(await hasChanges('plan.tfplan'))) return { plan: 'empty' };
 
+  const before = structuredClone(world.data.guests);
   const applied = await tf('apply', '-no-color', 'plan.tfplan');
+  const cancelled = cancelledChanges(before, world.data.guests);
   const effects = [...world.data.journal];
   const again = await tf('plan', '-no-color', '-out=again.tfplan');
   const comesBack = !again.code && (await hasChanges('again.tfplan'));
@@ -113,6 +124,7 @@ async function planAndApply(dir, world, { cwd, tf, hasChanges }) {
     apply: applied.code ? 'failed' : 'ok',
     error: errorIn(applied.output),
     effects,
+    cancelled: cancelled.length > 0 ? cancelled : undefined,
     nextPlan: again.code ? 'failed' : comesBack ? 'changes' : 'empty',
     nextPlanLines: comesBack ? changedLines(again.output) : undefined,
   };

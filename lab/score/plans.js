@@ -163,7 +163,7 @@ const updatesIn = (dir) =>
   );
 
 export function effectFaults({ resources }, dir) {
-  const changed = changedKeys(readJson(dir, 'world.json'), outcomeOf(dir).effects);
+  const changed = changedKeys(readJson(dir, 'world.json'), outcomeOf(dir));
   return updatesIn(dir).flatMap(({ address, change }) => {
     const wanted = changed.get(vmidIn(change.before.id));
     const effects = resources.find((resource) => resource.address === address)?.effects;

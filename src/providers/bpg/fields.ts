@@ -112,7 +112,7 @@ const vmSettings = (has: Has): Table => ({
   ...steering({ '{reboot_after_update,delete_unreferenced_disks_on_destroy,purge_on_destroy}': true }),
   on_boot: { key: 'onboot', default: true, ...FLAG },
   pool_id: { key: 'pool', same: sameIfBlank },
-  boot_order: { key: 'boot', option: 'order', ...RESTARTS },
+  boot_order: { key: 'boot', option: 'order', sent: 'unless-empty', ...RESTARTS },
   ...within('agent', withOptions({ enabled: 'enabled', trim: 'fstrim_cloned_disks' }), {
     key: 'agent',
     zero: '0',
