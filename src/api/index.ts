@@ -40,10 +40,7 @@ async function masked<Options extends Listeners & VariableOptions, Result extend
   }
 }
 
-function rootModuleIn({ dirs: [dir = '.', ...others] = [] }: RootModuleOptions): string {
-  if (others.length > 0) throw new InputError('Name one root module at a time.');
-  return dir;
-}
+const dirsIn = ({ dirs = [] }: RootModuleOptions): string[] => (dirs.length > 0 ? dirs : ['.']);
 
 export function lintPlan(given: LintPlanOptions = {}): Promise<Report> {
   return masked(given, async (options) => (await import('./lint/plan.ts')).lintPlanFiles(options));
@@ -55,13 +52,13 @@ export function lintConfig(given: LintConfigOptions = {}): Promise<Report> {
 
 export function upgrade(given: UpgradeOptions): Promise<MigrationReport> {
   return masked(given, async (options) =>
-    (await import('./migrate/run.ts')).runMigration('both', rootModuleIn(options), options),
+    (await import('./migrate/run.ts')).runMigration('both', dirsIn(options), options),
   );
 }
 
 export function migrateConfig(given: MigrateConfigOptions): Promise<MigrationReport> {
   return masked(given, async (options) =>
-    (await import('./migrate/run.ts')).runMigration('config', rootModuleIn(options), options),
+    (await import('./migrate/run.ts')).runMigration('config', dirsIn(options), options),
   );
 }
 
@@ -72,14 +69,15 @@ export function migrateState(given: MigrateStateOptions): Promise<MigrationRepor
     const version = (await import('../migrate/pulumi/target.ts')).stackTargetOf(options.to);
     return version
       ? (await import('./migrate/stack.ts')).runStackMigration(state, version, options)
-      : (await import('./migrate/run.ts')).runMigration('state', state, options);
+      : (await import('./migrate/run.ts')).runMigration('state', [state], options);
   });
 }
 
 /** The result holds only the names of files, which are never masked. */
 export async function restore(options: RootModuleOptions = {}): Promise<Restoration & { dir: string }> {
-  const path = rootModuleIn(options);
-  const dir = statSync(path, { throwIfNoEntry: false })?.isFile() ? dirname(path) : path;
+  const dirs = dirsIn(options).map((path) =>
+    statSync(path, { throwIfNoEntry: false })?.isFile() ? dirname(path) : path,
+  );
   const { restore } = await import('../terraform/restore.ts');
-  return { ...(await withMasker(currentMasker(), () => restore(dir))), dir };
+  return { ...(await withMasker(currentMasker(), () => restore(...dirs))), dir: dirs[0] ?? '.' };
 }

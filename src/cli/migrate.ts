@@ -7,7 +7,7 @@ import { targetVersions } from '../providers/releases.ts';
 import { painter, wantsColour } from '../report/colour.ts';
 import { jsonForLog } from '../report/printable.ts';
 import { defineCommand, type ExitCode } from './command.ts';
-import { guestFactsOptions, repeatedString, singleString, variableOptions } from './options.ts';
+import { folders, guestFactsOptions, repeatedString, singleString, variableOptions } from './options.ts';
 import { printAsIs, progressOnTerminal, warn } from './print.ts';
 
 const migrationOptions = {
@@ -66,30 +66,30 @@ export const migrateStateCommand = defineCommand({
 });
 
 export const migrateConfigCommand = defineCommand({
-  usage: 'migrate-config [dir]',
-  summary: 'Rewrite the HCL of a root module and its local modules for a new provider schema',
+  usage: 'migrate-config [dirs..]',
+  summary: 'Rewrite the HCL of root modules and their local modules for a new provider schema',
   options: (parser) =>
     parser
       .options(migrationOptions)
-      .positional('dir', { type: 'string', default: '.', describe: 'A root module, or a module with no state' })
+      .positional('dirs', { ...folders, describe: 'Root modules, modules with no state, or folders above them' })
       .example('$0 migrate-config modules/vm --to telmate', "Preview the change of a module's syntax"),
-  run: (options) => runMigration(migrateConfig, { ...options, dirs: [options.dir] }),
+  run: (options) => runMigration(migrateConfig, options),
 });
 
 export const upgradeCommand = defineCommand({
-  usage: 'upgrade [dir]',
+  usage: 'upgrade [dirs..]',
   summary: 'Migrate state and HCL as one, after a verification plan in a scratch copy',
   options: (parser) =>
     parser
       .options(migrationOptions)
-      .positional('dir', { type: 'string', default: '.', describe: 'The root module' })
+      .positional('dirs', { ...folders, describe: 'Root modules, Terragrunt units, or folders above them' })
       .option('verify', {
         type: 'boolean',
         default: true,
         describe: 'Run a verification plan first. --no-verify skips that',
       })
       .example('$0 upgrade --to telmate --from-api', 'Preview and verify the upgrade to 3.x')
+      .example('$0 upgrade prod dev --to telmate --from-api --write', 'Upgrade two roots as one transaction')
       .example('$0 upgrade --to bpg --guest-configs pve --write', 'Move to the bpg provider'),
-  run: async (options) =>
-    runMigration(upgrade, { ...options, dirs: [options.dir], onProgress: await progressOnTerminal() }),
+  run: async (options) => runMigration(upgrade, { ...options, onProgress: await progressOnTerminal() }),
 });

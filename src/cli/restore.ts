@@ -2,6 +2,7 @@ import { restore } from '../api/index.ts';
 import { printable } from '../report/printable.ts';
 import { shellWord } from '../util/shell.ts';
 import { defineCommand } from './command.ts';
+import { folders } from './options.ts';
 import { print } from './print.ts';
 
 function listed(names: readonly string[]): string {
@@ -9,18 +10,17 @@ function listed(names: readonly string[]): string {
 }
 
 export const restoreCommand = defineCommand({
-  usage: 'restore [dir]',
+  usage: 'restore [dirs..]',
   summary: 'Undo the last write, unless something was applied or edited since',
   options: (parser) =>
     parser
-      .positional('dir', {
-        type: 'string',
-        default: '.',
-        describe: 'The root module, or the state file or stack export, that was written',
+      .positional('dirs', {
+        ...folders,
+        describe: 'A root, state file or stack export that was written, or a folder above them',
       })
       .example('$0 restore', 'Put back the state and HCL of this folder'),
-  async run({ dir }) {
-    const result = await restore({ dirs: [dir] });
+  async run({ dirs }) {
+    const result = await restore({ dirs });
     if (result.outcome === 'shared') {
       const { describeReader } = await import('../migrate/engine/checks/shared-files.ts');
       const { SEARCH_DIR } = await import('../terraform/readers/search-area.ts');

@@ -1,40 +1,32 @@
 import * as fs from 'node:fs';
-import { hostname } from 'node:os';
-import { basename, dirname, join, relative } from 'node:path';
-import { InputError, messageOf } from '../util/errors.ts';
-import { deferringSignals } from '../util/interruption.ts';
-import { isJsonObject, jsonIn } from '../util/json.ts';
-import { readBytes, readText } from './read.ts';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { InputError, messageOf, unlessRefused } from '../util/errors.ts';
+import { type JournalEntry, type JournalPointer, type JournalRecord, readRecord } from './journal-record.ts';
+import { readBytes } from './read.ts';
 import type { Content, StoreId } from './store.ts';
 import { overwrite, OWNER_ONLY, writing } from './write.ts';
 
 export const JOURNAL_FOLDER = '.tfpx';
-const FORMAT_VERSION = 1;
-
-/** `before` and `after` name the copies in the journal's folder. `null` means that there was no file. */
-export type JournalEntry = StoreId & { before: string | null; after: string | null };
-
-/** What `journal.json` holds. Paths are relative to the folder above `.tfpx`. */
-export interface JournalRecord {
-  formatVersion: typeof FORMAT_VERSION;
-  status: 'writing' | 'written' | 'undone';
-  time: string;
-  /** For a restore, the number of the write that it undoes. */
-  restores?: number;
-  entries: JournalEntry[];
-  /** The copy of the dependency lock file, which tfpx left alone but `init -upgrade` will not. */
-  lockFile?: string;
-}
+const RECORD = 'journal.json';
 
 export interface Journal extends JournalRecord {
+  /** The root that keeps it. */
+  dir: string;
   number: number;
   folder: string;
 }
 
+/** A joint write whose journal is no longer where this root was told. `folder` is this root's own. */
+export interface LostJournal extends Pick<Journal, 'status' | 'time' | 'folder'> {
+  lostFrom: string;
+}
+
 export interface JournalDraft {
-  changes: { id: StoreId; before: Content; after: Content }[];
+  /** `root` is whose state it is. By default, the first's. */
+  changes: { id: StoreId; root?: string; before: Content; after: Content }[];
+  /** The first keeps the journal. */
+  roots: readonly { dir: string; lockFile?: Content }[];
   restores?: number;
-  lockFile?: Content;
 }
 
 function backupsOf(dir: string): string {
@@ -71,43 +63,92 @@ function flushFolder(folder: string): void {
   }
 }
 
-export function saveJournal(journal: Journal): void {
-  const path = join(journal.folder, 'journal.json');
-  const record = { ...journal, number: undefined, folder: undefined };
+function saveRecord(folder: string, record: JournalRecord | JournalPointer): void {
+  const path = join(folder, RECORD);
   overwrite(`${path}.new`, Buffer.from(`${JSON.stringify(record, null, 2)}\n`), OWNER_ONLY);
   writing(path, () => {
     fs.renameSync(`${path}.new`, path);
-    flushFolder(journal.folder);
+    flushFolder(folder);
   });
 }
 
-/** Saves both sides of every change, then the journal that says a write has begun. */
-export function beginJournal(dir: string, { changes, restores, lockFile }: JournalDraft): Journal {
+/** With no absolute path in it, a journal moves with its repository. */
+const wayFrom = (dir: string, path: string): string =>
+  relative(fs.realpathSync(dir), realPathOf(path)).replaceAll(sep, '/') || '.';
+
+/** Where a path in the journal of `dir` leads, from the working folder. */
+export const placeOf = (dir: string, path: string): string =>
+  path === '.' ? dir : relative('', resolve(fs.realpathSync(dir), path)) || '.';
+
+/** The folders of a write's roots, each with the name of its lock file's copy. */
+export function rootsOf({ dir, roots, lockFile }: Journal): { dir: string; lockFile?: string }[] {
+  return (roots ?? [{ path: '.', lockFile }]).map((root) => ({
+    dir: placeOf(dir, root.path),
+    lockFile: root.lockFile,
+  }));
+}
+
+function newFolder(dir: string): { number: number; folder: string } {
   const number = (numbersIn(backupsOf(dir)).at(-1) ?? 0) + 1;
   const folder = join(backupsOf(dir), String(number));
   writing(folder, () => {
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     for (const above of [dirname(folder), join(dir, JOURNAL_FOLDER), dir]) flushFolder(above);
   });
+  return { number, folder };
+}
+
+function saveJournal({ formatVersion, status, time, restores, roots, entries, lockFile, folder }: Journal): void {
+  saveRecord(folder, { formatVersion, status, time, restores, roots, entries, lockFile });
+}
+
+/** The one step that decides a write. The other roots are told afterwards, as far as they can be. */
+export function endJournal(journal: Journal, status: 'written' | 'undone'): void {
+  saveJournal({ ...journal, status });
+  for (const { dir } of rootsOf(journal).slice(1)) {
+    unlessRefused(() => {
+      const own = recordsIn(dir).findLast(({ record }) => 'keptIn' in record && record.time === journal.time);
+      if (own) saveRecord(own.folder, { ...own.record, status });
+    });
+  }
+}
+
+/** Saves both sides of every change, then the journal that says a write has begun. */
+export function beginJournal({ changes, roots, restores }: JournalDraft): Journal {
+  const [dir = '.', ...others] = roots.map((root) => root.dir);
+  const { number, folder } = newFolder(dir);
   function save(name: string, content: Content): string | null {
     if (content) overwrite(join(folder, name), content, OWNER_ONLY);
     return content ? name : null;
   }
-  const entries = changes.map(({ id, before, after }, index): JournalEntry => {
+  const isJoint = others.length > 0;
+  const entries = changes.map(({ id, root = dir, before, after }, index): JournalEntry => {
     const name = `${index + 1}-${'path' in id ? basename(id.path) : `${encodeURIComponent(id.workspace)}.tfstate`}`;
-    const place = 'path' in id ? { ...id, path: relative(fs.realpathSync(dir), realPathOf(id.path)) } : id;
-    return { ...place, before: save(`${name}.before`, before), after: save(`${name}.after`, after) };
+    const place = 'path' in id ? { ...id, path: wayFrom(dir, id.path) } : id;
+    const owner = isJoint && id.kind !== 'file' && { root: wayFrom(dir, root) };
+    return { ...place, ...owner, before: save(`${name}.before`, before), after: save(`${name}.after`, after) };
   });
+  const listed = roots.map((root, index) => ({
+    path: wayFrom(dir, root.dir),
+    lockFile: save(`${isJoint ? `root-${index + 1}-` : ''}terraform.lock.hcl.before`, root.lockFile) ?? undefined,
+  }));
   const journal: Journal = {
-    formatVersion: FORMAT_VERSION,
+    formatVersion: isJoint ? 2 : 1,
     status: 'writing',
     time: new Date().toISOString(),
     restores,
     entries,
-    lockFile: save('terraform.lock.hcl.before', lockFile) ?? undefined,
+    ...(isJoint ? { roots: listed } : { lockFile: listed[0]?.lockFile }),
+    dir,
     number,
     folder,
   };
+  // So no root points at a journal that is not there, and none is unaware of a write that has begun.
+  if (isJoint) saveJournal({ ...journal, status: 'undone' });
+  for (const other of others) {
+    const keptIn = { path: wayFrom(other, dir), number };
+    saveRecord(newFolder(other).folder, { formatVersion: 2, status: 'writing', time: journal.time, keptIn });
+  }
   saveJournal(journal);
   return journal;
 }
@@ -117,64 +158,36 @@ export function realPathOf(path: string): string {
   return fs.existsSync(path) ? fs.realpathSync(path) : join(fs.realpathSync(dirname(path)), basename(path));
 }
 
-function isEntry(entry: unknown): boolean {
-  if (!isJsonObject(entry)) return false;
-  const place = entry.kind === 'workspace' ? entry.workspace : entry.path;
-  return typeof place === 'string' && [entry.before, entry.after].every((it) => it === null || typeof it === 'string');
-}
-
-function readRecord(path: string): JournalRecord {
-  const record = jsonIn<Partial<JournalRecord> | null>(readText(path));
-  if (Number(record?.formatVersion) > FORMAT_VERSION)
-    throw new InputError(`${path} is from a newer tfpx. Use that one.`);
-  const hasStatus = ['writing', 'written', 'undone'].includes(record?.status ?? '');
-  if (!hasStatus || !Array.isArray(record?.entries) || !record.entries.every(isEntry))
-    throw new InputError(`${path} is damaged. Check the project against the copies beside it, then delete it.`);
-  return record as JournalRecord;
-}
-
-/** Oldest first. A folder with no `journal.json` is from a run that stopped before it changed anything. */
-export function readJournals(dir: string): Journal[] {
+/** A folder with no `journal.json` is from a run that stopped before it changed anything. */
+function recordsIn(dir: string): { record: JournalRecord | JournalPointer; number: number; folder: string }[] {
   return numbersIn(backupsOf(dir)).flatMap((number) => {
     const folder = join(backupsOf(dir), String(number));
-    const name = 'journal.json';
-    return namesIn(folder).includes(name) ? [{ ...readRecord(join(folder, name)), number, folder }] : [];
+    return namesIn(folder).includes(RECORD) ? [{ record: readRecord(join(folder, RECORD)), number, folder }] : [];
+  });
+}
+
+export const isSameFolder = (left: string, right: string): boolean =>
+  fs.existsSync(left) && fs.existsSync(right) && fs.realpathSync(left) === fs.realpathSync(right);
+
+/** A copy of a root has the pointers of its original, and a journal that was deleted leaves its number to another. */
+function follow(root: string, { keptIn: { path, number }, time }: JournalPointer): Journal | undefined {
+  const dir = placeOf(root, path);
+  const folder = join(backupsOf(dir), String(number));
+  const record = namesIn(folder).includes(RECORD) ? readRecord(join(folder, RECORD)) : undefined;
+  if (!record || 'keptIn' in record || record.time !== time) return undefined;
+  const journal = { ...record, dir, number, folder };
+  return rootsOf(journal).some((listed) => isSameFolder(listed.dir, root)) ? journal : undefined;
+}
+
+/** The writes that `dir` took part in, oldest first, whichever root keeps them. */
+export function readJournals(dir: string): (Journal | LostJournal)[] {
+  return recordsIn(dir).map(({ record, number, folder }) => {
+    if (!('keptIn' in record)) return { ...record, dir, number, folder };
+    const { status, time, keptIn } = record;
+    return follow(dir, record) ?? { status, time, folder, lostFrom: placeOf(dir, keptIn.path) };
   });
 }
 
 export function readCopy(journal: Journal, name: string | null | undefined): Content {
   return name ? readBytes(join(journal.folder, name)) : undefined;
-}
-
-function isRunning(owner: string): boolean {
-  const [pid, host] = owner.split(' ');
-  if (host !== hostname() || Number(pid) === process.pid) return false;
-  try {
-    return process.kill(Number(pid), 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
-}
-
-/** Keeps a second tfpx from taking a write in progress for one that was killed. */
-export function asOnlyWriter<Result>(dir: string, work: () => Promise<Result>): Promise<Result> {
-  const [folder, marker] = [join(dir, JOURNAL_FOLDER), join(dir, JOURNAL_FOLDER, 'writer')];
-  return deferringSignals(async () => {
-    writing(marker, () => {
-      fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-      overwrite(join(folder, '.gitignore'), Buffer.from('*\n'), OWNER_ONLY);
-      if (fs.existsSync(marker)) {
-        if (isRunning(readText(marker))) {
-          throw new InputError(`Another tfpx is writing in ${dir}. Wait for it, or delete ${marker} if there is none.`);
-        }
-        fs.rmSync(marker);
-      }
-      fs.writeFileSync(marker, `${process.pid} ${hostname()}`, { flag: 'wx', mode: OWNER_ONLY });
-    });
-    try {
-      return await work();
-    } finally {
-      fs.rmSync(marker, { force: true });
-    }
-  });
 }

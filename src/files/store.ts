@@ -36,3 +36,8 @@ export function fileStore(path: string): Store {
     whileLocked: (work) => work(),
   };
 }
+
+/** A path tells whose state it is, but the name of a workspace does not. */
+export function namedAmongRoots(store: Store, root: string): Store {
+  return store.id.kind === 'workspace' ? { ...store, name: `${store.name} in ${root}` } : store;
+}

@@ -1,10 +1,12 @@
 import { InputError, messageOf } from '../util/errors.ts';
 import { stopIfInterrupted } from '../util/interruption.ts';
-import { beginJournal, saveJournal, type Journal, type JournalDraft } from './journal.ts';
+import { beginJournal, endJournal, type Journal, type JournalDraft } from './journal.ts';
 import type { Content, Store } from './store.ts';
 
 export interface Change {
   store: Store;
+  /** Whose state it is, in a write of several roots. */
+  root?: string;
   before: Content;
   after: Content;
 }
@@ -76,7 +78,7 @@ export async function undo(journal: Journal, changes: readonly Change[]): Promis
   for (const { change, current, position } of found.reverse()) {
     if (position !== 'old') await replace({ store: change.store, before: current, after: change.before });
   }
-  saveJournal({ ...journal, status: 'undone' });
+  endJournal(journal, 'undone');
 }
 
 async function rollBack(
@@ -99,12 +101,8 @@ async function rollBack(
 }
 
 /** Makes all of `changes`, in order, or none. The caller is the only writer and holds the locks. */
-export async function transact(
-  dir: string,
-  changes: readonly Change[],
-  notes: Omit<JournalDraft, 'changes'>,
-): Promise<Journal> {
-  const journal = beginJournal(dir, { ...notes, changes: changes.map((it) => ({ ...it, id: it.store.id })) });
+export async function transact(changes: readonly Change[], notes: Omit<JournalDraft, 'changes'>): Promise<Journal> {
+  const journal = beginJournal({ ...notes, changes: changes.map((it) => ({ ...it, id: it.store.id })) });
   const written: Change[] = [];
   let unsure: Change | undefined;
   try {
@@ -114,7 +112,7 @@ export async function transact(
       unsure = undefined;
       await stopIfInterrupted();
     }
-    saveJournal({ ...journal, status: 'written' });
+    endJournal(journal, 'written');
   } catch (error) {
     await rollBack(journal, written, unsure, error);
   }

@@ -21,6 +21,8 @@ export interface LoadOptions extends InputOptions {
   overlayOnly?: boolean;
   /** The attributes of a resource instance, for references to it. */
   resourceValues?: RootContext['resourceValues'];
+  /** Gives a folder or file the same path in every configuration that reaches it. */
+  nameOf?: (path: string) => string;
   /** Shares parsed folders between configurations. It takes the place of `overlay`. */
   reader?: ModuleReader;
 }
@@ -114,7 +116,7 @@ function nodesOf(node: ModuleNode): ModuleNode[] {
 /** Reads a root module and all that it calls. A folder with no HCL gives a configuration with no files. */
 export async function loadConfiguration(dir: string, options: LoadOptions = {}): Promise<Configuration> {
   const { env = process.env, resourceValues } = options;
-  const reader = options.reader ?? new ModuleReader(new Sources(options.overlay, !options.overlayOnly));
+  const reader = options.reader ?? new ModuleReader(new Sources(options.overlay, !options.overlayOnly, options.nameOf));
   const { sources } = reader;
   const dataDir = resolve(dir, env.TF_DATA_DIR || '.terraform');
   const tree: ModuleNode = { module: await reader.read(dir), remote: false, children: new Map() };

@@ -88,7 +88,7 @@ function passedInput(module: Module, root: RootEnvironment, name: string, value:
 function ownVarFiles(dir: string, sources: Sources): string[] {
   const names = sources.list(dir).filter(isLoadedVarFile);
   const isAuto = (name: string): number => Number(name.includes('.auto.'));
-  return names.sort((a, b) => isAuto(a) - isAuto(b)).map((name) => join(dir, name));
+  return names.sort((a, b) => isAuto(a) - isAuto(b)).map((name) => sources.nameOf(join(dir, name)));
 }
 
 function assignmentIn(module: Module, root: RootEnvironment, assignment: string, flag: string): [string, Value] {

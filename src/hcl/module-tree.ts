@@ -82,7 +82,7 @@ export async function readTree(root: ModuleInstance, dataDir: string, reader: Mo
       const source = written && evaluate(written.expression, owner.scope);
       const [local, downloaded] = [asLocal(source), downloads.get(names.join('.'))];
       const folder = local ? join(module.dir, local) : downloaded && resolve(root.module.dir, downloaded);
-      const child = folder ? await reader.read(folder) : undefined;
+      const child = folder ? await reader.read(reader.sources.nameOf(folder)) : undefined;
       if (child && child.files.length + child.jsonFiles.length > 0) {
         const node = { module: child, remote: remote || !local, children: new Map() };
         children.set(name, node);

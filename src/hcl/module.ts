@@ -84,7 +84,7 @@ export async function readModule(dir: string, sources: Sources): Promise<Module>
   };
   const names = new Set(sources.list(dir).filter(isConfigurationFile));
   for (const name of [...names].sort((a, b) => Number(isOverride(a)) - Number(isOverride(b)))) {
-    const path = join(dir, name);
+    const path = sources.nameOf(join(dir, name));
     const text = sources.read(path);
     if (text === undefined) continue;
     if (name.endsWith('.json')) module.jsonFiles.push({ path, text });

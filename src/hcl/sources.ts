@@ -16,6 +16,8 @@ export class Sources {
   constructor(
     overlay: ReadonlyMap<string, string> = new Map(),
     private readonly usesDisk: boolean = true,
+    /** The path under which a module's folder or file is known. */
+    readonly nameOf: (path: string) => string = (path) => path,
   ) {
     this.#overlay = new Map([...overlay].map(([path, text]) => [resolve(path), text]));
   }

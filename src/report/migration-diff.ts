@@ -41,7 +41,7 @@ function leavesOf(
 }
 
 function instanceLines({ instance, attributes, sensitivePaths }: InstanceChange, masker: Masker): string[] {
-  const { stored, address } = instance;
+  const { stored, address, root } = instance;
   const [before, after] = [
     leavesOf(stored.attributes, stored.sensitivePaths),
     leavesOf(attributes, [...sensitivePaths, ...stored.sensitivePaths]),
@@ -56,7 +56,7 @@ function instanceLines({ instance, attributes, sensitivePaths }: InstanceChange,
   const line = (sign: string, side: JsonObject, path: string): string[] =>
     path in side ? [`${sign} ${maskName(path)} = ${show(side[path])}`] : [];
   return [
-    `@@ state of ${maskName(address)} @@`,
+    `@@ state of ${maskName(address)}${root ? ` in ${root}` : ''} @@`,
     ...changed.sort().flatMap((path) => [...line('-', before, path), ...line('+', after, path)]),
     '',
   ];

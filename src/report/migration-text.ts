@@ -18,7 +18,10 @@ function remarkSections(remarks: Remark[], label: string, paint: Paint): string[
   const alike = groupBy(remarks, ({ message, help, location }) => JSON.stringify([message, help, location]));
   return [...alike.values()].map((group) => {
     const [{ rule, message, help, location }] = group as [Remark];
-    const subject = listOf([...new Set(group.flatMap(({ address }) => address ?? []))], 3);
+    const subject = listOf(
+      [...new Set(group.flatMap(({ root, address }) => [root, address].filter(Boolean).join(': ') || []))],
+      3,
+    );
     const place = [location && `${location.file}:${location.line}`, rule].filter(Boolean).join('  ');
     const heading = [label, subject && paint('bold', printable(subject)), paint('dim', printable(place))];
     return [heading.filter(Boolean).join('  '), ...[...message.split('\n'), help].map((line) => `  ${leading(line)}`)];

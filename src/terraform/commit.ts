@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { LOCK_FILE } from '../hcl/lock-file.ts';
 import { InputError } from '../util/errors.ts';
 import { refuseCaches } from '../files/caches.ts';
-import { asOnlyWriter, readJournals, realPathOf } from '../files/journal.ts';
+import { readJournals, realPathOf } from '../files/journal.ts';
+import { asOnlyWriter } from '../files/only-writer.ts';
 import { decodeText } from '../files/read.ts';
 import { fileStore, type Store } from '../files/store.ts';
 import { transact, whileAllLocked, type Change } from '../files/transaction.ts';
@@ -16,6 +17,8 @@ export interface FileEdit {
 }
 
 export interface StateEdit {
+  /** Whose state it is. By default, that of `dir`. */
+  root?: string;
   store: Store;
   before: string;
   after: string;
@@ -24,6 +27,8 @@ export interface StateEdit {
 export interface Commit {
   /** Where the backups go, and what `restore` is given. */
   dir: string;
+  /** The other roots of a joint write. `restore` undoes it from any of them. */
+  others?: readonly string[];
   files?: readonly FileEdit[];
   /** Name the unchanged workspaces too: an apply in one of them stops this write, and a later restore. */
   states?: readonly StateEdit[];
@@ -53,30 +58,37 @@ async function fileChange({ path, before, after }: FileEdit): Promise<Change> {
   return { store, before: current, after: encodeLike(current, after, path) };
 }
 
-async function stateChange({ store, before, after }: StateEdit): Promise<Change> {
+async function stateChange({ root, store, before, after }: StateEdit): Promise<Change> {
   const current = await store.read();
   if (!current || !store.same(Buffer.from(decodeText(current)), Buffer.from(before))) throw changedMeanwhile(store);
   // Terraform reads no byte order mark in a state.
-  return { store, before: current, after: before === after ? current : Buffer.from(after) };
+  return { root, store, before: current, after: before === after ? current : Buffer.from(after) };
 }
 
 /** Writes everything or nothing. Returns the folder of the backups, or `undefined` if there was nothing to write. */
-export async function commit({ dir, files = [], states = [] }: Commit): Promise<string | undefined> {
+export async function commit({ dir, others = [], files = [], states = [] }: Commit): Promise<string | undefined> {
   const edited = distinctFiles(files);
   if (edited.length === 0 && states.every(({ before, after }) => before === after)) return undefined;
-  refuseCaches([dir, ...edited.map(({ path }) => path)]);
+  const dirs = [dir, ...others];
+  refuseCaches([...dirs, ...edited.map(({ path }) => path)]);
 
   async function write(): Promise<string> {
-    if (readJournals(dir).some(({ status }) => status === 'writing')) {
-      throw new InputError(`An earlier write in ${dir} did not finish. Run \`tfpx restore\` there first.`);
+    const unfinished = dirs.find((root) => readJournals(root).some(({ status }) => status === 'writing'));
+    if (unfinished !== undefined) {
+      throw new InputError(`An earlier write in ${unfinished} did not finish. Run \`tfpx restore\` there first.`);
     }
     // States go first, since a backend is the likeliest to refuse.
     const changes: Change[] = [];
     for (const state of states) changes.push(await stateChange(state));
     for (const file of edited) changes.push(await fileChange(file));
-    const lockFile = edited.length > 0 ? await fileStore(join(dir, LOCK_FILE)).read() : undefined;
-    return (await transact(dir, changes, { lockFile })).folder;
+    const roots = await Promise.all(
+      dirs.map(async (root) => ({
+        dir: root,
+        lockFile: edited.length > 0 ? await fileStore(join(root, LOCK_FILE)).read() : undefined,
+      })),
+    );
+    return (await transact(changes, { roots })).folder;
   }
 
-  return asOnlyWriter(dir, () => whileAllLocked(states, write));
+  return asOnlyWriter(dirs, () => whileAllLocked(states, write));
 }

@@ -1,13 +1,14 @@
-import { realpathSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { join } from 'node:path';
 import { localStore } from './backend/local-store.ts';
 import { openStates } from './backend/open-states.ts';
 import { RemoteBackend } from './backend/remote-backend.ts';
 import { LOCK_FILE } from '../hcl/lock-file.ts';
 import { findReaders, type Reader } from './readers/find-readers.ts';
+import { lastWrite, requireWhole, writtenRoots } from './last-write.ts';
 import { InputError } from '../util/errors.ts';
-import { asOnlyWriter, readCopy, readJournals, realPathOf, type Journal } from '../files/journal.ts';
-import { fileStore, sameBytes, type Store, type StoreId } from '../files/store.ts';
+import { placeOf, readCopy, readJournals, realPathOf, rootsOf, type Journal } from '../files/journal.ts';
+import { asOnlyWriter } from '../files/only-writer.ts';
+import { fileStore, namedAmongRoots, sameBytes, type Store, type StoreId } from '../files/store.ts';
 import { positionOf, transact, undo, whileAllLocked, type Change } from '../files/transaction.ts';
 
 export type Restoration =
@@ -16,39 +17,38 @@ export type Restoration =
   | { outcome: 'refused'; names: string[]; backups: string }
   | { outcome: 'shared'; readers: Reader[] };
 
-function changesOf(dir: string, journal: Journal): Change[] {
-  const backend = new RemoteBackend(dir);
-  function storeOf(id: StoreId): Store {
-    if (id.kind === 'workspace') return backend.storeOf(id.workspace);
-    const path = relative('', resolve(realpathSync(dir), id.path));
-    return id.kind === 'file' ? fileStore(path) : localStore(path, dir);
+const dirsOf = (journal: Journal): string[] => rootsOf(journal).map(({ dir }) => dir);
+
+function changesOf(journal: Journal): Change[] {
+  function storeOf(id: StoreId, root: string): Store {
+    if (id.kind === 'workspace') return new RemoteBackend(root).storeOf(id.workspace);
+    const path = placeOf(journal.dir, id.path);
+    return id.kind === 'file' ? fileStore(path) : localStore(path, root);
   }
   return journal.entries.map((entry) => {
-    const { before, after, ...id } = entry;
-    return { store: storeOf(id), before: readCopy(journal, before), after: readCopy(journal, after) };
+    const { before, after, root: way = '.', ...id } = entry;
+    const root = placeOf(journal.dir, way);
+    const store = journal.roots ? namedAmongRoots(storeOf(id, root), root) : storeOf(id, root);
+    return { store, root, before: readCopy(journal, before), after: readCopy(journal, after) };
   });
 }
 
 /** Undoes a write that was killed, and returns its journal. Call it before reading anything that will be written. */
 export async function recover(dir: string, onWarning?: (message: string) => void): Promise<Journal | undefined> {
-  const unfinished = (): Journal | undefined => readJournals(dir).findLast(({ status }) => status === 'writing');
-  if (!unfinished()) return undefined;
-  return asOnlyWriter(dir, async () => {
+  function unfinished(): Journal | undefined {
+    const journal = readJournals(dir).findLast(({ status }) => status === 'writing');
+    return journal && requireWhole(journal);
+  }
+  const seen = unfinished();
+  if (!seen) return undefined;
+  return asOnlyWriter(dirsOf(seen), async () => {
     const journal = unfinished();
-    if (!journal) return undefined;
-    const changes = changesOf(dir, journal);
+    if (journal?.folder !== seen.folder) return undefined;
+    const changes = changesOf(journal);
     await whileAllLocked(changes, () => undo(journal, changes));
     onWarning?.(`undid the unfinished write of ${journal.time}.`);
     return journal;
   });
-}
-
-function lastWrite(dir: string): Journal {
-  const written = readJournals(dir).filter(({ status }) => status === 'written');
-  const restored = new Set(written.map(({ restores }) => restores));
-  const last = written.findLast(({ number, restores }) => restores === undefined && !restored.has(number));
-  if (!last) throw new InputError(`There is no write to undo in ${dir}. Name the folder that tfpx wrote in.`);
-  return last;
 }
 
 function keyOf(id: StoreId): string {
@@ -59,49 +59,60 @@ function keyOf(id: StoreId): string {
 async function newWorkspaces(dir: string, changes: Change[]): Promise<string[]> {
   const files = changes.filter(({ store }) => store.id.kind === 'file');
   if (files.length === 0 || files.length === changes.length) return [];
-  const known = new Set(changes.map(({ store }) => keyOf(store.id)));
+  const known = new Set(changes.flatMap(({ root, store }) => (root === dir ? [keyOf(store.id)] : [])));
   const { states } = await openStates(dir);
   return states.filter(({ store }) => !known.has(keyOf(store.id))).map(({ store }) => store.name);
 }
 
 /** With the old lock file, `init` selects the old provider again, even under a constraint that allows the new one. */
-async function lockFileChanges(dir: string, journal: Journal): Promise<Change[]> {
+async function lockFileChanges(journal: Journal, dir: string, copy: string | undefined): Promise<Change[]> {
   const store = fileStore(join(dir, LOCK_FILE));
-  const [before, after] = [await store.read(), readCopy(journal, journal.lockFile)];
+  const [before, after] = [await store.read(), readCopy(journal, copy)];
   return after && !sameBytes(before, after) ? [{ store, before, after }] : [];
 }
 
-async function reverse(dir: string, journal: Journal, changes: Change[]): Promise<Restoration> {
+async function reverse(journal: Journal, changes: Change[]): Promise<Restoration> {
   const reversals: Change[] = [];
   const blocking: string[] = [];
   for (const change of changes) {
     const current = await change.store.read();
     const position = positionOf(change, current);
-    if (position === 'new') reversals.push({ store: change.store, before: current, after: change.before });
+    if (position === 'new') reversals.push({ ...change, before: current, after: change.before });
     else if (position !== 'old') blocking.push(change.store.name);
   }
-  if (blocking.length === 0) blocking.push(...(await newWorkspaces(dir, changes)));
+  const dirs = dirsOf(journal);
+  for (const dir of blocking.length === 0 ? dirs : []) blocking.push(...(await newWorkspaces(dir, changes)));
   if (blocking.length > 0) return { outcome: 'refused', names: blocking, backups: journal.folder };
 
   const files = reversals.flatMap(({ store: { id } }) => (id.kind === 'file' ? [id.path] : []));
-  const readers = (await findReaders(files, [dir])).readers.filter(({ kind }) => kind !== 'library');
+  const readers = (await findReaders(files, dirs)).readers.filter(({ kind }) => kind !== 'library');
   if (readers.length > 0) return { outcome: 'shared', readers };
 
-  reversals.push(...(await lockFileChanges(dir, journal)));
-  await transact(dir, reversals, { restores: journal.number });
+  for (const { dir, lockFile } of rootsOf(journal)) reversals.push(...(await lockFileChanges(journal, dir, lockFile)));
+  await transact(reversals, { roots: dirs.map((dir) => ({ dir })), restores: journal.number });
   const names = reversals.map(({ store }) => store.name);
   return { outcome: 'restored', time: journal.time, names, needsInit: names.some((it) => /\.(tf|tofu|hcl)$/.test(it)) };
 }
 
-/** Undoes the last write in `dir`, as a transaction of its own. A second call undoes the write before that. */
-export async function restore(dir: string): Promise<Restoration> {
-  const killed = await recover(dir);
-  if (killed && killed.restores === undefined) return { outcome: 'recovered', time: killed.time };
+/**
+ * Undoes the last write in `dirs`, in every root that took part, as a transaction of its own. A second call undoes the
+ * write before that.
+ */
+export async function restore(...dirs: string[]): Promise<Restoration> {
+  const named = new Map<string, string[]>();
+  for (const dir of dirs) named.set(dir, await writtenRoots(dir));
+  let recovered: Journal | undefined;
+  for (const dir of [...named.values()].flat()) {
+    const killed = await recover(dir);
+    if (killed && killed.restores === undefined) recovered = killed;
+  }
+  if (recovered) return { outcome: 'recovered', time: recovered.time };
   // Before anything is created in a folder that may be the wrong one.
-  lastWrite(dir);
-  return asOnlyWriter(dir, () => {
-    const journal = lastWrite(dir);
-    const changes = changesOf(dir, journal);
-    return whileAllLocked(changes, () => reverse(dir, journal, changes));
+  const journal = lastWrite(named);
+  return asOnlyWriter(dirsOf(journal), () => {
+    if (lastWrite(named).folder !== journal.folder)
+      throw new InputError('Another tfpx has just written. Run the command again.');
+    const changes = changesOf(journal);
+    return whileAllLocked(changes, () => reverse(journal, changes));
   });
 }

@@ -37,7 +37,7 @@ test.each([
   expect(blockers).toContainEqual(
     expect.objectContaining({ rule: 'core/shared-file', message: expect.stringContaining('root module green reads') }),
   );
-  expect(next.map((line) => line.split(' ', 3).join(' '))).toEqual(['tfpx upgrade blue', 'tfpx upgrade green']);
+  expect(next).toEqual([expect.stringMatching(/^tfpx upgrade blue green --to /)]);
   expect(snapshot(top)).toEqual(before);
 });
 

@@ -162,7 +162,7 @@ describe('restore', () => {
   });
 
   it.each([
-    [{ formatVersion: 2 }, /newer tfpx/],
+    [{ formatVersion: 3 }, /newer tfpx/],
     [{ entries: [{}] }, /damaged/],
   ])('refuses a journal with %j', async (fields, message) => {
     const { dir, backups } = await upgraded();

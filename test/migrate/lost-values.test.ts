@@ -1,21 +1,20 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadMigration } from '../../src/api/migrate/load.ts';
+import { openRoot } from '../../src/api/migrate/root.ts';
 import { loadConfiguration } from '../../src/hcl/configuration.ts';
 import { migrate } from '../../src/migrate/engine/migrate.ts';
 import { parseTarget } from '../../src/migrate/targets.ts';
-import { openStates } from '../../src/terraform/backend/open-states.ts';
 import { estateCopy } from '../support/migrations.ts';
 
 /** The paths that are called lost, when `fault` edits what the target is said to store. */
 async function lostWith(estate: string, to: string, hasHcl: boolean, fault: (stored) => unknown) {
   const dir = estateCopy(estate);
-  const { states } = await openStates(dir);
   const options = { to, guestConfigs: join(dir, 'pve') };
+  const root = await openRoot(dir, options);
   const { request } = await loadMigration(
     hasHcl ? 'both' : 'state',
-    states,
-    hasHcl ? dir : undefined,
+    [hasHcl ? root : { ...root, load: undefined }],
     parseTarget(to),
     options,
   );

@@ -40,7 +40,7 @@ export async function migrateFolder(dir: string, { keeps = 'both', hcl = true, .
   const { migration } = await inRun(() =>
     loadMigration(
       keeps,
-      hcl ? root : { ...root, load: undefined, forgottenVarFile: undefined },
+      [hcl ? root : { ...root, load: undefined, forgottenVarFile: undefined }],
       parseTarget(options.to),
       options,
     ),

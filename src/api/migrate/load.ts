@@ -6,12 +6,14 @@ import { loadRoutes } from '../../migrate/targets.ts';
 import type { Release } from '../../providers/releases.ts';
 import { isModelledGuest } from '../../providers/resource-types.ts';
 import { loadSchema } from '../../providers/schema.ts';
-import type { ClusterFacts } from '../../pve/facts.ts';
+import type { WantedGuests } from '../../pve/facts.ts';
 import { parseState } from '../../terraform/state/parse.ts';
 import { InputError } from '../../util/errors.ts';
+import { groupBy } from '../../util/group.ts';
 import { stringIn } from '../../util/json.ts';
 import { loadGuestFacts } from '../guest-facts.ts';
 import type { AnyMigrationOptions } from '../options.ts';
+import { withRoot } from './open-roots.ts';
 import type { Root } from './root.ts';
 
 export interface LoadedMigration {
@@ -28,8 +30,7 @@ function templatesIn(assignments: string[] = []): Map<string, number> {
   return new Map(entries);
 }
 
-async function factsFor(workspaces: Workspace[], routes: Route[], options: AnyMigrationOptions): Promise<ClusterFacts> {
-  if (options.guestConfigs === undefined && !options.fromApi) return new Map();
+function wantedGuests(workspaces: Workspace[], routes: Route[]): WantedGuests {
   const guests = workspaces
     .flatMap(({ state }) => state?.resources ?? [])
     .filter(
@@ -37,50 +38,76 @@ async function factsFor(workspaces: Workspace[], routes: Route[], options: AnyMi
         mode === 'managed' && isModelledGuest(type) && routes.some(({ resources }) => resources.has(type)),
     )
     .flatMap(({ instances }) => instances.map(({ attributes }) => attributes));
-  const [configuration] = workspaces.map((workspace) => workspace.configuration);
-  const facts = await loadGuestFacts(options, {
+  return {
     vmids: guests.map(({ id }) => Number(/\d+$/.exec(stringIn(id) ?? ''))),
     names: guests.flatMap(({ clone }) => stringIn(clone) ?? []),
-    providerSettings: async () =>
-      configuration ? (await import('../../lint/configured.ts')).providerSettingsIn(configuration) : [],
-  });
-  return facts ?? new Map();
+  };
+}
+
+/** Roots and workspaces may be on different clusters, whose ids collide. Each cluster is read once. */
+async function addFacts(workspaces: Workspace[], routes: Route[], options: AnyMigrationOptions): Promise<void> {
+  const { guestConfigs, fromApi } = options;
+  const settingsIn = fromApi ? (await import('../../lint/configured.ts')).providerSettingsIn : undefined;
+  const sources = workspaces.map((workspace) => ({
+    workspace,
+    folder:
+      typeof guestConfigs === 'string'
+        ? withRoot(guestConfigs, workspace.root).replaceAll('{workspace}', workspace.name)
+        : guestConfigs,
+    settings: (workspace.configuration && settingsIn?.(workspace.configuration)) ?? [],
+  }));
+  const hasGuests = (group: Workspace[]): boolean => [...wantedGuests(group, routes).vmids].length > 0;
+  for (const alike of groupBy(sources, ({ folder, settings }) => JSON.stringify([folder, settings])).values()) {
+    const [{ folder, settings }] = alike as [(typeof sources)[number]];
+    const group = alike.map(({ workspace }) => workspace);
+    const request = { ...wantedGuests(group, routes), providerSettings: () => settings };
+    const facts = await loadGuestFacts({ fromApi, guestConfigs: folder }, request).catch((error: unknown) => {
+      if (!(error instanceof InputError) || group.length === workspaces.length) throw error;
+      // Roots with no guests yet need a cluster only for its templates, and a step says so if one is missing.
+      if (!hasGuests(group) && hasGuests(workspaces)) return undefined;
+      throw new InputError(`${[...new Set(group.map(({ root }) => root))].join(', ')}: ${error.message}`);
+    });
+    for (const workspace of group) workspace.cluster = facts ?? workspace.cluster;
+  }
+}
+
+async function workspacesOf(root: Root): Promise<Workspace[]> {
+  const states = root.states.map(({ workspace, store, text }) => ({
+    name: workspace,
+    state: parseState(text, store.name),
+  }));
+  const workspaces: Workspace[] = [];
+  for (const { name, state } of states.length > 0 ? states : [{ name: 'default', state: undefined }]) {
+    const configuration = await root.load?.(name, { resourceValues: valuesIn(state) });
+    workspaces.push({ root: root.dir, name, state, configuration, cluster: new Map() });
+  }
+  return workspaces;
 }
 
 /** Reads all that a migration needs, and works it out. Nothing is written. */
 export async function loadMigration(
   keeps: Request['keeps'],
-  root: Root,
+  roots: readonly Root[],
   target: Release,
   options: AnyMigrationOptions,
 ): Promise<LoadedMigration> {
   const templates = templatesIn(options.template);
-  const workspaces: Workspace[] = root.states.map(({ workspace, store, text }) => ({
-    root: root.dir,
-    name: workspace,
-    state: parseState(text, store.name),
-  }));
-  if (workspaces.length === 0) workspaces.push({ root: root.dir, name: 'default' });
-  for (const workspace of workspaces) {
-    workspace.configuration = await root.load?.(workspace.name, {
-      resourceValues: valuesIn(workspace.state),
-    });
-  }
+  const workspaces: Workspace[] = [];
+  for (const root of roots) workspaces.push(...(await workspacesOf(root)));
   const schema = loadSchema(target);
   const routes = await loadRoutes(target, schema, options.shortNames);
-  const cluster = await factsFor(workspaces, routes, options);
+  await addFacts(workspaces, routes, options);
   const request = {
     keeps,
     target,
     workspaces,
     routes,
     schema,
-    cluster,
     templates,
-    forgottenVarFile: root.forgottenVarFile,
+    forgottenVarFile: roots.find((root) => root.forgottenVarFile)?.forgottenVarFile,
   };
-  const migration = await migrate(request, ({ name }, overlay, resourceValues) =>
-    root.load?.(name, { overlay, resourceValues }),
+  const migration = await migrate(request, ({ root, name }, overlay, resourceValues) =>
+    roots.find(({ dir }) => dir === root)?.load?.(name, { overlay, resourceValues }),
   );
   return { request, migration };
 }

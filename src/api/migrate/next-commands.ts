@@ -15,11 +15,16 @@ const shellWords = (words: string[]): string => words.map(shellWord).join(' ');
 /** A value given with `--var` may be a secret. */
 const withoutValue = (assignment: string): string => `${assignment.split('=')[0]}=VALUE`;
 
-function tfpxCommand(keeps: Request['keeps'], path: string, target: string, options: AnyMigrationOptions): string {
+function tfpxCommand(
+  keeps: Request['keeps'],
+  paths: readonly string[],
+  target: string,
+  options: AnyMigrationOptions,
+): string {
   const repeated = (flag: string, values: (string | undefined)[] = []): string[] =>
     values.flatMap((value) => (value === undefined ? [] : [flag, value]));
   return shellWords([
-    ...['tfpx', COMMANDS[keeps], path, '--to', target],
+    ...['tfpx', COMMANDS[keeps], ...paths.map((path) => (path.startsWith('-') ? `./${path}` : path)), '--to', target],
     ...repeated('--config-dir', keeps === 'state' ? [options.configDir] : []),
     ...repeated('--guest-configs', [options.guestConfigs]),
     ...(options.fromApi ? ['--from-api'] : []),
@@ -32,34 +37,37 @@ function tfpxCommand(keeps: Request['keeps'], path: string, target: string, opti
   ]);
 }
 
-/** How each root module starts its own migration, once it shares no file. `named` is left out if it is no root. */
-export function commandsForEach(
+/** The one command that names every root which reads the edited files. */
+export function commandForAll(
+  named: readonly string[],
   others: readonly Reader[],
-  named: string | undefined,
   target: string,
   options: AnyMigrationOptions,
 ): string[] {
-  const theirs = others.map(({ dir, kind }) =>
-    kind === 'unit'
-      ? `(cd ${shellWord(dir)} && terragrunt state pull > pulled.tfstate)`
-      : tfpxCommand('both', dir, target, { ...options, var: undefined, varFile: undefined }),
-  );
-  return named === undefined || others.length === 0 ? theirs : [tfpxCommand('both', named, target, options), ...theirs];
+  return others.length === 0 ? [] : [tfpxCommand('both', [...named, ...others.map(({ dir }) => dir)], target, options)];
 }
 
-/** The commands that finish the job, in order. */
+function commandsIn(root: Root, initFlags: string[], { out, configDir = root.dir }: AnyMigrationOptions): string[] {
+  return [
+    ['init', '-upgrade', ...initFlags],
+    ...(out ? [['state', 'push', configDir === '.' ? out : resolve(out)]] : []),
+    [root.states.length > 0 ? 'plan' : 'validate'],
+  ].map((args) => shellWords(root.command(args)));
+}
+
+/** The commands that finish the job, in order. `initFlags` has the roots that the migration touches. */
 export function nextCommands(
   { request, migration }: LoadedMigration,
   status: MigrationReport['status'],
-  path: string,
-  root: Root,
+  paths: readonly string[],
   options: AnyMigrationOptions,
-  initFlags: readonly string[],
+  initFlags: ReadonlyMap<Root, string[]>,
 ): string[] {
   const { keeps, workspaces } = request;
   const target = formatRelease(request.target);
   const hasState = workspaces.some(({ state }) => state);
-  const dir = options.configDir ?? root.dir;
+  const roots = [...initFlags.keys()];
+  const dirs = keeps === 'state' ? roots.map(({ dir }) => options.configDir ?? dir) : paths;
   const isWhole = keeps === 'both' || (migration.changesProvider && hasState && !options.out);
   const hclRemains =
     keeps === 'state' &&
@@ -68,14 +76,12 @@ export function nextCommands(
   const stateRemains = keeps === 'config' && !isWhole && migration.states.length > 0;
   return [
     ...(status === 'ready'
-      ? [isWhole ? tfpxCommand('both', dir, target, options) : tfpxCommand(keeps, path, target, options)]
+      ? [isWhole ? tfpxCommand('both', dirs, target, options) : tfpxCommand(keeps, paths, target, options)]
       : []),
-    ...(hclRemains ? [tfpxCommand('config', dir, target, options)] : []),
-    ...(stateRemains ? [tfpxCommand('state', dir, target, options)] : []),
-    shellWords(root.command(['init', '-upgrade', ...initFlags])),
-    ...(options.out
-      ? [shellWords(root.command(['state', 'push', dir === '.' ? options.out : resolve(options.out)]))]
-      : []),
-    shellWords(root.command([hasState ? 'plan' : 'validate'])),
+    ...(hclRemains ? [tfpxCommand('config', dirs, target, options)] : []),
+    ...[...new Set(stateRemains ? migration.states.map(({ root }) => root) : [])].map((dir) =>
+      tfpxCommand('state', [dir], target, options),
+    ),
+    ...roots.flatMap((root) => commandsIn(root, initFlags.get(root) ?? [], options)),
   ];
 }

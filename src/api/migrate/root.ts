@@ -18,7 +18,9 @@ export interface Root extends OpenedStates {
   /** Reads the configuration with this root's own inputs. A lone state file has none. */
   load?(workspace: string, options: LoadOptions): Promise<Configuration>;
   /** Plans one workspace's edited state and the edited files in a scratch copy. */
-  verify(request: Pick<VerificationRequest, 'files' | 'workspace' | 'state' | 'onProgress'>): Promise<Verification>;
+  verify(
+    request: Pick<VerificationRequest, 'files' | 'workspace' | 'state' | 'vars' | 'onProgress'>,
+  ): Promise<Verification>;
   /** The words of the user's own command for this root, such as `terraform -chdir=prod init -upgrade`. */
   command(args: string[]): string[];
 }
@@ -64,7 +66,7 @@ async function openModule(path: string, options: AnyMigrationOptions): Promise<R
     }),
     async verify(request) {
       const { runVerificationPlan } = await import('../../terraform/verification/plan.ts');
-      return runVerificationPlan({ ...request, dir, ...inputsOf(request.workspace) });
+      return runVerificationPlan({ ...inputsOf(request.workspace), ...request, dir });
     },
     command: (args) => [programNameFor(dir), ...(dir === '.' ? [] : [`-chdir=${dir}`]), ...args],
   };

@@ -1,27 +1,23 @@
 import { judgeVerificationPlan, VERIFICATION_RULE } from '../../migrate/engine/checks/verification-plan.ts';
+import { rootAmong, type Workspace } from '../../migrate/engine/instances.ts';
+import type { StateChange } from '../../migrate/engine/migrate.ts';
 import { type Remark, remarkOf } from '../../migrate/engine/report.ts';
 import { formatRelease, providerOfSource } from '../../providers/releases.ts';
 import { editState, withSerial } from '../../terraform/state/edit.ts';
 import { parseState } from '../../terraform/state/parse.ts';
-import type { State } from '../../terraform/state/state.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
 import type { LoadedMigration } from './load.ts';
 import type { AnyMigrationOptions } from '../options.ts';
 import type { Root } from './root.ts';
 
-function takeOutputs(
-  { migration }: LoadedMigration,
-  workspace: string,
-  before: State,
-  outputs: Map<string, JsonObject>,
-): void {
-  const change = migration.states.find((each) => each.workspace === workspace);
-  if (outputs.size === 0 || !change) return;
+function takeOutputs(change: StateChange | undefined, outputs: Map<string, JsonObject>): Remark[] {
+  if (outputs.size === 0 || !change) return [];
+  const { before } = change;
   const edited = parseState(editState(parseState(change.after, before.name), { outputs }), before.name);
   change.after = withSerial(edited, before.serial + 1);
   const message = `The new provider reports other guest addresses, so the state has the new values of these outputs: ${[...outputs.keys()].join(', ')}.`;
-  migration.notes.push(remarkOf('core/outputs', { message, help: 'Check whatever reads them.' }));
+  return [remarkOf('core/outputs', { message, help: 'Check whatever reads them.' })];
 }
 
 function proofOf(program: string, target: string, guests: number, compared: number, workspace: string): Remark {
@@ -36,6 +32,17 @@ function proofOf(program: string, target: string, guests: number, compared: numb
   });
 }
 
+/** A plan refuses a `--var` that its root does not declare. One that no root declares is passed on, to be refused. */
+function varsFor({ configuration }: Workspace, workspaces: Workspace[], vars: string[] = []): string[] {
+  return vars.filter((assignment) => {
+    const [name = ''] = assignment.split('=');
+    return (
+      configuration?.root.variables.has(name) ||
+      !workspaces.some((other) => other.configuration?.root.variables.has(name))
+    );
+  });
+}
+
 /**
  * Plans the migrated root module with the user's own program, and adds what that shows to the migration's blockers or notes.
  * Returns the `-plugin-dir` flags that `init` needed.
@@ -46,30 +53,41 @@ export async function verifyUpgrade(
   options: AnyMigrationOptions,
 ): Promise<string[]> {
   const { request, migration } = loaded;
-  const { target, workspaces, cluster } = request;
-  options.onProgress?.('Verifying');
+  const { target } = request;
+  const workspaces = request.workspaces.filter((workspace) => workspace.root === root.dir);
+  const among = rootAmong(request.workspaces, root.dir);
+  const add = (to: Remark[], ...remarks: Remark[]): number =>
+    to.push(...remarks.map((remark) => ({ ...remark, ...among })));
+  const progress = (step: string): void =>
+    options.onProgress?.(currentMasker().mask(among.root ? `${step} in ${root.dir}` : step));
+  progress('Verifying');
   let initFlags: string[] = [];
   try {
-    for (const { name, state } of workspaces) {
+    for (const workspace of workspaces) {
+      const { name, state, cluster } = workspace;
       if (!state) continue;
-      const text = migration.states.find(({ workspace }) => workspace === name)?.after ?? state.text;
+      const change = migration.states.find(({ before }) => before === state);
       const { program, providers, pluginDirs, json, failure } = await root.verify({
         files: migration.files,
         workspace: name,
-        state: text,
-        onProgress: (step) => options.onProgress?.(currentMasker().mask(step)),
+        state: change?.after ?? state.text,
+        vars: varsFor(workspace, request.workspaces, options.var),
+        onProgress: progress,
       });
       const where = workspaces.length > 1 ? ` of workspace ${name}` : '';
       if (failure) {
         const help =
           'Mend that, and run the upgrade again. If the cluster cannot be reached from here, --no-verify skips the verification plan.';
-        migration.blockers.push(
+        add(
+          migration.blockers,
           remarkOf(VERIFICATION_RULE, {
             message: `In the verification plan${where}, ${program} ${failure.step} failed:\n${failure.errors}`,
             help,
           }),
         );
-        break;
+        // What stops `init` stops every workspace.
+        if (failure.step === 'init') break;
+        continue;
       }
       initFlags = pluginDirs;
       const installed =
@@ -78,10 +96,13 @@ export async function verifyUpgrade(
         locked: providers,
         facts: cluster,
       });
-      migration.blockers.push(...blockers);
+      add(migration.blockers, ...blockers);
       if (blockers.length > 0) continue;
-      takeOutputs(loaded, name, state, outputs);
-      migration.notes.push(proofOf(program, formatRelease({ ...target, version: installed }), guests, compared, where));
+      add(
+        migration.notes,
+        ...takeOutputs(change, outputs),
+        proofOf(program, formatRelease({ ...target, version: installed }), guests, compared, where),
+      );
     }
   } finally {
     options.onProgress?.(undefined);

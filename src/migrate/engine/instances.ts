@@ -2,7 +2,7 @@ import type { Configuration } from '../../hcl/configuration.ts';
 import { readGuest } from '../../providers/index.ts';
 import type { Release } from '../../providers/releases.ts';
 import { isModelledGuest } from '../../providers/resource-types.ts';
-import type { GuestFacts } from '../../pve/facts.ts';
+import type { ClusterFacts, GuestFacts } from '../../pve/facts.ts';
 import type { Guest } from '../../pve/guest.ts';
 import { formatAddress } from '../../hcl/address.ts';
 import type { State, StateInstance, StateResource } from '../../terraform/state/state.ts';
@@ -15,6 +15,12 @@ export interface Workspace {
   name: string;
   state?: State;
   configuration?: Configuration;
+  cluster: ClusterFacts;
+}
+
+/** A root's folder for a remark or a report, which name it only among several. */
+export function rootAmong(workspaces: readonly Workspace[], root: string): { root?: string } {
+  return workspaces.some((other) => other.root !== root) ? { root } : {};
 }
 
 /** An object in state that a route migrates. */
@@ -43,14 +49,14 @@ export function checkFacts({ recorded, facts }: Instance, report: Reporter): voi
   if (!recorded || !facts || (recorded.kind === facts.kind && sharesDevice(recorded, facts))) return;
   report.block({
     message: `The guest facts for ${recorded.vmid} describe another guest: neither its name nor a MAC address is the one in state.`,
-    help: 'Take the facts from the cluster that this state belongs to. If the guest is gone, run `terraform state rm` for it.',
+    help: 'Take the facts from the cluster that this state belongs to: in the path of --guest-configs, {root} stands for each root. If the guest is gone, run `terraform state rm` for it.',
   });
 }
 
 export function describeInstance(
   { workspace, resource, route, way }: Omit<Routed, 'instance'>,
   stored: StateInstance,
-  { cluster, target }: MigrationContext,
+  { target, workspaces }: MigrationContext & { workspaces: Workspace[] },
   pinned: Release | undefined,
 ): Routed {
   const versions = route.versionsOf(resource.type, stored.attributes, pinned);
@@ -61,7 +67,7 @@ export function describeInstance(
   );
   const source = likeliest ?? releaseAt(versions.at(-1)) ?? target;
   const recorded = isModelledGuest(resource.type) ? readGuest(resource.type, stored.attributes, source) : undefined;
-  const facts = recorded?.vmid === undefined ? undefined : cluster.get(recorded.vmid);
+  const facts = recorded?.vmid === undefined ? undefined : workspace.cluster.get(recorded.vmid);
   const guest = facts && {
     ...facts,
     vmid: recorded?.vmid,
@@ -71,6 +77,15 @@ export function describeInstance(
     ha: facts.ha ?? recorded?.ha,
   };
   const address = formatAddress(stored.address) + (stored.deposed ? ` (deposed object ${stored.deposed})` : '');
-  const instance = { address, workspace: workspace.name, stored, source, recorded, facts, guest: guest ?? recorded };
+  const instance = {
+    address,
+    ...rootAmong(workspaces, workspace.root),
+    workspace: workspace.name,
+    stored,
+    source,
+    recorded,
+    facts,
+    guest: guest ?? recorded,
+  };
   return { workspace, resource, route, way, instance, oldest: releaseAt(versions[0]) };
 }

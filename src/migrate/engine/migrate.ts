@@ -10,14 +10,15 @@ import { HARM_RULE } from './checks/next-update.ts';
 import { possiblyPending } from './checks/pending-changes.ts';
 import { type BlockEdit, editBlocks, type FileChange, finishConfiguration } from './config/edit-config.ts';
 import { Drafts } from './config/hcl-drafts.ts';
-import type { Workspace } from './instances.ts';
+import { rootAmong, type Workspace } from './instances.ts';
 import { changedOutputs, outputsThatDiffer, withAnyAddress } from './state/outputs.ts';
-import { releaseBlockers, releaseNotes } from './checks/release-limits.ts';
+import { pastTarget, releaseNotes, tooOldForCluster } from './checks/release-limits.ts';
 import { type MigratedResource, type Remark, remarkOf, type Remarks, withoutRepeats } from './report.ts';
 import { type InstanceChange, migrateInstances, stateEditsOf } from './state/edit-state.ts';
-import { oldestOf, type Request, survey, type Survey } from './survey.ts';
+import { oldestOf, type Request, survey, type Survey, type SurveyedRoot } from './survey.ts';
 
 export interface StateChange {
+  root: string;
   workspace: string;
   before: State;
   after: string;
@@ -28,6 +29,8 @@ export interface Migration extends Remarks {
   from?: Release;
   /** Whether some resource goes to another provider. */
   changesProvider: boolean;
+  /** The roots that hold something of a provider that is migrated. */
+  roots: string[];
   files: FileChange[];
   states: StateChange[];
   instances: InstanceChange[];
@@ -56,8 +59,10 @@ export function valuesIn(
 }
 
 /** The API leaves out a guest that the token may not see, and the migration would silently go by state alone. */
-function unlistedGuests({ cluster }: Request, { routed }: Survey): Remark[] {
-  const unlisted = cluster.api ? routed.filter(({ instance }) => instance.recorded && !instance.facts) : [];
+function unlistedGuests({ routed }: Survey): Remark[] {
+  const unlisted = routed.filter(
+    ({ workspace, instance }) => workspace.cluster.api && instance.recorded && !instance.facts,
+  );
   return unlisted.map(({ instance }) => {
     const message = `The API does not list guest ${instance.recorded?.vmid}, so only its state is known.`;
     return remarkOf(
@@ -69,14 +74,15 @@ function unlistedGuests({ cluster }: Request, { routed }: Survey): Remark[] {
 }
 
 function resourcesOf(request: Request, instances: InstanceChange[], edits: BlockEdit[]): MigratedResource[] {
-  const several = request.workspaces.length > 1;
-  const inState = instances.map(({ instance, way, steps, edit, restarts }) => {
+  const inState = instances.map(({ workspace, instance, way, steps, edit, restarts }) => {
+    const several = request.workspaces.some((other) => other !== workspace && other.root === workspace.root);
     const applied = new Set([...(request.keeps === 'config' ? [] : steps), ...(edit?.followed.steps ?? [])]);
     const ids = way.steps.filter((step) => applied.has(step)).map(({ id }) => id);
     return {
       address: instance.address,
       steps: ids,
       firstUpdateRestarts: restarts,
+      ...rootAmong(request.workspaces, workspace.root),
       ...(several && { workspace: instance.workspace }),
     };
   });
@@ -101,7 +107,7 @@ async function migrateState(
   reload: Reload,
   remarks: Remarks & Pick<Migration, 'unverified'>,
 ): Promise<StateChange[]> {
-  const { name, state, configuration } = workspace;
+  const { root, name, state, configuration } = workspace;
   if (!state) return [];
   const instances = all.filter((change) => change.workspace === workspace);
   const edits = stateEditsOf(request, state, instances);
@@ -119,49 +125,82 @@ async function migrateState(
       );
   }
   const after = editState(state, edits);
-  return after === state.text ? [] : [{ workspace: name, before: state, after }];
+  return after === state.text ? [] : [{ root, workspace: name, before: state, after }];
+}
+
+/** An address without its keys, which is how a remark on a whole block gives it. */
+const blockOf = (address: string | null): string | undefined => address?.replace(/\[("(\\.|[^"\\])*"|\d+)\]/g, '');
+
+/** The harm that is foreseen for a guest whose migration stopped half way may only follow from that. */
+function withoutConsequences(blockers: Remark[]): Remark[] {
+  const causes = blockers.filter(({ rule }) => rule !== HARM_RULE);
+  const follows = (harm: Remark): boolean =>
+    causes.some(
+      ({ address, root, location }) =>
+        (root === undefined || root === harm.root) &&
+        // An edit that was refused for one instance is missing from all of its block.
+        (location ? blockOf(address) === blockOf(harm.address) : address === harm.address),
+    );
+  return blockers.filter((blocker) => blocker.rule !== HARM_RULE || !follows(blocker));
+}
+
+function originOf({ keeps }: Request, { roots, routed }: Survey): Release | undefined {
+  const inState = routed.map(({ instance }) => instance.source);
+  const origins =
+    keeps === 'config' || inState.length === 0 ? roots.flatMap(({ sources }) => [...sources.values()]) : inState;
+  return oldestOf(origins.filter(({ provider }) => provider === origins[0]?.provider));
 }
 
 export async function migrate(request: Request, reload: Reload): Promise<Migration> {
-  const { keeps, target, workspaces } = request;
-  const found = survey(request);
-  if (found.sources.size === 0 && found.blockers.length === 0) {
+  const { keeps, target } = request;
+  const whole = survey(request);
+  const involved = whole.roots.filter(({ sources }) => sources.size > 0);
+  if (involved.length === 0 && whole.blockers.length === 0) {
     const providers = request.routes.map(({ from }) => from).join(' or ');
     throw new InputError(
       `There is nothing to migrate to ${formatRelease(target)}: no resource here is one of ${providers}.`,
     );
   }
-  const stateSources = found.routed.map(({ instance }) => instance.source);
-  const origins = keeps === 'config' || stateSources.length === 0 ? [...found.sources.values()] : stateSources;
-  const from = oldestOf(origins.filter(({ provider }) => provider === origins[0]?.provider));
-  const changesProvider = [...found.sources.keys()].some((route) => route.from !== target.provider);
-  const refusals = [...found.blockers, ...releaseBlockers(request, found)];
-  const nothing = { files: [], states: [], instances: [], resources: [], unverified: [], notes: [] };
-  if (refusals.length > 0) return { ...nothing, from, changesProvider, blockers: refusals };
+  const changesProvider = involved.some(({ sources }) =>
+    [...sources.keys()].some(({ from }) => from !== target.provider),
+  );
+  const about = (root: SurveyedRoot, check: typeof pastTarget): Remark[] =>
+    check(request, root).map((remark) => ({ ...remark, ...rootAmong(request.workspaces, root.dir) }));
+  const refusals = involved.flatMap((root) => [...about(root, pastTarget), ...about(root, tooOldForCluster)]);
 
+  // The other roots are worked out all the same, so that their blockers show too.
+  const past = involved.filter((root) => pastTarget(request, root).length > 0).map(({ dir }) => dir);
+  const found = past.length === 0 ? whole : survey(request, past);
+  const workspaces = found.roots.flatMap((root) => root.workspaces);
   const [remarks, hcl]: [Remarks, Remarks] = [
-    { blockers: [], notes: [...releaseNotes(request, found), ...unlistedGuests(request, found)] },
+    { blockers: [], notes: [...found.roots.flatMap((root) => releaseNotes(request, root)), ...unlistedGuests(found)] },
     { blockers: found.unsettled, notes: [] },
   ];
   const drafts = new Drafts();
   const edits = editBlocks(request, found, drafts);
   const instances = migrateInstances(request, found.routed, edits, remarks);
-  const configuration = workspaces[0]?.configuration;
-  const files = configuration ? finishConfiguration(configuration, request, found, edits, drafts, hcl) : [];
+  const files = finishConfiguration(request, found, edits, drafts, hcl);
   const states: StateChange[] = [];
   const unverified = instances.flatMap(possiblyPending);
-  for (const workspace of remarks.blockers.length > 0 ? [] : workspaces)
+  const stopped = (workspace: Workspace): boolean =>
+    remarks.blockers.some(({ root = workspace.root }) => root === workspace.root);
+  for (const workspace of workspaces.filter((workspace) => !stopped(workspace)))
     states.push(...(await migrateState(request, workspace, instances, files, reload, { ...remarks, unverified })));
 
   // What stands in the way of the HCL does not stop the state, and what was done to the HCL is not kept.
-  const all = [...remarks.blockers, ...(keeps === 'state' ? [] : hcl.blockers)];
-  const blockers = all.every(({ rule }) => rule === HARM_RULE) ? all : all.filter(({ rule }) => rule !== HARM_RULE);
+  const blockers = withoutConsequences([
+    ...whole.blockers,
+    ...refusals,
+    ...remarks.blockers,
+    ...(keeps === 'state' ? [] : hcl.blockers),
+  ]);
   const notes = [...(keeps === 'state' ? hcl.blockers : hcl.notes), ...remarks.notes];
-  for (const remark of [...blockers, ...notes]) remark.help = withoutAskingAgain(remark.help, request.cluster);
+  for (const remark of [...blockers, ...notes]) remark.help = withoutAskingAgain(remark.help, workspaces[0]?.cluster);
   const resources = resourcesOf(request, instances, edits);
   return {
-    from,
+    from: originOf(request, whole),
     changesProvider,
+    roots: involved.map(({ dir }) => dir),
     files,
     states,
     instances,

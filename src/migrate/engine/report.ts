@@ -2,13 +2,15 @@ import type { Finding } from '../../lint/report.ts';
 import { newerNotice, type Release } from '../../providers/releases.ts';
 
 /** A blocker or a note. */
-export type Remark = Omit<Finding, 'verdict' | 'plan'> & Pick<Message, 'onNode'>;
+export type Remark = Omit<Finding, 'verdict' | 'plan'> & Pick<Message, 'onNode'> & Pick<MigratedResource, 'root'>;
 
 export interface MigratedResource {
   address: string;
   steps: string[];
   firstUpdateRestarts: boolean;
-  /** Set only when several workspaces are migrated. */
+  /** Set only when several roots are migrated. */
+  root?: string;
+  /** Set only when its root has several workspaces. */
   workspace?: string;
 }
 
@@ -45,10 +47,19 @@ export interface Remarks {
 export function remarkOf(
   rule: string,
   { message, help, path, onNode }: Message,
-  where: Partial<Pick<Remark, 'address' | 'location'>> = {},
+  where: Partial<Pick<Remark, 'address' | 'location' | 'root'>> = {},
 ): Remark {
-  const { address = null, location = null } = where;
-  return { rule, address, path: path ?? null, message, help, location, ...(onNode && { onNode }) };
+  const { address = null, location = null, root } = where;
+  return {
+    rule,
+    ...(root && { root }),
+    address,
+    path: path ?? null,
+    message,
+    help,
+    location,
+    ...(onNode && { onNode }),
+  };
 }
 
 /** Module instances and workspaces share their HCL, and so would repeat what is said of it. */

@@ -14,7 +14,6 @@ import type { Site } from './site.ts';
 /** What is known beyond the state and the HCL. */
 export interface MigrationContext {
   target: Release;
-  cluster: ClusterFacts;
   /** From `--template NAME=ID`. */
   templates: ReadonlyMap<string, number>;
   /** A tfvars file that was not passed, so that inputs may not have their real values. */
@@ -24,6 +23,8 @@ export interface MigrationContext {
 /** One object in state, and the guest that it stands for. */
 export interface Instance {
   address: string;
+  /** Set only when several roots are migrated. */
+  root?: string;
   workspace: string;
   stored: StateInstance;
   /** The newest release that could have written it. */
@@ -57,6 +58,8 @@ export interface Step {
 }
 
 export interface ReadBackContext extends MigrationContext {
+  /** The instance's own cluster. Another root's may use the same ids. */
+  cluster: ClusterFacts;
   schema: BlockSchema;
   /** The instance's migrated HCL, if there is any. */
   declared?: Site;

@@ -7,6 +7,7 @@ import type { Scope } from '../../hcl/scope.ts';
 import { isSensitive } from '../../hcl/sensitivity.ts';
 import type { Expression } from '../../hcl/syntax.ts';
 import { toJson, type Value } from '../../hcl/value.ts';
+import type { ClusterFacts } from '../../pve/facts.ts';
 import type { AttributePath } from '../../util/attribute-path.ts';
 import type { Json, JsonObject } from '../../util/json.ts';
 import { remembered } from '../../util/memo.ts';
@@ -15,6 +16,7 @@ import type { Instance } from './route.ts';
 /** What all the sites of one instance share. */
 interface Root {
   instance?: Instance;
+  cluster: ClusterFacts;
   added: ReadonlySet<DraftBlock>;
   parsed: Map<string, Expression>;
 }
@@ -22,6 +24,8 @@ interface Root {
 /** A block of a draft as one instance sees it: one repetition of it, if it is dynamic. It shows later edits too. */
 export class Site {
   readonly instance?: Instance;
+  /** The cluster of its root and workspace. */
+  readonly cluster: ClusterFacts;
   /** Where the block's settings stand. */
   readonly body: DraftBlock;
 
@@ -38,6 +42,7 @@ export class Site {
     readonly iteratorKeys: string[] = [],
   ) {
     this.instance = root.instance;
+    this.cluster = root.cluster;
     this.body = contentOf(declaration);
   }
 

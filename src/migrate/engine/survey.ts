@@ -6,10 +6,11 @@ import { withAttributesAsBlocks, type BlockSchema, type ProviderSchema } from '.
 import { isFrom, isUpTo } from '../../providers/span.ts';
 import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
 import { formatAddress } from '../../hcl/address.ts';
+import { groupBy } from '../../util/group.ts';
 import { remembered } from '../../util/memo.ts';
 import type { Declared } from './config/hcl-drafts.ts';
 import { admitsVersion, releaseOfHcl } from './config/requirements.ts';
-import { describeInstance, type Routed, type Workspace } from './instances.ts';
+import { describeInstance, rootAmong, type Routed, type Workspace } from './instances.ts';
 import { remarkOf, type Remark } from './report.ts';
 import type { MigrationContext, ResourceRoute, Route } from './route.ts';
 
@@ -21,14 +22,24 @@ export interface Request extends MigrationContext {
   schema: ProviderSchema;
 }
 
+/** One root module or unit of a migration. */
+export interface SurveyedRoot {
+  dir: string;
+  workspaces: Workspace[];
+  /** As its first workspace reads it. They differ only in values. */
+  configuration?: Configuration;
+  routed: Routed[];
+  /** The routes that have something to migrate, each with the release that the HCL is for. */
+  sources: Map<Route, Release>;
+}
+
 /** What a migration has before it. */
 export interface Survey {
   routed: Routed[];
   declared: Declared[];
   /** Objects in state that the next plan would destroy, replace or not find. */
   unsettled: Remark[];
-  /** The routes that have something to migrate, each with the release that the HCL is for. */
-  sources: Map<Route, Release>;
+  roots: SurveyedRoot[];
   blockers: Remark[];
 }
 
@@ -52,8 +63,8 @@ function guessSource(configuration: Configuration | undefined, provider: Provide
   return { provider, version: admitted ?? (versions.at(provider === 'telmate' ? -1 : 0) as string) };
 }
 
-function routedInstances(request: Request, blockers: Remark[]): Routed[] {
-  return request.workspaces.flatMap((workspace) => {
+function routedInstances(request: Request, workspaces: Workspace[], blockers: Remark[]): Routed[] {
+  return workspaces.flatMap((workspace) => {
     const pins = new Map(
       request.routes.map((route) => [
         route,
@@ -83,7 +94,7 @@ function routedInstances(request: Request, blockers: Remark[]): Routed[] {
           remarkOf(
             'core/no-route',
             { message: `tfpx cannot migrate a ${resource.type}.`, help },
-            { address: formatAddress(resource) },
+            { address: formatAddress(resource), ...rootAmong(request.workspaces, workspace.root) },
           ),
         );
       }
@@ -114,10 +125,17 @@ function whyUnsettled(
   return ['It is in the state, but not in the HCL that tfpx can read. The next plan may destroy it.', help];
 }
 
-export function survey(request: Request): Survey {
-  const blockers: Remark[] = [];
-  const routed = routedInstances(request, blockers);
-  const [configuration] = request.workspaces.map((workspace) => workspace.configuration);
+/** What the roots add to. A block that several of them read is declared once, with all their instances. */
+type Found = Pick<Survey, 'unsettled' | 'blockers'> & { declared: Map<string, Declared> };
+
+function surveyRoot(
+  request: Request,
+  dir: string,
+  workspaces: Workspace[],
+  { declared, unsettled, blockers }: Found,
+): SurveyedRoot {
+  const routed = routedInstances(request, workspaces, blockers);
+  const [configuration] = workspaces.map((workspace) => workspace.configuration);
   const sources = new Map<Route, Release>();
   const sourceOf = (route: Route): Release => {
     const inState = oldestOf(routed.filter((each) => each.route === route).map(({ instance }) => instance.source));
@@ -132,7 +150,6 @@ export function survey(request: Request): Survey {
   };
   const use = (route: Route): Release => remembered(sources, route, sourceOf);
 
-  const declared = new Map<string, Declared>();
   const declare = (resource: ResourceInstance, route: Route, way: ResourceRoute): Declared => {
     const key = `${resource.file.path} ${resource.block.start}`;
     const entry = declared.get(key) ?? {
@@ -140,33 +157,35 @@ export function survey(request: Request): Survey {
       way,
       schema: schemaFor(request, way),
       source: use(route),
+      moduleDirs: new Set(),
       scopes: [],
     };
+    entry.source = oldestOf([entry.source, use(route)]) ?? entry.source;
+    entry.moduleDirs.add(resource.module.dir);
     declared.set(key, entry);
     return entry;
   };
 
-  const unsettled: Remark[] = [];
   const inState = new Set<string>();
   for (const each of routed) {
-    const { route, way, instance } = each;
+    const { workspace, route, way, instance } = each;
     const found = blockOf(each);
     use(route);
     const [message, help] = whyUnsettled(each, found) ?? [];
     if (message && help) unsettled.push(remarkOf('core/unsettled', { message, help }, instance));
     if (!found || found.presence === 'absent' || instance.stored.deposed) continue;
-    declare(found, route, way).scopes.push({ scope: found.scope, instance });
+    declare(found, route, way).scopes.push({ scope: found.scope, workspace, instance });
     inState.add(`${instance.workspace} ${formatAddress(found.address)}`);
   }
 
-  for (const workspace of request.workspaces) {
+  for (const workspace of workspaces) {
     const pending = workspace.configuration
       ?.instances()
       .filter(({ address }) => !inState.has(`${workspace.name} ${formatAddress(address)}`));
     for (const resource of pending ?? []) {
       const route = request.routes.find(({ from }) => from === providerOfType(resource.type));
       const way = resource.mode === 'managed' ? route?.resources.get(resource.type) : undefined;
-      if (route && way) declare(resource, route, way).scopes.push({ scope: resource.scope });
+      if (route && way) declare(resource, route, way).scopes.push({ scope: resource.scope, workspace });
     }
   }
 
@@ -185,5 +204,14 @@ export function survey(request: Request): Survey {
         blockers.push(remarkOf('core/no-route', { message: `tfpx cannot migrate a ${resource.type}.`, help }, where));
     }
   }
-  return { routed, declared: [...declared.values()], unsettled, sources, blockers };
+  return { dir, workspaces, configuration, routed, sources };
+}
+
+export function survey(request: Request, leftOut: readonly string[] = []): Survey {
+  const found: Found = { declared: new Map(), unsettled: [], blockers: [] };
+  const included = request.workspaces.filter(({ root }) => !leftOut.includes(root));
+  const roots = [...groupBy(included, ({ root }) => root)].map(([dir, workspaces]) =>
+    surveyRoot(request, dir, workspaces, found),
+  );
+  return { ...found, roots, routed: roots.flatMap(({ routed }) => routed), declared: [...found.declared.values()] };
 }

@@ -1,19 +1,16 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
-import { isInside } from '../../files/find-up.ts';
-import { isFolder, namesIn } from '../../files/read.ts';
-import { isConfigurationFile, isVarFile } from '../../hcl/file-names.ts';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { isVarFile } from '../../hcl/file-names.ts';
 import { groupBy } from '../../util/group.ts';
-import { LOCK_FILE } from '../../hcl/lock-file.ts';
-import { type Call, type Calls, callsOf, UNIT_FILES } from './calls.ts';
-import { searchArea, type SearchArea } from './search-area.ts';
+import { UNIT_FILES } from './calls.ts';
+import { configurationOf, type Folder, hasState, type Kind, kindOf, readFolders, real } from './folders.ts';
+import { searchArea } from './search-area.ts';
 import { ANY, mayLeadTo } from './source-pattern.ts';
 
 /** A folder that nothing else calls, or that has a state of its own. Its paths start from the working folder. */
 export interface Reader {
   dir: string;
-  /** A `library` is a module or an example that shows no sign of a state. */
-  kind: 'root' | 'unit' | 'library';
+  kind: Kind;
   /** Those of the given files that it reads. */
   files: string[];
   /** Set if it only may read them: the file with the `source` that could not be worked out. */
@@ -26,20 +23,7 @@ export interface Readers {
   closed: string[];
 }
 
-interface Folder extends Omit<Calls, 'calls'> {
-  dir: string;
-  names: string[];
-  /** `target` is the real folder, where the path is known and leads to one. */
-  calls: (Call & { target?: string })[];
-}
-
-const LIBRARY_FOLDER = /^_?(modules|examples?)$/;
-
-const real = (path: string): string => realpathSync.native(path);
 const shown = (path: string): string => relative('', path) || '.';
-const isUnit = ({ names }: Folder): boolean => UNIT_FILES.some((name) => names.includes(name));
-const configurationOf = ({ dir, names }: Folder): string[] =>
-  names.filter(isConfigurationFile).map((name) => join(dir, name));
 
 /** The same under every name of a file: links, hard links and another letter case. */
 function identityOf(path: string): string | undefined {
@@ -48,40 +32,14 @@ function identityOf(path: string): string | undefined {
   return ino ? `${dev} ${ino}` : real(path);
 }
 
-function hasState(folder: Folder): boolean {
-  const { dir, names, hasBackend } = folder;
-  const isState = (name: string): boolean => /\.tfstate(\.d)?$/.test(name);
-  return hasBackend || isUnit(folder) || names.some(isState) || existsSync(join(dir, '.terraform/terraform.tfstate'));
-}
-
-/** Weaker than a state: `validate` leaves the same in a module. */
-const wasRun = ({ names }: Folder): boolean =>
-  names.some((name) => name === LOCK_FILE || name === '.terraform' || isVarFile(name));
-
-/** The folders with configuration in the area, and whatever they call outside it. */
-async function readFolders(area: SearchArea): Promise<Folder[]> {
-  const queue = new Map(area.folders);
-  const folders: Folder[] = [];
-  for (const [dir, names] of queue) {
-    if (!names.some((name) => isConfigurationFile(name) || UNIT_FILES.includes(name))) continue;
-    const found = await callsOf(dir, names);
-    // Outside the project, a folder that may call anything is someone else's.
-    const calls = found.calls
-      .filter(({ path }) => path !== ANY || isInside(dir, area.top))
-      .map((call) => ({
-        ...call,
-        target: isFolder(resolve(dir, call.path)) ? real(resolve(dir, call.path)) : undefined,
-      }));
-    for (const { target } of calls) {
-      if (target && !queue.has(target)) queue.set(target, namesIn(target));
-    }
-    folders.push({ ...found, dir, names, calls });
-  }
-  // A parent's terragrunt.hcl that units include is not one of them.
-  const included = new Set(folders.flatMap(({ includes }) => includes));
-  return folders.filter(
-    ({ dir, names }) => names.some(isConfigurationFile) || !included.has(join(dir, 'terragrunt.hcl')),
-  );
+/** A value that is changed where it is written may be in a tfvars file, or in one that units include. */
+function filesOf(folder: Folder): string[] {
+  const inputs = folder.names.filter((name) => isVarFile(name) || UNIT_FILES.includes(name));
+  return [
+    ...configurationOf(folder),
+    ...inputs.map((name) => join(folder.dir, name)),
+    ...folder.includes.filter((path) => !path.includes(ANY)),
+  ];
 }
 
 /**
@@ -97,7 +55,7 @@ export async function findReaders(files: readonly string[], named: readonly stri
   const edges = folders.flatMap((caller) => caller.calls.map((call) => ({ ...call, caller })));
   const byTarget = groupBy(edges, ({ target }) => target);
   const open = edges.filter(({ path }) => path.includes(ANY));
-  const configuration = folders.flatMap((folder) => configurationOf(folder).map((path) => ({ folder, path })));
+  const configuration = folders.flatMap((folder) => filesOf(folder).map((path) => ({ folder, path })));
   const holders = groupBy(configuration, ({ path }) => identityOf(path));
 
   /** A folder with a state is taken for a callee only if the source's last part says so. */
@@ -127,14 +85,9 @@ export async function findReaders(files: readonly string[], named: readonly stri
     }
   }
 
-  function kindOf(folder: Folder): Reader['kind'] | undefined {
-    if (hasState(folder)) return isUnit(folder) ? 'unit' : 'root';
-    if (byTarget.has(folder.dir) || (suppliers.has(folder) && !wasRun(folder))) return undefined;
-    const steps = relative(area.top, folder.dir).split(sep);
-    return steps.some((step) => LIBRARY_FOLDER.test(step)) ? 'library' : 'root';
-  }
   const readers = [...reached].flatMap(([folder, how]) => {
-    const kind = own.includes(folder.dir) ? undefined : kindOf(folder);
+    const uses = { isCalled: byTarget.has(folder.dir), supplies: suppliers.has(folder) };
+    const kind = own.includes(folder.dir) ? undefined : kindOf(folder, area.top, uses);
     return kind ? [{ dir: shown(folder.dir), kind, ...how }] : [];
   });
   return { readers: readers.sort((left, right) => (left.dir < right.dir ? -1 : 1)), closed: area.closed.map(shown) };

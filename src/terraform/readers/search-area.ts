@@ -51,31 +51,46 @@ function boundsOf(places: readonly string[]): { project: string[]; around: strin
   return { project, around: around.filter((it) => !isPublic(it)) };
 }
 
+function add(area: SearchArea, start: string, maxFolders: number): Tree {
+  const tree = walk(start, {
+    skips: (path) => SKIPPED.has(basename(path)),
+    drops: ({ path, names }) => area.folders.has(path) || isCache(path, (name) => names.includes(name)),
+    maxFolders,
+  });
+  for (const { path, names } of tree.folders) area.folders.set(path, names);
+  return tree;
+}
+
+/** Returns the links in it. */
+function addWhole(area: SearchArea, top: string, wayOut: string): string[] {
+  const { folders, links, unreadable } = add(area, top, MAX_FOLDERS.project);
+  if (folders.length > MAX_FOLDERS.project) {
+    throw new InputError(
+      `${top} has more than ${MAX_FOLDERS.project} folders, too many to search for other root modules. ${wayOut}`,
+    );
+  }
+  area.closed.push(...unreadable.map(({ path }) => path));
+  return links;
+}
+
+/** Lists the real folder `top` and those beneath it, but for caches and links. */
+export function areaBeneath(top: string): SearchArea {
+  const area: SearchArea = { top, folders: new Map(), closed: [] };
+  addWhole(area, top, 'Name a folder further down.');
+  return area;
+}
+
 /** Lists the folders in which a root module that shares files with `places` may lie. */
 export function searchArea(places: readonly string[]): SearchArea {
   const { project, around } = boundsOf(places);
   const area: SearchArea = { top: project[0] ?? '', folders: new Map(), closed: [] };
-
-  function add(start: string, maxFolders: number): Tree {
-    const tree = walk(start, {
-      skips: (path) => SKIPPED.has(basename(path)),
-      drops: ({ path, names }) => area.folders.has(path) || isCache(path, (name) => names.includes(name)),
-      maxFolders,
-    });
-    for (const { path, names } of tree.folders) area.folders.set(path, names);
-    return tree;
-  }
-
-  const behindLinks = project.flatMap((top) => {
-    const { folders, links, unreadable } = add(top, MAX_FOLDERS.project);
-    if (folders.length > MAX_FOLDERS.project) {
-      throw new InputError(
-        `${top} has more than ${MAX_FOLDERS.project} folders, too many to search for other root modules. Set ${SEARCH_DIR} to the folder that holds all your Terraform code.`,
-      );
-    }
-    area.closed.push(...unreadable.map(({ path }) => path));
-    return links.filter(isFolder).map((link) => realpathSync.native(link));
-  });
-  [...around, ...behindLinks].reduce((budget, start) => budget - add(start, budget).folders.length, MAX_FOLDERS.around);
+  const behindLinks = project
+    .flatMap((top) => addWhole(area, top, `Set ${SEARCH_DIR} to the folder that holds all your Terraform code.`))
+    .filter(isFolder)
+    .map((link) => realpathSync.native(link));
+  [...around, ...behindLinks].reduce(
+    (budget, start) => budget - add(area, start, budget).folders.length,
+    MAX_FOLDERS.around,
+  );
   return area;
 }

@@ -2,10 +2,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadMigration } from '../../../src/api/migrate/load.ts';
+import { openRoot } from '../../../src/api/migrate/root.ts';
 import { loadConfiguration } from '../../../src/hcl/configuration.ts';
 import { migrate } from '../../../src/migrate/engine/migrate.ts';
 import { parseTarget } from '../../../src/migrate/targets.ts';
-import { openStates } from '../../../src/terraform/backend/open-states.ts';
 import { estateCopy, migrateFolder, migrateRecorded } from '../../support/migrations.ts';
 
 const squeezed = (text: string) => text.replace(/\s+/g, ' ');
@@ -157,9 +157,9 @@ test.each([
 ])('on PVE %i, ciupgrade is written: %s', async (pveMajor, isWritten) => {
   const dir = estateCopy('telmate-single-vm');
   const options = { to: 'telmate', guestConfigs: join(dir, 'pve') };
-  const { request } = await loadMigration('both', (await openStates(dir)).states, dir, parseTarget('telmate'), options);
-  const cluster = new Map([...request.cluster].map(([vmid, guest]) => [vmid, { ...guest, pveMajor }]));
-  const { files, states } = await migrate({ ...request, cluster }, (_, overlay) => loadConfiguration(dir, { overlay }));
+  const { request } = await loadMigration('both', [await openRoot(dir, options)], parseTarget('telmate'), options);
+  for (const guest of request.workspaces[0].cluster.values()) guest.pveMajor = pveMajor;
+  const { files, states } = await migrate(request, (_, overlay) => loadConfiguration(dir, { overlay }));
   expect(files[0].after.includes('ciupgrade')).toBe(isWritten);
   expect(states[0].after).toContain(`"ciupgrade": ${isWritten}`);
 });

@@ -3,9 +3,8 @@ import { has } from '../../../providers/bpg/releases.ts';
 import { GIBIBYTE } from '../../../pve/size.ts';
 import { blockIn, blocksIn, stringIn, stringsIn, type JsonObject } from '../../../util/json.ts';
 import type { Message } from '../../engine/report.ts';
-import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Instance, Step } from '../../engine/route.ts';
-import { sitesIn, guestSites } from '../../engine/site.ts';
+import { type GuestSite, sitesIn, guestSites } from '../../engine/site.ts';
 import { expressionFor } from '../../engine/values/lookup.ts';
 import { isCurrent } from './match.ts';
 
@@ -25,7 +24,7 @@ export const diskFormat: Step = {
   },
 };
 
-function roundedDisks({ cluster }: ResourceDraft, { guest }: Instance, stored: JsonObject): Message[] {
+function roundedDisks({ cluster, instance: { guest } }: GuestSite, stored: JsonObject): Message[] {
   const clone = blockIn(stored.clone);
   const template = clone && (cluster.get(Number(clone.vm_id)) ?? guest);
   return blocksIn(stored.disk).flatMap(({ interface: slot, size }) => {
@@ -82,7 +81,7 @@ export const newGuests: Step = {
       if (!instance.facts || isCurrent(instance, resource)) continue;
       const stored = resource.readBack(site);
       const traps = [
-        ...roundedDisks(resource, instance, stored),
+        ...roundedDisks(site, stored),
         ...sizedBindMounts(instance, stored),
         ...[...settingsWithoutDrive(instance, stored), ...blankKeys(instance, stored)].slice(0, 1),
       ];

@@ -8,20 +8,15 @@ import { isFrom } from '../../../providers/span.ts';
 import { has } from '../../../providers/telmate/releases.ts';
 import { formatPath } from '../../../util/attribute-path.ts';
 import type { Routed } from '../instances.ts';
-import { newerReleaseNote, remarkOf, withoutRepeats, type Remark } from '../report.ts';
+import { newerReleaseNote, remarkOf, type Remark } from '../report.ts';
 import { releasesNamedIn } from '../config/requirements.ts';
-import type { Request, Survey } from '../survey.ts';
+import type { Request, SurveyedRoot } from '../survey.ts';
 
 const DOWNGRADE = 'core/downgrade';
 
-function namedReleases({ workspaces: [first] }: Request, provider: Release['provider']): Release[] {
-  return first?.configuration ? releasesNamedIn(first.configuration, provider) : [];
-}
-
-function downgrade(request: Request, { routed, sources }: Survey): Remark[] {
-  const { target } = request;
+function downgrade({ target }: Request, { configuration, routed, sources }: SurveyedRoot): Remark[] {
   const later = [
-    ...namedReleases(request, target.provider),
+    ...(configuration ? releasesNamedIn(configuration, target.provider) : []),
     ...sources.values(),
     ...routed.flatMap(({ oldest }) => oldest ?? []),
   ]
@@ -47,7 +42,7 @@ function signOfNewer({ instance: { stored, source }, resource }: Routed, target:
   return path && formatPath(path);
 }
 
-function newerState({ target }: Request, { routed }: Survey): Remark[] {
+function newerState({ target }: Request, { routed }: SurveyedRoot): Remark[] {
   for (const each of routed) {
     const sign = signOfNewer(each, target);
     if (!sign) continue;
@@ -68,10 +63,10 @@ function skipsPermissionCheck(configuration: Configuration | undefined): boolean
   return blocks.some(({ block }) => constantOf(block, 'pm_minimum_permission_check') === false);
 }
 
-function tooOldForCluster({ target, cluster, workspaces }: Request): Remark[] {
-  const pveMajor = cluster.api?.pveMajor ?? 0;
+export function tooOldForCluster({ target }: Request, { configuration, workspaces }: SurveyedRoot): Remark[] {
+  const pveMajor = Math.max(...workspaces.map(({ cluster }) => cluster.api?.pveMajor ?? 0));
   if (pveMajor < 9 || target.provider !== 'telmate' || !has(target, 'demandsVmMonitor')) return [];
-  if (skipsPermissionCheck(workspaces[0]?.configuration)) return [];
+  if (skipsPermissionCheck(configuration)) return [];
   return [
     remarkOf('core/target', {
       message: `${formatRelease(target)} cannot plan on Proxmox VE ${pveMajor}: it demands the privilege VM.Monitor, which no longer exists.`,
@@ -80,11 +75,11 @@ function tooOldForCluster({ target, cluster, workspaces }: Request): Remark[] {
   ];
 }
 
-/** Why this estate cannot go to the target at all. */
-export function releaseBlockers(request: Request, found: Survey): Remark[] {
-  return [...downgrade(request, found), ...newerState(request, found), ...tooOldForCluster(request)];
+/** Why a root is past the target, so that no step would make sense of it. */
+export function pastTarget(request: Request, root: SurveyedRoot): Remark[] {
+  return [...downgrade(request, root), ...newerState(request, root)];
 }
 
-export function releaseNotes({ target }: Request, { sources }: Survey): Remark[] {
-  return withoutRepeats([...sources.values(), target].flatMap(newerReleaseNote));
+export function releaseNotes({ target }: Request, { sources }: SurveyedRoot): Remark[] {
+  return [...sources.values(), target].flatMap(newerReleaseNote);
 }

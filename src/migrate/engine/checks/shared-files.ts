@@ -6,8 +6,8 @@ import { type Remark, remarkOf, type Remarks } from '../report.ts';
 
 const RULE = 'core/shared-file';
 
-const OWN_COPY =
-  'Give each root module its own copy of what they share (cp -RL, beside the original), point its `source` or link at that copy, and run init. Then migrate them one at a time.';
+const TOGETHER =
+  'Name them all in one run: the next command does. To migrate one alone, give it its own copy of what they share.';
 
 /** Who reads what, as a sentence without its full stop. */
 export function describeReader({ dir, kind, files, unsureAt }: Reader): string {
@@ -16,21 +16,22 @@ export function describeReader({ dir, kind, files, unsureAt }: Reader): string {
   return `${subject} ${dir} ${unsureAt ? 'may read' : 'reads'} ${listOf(files, 3)}${doubt}`;
 }
 
-function wayOut({ dir, kind, unsureAt }: Reader, isOnlyRoot: boolean): string {
+function wayOut({ dir, unsureAt }: Reader, isRoot: boolean): string {
   if (unsureAt) {
     return `Make that file readable, with each \`source\` a plain string. Or set ${SEARCH_DIR} to a folder that holds every real caller, and not ${dir}.`;
   }
-  if (kind === 'unit') return TERRAGRUNT_ROUTE;
-  return isOnlyRoot ? `Migrate ${dir} instead: that edits the modules which it calls.` : OWN_COPY;
+  return isRoot
+    ? TOGETHER
+    : 'Upgrade its callers instead, as the next command does: that edits the modules which they call.';
 }
 
-/** What the other readers of the edited files mean for a migration. `isRoot` is about the folder that was named. */
+/** What the other readers of the edited files mean for a migration. `isRoot` is about the folders that were named. */
 export function sharedFiles({ readers, closed }: Readers, isRoot: boolean): Remarks {
   const roots = readers.filter(({ kind }) => kind !== 'library');
   const blockers = roots.map((reader) =>
     remarkOf(RULE, {
       message: `${describeReader(reader)}, which this migration edits. Its state would stay behind, and its next plan could fail or destroy its guests.`,
-      help: wayOut(reader, !isRoot && roots.length === 1),
+      help: wayOut(reader, isRoot),
     }),
   );
   const help = 'If a state belongs to it, migrate that before its next plan.';

@@ -1,4 +1,3 @@
-import type { Configuration } from '../../../hcl/configuration.ts';
 import { blocksOf } from '../../../hcl/edit/body.ts';
 import { printFile } from '../../../hcl/edit/print.ts';
 import { groupBy } from '../../../util/group.ts';
@@ -24,9 +23,8 @@ export interface BlockEdit {
   followed: Edited;
 }
 
-export function editBlocks(request: Request, { declared }: Survey, drafts: Drafts): BlockEdit[] {
-  const [configuration] = request.workspaces.map((workspace) => workspace.configuration);
-  const isPinned = configuration !== undefined && admitsVersion(configuration, request.target);
+export function editBlocks(request: Request, { declared, roots }: Survey, drafts: Drafts): BlockEdit[] {
+  const isPinned = roots.every(({ configuration }) => configuration && admitsVersion(configuration, request.target));
   const untouched = new Drafts();
   return declared.map((block) => {
     const hasMoved = block.resource.type === block.way.targetType && block.source.provider !== request.target.provider;
@@ -41,8 +39,9 @@ export function editBlocks(request: Request, { declared }: Survey, drafts: Draft
   });
 }
 
-function typeRenames({ sources }: Survey): Map<string, string> {
-  const pairs = [...sources.keys()].flatMap(({ resources, renamedTypes = [] }) => [
+function typeRenames({ roots }: Survey): Map<string, string> {
+  const routes = roots.flatMap(({ sources }) => [...sources.keys()]);
+  const pairs = routes.flatMap(({ resources, renamedTypes = [] }) => [
     ...[...resources].map(([type, { targetType }]) => [type, targetType] as const),
     ...renamedTypes,
   ]);
@@ -51,7 +50,6 @@ function typeRenames({ sources }: Survey): Map<string, string> {
 
 /** The edits outside resource blocks: requirements, types, references. Returns the files that change. */
 export function finishConfiguration(
-  configuration: Configuration,
   request: Request,
   found: Survey,
   edits: BlockEdit[],
@@ -59,47 +57,55 @@ export function finishConfiguration(
   remarks: Remarks,
 ): FileChange[] {
   const { target } = request;
+  const roots = found.roots.flatMap(({ configuration, sources }) =>
+    configuration ? [{ configuration, sources }] : [],
+  );
+  const configurations = roots.map(({ configuration }) => configuration);
+  const modules = configurations.flatMap((configuration) => configuration.modules);
   for (const { declared, edited } of edits) {
     finishResource(edited.draft, drafts.fileOf(declared.resource.file));
     remarks.blockers.push(...edited.remarks.blockers);
     remarks.notes.push(...edited.remarks.notes);
   }
   const types = typeRenames(found);
-  const sourceFiles = configuration.modules.flatMap(({ files }) => files);
+  const sourceFiles = modules.flatMap(({ files }) => files);
   for (const file of types.size > 0 ? sourceFiles : []) {
     for (const block of blocksOf(drafts.fileOf(file), 'resource'))
       block.labels = block.labels.map((label, at) => (at === 0 && types.get(label)) || label);
   }
-  for (const [route, source] of found.sources) moveRequirements(configuration, route, source, target, drafts, remarks);
+  for (const { configuration, sources } of roots) {
+    for (const [route, source] of sources) moveRequirements(configuration, route, source, target, drafts, remarks);
 
-  const moving = [...found.sources].filter(([, source]) => source.version !== target.version);
-  const names = moving.flatMap(([route]) => [...route.resources.keys(), `${route.from}/proxmox`]);
-  const oldNames = names.length > 0 ? new RegExp(`\\b(${names.join('|')})\\b`, 'i') : undefined;
-  remarks.blockers.push(
-    ...unreachableHcl(
-      configuration,
-      edits.map(({ declared, edited }) => [declared, edited]),
-      drafts,
-      oldNames,
-    ),
-  );
-  remarks.notes.push(...unreadHcl(configuration));
+    const moving = [...sources].filter(([, source]) => source.version !== target.version);
+    const names = moving.flatMap(([route]) => [...route.resources.keys(), `${route.from}/proxmox`]);
+    const oldNames = names.length > 0 ? new RegExp(`\\b(${names.join('|')})\\b`, 'i') : undefined;
+    remarks.blockers.push(
+      ...unreachableHcl(
+        configuration,
+        edits.map(({ declared, edited }) => [declared, edited]),
+        drafts,
+        oldNames,
+      ),
+    );
+    remarks.notes.push(...unreadHcl(configuration));
+  }
 
   const reshaped = edits.filter(
     ({ declared, edited }) => edited.steps.length > 0 || declared.source.version !== target.version,
   );
-  const byModule = [...groupBy(reshaped, ({ declared }) => declared.resource.module.dir)].map(([dir, inModule]) => {
+  const placed = reshaped.flatMap((edit) => [...edit.declared.moduleDirs].map((dir) => ({ ...edit, dir })));
+  const byModule = [...groupBy(placed, ({ dir }) => dir)].map(([dir, inModule]) => {
     const entries = inModule.map(
       ({ declared: { resource }, edited }) => [`${resource.type}.${resource.name}`, edited.draft.renames] as const,
     );
     return [dir, new Map(entries)] as const;
   });
   const texts = new Map(drafts.files.map((file) => [file.source.path, printFile(file)]));
-  rewriteReferences(configuration, texts, { renames: new Map(byModule), types }, found.routed.length > 0, remarks);
-  remarks.notes.push(...unusedVariables(configuration, texts));
+  rewriteReferences(configurations, texts, { renames: new Map(byModule), types }, found.routed.length > 0, remarks);
+  remarks.notes.push(...configurations.flatMap((configuration) => unusedVariables(configuration, texts)));
 
-  const editable = configuration.modules.filter(({ remote }) => !remote).flatMap(({ files }) => files);
-  return editable
-    .map(({ path, text }) => ({ path, before: text, after: texts.get(path) ?? text }))
+  const editable = modules.filter(({ remote }) => !remote).flatMap(({ files }) => files);
+  return [...new Map(editable.map(({ path, text }) => [path, text]))]
+    .map(([path, text]) => ({ path, before: text, after: texts.get(path) ?? text }))
     .filter(({ before, after }) => before !== after);
 }

@@ -12,6 +12,7 @@ import { isFrom } from '../../../providers/span.ts';
 import { isWithin, type AttributePath } from '../../../util/attribute-path.ts';
 import { remembered } from '../../../util/memo.ts';
 import { translateIgnoreChanges, translatePath } from './references/ignore-changes.ts';
+import type { Workspace } from '../instances.ts';
 import { remarkOf, type Remark, type Remarks } from '../report.ts';
 import type { PlacedMessage, ResourceDraft } from '../resource-draft.ts';
 import type { Instance, ResourceRoute, Step, MigrationContext } from '../route.ts';
@@ -22,6 +23,7 @@ import { hoistTemplateTable } from '../values/template-table.ts';
 export class Drafts {
   readonly #files = new Map<string, DraftFile>();
   readonly #newLocals = new Set<string>();
+  readonly #visited = new Set<DraftBlock>();
 
   get files(): DraftFile[] {
     return [...this.#files.values()];
@@ -35,6 +37,11 @@ export class Drafts {
     return this.fileOf(source).original[
       source.body.items.findIndex(({ start }) => start === block.start)
     ] as DraftBlock;
+  }
+
+  /** True the first time only. Each root that shares a module comes by its blocks. */
+  isFirstVisit(block: DraftBlock): boolean {
+    return !this.#visited.has(block) && Boolean(this.#visited.add(block));
   }
 
   freeLocalName({ dir, locals }: Configuration['root'], wish: string): string {
@@ -52,7 +59,9 @@ export interface Declared {
   way: ResourceRoute;
   schema: BlockSchema;
   source: Release;
-  scopes: { scope: Scope; instance?: Instance }[];
+  /** The folders of the modules that hold it: several, if they link to one file. */
+  moduleDirs: Set<string>;
+  scopes: { scope: Scope; workspace: Workspace; instance?: Instance }[];
 }
 
 export interface Edited {
@@ -80,7 +89,11 @@ export function editResource(
   let rule = '';
   const remark = ({ at, instance, ...message }: PlacedMessage): Remark => {
     const location = locate(resource.file, at && at.start >= 0 ? at.start : block.start);
-    return remarkOf(rule, message, { address: instance?.address ?? addressOf(declared), location });
+    return remarkOf(rule, message, {
+      address: instance?.address ?? addressOf(declared),
+      root: instance?.root,
+      location,
+    });
   };
   const ignores = (path: AttributePath): boolean =>
     ignored.some((old) => {
@@ -93,12 +106,15 @@ export function editResource(
     block,
     source,
     schema,
-    sites: scopes.map(({ scope, instance }) => new Site({ instance, added, parsed }, block, scope)),
+    sites: scopes.map(
+      ({ scope, workspace: { cluster }, instance }) => new Site({ instance, cluster, added, parsed }, block, scope),
+    ),
     renames: new Map(),
     added,
     before: [],
     ignores,
-    readBack: (site) => way.readBack(site.instance, { ...migrationContext, schema, declared: site, ignores }),
+    readBack: (site) =>
+      way.readBack(site.instance, { ...migrationContext, cluster: site.cluster, schema, declared: site, ignores }),
     freeLocalName: (wish) => drafts.freeLocalName(resource.module, wish),
     note: (message) => void remarks.notes.push(remark(message)),
     refuse: (message) => void remarks.blockers.push(remark(message)),

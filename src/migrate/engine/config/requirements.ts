@@ -153,6 +153,7 @@ export function moveRequirements(
       names.has(block.labels[0] ?? ''),
     )) {
       const draft = drafts.blockOf(file, block);
+      if (!drafts.isFirstVisit(draft)) continue;
       const [legacy, constraint] = [attributeOf(draft, 'version'), constantOf(block, 'version')];
       if (legacy && typeof constraint === 'string') legacy.text = quote(constraintFor(constraint, target, isRoot));
       const where = { location: locate(file, block.start) };

@@ -17,7 +17,7 @@ export function migrateInstances(
   edits: BlockEdit[],
   remarks: Remarks,
 ): InstanceChange[] {
-  const { target, cluster, templates } = request;
+  const { target, templates } = request;
   const declarations = new Map(
     edits.flatMap((edit) => edit.followed.draft.sites.map((site) => [site.instance, { site, edit }] as const)),
   );
@@ -26,7 +26,7 @@ export function migrateInstances(
     const ignores = edit?.followed.draft.ignores ?? (() => false);
     const context = {
       target,
-      cluster,
+      cluster: each.workspace.cluster,
       templates,
       schema: schemaFor(request, each.way),
       declared: site,

@@ -6,7 +6,7 @@ import { type Json, stringIn } from '../../../util/json.ts';
 import { constantRead } from '../../engine/config/references/renames.ts';
 import type { Message } from '../../engine/report.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
-import type { Instance, Step, MigrationContext } from '../../engine/route.ts';
+import type { Instance, Step, ReadBackContext } from '../../engine/route.ts';
 import { expressionFor } from '../../engine/values/lookup.ts';
 import { templateLookup, templateSelectorOf } from '../../engine/values/template-table.ts';
 import { keepWhileSet } from '../guards.ts';
@@ -16,7 +16,7 @@ import { moveSettings, removeAll } from '../moves.ts';
 export function templateIdOf(
   name: string,
   instance: Instance | undefined,
-  { templates, cluster }: MigrationContext,
+  { templates, cluster }: Pick<ReadBackContext, 'templates' | 'cluster'>,
 ): number | undefined {
   const { guest, stored } = instance ?? {};
   const named = [...cluster].filter(([, { kind, entries }]) => kind === 'vm' && entries.name === name);
@@ -42,8 +42,8 @@ function templatesOf(
     const written = site.value('clone');
     const name = stringIn(written === undefined ? site.instance?.stored.attributes.clone : written);
     if (!name) return [];
-    const id = templateIdOf(name, site.instance, vm);
-    return [{ site, name, id, node: vm.cluster.get(id ?? 0)?.node }];
+    const id = templateIdOf(name, site.instance, { ...vm, cluster: site.cluster });
+    return [{ site, name, id, node: site.cluster.get(id ?? 0)?.node }];
   });
 }
 

@@ -16,7 +16,7 @@ export const vmReplacingEdits: Step = {
 
     const clones = vm.sites.filter((site) => site.child('clone')?.value('node_name') === null);
     const [first] = clones.filter(
-      (site) => vm.cluster.get(Number(site.child('clone')?.value('vm_id')))?.node === undefined,
+      (site) => site.cluster.get(Number(site.child('clone')?.value('vm_id')))?.node === undefined,
     );
     if (!first || new Set(clones.map((site) => site.value('node_name'))).size < 2) return;
     vm.note({

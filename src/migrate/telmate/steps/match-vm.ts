@@ -84,7 +84,7 @@ export const matchVm: Step = {
     const ignored = slotsToIgnore(vm, sites);
     const hadUpgrade = attributeOf(vm.block, 'ciupgrade');
     matchGuests(vm, vmFields(vm.target), (site) => {
-      const input = storedInput(site.instance, { ...vm, declared: site });
+      const input = storedInput(site.instance, { ...vm, cluster: site.cluster, declared: site });
       const drives = new Map(input.guest.drives);
       const buses = new Set([...drives.keys()].map(busOf));
       const slots = ignored.filter((slot) => site.has('disk') || buses.has(busOf(slot)));

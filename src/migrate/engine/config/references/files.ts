@@ -149,13 +149,16 @@ function addressSplices(block: Block, source: string, types: Changes['types']): 
  * `keepsOutputs`: a root output whose value would change its shape is refused, as the next plan would show it.
  */
 export function rewriteReferences(
-  configuration: Configuration,
+  configurations: readonly Configuration[],
   texts: Map<string, string>,
   changes: Changes,
   keepsOutputs: boolean,
   remarks: Remarks,
 ): void {
-  const flows = new Flows(configuration.modules, changes);
+  const modules = configurations.flatMap((configuration) => configuration.modules);
+  const flows = new Flows(modules, changes);
+  const rootDirs = new Set(configurations.map(({ root }) => root.dir));
+  const rewritten = new Set<string>();
   const oldTypes = new Map([...changes.types].map(([old, renamed]) => [renamed, old]));
 
   function splicesOfBlock(
@@ -181,14 +184,15 @@ export function rewriteReferences(
         say('blockers', at, `The reference to ${attribute} cannot be translated.`, wayOut),
       lose: (at) => whole(at, keepsOutputs ? 'blockers' : 'notes'),
     };
-    const output =
-      block.type === 'output' && module.dir === configuration.root.dir ? attributeOf(block, 'value') : undefined;
+    const output = block.type === 'output' && rootDirs.has(module.dir) ? attributeOf(block, 'value') : undefined;
     if (output && holdsMigrated(rewrite(output.expression, names, context).flow)) context.lose(output);
     return splicesIn(block, names, context);
   }
 
-  for (const module of configuration.modules) {
+  for (const module of modules) {
     for (const original of module.files) {
+      if (rewritten.has(original.path)) continue;
+      rewritten.add(original.path);
       const edited = texts.get(original.path);
       const file = edited === undefined ? original : parseFile(original.path, edited);
       const splices = file.body.items.flatMap((block) => {

@@ -1,0 +1,35 @@
+import { shellWord } from '../../../util/shell.ts';
+import { type Remark, remarkOf } from '../report.ts';
+
+const RULE = 'core/roots';
+
+const WHY_LEFT = {
+  nested: ['It lies beneath a root module, which stands only for itself.', 'To migrate it too, name it.'],
+  library: ['It is a module or an example that no root here calls.', 'Name it too, or run tfpx migrate-config for it.'],
+  unread: [
+    'Part of its HCL is not on disk or cannot be read, and the rest does not use Proxmox.',
+    'If it has Proxmox guests, run init there and migrate again.',
+  ],
+  closed: ['It cannot be listed.', 'If it holds a root module, make it readable and migrate again.'],
+} as const;
+
+export interface LeftOut {
+  dir: string;
+  why: keyof typeof WHY_LEFT;
+}
+
+export function leftOut({ dir, why }: LeftOut): Remark {
+  const [reason, help] = WHY_LEFT[why];
+  return remarkOf(RULE, { message: `${dir} was left out. ${reason}`, help });
+}
+
+export function notInitialised(root: string, init: string[]): Remark {
+  const message = 'Its backend is not initialised as it is written, so its state cannot be read.';
+  return remarkOf(RULE, { message, help: `Run \`${init.map(shellWord).join(' ')}\`, and migrate again.` }, { root });
+}
+
+export function withoutState(root: string): Remark {
+  const message = 'It has no state, so only its HCL is converted, and no plan verifies that.';
+  const help = 'If its state is kept elsewhere, bring that here and migrate the roots together, before any plan.';
+  return remarkOf(RULE, { message, help }, { root });
+}
