@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { currentMasker } from '../util/masker.ts';
 import type { InstanceKey, ResourceAddress } from './address.ts';
 import { readInputs, type InputOptions } from './inputs.ts';
+import type { BlockLookup } from './json/language.ts';
 import { LOCK_FILE, lockedProviders, type ProviderVersion } from './lock-file.ts';
 import { ModuleInstance, stepOf, type RootContext } from './module-instance.ts';
 import { ModuleReader, readTree, type ModuleNode, type UnresolvedCall } from './module-tree.ts';
@@ -23,6 +24,8 @@ export interface LoadOptions extends InputOptions {
   resourceValues?: RootContext['resourceValues'];
   /** Gives a folder or file the same path in every configuration that reaches it. */
   nameOf?: (path: string) => string;
+  /** Tells a provider's blocks from its arguments in JSON syntax. */
+  blocks?: BlockLookup;
   /** Shares parsed folders between configurations. It takes the place of `overlay`. */
   reader?: ModuleReader;
 }
@@ -116,7 +119,9 @@ function nodesOf(node: ModuleNode): ModuleNode[] {
 /** Reads a root module and all that it calls. A folder with no HCL gives a configuration with no files. */
 export async function loadConfiguration(dir: string, options: LoadOptions = {}): Promise<Configuration> {
   const { env = process.env, resourceValues } = options;
-  const reader = options.reader ?? new ModuleReader(new Sources(options.overlay, !options.overlayOnly, options.nameOf));
+  const reader =
+    options.reader ??
+    new ModuleReader(new Sources(options.overlay, !options.overlayOnly, options.nameOf), options.blocks);
   const { sources } = reader;
   const dataDir = resolve(dir, env.TF_DATA_DIR || '.terraform');
   const tree: ModuleNode = { module: await reader.read(dir), remote: false, children: new Map() };

@@ -2,6 +2,8 @@
 export const isConfigurationFile = (name: string): boolean =>
   !name.startsWith('.') && /\.(tf|tofu)(\.json)?$/.test(name);
 
+export const isJsonConfiguration = (path: string): boolean => /\.(tf|tofu)\.json$/.test(path);
+
 export const isOverride = (path: string): boolean => /(^|[/\\_])override\.(tf|tofu)(\.json)?$/.test(path);
 
 export const isVarFile = (name: string): boolean => /\.tfvars(\.json)?$/.test(name);

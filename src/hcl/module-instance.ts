@@ -113,11 +113,10 @@ export class ModuleInstance {
   #outputsOf(step: ModuleStep): Value {
     const child = this.child(step);
     if (!child) return UNKNOWN;
-    const outputs = lazyObject(child.module.outputs, ({ block }) => {
+    return lazyObject(child.module.outputs, ({ block }) => {
       const value = attributeOf(block, 'value');
       return value ? evaluateTyped(value.expression, child.scope) : UNKNOWN;
     });
-    return child.module.jsonFiles.length > 0 ? asPartial(outputs) : outputs;
   }
 
   #resources(mode: Resource['mode'], type: string): ValueObject {

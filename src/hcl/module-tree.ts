@@ -5,6 +5,7 @@ import { jsonIn, objectsIn, stringIn } from '../util/json.ts';
 import { remembered } from '../util/memo.ts';
 import type { Declaration } from './declaration.ts';
 import { evaluate } from './evaluate.ts';
+import type { BlockLookup } from './json/language.ts';
 import { type Module, readModule } from './module.ts';
 import { ModuleInstance } from './module-instance.ts';
 import { constantOf } from './settings.ts';
@@ -32,10 +33,13 @@ export interface UnresolvedCall extends Declaration {
 export class ModuleReader {
   readonly #modules = new Map<string, Promise<Module>>();
 
-  constructor(readonly sources: Sources) {}
+  constructor(
+    readonly sources: Sources,
+    private readonly blocks?: BlockLookup,
+  ) {}
 
   read(dir: string): Promise<Module> {
-    return remembered(this.#modules, resolve(dir), () => readModule(dir, this.sources));
+    return remembered(this.#modules, resolve(dir), () => readModule(dir, this.sources, this.blocks));
   }
 }
 
@@ -83,7 +87,7 @@ export async function readTree(root: ModuleInstance, dataDir: string, reader: Mo
       const [local, downloaded] = [asLocal(source), downloads.get(names.join('.'))];
       const folder = local ? join(module.dir, local) : downloaded && resolve(root.module.dir, downloaded);
       const child = folder ? await reader.read(reader.sources.nameOf(folder)) : undefined;
-      if (child && child.files.length + child.jsonFiles.length > 0) {
+      if (child && child.files.length > 0) {
         const node = { module: child, remote: remote || !local, children: new Map() };
         children.set(name, node);
         await visit(new ModuleInstance(root.root, node, [], { block: call.block, scope: owner.scope }), names);

@@ -3,6 +3,7 @@ import type { ResourceAddress } from './address.ts';
 import { InputError } from '../util/errors.ts';
 import { type Declaration, mergeBlocks, type Placed } from './declaration.ts';
 import { isConfigurationFile, isOverride } from './file-names.ts';
+import type { BlockLookup } from './json/language.ts';
 import { locate } from './locate.ts';
 import { parseSource, type Sources } from './sources.ts';
 import type { Attribute, Block, SourceFile, Span } from './syntax.ts';
@@ -15,10 +16,8 @@ export interface Resource extends Declaration, ResourceName {}
 /** The HCL of one folder. */
 export interface Module {
   dir: string;
-  /** Its `.tf` and `.tofu` files, with override files last. */
+  /** Its `.tf` and `.tofu` files in either syntax, with override files last. */
   files: SourceFile[];
-  /** Its `.tf.json` and `.tofu.json` files. What they declare is not read. */
-  jsonFiles: { path: string; text: string }[];
   /** The paths of `.tf` files that a `.tofu` file of the same name hides. */
   hiddenFiles: string[];
   variables: Map<string, Declaration>;
@@ -70,11 +69,10 @@ function addBlock(module: Module, file: SourceFile, block: Block): void {
   }
 }
 
-export async function readModule(dir: string, sources: Sources): Promise<Module> {
+export async function readModule(dir: string, sources: Sources, blocks?: BlockLookup): Promise<Module> {
   const module: Module = {
     dir,
     files: [],
-    jsonFiles: [],
     hiddenFiles: [],
     variables: new Map(),
     outputs: new Map(),
@@ -87,9 +85,9 @@ export async function readModule(dir: string, sources: Sources): Promise<Module>
     const path = sources.nameOf(join(dir, name));
     const text = sources.read(path);
     if (text === undefined) continue;
-    if (name.endsWith('.json')) module.jsonFiles.push({ path, text });
-    else if (name.endsWith('.tf') && names.has(name.replace(/tf$/, 'tofu'))) module.hiddenFiles.push(path);
-    else module.files.push(await parseSource(path, text));
+    const twin = name.replace(/\.tf(\.json)?$/, '.tofu$1');
+    if (twin !== name && names.has(twin)) module.hiddenFiles.push(path);
+    else module.files.push(await parseSource(path, text, blocks));
   }
   for (const file of module.files) for (const block of blocksOf(file.body)) addBlock(module, file, block);
   return module;

@@ -47,6 +47,8 @@ export function parseExpression(text: string): Expression {
 
 /** Asks HashiCorp's own parser, which takes about 300 ms to load. Throws an `InputError` in its words. */
 export async function assertValidHcl(path: string, text: string): Promise<void> {
+  // It knows only native syntax. JSON is judged as it is read and merged.
+  if (/\.json( \(.*\))?$/.test(path)) return;
   const { parse } = await import('@cdktf/hcl2json');
   const name = 'FILE';
   try {

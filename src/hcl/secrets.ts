@@ -1,5 +1,4 @@
 import { unlessRefused } from '../util/errors.ts';
-import { isJsonObject, type Json, jsonIn } from '../util/json.ts';
 import type { Masker } from '../util/masker.ts';
 import { oncePer } from '../util/memo.ts';
 import { isSecretName } from '../util/secrets.ts';
@@ -55,28 +54,12 @@ function addValue(masker: Masker, expression: Expression, scope: Scope): void {
   for (const part of parts) addValue(masker, part, scope);
 }
 
-/** tfpx does not evaluate JSON syntax, but Terraform may quote from it. */
-function addJsonFile(masker: Masker, text: string, { root }: ModuleInstance): void {
-  const document = jsonIn(text);
-  if (!isJsonObject(document)) return;
-  const { variable = null, provider, locals, module, resource } = document;
-  masker.addNamed([provider ?? null, locals ?? null, module ?? null, resource ?? null]);
-  for (const [name, block] of [variable]
-    .flat()
-    .filter(isJsonObject)
-    .flatMap(Object.entries<Json | undefined>)) {
-    if (!isJsonObject(block) || !(block.sensitive === true || isSecretName(name))) continue;
-    masker.addAll([block.default ?? null, knownPart(root.inputs.get(name) ?? null)]);
-  }
-}
-
 function addModule(masker: Masker, owner: ModuleInstance): void {
-  const { variables, files, jsonFiles, resources, calls } = owner.module;
+  const { variables, files, resources, calls } = owner.module;
   const values = owner.resolveName('var');
   for (const [name, { block }] of variables) {
     if (isSecretBlock(block) && isObject(values)) masker.addAll(knownPart(values[name] ?? null));
   }
-  for (const { text } of jsonFiles) addJsonFile(masker, text, owner);
   for (const { body } of files) for (const each of secretExpressionsIn(body)) addValue(masker, each, owner.scope);
 
   for (const declaration of [...resources.values(), ...calls.values()]) {

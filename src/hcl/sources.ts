@@ -2,6 +2,8 @@ import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { MEBIBYTE, reading, readText } from '../files/read.ts';
 import { remembered } from '../util/memo.ts';
+import { isJsonConfiguration } from './file-names.ts';
+import type { BlockLookup } from './json/language.ts';
 import { assertValidHcl, initParser, parseFile, SyntaxMismatch } from './parse.ts';
 import type { SourceFile } from './syntax.ts';
 
@@ -49,12 +51,19 @@ export class Sources {
 }
 
 /** A syntax error is thrown in HCL's own words. */
-export async function parseSource(path: string, text: string): Promise<SourceFile> {
+export async function parseSource(path: string, text: string, blocks?: BlockLookup): Promise<SourceFile> {
   await initParser();
+  if (isJsonConfiguration(path)) return (await import('./json/file.ts')).parseJsonFile(path, text, blocks);
   try {
     return parseFile(path, text);
   } catch (error) {
     if (error instanceof SyntaxMismatch) await assertValidHcl(path, text);
     throw error;
   }
+}
+
+/** What a file holds, or would hold after an edit of its `text`. */
+export function storedText({ text, json }: SourceFile, edited: string = text): string {
+  if (!json) return edited;
+  return edited === text ? json.text : json.merge(edited);
 }

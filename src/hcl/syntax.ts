@@ -4,8 +4,20 @@ export type { Span };
 
 export interface SourceFile {
   path: string;
+  /** In native syntax, also for a file in JSON syntax. `storedText` gives what the file holds. */
   text: string;
   body: Body;
+  json?: JsonSource;
+}
+
+/** A file in JSON syntax, as it is stored. */
+export interface JsonSource {
+  path: string;
+  text: string;
+  /** The keys and values that a span of the native text stands for. */
+  spansOf(span: Span): Span[];
+  /** The JSON that says what an edited native text says. */
+  merge(edited: string): string;
 }
 
 export type Item = Attribute | Block;

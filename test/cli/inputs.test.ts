@@ -97,7 +97,6 @@ describe('lint-config', () => {
     ['prod.tfvars', 'prod.tfvars'],
     ['.hidden.tf', '.hidden.tf'],
     ['unit/terragrunt.hcl', '.'],
-    ['child/more.tf.json', 'child'],
   ])('says that it did not check %s', (name, path) => {
     const cwd = scratchFolder({ 'main.tf': 'module "a" { source = "./child" }', 'child/main.tf': '', [name]: '' });
     expect(tfpx(['lint-config', path], { cwd }).stderr).toContain(`${name} is not checked`);

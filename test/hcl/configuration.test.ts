@@ -133,18 +133,16 @@ describe('files', () => {
     expect([fileAt('name'), fileAt('disk', 0, 'size')]).toEqual(['main.tf', 'a_override.tf']);
   });
 
-  it('lets a .tofu file hide its .tf twin, skips hidden files and lists JSON', async () => {
+  it('lets a .tofu file hide its .tf twin in either syntax, and skips hidden files', async () => {
     const configuration = await load({
       'a.tf': 'locals { a = 1 }',
       'a.tofu': 'locals { a = 2 }',
       '.#a.tf': '{',
-      'b.tf.json': '{}',
+      'b.tf.json': '{ "locals": { "b": 1 } }',
+      'b.tofu.json': '{ "locals": { "b": 3 } }',
     });
-    expect(valueOf(configuration, 'local.a')).toBe(2);
-    expect(configuration.root).toMatchObject({
-      hiddenFiles: [expect.stringMatching(/a.tf$/)],
-      jsonFiles: [{ text: '{}' }],
-    });
+    expect(valueOf(configuration, '[local.a, local.b]')).toEqual([2, 3]);
+    expect(configuration.root.hiddenFiles).toEqual([/a.tf$/, /b.tf.json$/].map((name) => expect.stringMatching(name)));
   });
 
   it('prefers the overlay to the disk', async () => {

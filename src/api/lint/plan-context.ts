@@ -7,6 +7,7 @@ import type { SourceFile } from '../../hcl/syntax.ts';
 import type { PlanContext } from '../../lint/plan/context.ts';
 import { LOCK_FILE, lockedProviders } from '../../hcl/lock-file.ts';
 import type { Plan } from '../../terraform/plan.ts';
+import { proxmoxBlocks } from '../../providers/block-names.ts';
 import { InputError, messageOf } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { LintOptions } from '../options.ts';
@@ -24,6 +25,7 @@ async function tryConfiguration(plan: Plan, folder: string, options: LintOptions
     return await loadConfiguration(folder, {
       overlay: plan.files && new Map([...plan.files].map(([path, text]) => [join(folder, path), text])),
       overlayOnly: plan.files !== undefined,
+      blocks: proxmoxBlocks,
       variables: plan.variables,
       vars: options.var,
       varFiles: options.varFile,
@@ -40,7 +42,7 @@ export async function loadPlanContext(plan: Plan, folder: string, options: LintO
   if (plan.form === 'pulumi') return {};
   const lockFile = join(folder, LOCK_FILE);
   const locked = lockedProviders(plan.files?.get(LOCK_FILE) ?? (existsSync(lockFile) ? readText(lockFile) : ''));
-  const holdsHcl = namesIn(folder).some((name) => isConfigurationFile(name) && !name.endsWith('.json'));
+  const holdsHcl = namesIn(folder).some(isConfigurationFile);
   const configuration = plan.files || holdsHcl ? await tryConfiguration(plan, folder, options) : undefined;
   if (!configuration) return { locked };
 

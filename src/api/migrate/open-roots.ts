@@ -53,7 +53,7 @@ async function usesProxmox({ dir, kind }: FoundRoot): Promise<boolean | 'unknown
   const configuration = await loadConfiguration(dir).catch((error: unknown) => {
     if (!(error instanceof InputError)) throw error;
   });
-  const files = configuration?.modules.flatMap(({ files, jsonFiles }) => [...files, ...jsonFiles]);
+  const files = configuration?.modules.flatMap(({ files }) => files);
   if (files?.some(({ text }) => PROXMOX.test(text))) return true;
   return configuration?.unresolvedCalls.length === 0 ? false : 'unknown';
 }

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { isFolder } from '../../files/read.ts';
 import type { Configuration, LoadOptions } from '../../hcl/configuration.ts';
 import { isLoadedVarFile, isVarFile } from '../../hcl/file-names.ts';
+import { proxmoxBlocks } from '../../providers/block-names.ts';
 import { type OpenedStates, openStates } from '../../terraform/backend/open-states.ts';
 import { UnsettledBackend } from '../../terraform/backend/unsettled.ts';
 import { programNameFor } from '../../terraform/program.ts';
@@ -40,9 +41,8 @@ function forgottenVarFile(dir: string, { varFile = [] }: AnyMigrationOptions): s
 async function loadModule(dir: string, options: LoadOptions): Promise<Configuration> {
   if (!isFolder(dir)) throw new InputError(`${dir} is not a folder.`);
   const { loadConfiguration } = await import('../../hcl/configuration.ts');
-  const configuration = await loadConfiguration(dir, options);
-  const { files, jsonFiles } = configuration.root;
-  if (files.length + jsonFiles.length === 0) throw new InputError(`${dir} holds no .tf or .tofu file.`);
+  const configuration = await loadConfiguration(dir, { ...options, blocks: proxmoxBlocks });
+  if (configuration.root.files.length === 0) throw new InputError(`${dir} holds no .tf or .tofu file.`);
   return configuration;
 }
 

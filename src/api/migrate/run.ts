@@ -36,9 +36,7 @@ function touchedRoots({ request, migration }: LoadedMigration, roots: Root[]): R
   const readersOf = (path: string): string[] =>
     request.workspaces
       .filter(({ configuration }) =>
-        configuration?.modules.some(({ files, jsonFiles }) =>
-          [...files, ...jsonFiles].some((file) => file.path === path),
-        ),
+        configuration?.modules.some(({ files }) => files.some((file) => file.path === path)),
       )
       .map(({ root }) => root);
   // A file of inputs is in no module, and may be any root's.

@@ -1,6 +1,8 @@
 import type { Masker } from '../../util/masker.ts';
 import { suspectedSecrets } from '../../util/secret-shapes.ts';
 import { MASK, maskStretches } from '../../util/secrets.ts';
+import { isJsonConfiguration } from '../file-names.ts';
+import { parseJsonFile } from '../json/file.ts';
 import { parseFile } from '../parse.ts';
 import { secretExpressionsIn } from '../secrets.ts';
 import type { Body, Expression, Span } from '../syntax.ts';
@@ -34,16 +36,16 @@ function freeText(text: string, body: Body): Span[] {
 }
 
 /** HCL or tfvars for the screen, without the secrets in its values, strings and comments. Line numbers stay. */
-export function maskSecrets(path: string, text: string, masker: Masker): string {
-  const { body } = parseFile(path, text);
+export function maskSecrets(path: string, stored: string, masker: Masker): string {
+  const { body, text, json } = isJsonConfiguration(path) ? parseJsonFile(path, stored) : parseFile(path, stored);
   const inFreeText = freeText(text, body).flatMap(({ start: offset, end }) => {
     const part = text.slice(offset, end);
     const found = [...masker.knownIn(part), ...suspectedSecrets(part)];
     return found.map((each) => ({ start: offset + each.start, end: offset + each.end }));
   });
-  return maskStretches(
-    text,
-    [...secretExpressionsIn(body).flatMap(writtenValues), ...inFreeText],
-    (secret) => MASK + '\n  …'.repeat(secret.split('\n').length - 1),
-  );
+  const secrets = [...secretExpressionsIn(body).flatMap(writtenValues), ...inFreeText];
+  const inStored = json
+    ? secrets.flatMap((span) => json.spansOf(span)).filter(({ start, end }) => start < end)
+    : secrets;
+  return maskStretches(stored, inStored, (secret) => MASK + '\n  …'.repeat(secret.split('\n').length - 1));
 }

@@ -1,5 +1,6 @@
 import { draftFile, draftsIn } from '../../hcl/edit/draft.ts';
 import { printFile } from '../../hcl/edit/print.ts';
+import { storedText } from '../../hcl/sources.ts';
 import type { Block, SourceFile } from '../../hcl/syntax.ts';
 import type { ConfigClaim } from '../../rules/config-contract.ts';
 import { groupBy } from '../../util/group.ts';
@@ -61,7 +62,7 @@ export class AgreedFixes {
       const draftOf = draftsIn(draft);
       for (const { make } of edits) make(draftOf);
       const after = printFile(draft);
-      return after === file.text ? [] : [{ path: file.path, before: file.text, after }];
+      return after === file.text ? [] : [{ path: file.path, before: storedText(file), after: storedText(file, after) }];
     });
   }
 }

@@ -6,6 +6,7 @@ import { ModuleReader } from '../../hcl/module-tree.ts';
 import type { Module } from '../../hcl/module.ts';
 import { Sources } from '../../hcl/sources.ts';
 import type { SourceFile } from '../../hcl/syntax.ts';
+import { proxmoxBlocks } from '../../providers/block-names.ts';
 import { InputError } from '../../util/errors.ts';
 import { groupBy } from '../../util/group.ts';
 import { currentMasker } from '../../util/masker.ts';
@@ -37,9 +38,6 @@ function gapsIn(
 ): string[] {
   const dirs = new Set(modules.map(({ dir }) => resolve(dir)));
   return [
-    ...modules
-      .flatMap(({ jsonFiles }) => jsonFiles)
-      .map(({ path }) => `${path} is not checked: tfpx does not read JSON syntax.`),
     ...modules
       .flatMap(({ hiddenFiles }) => hiddenFiles)
       .map((path) => `${path} is not checked: a .tofu file of the same name hides it.`),
@@ -94,7 +92,7 @@ function byPlace({ location: one }: Finding, { location: other }: Finding): numb
 
 /** Lints the modules of files, and all modules in and below folders. It writes nothing. */
 export async function lintConfig(paths: readonly string[], options: LintConfigOptions = {}): Promise<ConfigLint> {
-  const reader = new ModuleReader(new Sources());
+  const reader = new ModuleReader(new Sources(), proxmoxBlocks);
   const { roots, wanted, gaps } = await findRoots(paths, reader, options.varFiles);
   const shared = { named: options.named, secrets: currentMasker(), fixes: new AgreedFixes() };
   const findings: InstanceFinding[][] = [];

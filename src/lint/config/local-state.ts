@@ -52,13 +52,9 @@ export async function readLocalState(configuration: Configuration): Promise<Loca
     .resources.flatMap(({ instances }) => instances)
     .filter(({ deposed, address }) => !deposed && address.mode === 'managed');
   const departed = new Set(departures(configuration));
-  const isComplete = configuration.modules.every(({ jsonFiles }) => jsonFiles.length === 0);
   const orphans = current.filter(
     ({ address }) =>
-      isComplete &&
-      guestKindOf(address.type) &&
-      !configuration.find(address) &&
-      !departed.has(`${address.type},${address.name}`),
+      guestKindOf(address.type) && !configuration.find(address) && !departed.has(`${address.type},${address.name}`),
   );
   return {
     byAddress: new Map(current.map((instance) => [formatAddress(instance.address), instance])),

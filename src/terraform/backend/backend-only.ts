@@ -4,12 +4,13 @@ import type { Scratch } from '../../files/scratch.ts';
 import { loadConfiguration } from '../../hcl/configuration.ts';
 import { isConfigurationFile } from '../../hcl/file-names.ts';
 import { blocksIn, type Module } from '../../hcl/module.ts';
+import { storedText } from '../../hcl/sources.ts';
 import type { Item, SourceFile } from '../../hcl/syntax.ts';
 import { attributeOf, blocksOf, nameOf } from '../../hcl/walk.ts';
-import type { JsonObject } from '../../util/json.ts';
+import { splice } from '../../util/span.ts';
 import { LOCK_FILE } from '../../hcl/lock-file.ts';
 import type { Program } from '../process.ts';
-import { dataDirOf, jsonBlocks, parseJsonFile, pointerPathOf } from './settings.ts';
+import { dataDirOf, pointerPathOf } from './settings.ts';
 
 /** A pull or a push by a release that the project rules out would drop the fields that it does not know. */
 const VERSION = 'required_version';
@@ -24,11 +25,18 @@ function reducedHcl({ text, body }: SourceFile, alsoKept: string[]): string {
   return `${storage.map((item) => `terraform {\n${written(item)}}\n`).join('')}${others.map(written).join('')}`;
 }
 
-function reducedJson(file: JsonObject, alsoKept: string[]): string {
-  const only = (object: JsonObject, keys: string[]): JsonObject =>
-    Object.fromEntries(keys.map((it) => [it, object[it]]));
-  const terraform = jsonBlocks(file.terraform).map((block) => only(block, KEPT_SETTINGS));
-  return JSON.stringify({ terraform, ...only(file, alsoKept) });
+function reducedJson(file: SourceFile, alsoKept: string[]): string {
+  const unwanted = file.body.items.flatMap((item) => {
+    if (item.kind !== 'block' || item.type !== 'terraform') return alsoKept.includes(nameOf(item)) ? [] : [item];
+    return item.items.filter((setting) => !KEPT_SETTINGS.includes(nameOf(setting)));
+  });
+  return storedText(
+    file,
+    splice(
+      file.text,
+      unwanted.map(({ start, end }) => ({ start, end, text: '' })),
+    ),
+  );
 }
 
 /** A called module's `required_version` binds as the root's does. */
@@ -53,9 +61,11 @@ export async function backendOnly(scratch: Scratch, dir: string, program: Progra
   for (const name of left) scratch.remove(join(standIn, name));
   // OpenTofu evaluates variables and locals in these blocks, and has its own place for a required version.
   const alsoKept = program.name === 'tofu' ? ['variable', 'locals', 'language'] : [];
-  for (const file of module.files) scratch.write(join(standIn, basename(file.path)), reducedHcl(file, alsoKept));
-  for (const { path, text } of module.jsonFiles) {
-    scratch.write(join(standIn, basename(path)), reducedJson(parseJsonFile(path, text), alsoKept));
+  for (const file of module.files) {
+    scratch.write(
+      join(standIn, basename(file.path)),
+      file.json ? reducedJson(file, alsoKept) : reducedHcl(file, alsoKept),
+    );
   }
   scratch.write(join(standIn, 'tfpx-called-modules.tf'), versionsRequiredBy(modules.slice(1)));
   const [realData, data] = [dataDirOf(dir), join(standIn, '.terraform')];

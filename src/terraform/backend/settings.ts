@@ -66,14 +66,6 @@ function declaredBackend(module: Module): Backend | undefined {
   const declared = blocksIn(module, 'terraform').flatMap(({ file, block }) =>
     [...blocksOf(block, 'backend'), ...blocksOf(block, 'cloud')].map((it) => ({ path: file.path, ...backendOf(it) })),
   );
-  for (const { path, text } of module.jsonFiles) {
-    for (const { backend, cloud } of jsonBlocks(parseJsonFile(path, text).terraform)) {
-      if (cloud) declared.push({ path, type: 'cloud', config: {} });
-      for (const [type, body] of jsonBlocks(backend).flatMap((it) => Object.entries(it))) {
-        declared.push({ path, type, config: jsonBlocks(body)[0] ?? {} });
-      }
-    }
-  }
   const overrides = declared.filter(({ path }) => isOverride(path));
   return overrides.sort((left, right) => (left.path < right.path ? -1 : 1)).at(-1) ?? declared[0];
 }

@@ -5,7 +5,7 @@ import type { Scratch } from '../../files/scratch.ts';
 import type { Configuration } from '../../hcl/configuration.ts';
 import { quote } from '../../hcl/edit/source-text.ts';
 import { isConfigurationFile } from '../../hcl/file-names.ts';
-import { Sources } from '../../hcl/sources.ts';
+import { Sources, storedText } from '../../hcl/sources.ts';
 import type { Expression, SourceFile } from '../../hcl/syntax.ts';
 import { argumentsWithin, childrenOf } from '../../hcl/walk.ts';
 import { compareStrings } from '../../util/go-string.ts';
@@ -82,7 +82,8 @@ export function copyForVerification(
   const write = (path: string, text: string): void =>
     scratch.write(join(scratch.enter(dirname(path)), basename(path)), text);
   for (const [path, text] of edits) write(path, text);
-  for (const file of modules.flatMap((module) => module.files)) write(file.path, withRealPaths(file, scratch.tree));
+  for (const file of modules.flatMap((module) => module.files))
+    write(file.path, storedText(file, withRealPaths(file, scratch.tree)));
   copyInstalled(scratch, dir, root);
   overrideBackend(scratch, root);
   return root;

@@ -62,20 +62,17 @@ describe('which modules are linted', () => {
   it('says what it could not check', async () => {
     const { notices } = await lint({
       'main.tf': pin() + call('far', 'a/b/c') + vm(''),
-      'more.tf.json': '{}',
       'terraform.tfvars': '\0GITCRYPT',
       'terraform.tfstate': '{"encrypted_data": "", "encryption_version": "v0"}',
     });
-    expect(notices).toEqual(
-      [/JSON syntax/, /module.far/, /tfvars is encrypted/, /state of/].map((n) => expect.stringMatching(n)),
-    );
+    expect(notices).toEqual([/module.far/, /tfvars is encrypted/, /state of/].map((n) => expect.stringMatching(n)));
   });
 
   it.each([
     [{ 'notes.txt': '' }, '.', /no .tf or .tofu file/],
     [{ 'plan.json': '{}' }, 'plan.json', /use tfpx lint-plan/],
     [{}, 'gone.tf', /no such file or folder/],
-    [{ 'main.tf.json': '{}' }, '.', /does not read JSON syntax/],
+    [{ 'main.tf.json': '{' }, '.', /main.tf.json:1:2: this is not valid JSON/],
     [{ 'a/main.tf': call('b', '../b'), 'b/main.tf': call('a', '../a') }, '.', /calls itself/],
   ])('gives no verdict on %j', (files, path, message) => expect(lint(files, [path])).rejects.toThrow(message));
 });

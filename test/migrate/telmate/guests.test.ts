@@ -127,9 +127,9 @@ test('a downgrade is refused', async () => {
 test.each([
   ['wiki_override.tf', 'resource "proxmox_vm_qemu" "wiki" {\n  memory = 4096\n}\n', 'overrides proxmox_vm_qemu.wiki'],
   [
-    'more.tf.json',
-    '{ "output": { "x": { "value": "${proxmox_vm_qemu.wiki.cores}" } } }',
-    'JSON file names proxmox_vm_qemu',
+    'override.tf.json',
+    '{ "resource": { "proxmox_vm_qemu": { "wiki": { "memory": 4096 } } } }',
+    'overrides proxmox_vm_qemu.wiki',
   ],
 ])('%s is named as out of reach', async (name, text, message) => {
   const dir = estateCopy('telmate-single-vm');

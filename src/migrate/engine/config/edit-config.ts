@@ -1,7 +1,9 @@
 import { blocksOf } from '../../../hcl/edit/body.ts';
 import { printFile } from '../../../hcl/edit/print.ts';
+import { storedText } from '../../../hcl/sources.ts';
 import { groupBy } from '../../../util/group.ts';
 import { type Declared, Drafts, type Edited, editResource, finishResource } from './hcl-drafts.ts';
+import { generatedFiles, spellOutObjectLists } from './json-files.ts';
 import { rewriteReferences } from './references/files.ts';
 import type { Remarks } from '../report.ts';
 import { admitsVersion, moveRequirements } from './requirements.ts';
@@ -64,6 +66,8 @@ export function finishConfiguration(
   const modules = configurations.flatMap((configuration) => configuration.modules);
   for (const { declared, edited } of edits) {
     finishResource(edited.draft, drafts.fileOf(declared.resource.file));
+    const stored = request.schema.resources.get(declared.way.targetType);
+    if (declared.resource.file.json && stored) spellOutObjectLists(edited.draft.block, stored);
     remarks.blockers.push(...edited.remarks.blockers);
     remarks.notes.push(...edited.remarks.notes);
   }
@@ -76,15 +80,11 @@ export function finishConfiguration(
   for (const { configuration, sources } of roots) {
     for (const [route, source] of sources) moveRequirements(configuration, route, source, target, drafts, remarks);
 
-    const moving = [...sources].filter(([, source]) => source.version !== target.version);
-    const names = moving.flatMap(([route]) => [...route.resources.keys(), `${route.from}/proxmox`]);
-    const oldNames = names.length > 0 ? new RegExp(`\\b(${names.join('|')})\\b`, 'i') : undefined;
     remarks.blockers.push(
       ...unreachableHcl(
         configuration,
         edits.map(({ declared, edited }) => [declared, edited]),
         drafts,
-        oldNames,
       ),
     );
     remarks.notes.push(...unreadHcl(configuration));
@@ -103,9 +103,10 @@ export function finishConfiguration(
   const texts = new Map(drafts.files.map((file) => [file.source.path, printFile(file)]));
   rewriteReferences(configurations, texts, { renames: new Map(byModule), types }, found.routed.length > 0, remarks);
   remarks.notes.push(...configurations.flatMap((configuration) => unusedVariables(configuration, texts)));
+  remarks.notes.push(...configurations.flatMap((configuration) => generatedFiles(configuration, texts)));
 
   const editable = modules.filter(({ remote }) => !remote).flatMap(({ files }) => files);
-  return [...new Map(editable.map(({ path, text }) => [path, text]))]
-    .map(([path, text]) => ({ path, before: text, after: texts.get(path) ?? text }))
+  return [...new Map(editable.map((file) => [file.path, file]))]
+    .map(([path, file]) => ({ path, before: storedText(file), after: storedText(file, texts.get(path)) }))
     .filter(({ before, after }) => before !== after);
 }

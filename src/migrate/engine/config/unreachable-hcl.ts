@@ -8,13 +8,8 @@ const RULE = 'core/unreachable-hcl';
 
 const stepsOf = ({ steps }: Edited): string => steps.map(({ id }) => id).join(', ');
 
-/** HCL that needs edits and that tfpx does not write: downloaded modules, JSON files and overridden blocks. */
-export function unreachableHcl(
-  configuration: Configuration,
-  edits: [Declared, Edited][],
-  drafts: Drafts,
-  oldNames: RegExp | undefined,
-): Remark[] {
+/** HCL that needs edits and that tfpx does not write: downloaded modules and overridden blocks. */
+export function unreachableHcl(configuration: Configuration, edits: [Declared, Edited][], drafts: Drafts): Remark[] {
   const overridden = edits
     .filter(([{ resource }, { steps }]) => resource.written.length > 1 && steps.length > 0)
     .flatMap(([{ resource }, edited]) =>
@@ -43,17 +38,7 @@ export function unreachableHcl(
         'Copy the module into your repository and point `source` at the copy. Or run tfpx migrate-config in its own repository, and use that release.';
       return remarkOf(RULE, { message, help }, { location: locate(file, 0) });
     });
-
-  const json = configuration.modules
-    .flatMap(({ jsonFiles }) => jsonFiles)
-    .flatMap((file) => {
-      const found = oldNames?.exec(file.text);
-      if (!found) return [];
-      const message = `This JSON file names ${found[0]}, and tfpx rewrites only HCL syntax.`;
-      const help = 'Write its Proxmox resources, references and provider requirement in a .tf file, and migrate again.';
-      return [remarkOf(RULE, { message, help }, { location: locate(file, found.index) })];
-    });
-  return [...overridden, ...remote, ...json];
+  return [...overridden, ...remote];
 }
 
 /** Parts of the configuration that were not read, and may or may not need edits. */
