@@ -3,8 +3,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 
-const RESOURCE_TYPES =
-  /^proxmox_(vm_qemu|lxc|lxc_disk|pool|cloud_init_disk|storage_iso|haresource|virtual_environment_(vm|container|pool|file|haresource))$/;
 const FLAGS = ['required', 'optional', 'computed', 'sensitive', 'deprecated'];
 
 function compact({ provider, resource_schemas: resources }) {
@@ -21,11 +19,9 @@ function compact({ provider, resource_schemas: resources }) {
     const text = JSON.stringify(shape);
     return shapes.includes(text) ? shapes.indexOf(text) : shapes.push(text) - 1;
   }
-  const wanted = Object.entries(resources).filter(([type]) => RESOURCE_TYPES.test(type));
   const roots = {
     provider: shapeIndex(provider.block),
-    resources: Object.fromEntries(wanted.map(([type, { block }]) => [type, shapeIndex(block)])),
-    types: Object.keys(resources),
+    resources: Object.fromEntries(Object.entries(resources).map(([type, { block }]) => [type, shapeIndex(block)])),
   };
   return `${JSON.stringify(roots).slice(0, -1)},"shapes":[\n${shapes.join(',\n')}\n]}\n`;
 }

@@ -21,6 +21,8 @@ export interface Finding {
   message: string;
   help: string;
   location: Location | null;
+  /** The first release without it, such as `bpg@VERSION`. For a preview, a release of pulumi-proxmoxve. */
+  fixedIn?: string;
   /** Which plan it is about. Set only when several were linted. */
   plan?: string;
   /** Set where the config file overrules `--fail-on`: an error fails the run, and a warning does not. */
@@ -61,6 +63,13 @@ export interface JudgedResource {
   accepted?: 'hazards' | 'all';
 }
 
+/** The lowest release of a provider that ends the most findings, and is not known to harm guests. */
+export interface Upgrade {
+  release: string;
+  /** How many findings it ends. */
+  fixes: number;
+}
+
 /** What both linters give, and `--format json` prints. */
 export interface Report {
   formatVersion: 1;
@@ -69,6 +78,8 @@ export interface Report {
   findings: Finding[];
   /** Counts resources, or findings where the report has no `resources`. */
   summary: Record<Verdict, number>;
+  /** Only where a finding has `fixedIn`. One for each provider. */
+  upgrades?: Upgrade[];
 }
 
 export interface PlanReport extends Report {

@@ -25,7 +25,6 @@ export interface NestedBlockSchema extends BlockSchema {
 
 export interface ProviderSchema {
   provider: BlockSchema;
-  /** Guests, pools and the types that a migration turns them into. */
   resources: Map<string, BlockSchema>;
   /** The name of every resource type. */
   types: string[];
@@ -35,11 +34,10 @@ export interface ProviderSchema {
 export interface CompactSchema {
   provider: number;
   resources: Record<string, number>;
-  types: string[];
   shapes: Record<string, [Json, string] | ({ shape: number } & Pick<NestedBlockSchema, 'nesting' | 'maxItems'>)>[];
 }
 
-function expand({ provider, resources, types, shapes }: CompactSchema): ProviderSchema {
+function expand({ provider, resources, shapes }: CompactSchema): ProviderSchema {
   const expanded: BlockSchema[] = [];
   const shapeAt = (index: number): BlockSchema => expanded[index] as BlockSchema;
   for (const shape of shapes) {
@@ -51,7 +49,7 @@ function expand({ provider, resources, types, shapes }: CompactSchema): Provider
     expanded.push(block);
   }
   const byType = new Map(Object.entries(resources).map(([type, index]) => [type, shapeAt(index)]));
-  return { provider: shapeAt(provider), resources: byType, types };
+  return { provider: shapeAt(provider), resources: byType, types: Object.keys(resources) };
 }
 
 function expandAttribute(type: Json, flags: string): AttributeSchema {

@@ -76,6 +76,14 @@ export function summaryLine({ summary, resources, findings }: Report): string {
   return `${resources ? 'resources' : 'findings'}: ${counts}${allowed ? `; findings allowed: ${allowed}` : ''}`;
 }
 
+/** What an upgrade of the provider would end, as a sentence for each provider. */
+export function upgradeLines({ upgrades = [] }: Report): string[] {
+  return upgrades.map(
+    ({ release, fixes }) =>
+      `Upgrade to ${release}: it is the lowest safe release that fixes ${fixes} of these findings.`,
+  );
+}
+
 /** Many resources share a caveat, such as an unknown release. Gives each with the subjects that have it. */
 export function caveatsOf(resources: readonly JudgedResource[]): [text: string, subjects: string[]][] {
   const caveats = resources.flatMap((resource) => resource.caveats.map((text) => ({ text, resource })));

@@ -1,7 +1,17 @@
 import { fails, isDisruptive, type JudgedResource, type Report } from '../lint/report.ts';
 import { IMPACTS } from '../pve/impact.ts';
 import { listOf } from '../rules/wording.ts';
-import { adviceOf, caveatsOf, entriesOf, type Entry, labelOf, type Run, subjectOf, summaryLine } from './entries.ts';
+import {
+  adviceOf,
+  caveatsOf,
+  entriesOf,
+  type Entry,
+  labelOf,
+  type Run,
+  subjectOf,
+  summaryLine,
+  upgradeLines,
+} from './entries.ts';
 import { code, prose } from './markdown-text.ts';
 
 /** GitHub refuses a comment of more than 65,536 characters. This leaves room for a few lines of the user's own. */
@@ -76,6 +86,7 @@ export function formatMarkdown(report: Report, run: Run, maxBytes: number = COMM
     if (shown.length > 0) text += framed(section, shown);
     if (shown.length < items.length) leftOut.push(`${items.length - shown.length} of ${items.length} under ${section}`);
   }
+  for (const line of upgradeLines(report)) text += `\n${prose(line)}\n`;
   if (leftOut.length === 0) return text;
   return `${text}\n**Left out to fit:** ${leftOut.join('; ')}. The text and JSON reports have them all.\n`;
 }

@@ -8,7 +8,7 @@ import { VERDICTS, type Verdict } from '../rules/verdict.ts';
 import { listOf } from '../rules/wording.ts';
 import { groupBy } from '../util/group.ts';
 import { painter, type Paint, type Style } from './colour.ts';
-import { adviceOf, caveatsOf, labelOf, subjectOf, summaryLine } from './entries.ts';
+import { adviceOf, caveatsOf, labelOf, subjectOf, summaryLine, upgradeLines } from './entries.ts';
 import { leading, printable } from './printable.ts';
 
 const STYLES: Record<Verdict, Style> = { hazard: 'red', real: 'cyan', noise: 'yellow' };
@@ -176,5 +176,5 @@ export function formatText(report: Report, colour: boolean): string {
     : findings.toSorted(worstFirst).map((finding) => findingLines(finding, subjectOf(finding), '', paint));
   const partial = findings.some(({ rule }) => rule === incompletePlan.id) ? '; the plan is incomplete' : '';
   const summary = paint('bold', summaryLine(report) + impactSummary(resources ?? []) + partial);
-  return `${[...sections.map((lines) => lines.join('\n')), summary].join('\n\n')}\n`;
+  return `${[...sections.map((lines) => lines.join('\n')), ...upgradeLines(report), summary].join('\n\n')}\n`;
 }

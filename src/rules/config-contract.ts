@@ -52,6 +52,8 @@ export interface ConfigClaim {
   /** What will happen, and why. Values go through `ConfiguredResource.show`. */
   message: Phrase;
   help: Phrase;
+  /** The provider's first release in which this does not happen. By default, the rule's. */
+  fixedIn?: string;
   /** All of them are made, or none. */
   fixes?: readonly Fix[];
 }

@@ -21,6 +21,8 @@ export interface Claim {
   message: Phrase;
   /** What to do about it. */
   help: Phrase;
+  /** The provider's first release in which this does not happen. By default, the rule's. */
+  fixedIn?: string;
   /** Earlier rules whose claims on the same lines this one takes the place of, because it knows the cause better. */
   supersedes?: readonly string[];
 }
@@ -59,6 +61,7 @@ interface RuleBase {
 /** A rule for the resources of any provider. */
 export interface CoreRule extends RuleBase {
   provider?: undefined;
+  fixedIn?: undefined;
   /** Runs once for a plan, for what is true of no one resource. */
   checkWholePlan?(plan: Plan, report: Pick<PlanReporter, Verdict>): void;
   checkPlan?(change: Change, report: PlanReporter): void;
@@ -68,6 +71,8 @@ export interface ProviderRule extends RuleBase {
   provider: ProviderName;
   /** The first and last release for which the rule holds. */
   releases?: Span;
+  /** The release that ends all its findings. The end of `releases` may not: the HCL may then be refused. */
+  fixedIn?: string;
   checkPlan?(change: ProviderChange, report: PlanReporter): void;
 }
 

@@ -2,6 +2,7 @@ import { join, relative } from 'node:path';
 import { folderHolding } from '../../files/find-up.ts';
 import { MEBIBYTE, readText } from '../../files/read.ts';
 import type { SourceFile } from '../../hcl/syntax.ts';
+import { withUpgrades } from '../../lint/fixed-in.ts';
 import { applyPolicy } from '../../lint/policy/apply.ts';
 import { readAllowComments } from '../../lint/policy/comments.ts';
 import type { Policy } from '../../lint/policy/policy.ts';
@@ -32,10 +33,11 @@ export function withPolicy(
 ): Report {
   const files = new Map(sources.map((file) => [file.path, file]));
   const comments = [...files.values()].flatMap((file) => readAllowComments(file, RULE_IDS));
-  if (!config && comments.length === 0) return report;
+  if (!config && comments.length === 0) return withUpgrades(report);
   const policy = { levels: config?.levels ?? new Map(), allowances: [...(config?.allowances ?? []), ...comments] };
-  return applyPolicy(report, policy, {
+  const judged = applyPolicy(report, policy, {
     today: new Date().toISOString().slice(0, 10),
     runs: (id) => RULES.some((rule) => rule.id === id && CHECKS[command].some((check) => check in rule)),
   });
+  return withUpgrades(judged);
 }

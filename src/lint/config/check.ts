@@ -12,6 +12,7 @@ import { formatPath } from '../../util/attribute-path.ts';
 import { groupBy } from '../../util/group.ts';
 import type { SecretSet } from '../../util/secrets.ts';
 import { constraintsOf } from '../configured.ts';
+import { fixedInField } from '../fixed-in.ts';
 import { holdsFor } from '../plan/rule-index.ts';
 import { pinnedRelease } from '../releases.ts';
 import type { Finding } from '../report.ts';
@@ -55,8 +56,8 @@ function runRules(resource: ConfiguredResource): Ruling[] {
   for (const rule of CONFIG_RULES) {
     if (!holdsFor(rule, resource.type, resource.release)) continue;
     rule.checkConfig?.(resource, {
-      noise: (claim) => rulings.push({ ...claim, rule: rule.id, verdict: 'noise' }),
-      hazard: (claim) => rulings.push({ ...claim, rule: rule.id, verdict: 'hazard' }),
+      noise: (claim) => rulings.push({ fixedIn: rule.fixedIn, ...claim, rule: rule.id, verdict: 'noise' }),
+      hazard: (claim) => rulings.push({ fixedIn: rule.fixedIn, ...claim, rule: rule.id, verdict: 'hazard' }),
     });
   }
   return rulings;
@@ -87,6 +88,7 @@ function checkInstance(
         message,
         help: help + (releases.length > 1 ? doubt : ''),
         location: locatePath(instance, expanded, path),
+        ...fixedInField(claim.fixedIn, release, TERRAFORM),
       });
     }
   }

@@ -3,6 +3,7 @@ import { withoutAskingAgain } from '../../pve/facts.ts';
 import { worseImpact, type Impact } from '../../pve/impact.ts';
 import { isPredicted, type Change, type ProviderChange, type Side } from '../../rules/change.ts';
 import { sensitivityOnly } from '../../rules/core/sensitivity-only.ts';
+import { RULES } from '../../rules/index.ts';
 import { spell, TERRAFORM, type Dialect } from '../../rules/phrase.ts';
 import { pulumiDialect } from '../../rules/pulumi/dialect.ts';
 import type { Claim } from '../../rules/rule.ts';
@@ -13,6 +14,7 @@ import { formatPath, isWithin, type AttributePath } from '../../util/attribute-p
 import { exactDigits } from '../../util/exact-json.ts';
 import type { Json } from '../../util/json.ts';
 import { MASK } from '../../util/secrets.ts';
+import { fixedInField } from '../fixed-in.ts';
 import type { Finding, JudgedLine, JudgedResource } from '../report.ts';
 import { Claims, type Ruling } from './claims.ts';
 import { effectsOf } from './effects.ts';
@@ -26,6 +28,8 @@ export interface Judgement {
   resource: JudgedResource;
   findings: Finding[];
 }
+
+const RULE_FIXES = new Map(RULES.map(({ id, fixedIn }) => [id, fixedIn]));
 
 const NO_FACTS =
   'The guest facts do not include this guest, so it was judged by the plan alone. --from-api reads every guest that the plan changes.';
@@ -99,6 +103,16 @@ function standingRulings(runs: Claims[]): Ruling[] {
   });
 }
 
+/** The release that ends a finding. Of several candidates, the newest that has the finding decides. */
+function fixOf(rule: string, claim: Claim, subjects: Subject[], dialect: Dialect): Pick<Finding, 'fixedIn'> {
+  const place = pathOf(claim).join();
+  const isAlike = (ruling: Ruling): boolean =>
+    subjects.length > 1 ? ruling.rule === rule && pathOf(ruling.claim).join() === place : ruling.claim === claim;
+  const newest = subjects.findLast(({ claims }) => claims.rulings.some(isAlike));
+  const version = newest?.claims.rulings.find(isAlike)?.claim.fixedIn ?? RULE_FIXES.get(rule);
+  return fixedInField(version, newest?.release, dialect);
+}
+
 /** A whole number that JSON cannot hold exactly is given as text. */
 function lineValue(subject: Subject, line: Line, side: Side): Json {
   if (line.sensitive && (line.inexact || line[side] !== null)) return MASK;
@@ -149,6 +163,7 @@ export function judge(resource: ResourceChange, candidates: Candidates, scope: S
       message: spell(claim.message, dialect),
       help: spell(claim.help, dialect),
       location: config?.locate(place) ?? resource.location ?? null,
+      ...fixOf(rule, claim, subjects, dialect),
     };
   });
 

@@ -20,6 +20,7 @@ export const cdromBlocksUpdate: ProviderRule = {
   actions: ['update'],
   attributes: ['cdrom'],
   releases: BPG.setsAndDeletesCdrom,
+  fixedIn: BPG.setsAndDeletesCdrom.before,
   checkPlan(change, report) {
     const request = cdromRequest(change.prediction.edit);
     if (!request?.isRefused) return;

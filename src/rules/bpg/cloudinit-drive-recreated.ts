@@ -19,6 +19,7 @@ export const cloudinitDriveRecreated: ProviderRule = {
         lines: change.linesAt('initialization'),
         message: 'This release crashes when an initialization block is added to a VM that has none in state.',
         help: say`Upgrade the provider to ${orLater(BPG.addsCloudInitInPlace.from)}.`,
+        fixedIn: BPG.addsCloudInitInPlace.from,
       });
     }
     const isMade = allDrives(change).some(({ after }) => after?.kind === 'cloudinit' && after.isNew);

@@ -4,7 +4,7 @@ import { dottedPath } from '../../util/attribute-path.ts';
 import { orLater, say, version } from '../phrase.ts';
 import { BPG_GUESTS, type Claim, type ProviderRule } from '../rule.ts';
 
-interface Cause extends Pick<Claim, 'message' | 'help'> {
+interface Cause extends Pick<Claim, 'message' | 'help' | 'fixedIn'> {
   kind?: Guest['kind'];
   fields: RegExp;
 }
@@ -26,6 +26,7 @@ const CAUSES: Cause[] = [
     fields: /^disk\.(file_format|interface)$/,
     message: say`Before ${version(BPG.addsDisksInPlace.from)}, a disk that is added, removed or given another format replaces the VM.`,
     help: say`Upgrade the provider to ${orLater(BPG.addsDisksInPlace.from)}, which adds disks in place.`,
+    fixedIn: BPG.addsDisksInPlace.from,
   },
   {
     kind: 'vm',
@@ -38,12 +39,14 @@ const CAUSES: Cause[] = [
     fields: /^initialization\.user_account\b/,
     message: say`Before ${version(BPG.updatesLoginInPlace.from)} any change to the cloud-init user, password or keys replaces the VM.`,
     help: say`Upgrade the provider to ${orLater(BPG.updatesLoginInPlace.from)}, where it is a restart.`,
+    fixedIn: BPG.updatesLoginInPlace.from,
   },
   {
     kind: 'vm',
     fields: /^initialization\.upgrade$/,
     message: say`Release ${version(BPG.replacesForUpgradeFlag.from)} adds initialization.upgrade, and replaces every cloud-init VM for it.`,
     help: 'Use any other release.',
+    fixedIn: BPG.replacesForUpgradeFlag.before,
   },
   {
     kind: 'vm',
@@ -74,6 +77,7 @@ const CAUSES: Cause[] = [
     fields: /^disk\.size$/,
     message: say`Before ${version(BPG.growsContainerDisk.from)} a new size for the root disk replaces the container.`,
     help: say`Upgrade the provider to ${orLater(BPG.growsContainerDisk.from)}, or run pct resize and write the same size here.`,
+    fixedIn: BPG.growsContainerDisk.from,
   },
   {
     kind: 'container',
@@ -94,9 +98,9 @@ export const createOnlySetting: ProviderRule = {
       (line) =>
         line.forcesReplacement && (line.before || line.after || line.unknown) && change.verdictOf(line) !== 'noise',
     );
-    for (const { kind, fields, message, help } of CAUSES) {
+    for (const { kind, fields, ...claim } of CAUSES) {
       if (kind && kind !== change.guestKind) continue;
-      report.hazard({ lines: forcing.filter(({ path }) => fields.test(dottedPath(path))), message, help });
+      report.hazard({ lines: forcing.filter(({ path }) => fields.test(dottedPath(path))), ...claim });
     }
   },
 };

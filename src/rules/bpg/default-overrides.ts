@@ -5,7 +5,7 @@ import type { ProviderChange } from '../change.ts';
 import { orLater, say } from '../phrase.ts';
 import { BPG_VMS, type Claim, type ProviderRule } from '../rule.ts';
 
-interface Override extends Pick<Claim, 'message' | 'help'> {
+interface Override extends Pick<Claim, 'message' | 'help' | 'fixedIn'> {
   field: string;
   holds: (line: Line, change: ProviderChange) => boolean;
 }
@@ -24,6 +24,7 @@ const OVERRIDES: Override[] = [
       before === 1024 && after === 100 && has(release, 'defaultsToFewerCpuUnits'),
     message: say`This release defaults cpu.units to 100, which lowers this VM's CPU weight.`,
     help: say`Write {units = 1024}, or upgrade the provider to ${orLater(BPG.defaultsToFewerCpuUnits.before)}.`,
+    fixedIn: BPG.defaultsToFewerCpuUnits.before,
   },
   {
     field: 'vga.type',
@@ -31,6 +32,7 @@ const OVERRIDES: Override[] = [
       before !== 'std' && !!before && after === null && !has(release, 'leavesRemovedVga'),
     message: "With no vga block this release resets the display to std, even one that came from the VM's template.",
     help: 'Write a vga block with the type that the VM has.',
+    fixedIn: BPG.leavesRemovedVga.from,
   },
   {
     field: 'on_boot',
@@ -43,6 +45,7 @@ const OVERRIDES: Override[] = [
     holds: ({ before, after }, { release }) => !!before && !after && has(release, 'readsPool'),
     message: say`This release reads which pool a VM is in, and takes the VM out of it if {pool_id} is not set.`,
     help: say`Set {pool_id}, or upgrade the provider to ${orLater(BPG.readsPool.before)}.`,
+    fixedIn: BPG.readsPool.before,
   },
 ];
 
@@ -53,11 +56,11 @@ export const defaultOverrides: ProviderRule = {
   actions: ['update'],
   attributes: ['cpu', 'hostpci', 'on_boot', 'pool_id', 'vga'],
   checkPlan(change, report) {
-    for (const { field, holds, message, help } of OVERRIDES) {
+    for (const { field, holds, ...claim } of OVERRIDES) {
       const lines = change.lines.filter(
         (line) => !line.unknown && holds(line, change) && dottedPath(line.path) === field,
       );
-      report.real({ lines, message, help });
+      report.real({ lines, ...claim });
     }
   },
 };

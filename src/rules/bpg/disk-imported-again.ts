@@ -19,6 +19,7 @@ export const diskImportedAgain: ProviderRule = {
   actions: ['update'],
   attributes: ['disk'],
   releases: { from: BPG.importsOnUpdate.from, before: BPG.importsOnUpdateAgain.before },
+  fixedIn: BPG.importsOnUpdateAgain.before,
   checkPlan(change, report) {
     const edit = change.prediction.edit;
     if (!importsAgain(change.release) || !edit.changes('disk')) return;

@@ -1,4 +1,4 @@
-import { has } from '../../providers/bpg/releases.ts';
+import { BPG, has } from '../../providers/bpg/releases.ts';
 import { hidesDisks, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { blocksIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
@@ -50,8 +50,8 @@ export const diskOrder: ProviderRule = {
     if (misplaced.length === 0) return;
     const message = 'This release reads disks back sorted by interface, so every plan swaps these blocks.';
     const replaces = misplaced.some((index) => !resource.isUnset('disk', index, 'file_id'));
-    if (replaces)
-      report.hazard({ path: ['disk'], message: `${message} That moves a file_id, which replaces the VM.`, help: SORT });
-    else report.noise({ path: ['disk'], message, help: SORT });
+    const claim = { path: ['disk'], help: SORT, fixedIn: BPG.hidesDiskOrder.from };
+    if (replaces) report.hazard({ ...claim, message: `${message} That moves a file_id, which replaces the VM.` });
+    else report.noise({ ...claim, message });
   },
 };

@@ -29,6 +29,7 @@ export const diskRemoved: ProviderRule = {
           ...claim,
           message: say`${name} leaves state but stays attached: this release never sends the delete. From ${version(BPG.detachesDisks.from)} the next edit of any disk detaches it.`,
           help: 'Detach the disk in Proxmox VE, or put its block back.',
+          fixedIn: BPG.detachesDisks.from,
         });
       } else if (heir && heir.values.datastore_id === disk.values.datastore_id) {
         report.real({

@@ -1,5 +1,5 @@
 import { slotOfDisk, whyDiskOptionIsDropped } from '../../providers/bpg/read-drives.ts';
-import { has } from '../../providers/bpg/releases.ts';
+import { BPG, has } from '../../providers/bpg/releases.ts';
 import type { Line } from '../../terraform/changed-line.ts';
 import { dottedPath, valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { blocksIn, stringIn } from '../../util/json.ts';
@@ -21,6 +21,11 @@ const REASONS: Record<string, string> = {
   start_on_boot: 'this release sends it only on a create',
 };
 
+const SENT_FROM: Record<string, string> = {
+  'initialization.upgrade': BPG.ignoresUpgradeFlag.before,
+  start_on_boot: BPG.sendsStartOnBoot.from,
+};
+
 function reasonFor(change: ProviderChange, { path }: Line): string {
   const [name, index = 0, option] = path;
   const slot =
@@ -38,7 +43,7 @@ export const editNotSent: ProviderRule = {
   checkPlan(change, report) {
     for (const line of unsentLines(change).filter((each) => !isRemoval(change, each))) {
       const message = `This change of ${pathOf(change, line)} never reaches the guest: ${reasonFor(change, line)}.`;
-      report.noise({ lines: [line], message, help: HELP });
+      report.noise({ lines: [line], message, help: HELP, fixedIn: SENT_FROM[dottedPath(line.path)] });
     }
   },
   checkConfig(resource, report) {
@@ -49,6 +54,7 @@ export const editNotSent: ProviderRule = {
         path,
         message: `${String(path.at(-1))} never reaches the guest: ${reason}.`,
         help: 'Delete it.',
+        fixedIn: SENT_FROM[dottedPath(path)],
         fixes: [{ remove: path }],
       });
     };

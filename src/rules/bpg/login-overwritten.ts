@@ -11,6 +11,7 @@ export const loginOverwritten: ProviderRule = {
   actions: ['update'],
   attributes: ['initialization'],
   releases: BPG.sendsMaskedPassword,
+  fixedIn: BPG.sendsMaskedPassword.before,
   checkPlan(change, report) {
     const edit = change.prediction.edit;
     const path = ['initialization', 0, 'user_account', 0, 'password'];

@@ -18,6 +18,7 @@ export const speedFromFirstDisk: ProviderRule = {
   actions: ['update'],
   attributes: ['disk'],
   releases: BPG.limitsAllDisksAlike,
+  fixedIn: BPG.limitsAllDisksAlike.before,
   checkPlan(change, report) {
     const edit = change.prediction.edit;
     if (hidesDisks(edit) || !edit.changes('disk') || edit.isUncertain('disk', 0, 'speed')) return;

@@ -1,6 +1,6 @@
 import { hiddenDiskCount } from '../../providers/telmate/plan-text.ts';
 import { bootDevicesOf } from '../../providers/telmate/read-drives.ts';
-import { has, TELMATE } from '../../providers/telmate/releases.ts';
+import { firstAfter, has, TELMATE } from '../../providers/telmate/releases.ts';
 import { driveAt, drivesIn } from '../../pve/config.ts';
 import type { GuestFacts } from '../../pve/facts.ts';
 import type { Drive } from '../../pve/guest.ts';
@@ -74,6 +74,7 @@ export const blankDiskSwappedIn: ProviderRule = {
         message:
           'This release cannot read IDE and SATA disks back, so every apply puts a new, blank disk in this slot.',
         help: 'Use scsi or virtio, or run: tfpx upgrade --to telmate',
+        fixedIn: firstAfter('cannotReadIdeOrSata'),
       });
     }
   },

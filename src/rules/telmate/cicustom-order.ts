@@ -1,4 +1,4 @@
-import { TELMATE } from '../../providers/telmate/releases.ts';
+import { firstAfter, TELMATE } from '../../providers/telmate/releases.ts';
 import { canonicalSetting } from '../../pve/settings.ts';
 import { idleLines } from '../lines.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
@@ -9,6 +9,7 @@ export const cicustomOrder: ProviderRule = {
   summary: 'cicustom is not in the order that the provider reads back, which replaces the VM on every apply.',
   ...TELMATE_VMS,
   releases: TELMATE.reordersCicustom,
+  fixedIn: firstAfter('reordersCicustom'),
   attributes: ['cicustom'],
   checkPlan(change, report) {
     report.noise({

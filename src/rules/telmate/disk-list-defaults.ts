@@ -13,6 +13,7 @@ const NOT_A_DISK: Claim = {
     'This release gives CD and cloud-init entries a backup and a format that it never reads back. The diff returns after every apply.',
   // The release that ends it drops VLAN tags.
   help: `Use the disks block, or ${firstAfter('dropsVlanTag')} or later.`,
+  fixedIn: TELMATE.hasNoListedFormat.from,
 };
 
 export const diskListDefaults: ProviderRule = {

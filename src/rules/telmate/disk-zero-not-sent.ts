@@ -9,6 +9,7 @@ function claimFor(name: string): Claim {
   return {
     message: `2.x never sends ${name} = 0, and Proxmox VE's default is on, so the disk is still ${EFFECTS[name]}.`,
     help: `Remove the line. To turn it off, upgrade and write ${name} = false.`,
+    fixedIn: TELMATE.hasDiskTree.from,
   };
 }
 

@@ -3,7 +3,10 @@ import { isZero } from '../../util/json.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
-const OTHER_RELEASE = `Use ${lastBefore('removesUndeclaredEfiDisk')} or ${firstAfter('removesUndeclaredEfiDisk')}, which leave an undeclared EFI disk alone.`;
+const OTHER_RELEASE = {
+  help: `Use ${lastBefore('removesUndeclaredEfiDisk')} or ${firstAfter('removesUndeclaredEfiDisk')}, which leave an undeclared EFI disk alone.`,
+  fixedIn: firstAfter('removesUndeclaredEfiDisk'),
+};
 
 export const firmwareDriveReplaces: ProviderRule = {
   id: 'telmate/firmware-drive-replaces',
@@ -27,7 +30,7 @@ export const firmwareDriveReplaces: ProviderRule = {
           lines,
           message:
             'This release reads an EFI disk that is not declared into state, and then replaces the VM to be rid of it.',
-          help: OTHER_RELEASE,
+          ...OTHER_RELEASE,
         });
       }
     }
@@ -45,7 +48,7 @@ export const firmwareDriveReplaces: ProviderRule = {
       path: ['bios'],
       message:
         'This UEFI clone declares no efidisk. This release detaches the EFI disk of a new clone, and replaces a VM that has one.',
-      help: OTHER_RELEASE,
+      ...OTHER_RELEASE,
     });
   },
 };

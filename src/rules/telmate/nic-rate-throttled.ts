@@ -21,6 +21,7 @@ export const nicRateThrottled: ProviderRule = {
   summary: "A NIC's rate is sent in the wrong unit, which throttles it a thousandfold.",
   ...TELMATE_VMS,
   releases: TELMATE.mistakesRateUnit,
+  fixedIn: firstAfter('mistakesRateUnit'),
   actions: ['create', 'update', 'replace'],
   checkPlan(change, report) {
     for (const position of limitedNics(change.after.network)) {

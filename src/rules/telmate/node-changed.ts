@@ -5,11 +5,12 @@ import { idleLines } from '../lines.ts';
 import { TELMATE_VMS, type PlanReporter, type ProviderRule } from '../rule.ts';
 
 function checkWithoutMigration(change: ProviderChange, lines: readonly Line[], report: PlanReporter): void {
-  const help = `Migrate the VM in Proxmox VE first, or use ${TELMATE.tracksNode.from} or later.`;
+  const fixedIn = TELMATE.tracksNode.from;
+  const help = `Migrate the VM in Proxmox VE first, or use ${fixedIn} or later.`;
   const cause = 'This release never migrates a VM. It only sends its requests to the new node';
   if (change.prediction.outcome.refusal?.reason === 'wrong-node')
-    return report.hazard({ lines, message: `${cause}, which does not have the VM. The apply fails.`, help });
-  report.noise({ lines: idleLines(change, 'target_node'), message: `${cause}.`, help });
+    return report.hazard({ lines, message: `${cause}, which does not have the VM. The apply fails.`, help, fixedIn });
+  report.noise({ lines: idleLines(change, 'target_node'), message: `${cause}.`, help, fixedIn });
   if (!change.facts?.node) report.caveat('If the VM is not on the new target_node already, the apply fails.');
 }
 

@@ -6,7 +6,10 @@ import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 
 const UPGRADE = 'Go back to the release that wrote the state, and run: tfpx upgrade --to telmate';
 
-function faultOfDisk(release: Release, { type, slot, size }: JsonObject): [string, string] | undefined {
+function faultOfDisk(
+  release: Release,
+  { type, slot, size }: JsonObject,
+): [string, string, fixedIn?: string] | undefined {
   if (has(release, 'lacksDiskBlock')) return ['This release has no disk block.', UPGRADE];
   if (BUSES.some((bus) => bus === type)) {
     return ['This is a 2.x disk block. In 3.x, slot names the bus and the number, and type is "disk".', UPGRADE];
@@ -15,6 +18,7 @@ function faultOfDisk(release: Release, { type, slot, size }: JsonObject): [strin
     return [
       'This release rejects ide3 in a disk block.',
       `Use the disks block, or ${firstAfter('rejectsListedIde3')} or later.`,
+      firstAfter('rejectsListedIde3'),
     ];
   }
   if (typeof size === 'string' && !/^[1-9]\d*[KMGT]?$/.test(size)) {
@@ -30,8 +34,9 @@ export const oldSyntax: ProviderRule = {
   releases: { from: TELMATE.lacksDiskBlock.from },
   checkConfig({ release, values }, report) {
     for (const [position, disk] of objectsIn(values.disk).entries()) {
-      const [message, help] = faultOfDisk(release, disk) ?? [];
-      if (message && help) report.hazard({ path: ['disk', position], message: `${message} The plan fails.`, help });
+      const [message, help, fixedIn] = faultOfDisk(release, disk) ?? [];
+      if (message && help)
+        report.hazard({ path: ['disk', position], message: `${message} The plan fails.`, help, fixedIn });
     }
     for (const [position, { tag }] of objectsIn(values.network).entries()) {
       if (tag !== -1 || !has(release, 'numbersDevices')) continue;

@@ -16,6 +16,7 @@ export const qemuOs: ProviderRule = {
         ? 'This release never sends qemu_os to a clone or in an update, so the VM keeps the type that it has.'
         : 'qemu_os is not set, and the provider never clears the type that the VM has.',
       help: `Set qemu_os = ${change.show('before', ['qemu_os'])}. To change the type, do so in Proxmox VE.`,
+      fixedIn: has(change.release, 'plansUnsetOsType') ? TELMATE.resendsOsType.from : undefined,
     });
   },
   checkConfig(resource, report) {
@@ -28,6 +29,7 @@ export const qemuOs: ProviderRule = {
         message:
           'qemu_os is not set, but the provider reads a value back. Every plan shows it, and every apply restarts the VM.',
         help: 'Set qemu_os to the type that the VM has: "l26" for Linux, or "other" if it has none.',
+        fixedIn: TELMATE.resendsOsType.from,
       });
     }
     // The provider hides the diff for its default, and "other" is what it reads where there is no type.
@@ -41,6 +43,7 @@ export const qemuOs: ProviderRule = {
         message:
           'This release never sends qemu_os to a clone. Unless the template has this type, every apply restarts the VM and the diff returns.',
         help: 'Set the type on the template, or remove qemu_os.',
+        fixedIn: TELMATE.sendsOsType.from,
       });
     }
   },

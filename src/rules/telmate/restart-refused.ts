@@ -19,6 +19,7 @@ export const restartRefused: ProviderRule = {
       report.hazard({
         message: `${need}, and this release tests automatic_reboot the wrong way round. The apply fails and leaves the change pending.`,
         help: `Use ${lastBefore('invertsAutomaticReboot')} or ${firstAfter('invertsAutomaticReboot')}, or restart the VM by hand after the failure.`,
+        fixedIn: firstAfter('invertsAutomaticReboot'),
       });
     } else {
       report.hazard({

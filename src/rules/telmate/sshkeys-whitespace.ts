@@ -23,6 +23,7 @@ export const sshkeysWhitespace: ProviderRule = {
       path: ['sshkeys'],
       message: 'sshkeys has a line of only whitespace, which this release rejects as a bad key.',
       help: `Use <<- for the heredoc, or ${firstAfter('rejectsBlankKeyLines')} or later.`,
+      fixedIn: firstAfter('rejectsBlankKeyLines'),
     });
   },
 };

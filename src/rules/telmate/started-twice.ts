@@ -8,7 +8,12 @@ const FAULT =
   'This release creates the guest running and then starts it again, so the apply fails with "already running".';
 
 const CLAIMS: Record<Guest['kind'], Claim> = {
-  container: { path: ['start'], message: FAULT, help: `Use ${firstAfter('startsNewContainerTwice')} or later.` },
+  container: {
+    path: ['start'],
+    message: FAULT,
+    help: `Use ${firstAfter('startsNewContainerTwice')} or later.`,
+    fixedIn: firstAfter('startsNewContainerTwice'),
+  },
   vm: {
     message: `${FAULT} The VM is left outside the state.`,
     help: `Use ${lastBefore('startsNewVmTwice')}, or create the VM with power_state = "stopped".`,

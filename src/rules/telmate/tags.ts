@@ -12,6 +12,7 @@ const BLANK: Claim = {
   message:
     'Proxmox VE stores a space for no tags, and this release reads that back as a value. The diff returns after every apply.',
   help: `Set a tag, or use ${firstAfter('readsBlankTags')} or later.`,
+  fixedIn: firstAfter('readsBlankTags'),
 };
 
 export const tags: ProviderRule = {

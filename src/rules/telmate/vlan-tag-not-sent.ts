@@ -19,6 +19,7 @@ export const vlanTagNotSent: ProviderRule = {
   summary: `${TELMATE.dropsVlanTag.from} never sends a NIC's VLAN tag.`,
   ...TELMATE_VMS,
   releases: TELMATE.dropsVlanTag,
+  fixedIn: firstAfter('dropsVlanTag'),
   actions: ['create', 'update', 'replace'],
   checkPlan(change, report) {
     for (const claim of claimsFor(change.after.network)) {

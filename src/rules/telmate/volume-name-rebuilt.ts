@@ -7,6 +7,7 @@ export const volumeNameRebuilt: ProviderRule = {
   summary: "A change of a disk's options points it at a volume name that the provider makes up.",
   ...TELMATE_VMS,
   releases: TELMATE.rebuildsVolumeNames,
+  fixedIn: firstAfter('rebuildsVolumeNames'),
   actions: ['update'],
   attributes: ['disk', 'disks'],
   checkPlan(change, report) {
