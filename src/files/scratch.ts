@@ -93,6 +93,11 @@ export class Scratch {
     }
   }
 
+  /** A new, empty folder in one of the scratch. */
+  makeFolder(parent: string): string {
+    return fs.mkdtempSync(join(parent, 'tfpx-'));
+  }
+
   /** Removes a link, never what it leads to. */
   remove(path: string): void {
     if (fs.lstatSync(path, { throwIfNoEntry: false })) fs.unlinkSync(path);

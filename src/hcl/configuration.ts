@@ -26,6 +26,11 @@ export interface LoadOptions extends InputOptions {
   nameOf?: (path: string) => string;
   /** Tells a provider's blocks from its arguments in JSON syntax. */
   blocks?: BlockLookup;
+  /** Takes the place of `overlay` and `nameOf`. */
+  sources?: Sources;
+  /** Where `init` ran, if that is not the root module's folder. */
+  workingDir?: string;
+  names?: RootContext['names'];
   /** Shares parsed folders between configurations. It takes the place of `overlay`. */
   reader?: ModuleReader;
 }
@@ -118,20 +123,23 @@ function nodesOf(node: ModuleNode): ModuleNode[] {
 
 /** Reads a root module and all that it calls. A folder with no HCL gives a configuration with no files. */
 export async function loadConfiguration(dir: string, options: LoadOptions = {}): Promise<Configuration> {
-  const { env = process.env, resourceValues } = options;
+  const { env = process.env, resourceValues, names, workingDir = dir } = options;
   const reader =
     options.reader ??
-    new ModuleReader(new Sources(options.overlay, !options.overlayOnly, options.nameOf), options.blocks);
+    new ModuleReader(
+      options.sources ?? new Sources(options.overlay, !options.overlayOnly, options.nameOf),
+      options.blocks,
+    );
   const { sources } = reader;
-  const dataDir = resolve(dir, env.TF_DATA_DIR || '.terraform');
+  const dataDir = resolve(workingDir, env.TF_DATA_DIR || '.terraform');
   const tree: ModuleNode = { module: await reader.read(dir), remote: false, children: new Map() };
   const shared = { files: { dir, sources }, work: new Work() };
   const inputs = await readInputs(tree.module, shared, options);
   const workspace =
     options.workspace ?? (env.TF_WORKSPACE || sources.read(join(dataDir, 'environment'))?.trim() || 'default');
-  const context = { ...shared, workspace, inputs: inputs.values, resourceValues };
+  const context = { ...shared, workspace, inputs: inputs.values, names, resourceValues };
   // An instance remembers its values, so the one that saw only part of the tree is not used again.
-  const unresolved = await readTree(new ModuleInstance(context, tree), dataDir, reader);
+  const unresolved = await readTree(new ModuleInstance(context, tree), { workingDir, dataDir }, reader);
   const root = new ModuleInstance(context, tree);
   currentMasker().learn((masker) => addConfigurationSecrets(masker, root));
   const modules = new Map(nodesOf(tree).map((node) => [node.module, node]));

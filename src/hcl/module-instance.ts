@@ -20,6 +20,8 @@ export interface RootContext extends RootEnvironment {
   workspace: string;
   /** The values given to the root module's variables, before their types apply. */
   inputs: ReadonlyMap<string, Value>;
+  /** Names beyond Terraform's own. They stand in for Terragrunt's interpolations in the files that it generates. */
+  names?: Record<string, ValueObject>;
   resourceValues?: (address: ResourceAddress) => JsonObject | undefined;
 }
 
@@ -95,7 +97,7 @@ export class ModuleInstance {
         return lazyObject(types, (type) => asPartial(this.#resources('data', type)));
       }
       default:
-        return this.#resources('managed', name);
+        return new Map(Object.entries(this.root.names ?? {})).get(name) ?? this.#resources('managed', name);
     }
   }
 

@@ -67,7 +67,11 @@ const MAX_CALLS = 20_000;
  * Fills in the tree under `root.node`. OpenTofu and Terraform 1.15 allow variables and locals in a `source`, but
  * nothing that depends on a module's contents or instances.
  */
-export async function readTree(root: ModuleInstance, dataDir: string, reader: ModuleReader): Promise<UnresolvedCall[]> {
+export async function readTree(
+  root: ModuleInstance,
+  { workingDir, dataDir }: { workingDir: string; dataDir: string },
+  reader: ModuleReader,
+): Promise<UnresolvedCall[]> {
   const downloads = readManifest(join(dataDir, 'modules', 'modules.json'), reader.sources);
   const unresolved: UnresolvedCall[] = [];
   let calls = 0;
@@ -85,7 +89,7 @@ export async function readTree(root: ModuleInstance, dataDir: string, reader: Mo
       const written = attributeOf(call.block, 'source');
       const source = written && evaluate(written.expression, owner.scope);
       const [local, downloaded] = [asLocal(source), downloads.get(names.join('.'))];
-      const folder = local ? join(module.dir, local) : downloaded && resolve(root.module.dir, downloaded);
+      const folder = local ? join(module.dir, local) : downloaded && resolve(workingDir, downloaded);
       const child = folder ? await reader.read(reader.sources.nameOf(folder)) : undefined;
       if (child && child.files.length > 0) {
         const node = { module: child, remote: remote || !local, children: new Map() };

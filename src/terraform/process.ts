@@ -12,6 +12,9 @@ export interface Program {
   cwd: string;
 }
 
+/** Terragrunt is started in the same way. */
+type Startable = Pick<Program, 'command' | 'cwd'>;
+
 export interface RunOptions {
   /** The scratch folder to work in. */
   dir?: string;
@@ -31,7 +34,7 @@ export interface RunResult {
 const NOT_INHERITED = /^TF_(CLI_ARGS.*|DATA_DIR|WORKSPACE|INPUT|LOG.*)$/;
 const PROMPT_TIMEOUT_MILLISECONDS = 60_000;
 
-function start(program: Program, args: readonly string[], options: RunOptions): ChildProcessWithoutNullStreams {
+function start(program: Startable, args: readonly string[], options: RunOptions): ChildProcessWithoutNullStreams {
   const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
   const child = spawn(program.command, options.dir ? [`-chdir=${options.dir}`, ...args] : args, {
     cwd: program.cwd,
@@ -44,7 +47,7 @@ function start(program: Program, args: readonly string[], options: RunOptions): 
   return child;
 }
 
-async function resultOf(program: Program, child: ChildProcessWithoutNullStreams): Promise<RunResult> {
+async function resultOf(program: Startable, child: ChildProcessWithoutNullStreams): Promise<RunResult> {
   const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
   child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
   child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
@@ -56,7 +59,7 @@ async function resultOf(program: Program, child: ChildProcessWithoutNullStreams)
   }
 }
 
-export function run(program: Program, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
+export function run(program: Startable, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
   return deferringSignals(async () => {
     const signal = options.mustFinish ? undefined : interruption;
     signal?.throwIfAborted();

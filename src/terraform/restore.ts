@@ -5,6 +5,11 @@ import { RemoteBackend } from './backend/remote-backend.ts';
 import { LOCK_FILE } from '../hcl/lock-file.ts';
 import { findReaders, type Reader } from './readers/find-readers.ts';
 import { lastWrite, requireWhole, writtenRoots } from './last-write.ts';
+import { UnitBackend } from './terragrunt/backend.ts';
+import { openUnitStates } from './terragrunt/states.ts';
+import { readUnit } from './terragrunt/unit.ts';
+import { isUnit } from './terragrunt/unit-file.ts';
+import { remembered } from '../util/memo.ts';
 import { InputError } from '../util/errors.ts';
 import { placeOf, readCopy, readJournals, realPathOf, rootsOf, type Journal } from '../files/journal.ts';
 import { asOnlyWriter } from '../files/only-writer.ts';
@@ -19,9 +24,12 @@ export type Restoration =
 
 const dirsOf = (journal: Journal): string[] => rootsOf(journal).map(({ dir }) => dir);
 
+const backendOf = (root: string): RemoteBackend => (isUnit(root) ? new UnitBackend(root) : new RemoteBackend(root));
+
 function changesOf(journal: Journal): Change[] {
+  const backends = new Map<string, RemoteBackend>();
   function storeOf(id: StoreId, root: string): Store {
-    if (id.kind === 'workspace') return new RemoteBackend(root).storeOf(id.workspace);
+    if (id.kind === 'workspace') return remembered(backends, root, backendOf).storeOf(id.workspace);
     const path = placeOf(journal.dir, id.path);
     return id.kind === 'file' ? fileStore(path) : localStore(path, root);
   }
@@ -60,7 +68,7 @@ async function newWorkspaces(dir: string, changes: Change[]): Promise<string[]> 
   const files = changes.filter(({ store }) => store.id.kind === 'file');
   if (files.length === 0 || files.length === changes.length) return [];
   const known = new Set(changes.flatMap(({ root, store }) => (root === dir ? [keyOf(store.id)] : [])));
-  const { states } = await openStates(dir);
+  const { states } = isUnit(dir) ? await openUnitStates(await readUnit(dir)) : await openStates(dir);
   return states.filter(({ store }) => !known.has(keyOf(store.id))).map(({ store }) => store.name);
 }
 

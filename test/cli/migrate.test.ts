@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tfpx } from '../support/cli.ts';
@@ -132,14 +132,6 @@ test('the workspaces that were found are named', () => {
   const dir = estateCopy('telmate-single-vm');
   cpSync(join(dir, STATE), join(dir, 'terraform.tfstate.d/staging', STATE));
   expect(run(dir, 'migrate-state --to telmate').stdout).toContain('were found: default, staging.');
-});
-
-test("a Terragrunt unit's own HCL does not move to bpg without its state", () => {
-  const dir = estateCopy('telmate-single-vm');
-  renameSync(join(dir, STATE), join(dir, 'elsewhere'));
-  writeFileSync(join(dir, 'terragrunt.hcl'), '');
-  expect(run(dir, 'migrate-config --to bpg --guest-configs pve --write').stdout).toContain('destroys every guest');
-  expect(read(dir, 'main.tf')).toContain('proxmox_vm_qemu');
 });
 
 test('a .tfpx that cannot be read is not taken for an empty one', () => {

@@ -109,5 +109,7 @@ export async function loadMigration(
   const migration = await migrate(request, ({ root, name }, overlay, resourceValues) =>
     roots.find(({ dir }) => dir === root)?.load?.(name, { overlay, resourceValues }),
   );
+  const units = roots.flatMap(({ unit }) => unit ?? []);
+  if (units.length > 0) (await import('./unit-edits.ts')).finishUnits(units, migration, keeps);
   return { request, migration };
 }

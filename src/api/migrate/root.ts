@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { isFolder } from '../../files/read.ts';
 import type { Configuration, LoadOptions } from '../../hcl/configuration.ts';
 import { isLoadedVarFile, isVarFile } from '../../hcl/file-names.ts';
@@ -6,12 +7,15 @@ import { proxmoxBlocks } from '../../providers/block-names.ts';
 import { type OpenedStates, openStates } from '../../terraform/backend/open-states.ts';
 import { UnsettledBackend } from '../../terraform/backend/unsettled.ts';
 import { programNameFor } from '../../terraform/program.ts';
+import { isUnit } from '../../terraform/terragrunt/unit-file.ts';
 import type { Verification, VerificationRequest } from '../../terraform/verification/plan.ts';
 import { InputError } from '../../util/errors.ts';
 import type { AnyMigrationOptions } from '../options.ts';
+import type { OpenedUnit } from './unit.ts';
 
 /** A root module or a Terragrunt unit, with its states. `dir` is as it was named, and holds the lock file and `.tfpx`. */
 export interface Root extends OpenedStates {
+  unit?: OpenedUnit;
   /** Set if there may be a state that could not be found from here. */
   unread?: UnsettledBackend;
   /** A file of values that Terraform reads only when told to. If it was forgotten here, inputs have their defaults. */
@@ -73,6 +77,18 @@ async function openModule(path: string, options: AnyMigrationOptions): Promise<R
 }
 
 /** Reads the states, and changes nothing. */
-export function openRoot(path: string, options: AnyMigrationOptions): Promise<Root> {
-  return openModule(path, options);
+export async function openRoot(path: string, options: AnyMigrationOptions): Promise<Root> {
+  const dir = options.configDir ?? path;
+  if (!isUnit(dir) && !isUnit(path)) return openModule(path, options);
+  if (isFolder(path) && resolve(dir) !== resolve(path)) {
+    throw new InputError(
+      `A Terragrunt unit names its own HCL and state. Leave out --config-dir, or name a state file.`,
+    );
+  }
+  const { openUnit } = await import('./unit.ts');
+  const inputsOf = (workspace: string): LoadOptions => ({
+    vars: options.var,
+    varFiles: varFilesFor(workspace, options),
+  });
+  return openUnit(dir, inputsOf, isFolder(path) ? undefined : await openStates(path));
 }

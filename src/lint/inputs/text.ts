@@ -3,7 +3,7 @@ import { readPreviewText } from '../../pulumi/preview-text.ts';
 import { markRead, type Output, unreadLines } from '../../terraform/plan-text/line-reader.ts';
 import { readPlanText } from '../../terraform/plan-text/read.ts';
 import type { Plan } from '../../terraform/plan.ts';
-import { queuedUnits, splitByUnit } from '../../terraform/terragrunt.ts';
+import { queuedUnits, splitByUnit } from '../../terraform/terragrunt/log.ts';
 import { InputError } from '../../util/errors.ts';
 import { documentsInLines, parseDocument, plansInDocuments } from './documents.ts';
 import { diagnose, reportsError } from './failed-plan.ts';

@@ -9,7 +9,7 @@ import { formatAddress } from '../../hcl/address.ts';
 import { groupBy } from '../../util/group.ts';
 import { remembered } from '../../util/memo.ts';
 import type { Declared } from './config/hcl-drafts.ts';
-import { admitsVersion, releaseOfHcl } from './config/requirements.ts';
+import { admitsVersion, releaseOfHcl, requirementsOf } from './config/requirements.ts';
 import { describeInstance, rootAmong, type Routed, type Workspace } from './instances.ts';
 import { remarkOf, type Remark } from './report.ts';
 import type { MigrationContext, ResourceRoute, Route } from './route.ts';
@@ -203,6 +203,10 @@ function surveyRoot(
       if (help)
         blockers.push(remarkOf('core/no-route', { message: `tfpx cannot migrate a ${resource.type}.`, help }, where));
     }
+  }
+  // Units that include one `generate` block all require the provider, whether they use it or not.
+  if (configuration?.scope.module.root.names && request.workspaces.some(({ root }) => root !== dir)) {
+    for (const route of request.routes) if (requirementsOf(configuration.root, route.from).length > 0) use(route);
   }
   return { dir, workspaces, configuration, routed, sources };
 }

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Scratch } from '../../files/scratch.ts';
-import { loadConfiguration } from '../../hcl/configuration.ts';
+import { type Configuration, loadConfiguration } from '../../hcl/configuration.ts';
 import { isConfigurationFile } from '../../hcl/file-names.ts';
 import { blocksIn, type Module } from '../../hcl/module.ts';
 import { storedText } from '../../hcl/sources.ts';
@@ -50,15 +50,13 @@ function versionsRequiredBy(modules: readonly Module[]): string {
     .join('');
 }
 
-/**
- * A stand-in for a root module that has only its backend and its `required_version`.
- * Pull and push then work whichever providers and modules the HCL or the lock file name, installed or not.
- */
-export async function backendOnly(scratch: Scratch, dir: string, program: Program): Promise<string> {
-  const { root: module, modules } = await loadConfiguration(dir);
-  const standIn = scratch.enter(dir);
-  const left = [...readdirSync(standIn).filter(isConfigurationFile), LOCK_FILE, '.terraform', 'errored.tfstate'];
-  for (const name of left) scratch.remove(join(standIn, name));
+/** Writes the configuration's files into `standIn`, each cut down to what leads to the state. */
+export function writeBackendOnly(
+  scratch: Scratch,
+  { root: module, modules }: Configuration,
+  standIn: string,
+  program: Program,
+): void {
   // OpenTofu evaluates variables and locals in these blocks, and has its own place for a required version.
   const alsoKept = program.name === 'tofu' ? ['variable', 'locals', 'language'] : [];
   for (const file of module.files) {
@@ -68,6 +66,18 @@ export async function backendOnly(scratch: Scratch, dir: string, program: Progra
     );
   }
   scratch.write(join(standIn, 'tfpx-called-modules.tf'), versionsRequiredBy(modules.slice(1)));
+}
+
+/**
+ * A stand-in for a root module that has only its backend and its `required_version`.
+ * Pull and push then work whichever providers and modules the HCL or the lock file name, installed or not.
+ */
+export async function backendOnly(scratch: Scratch, dir: string, program: Program): Promise<string> {
+  const configuration = await loadConfiguration(dir);
+  const standIn = scratch.enter(dir);
+  const left = [...readdirSync(standIn).filter(isConfigurationFile), LOCK_FILE, '.terraform', 'errored.tfstate'];
+  for (const name of left) scratch.remove(join(standIn, name));
+  writeBackendOnly(scratch, configuration, standIn, program);
   const [realData, data] = [dataDirOf(dir), join(standIn, '.terraform')];
   scratch.copy(pointerPathOf(realData), pointerPathOf(data));
   scratch.copy(join(realData, 'environment'), join(data, 'environment'));

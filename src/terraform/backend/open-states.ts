@@ -1,12 +1,12 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { decodeText, isFolder, readText } from '../../files/read.ts';
 import type { Store } from '../../files/store.ts';
 import { InputError, messageOf } from '../../util/errors.ts';
 import type { Program } from '../process.ts';
 import { localStore } from './local-store.ts';
+import type { RemoteBackend } from './remote-backend.ts';
 import type { LocalPaths } from './settings.ts';
-import { TERRAGRUNT_ROUTE, TerragruntUnit } from './unsettled.ts';
 
 export interface OpenedState {
   workspace: string;
@@ -24,7 +24,7 @@ export interface OpenedStates {
   program?: Program;
 }
 
-const ENCRYPTED = /^\s*\{\s*"serial":[^]*"encrypted_data"\s*:/;
+export const isEncrypted = ({ text }: OpenedState): boolean => /^\s*\{\s*"serial":[^]*"encrypted_data"\s*:/.test(text);
 
 /** Nothing if `path` is not there. What is only out of reach must not pass for absent. */
 function ifPresent<Result>(path: string, read: (path: string) => Result): Result | undefined {
@@ -36,7 +36,7 @@ function ifPresent<Result>(path: string, read: (path: string) => Result): Result
   }
 }
 
-function openLocal(dir: string, { path, workspaceDir }: LocalPaths): OpenedState[] {
+export function openLocal(dir: string, { path, workspaceDir }: LocalPaths): OpenedState[] {
   const names = ifPresent(workspaceDir, (it) => readdirSync(it).sort()) ?? [];
   const named = names
     .filter((name) => name !== 'default')
@@ -46,16 +46,14 @@ function openLocal(dir: string, { path, workspaceDir }: LocalPaths): OpenedState
     .map(([workspace, file]) => ({ workspace, store: localStore(file, dir), text: readText(file) }));
 }
 
-async function openRemote(dir: string, workspaces?: string[]): Promise<OpenedStates> {
-  const { RemoteBackend } = await import('./remote-backend.ts');
-  const backend = new RemoteBackend(dir);
+export async function openRemote(backend: RemoteBackend, workspaces?: string[]): Promise<OpenedStates> {
   const states: OpenedState[] = [];
   for (const workspace of workspaces ?? (await backend.workspaces())) {
     const store = backend.storeOf(workspace);
     const content = await store.read();
     if (content) states.push({ workspace, store, text: decodeText(content) });
   }
-  return { dir, states, program: backend.program };
+  return { dir: backend.dir, states, program: backend.program };
 }
 
 async function openModule(dir: string): Promise<OpenedStates> {
@@ -65,17 +63,13 @@ async function openModule(dir: string): Promise<OpenedStates> {
     import('./settings.ts'),
   ]);
   const module = await readModule(dir, new Sources());
-  const isUnit = existsSync(join(dir, 'terragrunt.hcl'));
-  const unitAdvice = `${dir} is a Terragrunt unit. ${TERRAGRUNT_ROUTE}`;
-  if (isUnit && module.files.length === 0) throw new InputError(unitAdvice);
   const paths = localPathsOf(module);
-  if (!paths) return openRemote(dir);
-  const states = openLocal(dir, paths);
-  if (isUnit && states.length === 0) throw new TerragruntUnit(unitAdvice);
-  if (!states.some(({ text }) => ENCRYPTED.test(text))) return { dir, states };
+  const states = paths && openLocal(dir, paths);
+  if (states && !states.some(isEncrypted)) return { dir, states };
+  const { RemoteBackend } = await import('./remote-backend.ts');
   return openRemote(
-    dir,
-    states.map(({ workspace }) => workspace),
+    new RemoteBackend(dir),
+    states?.map(({ workspace }) => workspace),
   );
 }
 

@@ -18,14 +18,14 @@ const releaseIn = (state: string): string => /"terraform_version":\s*"([^"]*)"/.
 export class RemoteBackend {
   #program?: Program;
 
-  constructor(private readonly dir: string) {}
+  constructor(readonly dir: string) {}
 
   get program(): Program {
     return (this.#program ??= requireProgram(this.dir, `reach the state of ${this.dir}`));
   }
 
   async workspaces(): Promise<string[]> {
-    const result = await this.#run(['workspace', 'list', '-no-color'], {
+    const result = await this.run(['workspace', 'list', '-no-color'], {
       env: { TF_WORKSPACE: process.env.TF_WORKSPACE },
     });
     if (result.ok) return [...result.stdout.toString().matchAll(/^[* ] (\S+)\r?$/gm)].map(([, name = '']) => name);
@@ -47,7 +47,7 @@ export class RemoteBackend {
   }
 
   async #pull(workspace: string, name: string): Promise<Content> {
-    const result = await this.#run(['state', 'pull', '-no-color'], {
+    const result = await this.run(['state', 'pull', '-no-color'], {
       env: { TF_WORKSPACE: workspace },
       mustFinish: true,
     });
@@ -69,7 +69,7 @@ export class RemoteBackend {
     // With exactly the next serial, the push is refused if anyone has applied since `current` was pulled.
     const input = Buffer.from(withSerial(next, stored.serial + 1));
     const options = { env: { TF_WORKSPACE: workspace }, input, mustFinish: true };
-    const result = await this.#run(['state', 'push', '-no-color', '-'], options);
+    const result = await this.run(['state', 'push', '-no-color', '-'], options);
     if (!result.ok) throw this.#failure(`push ${name}`, result);
   }
 
@@ -80,7 +80,7 @@ export class RemoteBackend {
     );
   }
 
-  #run(args: string[], options: RunOptions): Promise<RunResult> {
+  protected run(args: string[], options: RunOptions): Promise<RunResult> {
     const { program } = this;
     return withScratch(async (scratch) => {
       const dir = await backendOnly(scratch, this.dir, program);

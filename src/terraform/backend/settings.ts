@@ -62,7 +62,7 @@ function backendOf(block: Block): Backend {
   return { type: block.labels[0] ?? block.type, config };
 }
 
-function declaredBackend(module: Module): Backend | undefined {
+export function declaredBackend(module: Module): Backend | undefined {
   const declared = blocksIn(module, 'terraform').flatMap(({ file, block }) =>
     [...blocksOf(block, 'backend'), ...blocksOf(block, 'cloud')].map((it) => ({ path: file.path, ...backendOf(it) })),
   );

@@ -1,7 +1,6 @@
 // What a folder calls. It is not the user's subject, so a file that does not parse is read as far as it can be.
 import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { folderHolding } from '../../files/find-up.ts';
+import { isAbsolute, join, resolve } from 'node:path';
 import { isConfigurationFile } from '../../hcl/file-names.ts';
 import { initParser, parseFile } from '../../hcl/parse.ts';
 import { Sources } from '../../hcl/sources.ts';
@@ -10,9 +9,9 @@ import { attributeOf, blocksOf } from '../../hcl/walk.ts';
 import { unlessRefused } from '../../util/errors.ts';
 import { stringIn } from '../../util/json.ts';
 import { jsonBlocks, parseJsonFile } from '../backend/settings.ts';
-import { ANY, localPathOf, type PathFunctions, spell } from './source-pattern.ts';
-
-export const UNIT_FILES = ['terragrunt.hcl', 'terragrunt.hcl.json'];
+import { filesRead, terragruntFunctions } from '../terragrunt/files-read.ts';
+import { UNIT_FILES } from '../terragrunt/unit-file.ts';
+import { ANY, localPathOf, spell } from './source-pattern.ts';
 
 export interface Call {
   /** From the calling folder. It may hold `ANY`. */
@@ -26,6 +25,8 @@ export interface Calls {
   hasBackend: boolean;
   /** The files that a Terragrunt unit includes. */
   includes: string[];
+  /** Those and the other files that it reads. They may hold `ANY`. */
+  reads: string[];
 }
 
 /** A `source` or `path`: an expression, or the text that JSON or a broken file gives. */
@@ -89,27 +90,6 @@ function outlineOf(path: string, text: string | undefined, isUnit: boolean): Out
   return outline ?? outlineOfBroken(path, text, isUnit);
 }
 
-/** Terragrunt's own, as they answer in `file` for the unit in `dir`. */
-function terragruntFunctions(dir: string, file: string): PathFunctions {
-  const repository = folderHolding('.git', dir);
-  const isIncluded = dirname(file) !== dir;
-  return {
-    dirname: (path = '') => dirname(path),
-    find_in_parent_folders: (name = 'terragrunt.hcl') => {
-      const folder = folderHolding(name, dirname(dir));
-      return folder && join(folder, name);
-    },
-    get_terragrunt_dir: () => dir,
-    get_repo_root: () => repository,
-    get_path_to_repo_root: () => repository && (relative(dir, repository) || '.'),
-    ...(isIncluded && {
-      get_parent_terragrunt_dir: () => dirname(file),
-      path_relative_to_include: () => relative(dirname(file), dir),
-      path_relative_from_include: () => relative(dir, dirname(file)),
-    }),
-  };
-}
-
 /** A unit's own `source` wins over one that it includes. Both start from the unit's folder. */
 function callsOfUnit(dir: string, file: string): Omit<Calls, 'hasBackend'> {
   const spelt = ({ path, body }: Outline, written: Written[]): string[] =>
@@ -125,7 +105,11 @@ function callsOfUnit(dir: string, file: string): Omit<Calls, 'hasBackend'> {
   const includes = spelt(own, own.includes).map((path) => resolve(dir, path));
   const inherited = (path: string): Call[] =>
     path.includes(ANY) ? [{ path: ANY, file }] : callsIn(outlineOf(path, textOf(path), true));
-  return { calls: own.sources.length > 0 ? callsIn(own) : includes.flatMap(inherited), includes };
+  return {
+    calls: own.sources.length > 0 ? callsIn(own) : includes.flatMap(inherited),
+    includes,
+    reads: [...includes, ...Object.values({ ...filesRead(file) }).flat()],
+  };
 }
 
 /** The local modules that the folder `dir`, which holds `names`, calls from HCL, from JSON or as a Terragrunt unit. */
@@ -143,6 +127,6 @@ export async function callsOf(dir: string, names: readonly string[]): Promise<Ca
       .flatMap((it) => localPathOf(typeof it === 'string' ? it : spell(it, bodies)) ?? [])
       .map((path) => ({ path, file })),
   );
-  const unit = unitFile ? callsOfUnit(dir, join(dir, unitFile)) : { calls: [], includes: [] };
+  const unit = unitFile ? callsOfUnit(dir, join(dir, unitFile)) : { calls: [], includes: [], reads: [] };
   return { ...unit, calls: [...calls, ...unit.calls], hasBackend: outlines.some(({ hasBackend }) => hasBackend) };
 }

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
-import { isVarFile } from '../../hcl/file-names.ts';
+import { basename, dirname, join, relative } from 'node:path';
+import { isConfigurationFile, isVarFile } from '../../hcl/file-names.ts';
 import { groupBy } from '../../util/group.ts';
-import { UNIT_FILES } from './calls.ts';
+import { UNIT_FILES } from '../terragrunt/unit-file.ts';
 import { configurationOf, type Folder, hasState, type Kind, kindOf, readFolders, real } from './folders.ts';
 import { searchArea } from './search-area.ts';
 import { ANY, mayLeadTo } from './source-pattern.ts';
@@ -38,7 +38,7 @@ function filesOf(folder: Folder): string[] {
   return [
     ...configurationOf(folder),
     ...inputs.map((name) => join(folder.dir, name)),
-    ...folder.includes.filter((path) => !path.includes(ANY)),
+    ...folder.reads.filter((path) => !path.includes(ANY)),
   ];
 }
 
@@ -83,6 +83,10 @@ export async function findReaders(files: readonly string[], named: readonly stri
       const isLinkedTo = real(path) === path && copies.some((copy) => real(copy.path) !== copy.path);
       if (isLinkedTo || unsureCallsOf(folder).some(({ caller }) => own.includes(caller.dir))) suppliers.add(folder);
     }
+    // A unit may work out the folder of a file that it reads. A path with no known name would fit every file.
+    const mayBe = (path: string): boolean => /\0.*\.\w+$/.test(path) && mayLeadTo(path, '', real(file));
+    for (const folder of isConfigurationFile(basename(file)) ? [] : folders.filter(({ reads }) => reads.some(mayBe)))
+      reach(folder, file, shown(join(folder.dir, 'terragrunt.hcl')));
   }
 
   const readers = [...reached].flatMap(([folder, how]) => {

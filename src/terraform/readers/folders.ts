@@ -4,7 +4,8 @@ import { isInside } from '../../files/find-up.ts';
 import { isFolder, namesIn } from '../../files/read.ts';
 import { isConfigurationFile, isVarFile } from '../../hcl/file-names.ts';
 import { LOCK_FILE } from '../../hcl/lock-file.ts';
-import { type Call, type Calls, callsOf, UNIT_FILES } from './calls.ts';
+import { UNIT_FILES } from '../terragrunt/unit-file.ts';
+import { type Call, type Calls, callsOf } from './calls.ts';
 import type { SearchArea } from './search-area.ts';
 import { ANY } from './source-pattern.ts';
 

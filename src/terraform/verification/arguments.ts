@@ -12,8 +12,8 @@ import { isOlderRelease } from '../version-constraint.ts';
 const EARLY_VARIABLES = { terraform: '1.15', tofu: '1.8' };
 
 /** The variables that the user's own `command` gets from the environment when it runs in `dir`. */
-export function variablesFromEnvironment(dir: string, command: string): string[] {
-  return flagsIn(cliArgs(process.env, command), ['var', 'var-file']).map(
+export function variablesFromEnvironment(dir: string, command: string, env: NodeJS.ProcessEnv): string[] {
+  return flagsIn(cliArgs(env, command), ['var', 'var-file']).map(
     ({ name, value }) => `-${name}=${name === 'var' ? value : resolve(dir, value)}`,
   );
 }
@@ -31,10 +31,10 @@ function recordedPluginDirs(dir: string): string[] {
 }
 
 /** The `-plugin-dir` flags to try `init` with, in turn. What a past `init` recorded outlives its use, and may be stale. */
-export function pluginDirChoices(dir: string): string[][] {
+export function pluginDirChoices(dir: string, env: NodeJS.ProcessEnv): string[][] {
   const flags = (folders: string[]): string[] =>
     folders.filter(Boolean).map((folder) => `-plugin-dir=${resolve(dir, folder)}`);
-  const given = flagsIn(cliArgs(process.env, 'init'), ['plugin-dir']).map(({ value }) => value);
+  const given = flagsIn(cliArgs(env, 'init'), ['plugin-dir']).map(({ value }) => value);
   if (given.length > 0) return [flags(given)];
   const recorded = flags(recordedPluginDirs(dir));
   return recorded.length > 0 ? [recorded, []] : [[]];

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { JOURNAL_FOLDER, realPathOf } from '../../files/journal.ts';
+import { isFolder } from '../../files/read.ts';
 import type { Scratch } from '../../files/scratch.ts';
 import type { Configuration } from '../../hcl/configuration.ts';
 import { quote } from '../../hcl/edit/source-text.ts';
@@ -25,6 +26,8 @@ const LOCAL_BACKEND = `terraform {
 }
 `;
 
+export const isLeftOut = (name: string): boolean => NEVER_COPIED.has(name) || STATE_FILE.test(name);
+
 function abspathCalls(expression: Expression): Expression[] {
   const inner = childrenOf(expression).flatMap(abspathCalls);
   return expression.kind === 'call' && expression.name === 'abspath' ? [expression, ...inner] : inner;
@@ -43,10 +46,10 @@ function withRealPaths({ text, body }: SourceFile, tree: string): string {
 }
 
 /** Only the Proxmox provider is chosen anew. The others stay pinned, and are not downloaded again. */
-function copyInstalled(scratch: Scratch, dir: string, root: string): void {
-  const lockFile = new Sources().read(join(dir, LOCK_FILE));
+function copyInstalled(scratch: Scratch, workingDir: string, root: string): void {
+  const lockFile = new Sources().read(join(root, LOCK_FILE));
   if (lockFile !== undefined) scratch.write(join(root, LOCK_FILE), lockFile.replace(LOCKED_PROXMOX, ''));
-  const [realData, data] = [dataDirOf(dir), join(root, '.terraform')];
+  const [realData, data] = [dataDirOf(workingDir), join(root, '.terraform')];
   scratch.copy(join(realData, 'modules'), join(data, 'modules'), (path) => basename(path) !== '.git');
   scratch.copy(join(realData, 'providers'), join(data, 'providers'), (path) => basename(path) !== 'proxmox');
 }
@@ -66,14 +69,15 @@ export function copyForVerification(
   scratch: Scratch,
   configuration: Configuration,
   edits: Map<string, string>,
+  unit?: { workingDir: string; addFiles(root: string): void },
 ): string {
   const { dir } = configuration.root;
   const modules = configuration.modules.filter(({ remote }) => !remote);
   const root = scratch.enter(realPathOf(dir));
   // Terraform follows a link to a module, and would go on from the real folder.
-  const folders = modules.map((module) => module.dir);
+  const folders = modules.map((module) => module.dir).filter(isFolder);
   for (const folder of folders) scratch.enter(folder);
-  scratch.copyNearby(folders, (name) => NEVER_COPIED.has(name) || STATE_FILE.test(name));
+  scratch.copyNearby(folders, isLeftOut);
   for (const name of readdirSync(root)) {
     const isState = name.startsWith('terraform.tfstate') || name === '.terraform';
     if (isState) scratch.remove(join(root, name));
@@ -84,7 +88,8 @@ export function copyForVerification(
   for (const [path, text] of edits) write(path, text);
   for (const file of modules.flatMap((module) => module.files))
     write(file.path, storedText(file, withRealPaths(file, scratch.tree)));
-  copyInstalled(scratch, dir, root);
+  unit?.addFiles(root);
+  copyInstalled(scratch, unit?.workingDir ?? dir, root);
   overrideBackend(scratch, root);
   return root;
 }

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { realPathOf } from '../../files/journal.ts';
-import { withScratch } from '../../files/scratch.ts';
+import { type Scratch, withScratch } from '../../files/scratch.ts';
 import { loadConfiguration, type Configuration } from '../../hcl/configuration.ts';
 import { LOCK_FILE, lockedProviders, type ProviderVersion } from '../../hcl/lock-file.ts';
 import { Sources } from '../../hcl/sources.ts';
@@ -58,29 +58,56 @@ async function editedConfiguration(request: VerificationRequest): Promise<[Confi
   return [await loadConfiguration(dir, { overlay: edits, vars, varFiles }), edits];
 }
 
-/** Plans the edited HCL and state in a scratch folder. Providers refresh, so the cluster is read but not changed. */
+/** What is planned: a root module, or a Terragrunt unit. */
+export interface Subject {
+  name: string;
+  program: Program;
+  /** Where the user's own plan runs. */
+  workingDir: string;
+  /** Holds the `TF_CLI_ARGS` of that plan. */
+  flagsEnv: NodeJS.ProcessEnv;
+  /** What it has beyond this process's environment. */
+  env?: NodeJS.ProcessEnv;
+  /** Makes the stand-in, and returns its folder. */
+  copy(scratch: Scratch): string;
+}
+
 export async function runVerificationPlan(request: VerificationRequest): Promise<Verification> {
-  const { workspace, state, vars = [], varFiles = [], onProgress } = request;
   const program = requireProgram(request.dir, 'verify the upgrade (--no-verify skips that)');
   const [configuration, edits] = await editedConfiguration(request);
-  const realDir = configuration.root.dir;
+  return planInScratch(request, {
+    name: request.dir,
+    program,
+    workingDir: configuration.root.dir,
+    flagsEnv: process.env,
+    copy: (scratch) => copyForVerification(scratch, configuration, edits),
+  });
+}
+
+/** Plans the edited HCL and state in a scratch folder. Providers refresh, so the cluster is read but not changed. */
+export async function planInScratch(
+  request: Omit<VerificationRequest, 'dir'>,
+  subject: Subject,
+): Promise<Verification> {
+  const { workspace, state, vars = [], varFiles = [], onProgress } = request;
+  const { program, workingDir: realDir, flagsEnv } = subject;
   const variables = [
-    ...variablesFromEnvironment(realDir, 'plan'),
+    ...variablesFromEnvironment(realDir, 'plan', flagsEnv),
     ...varFiles.map((path) => `-var-file=${resolve(path)}`),
     ...vars.map((it) => `-var=${it}`),
   ];
-  const forLoading = [...variablesFromEnvironment(realDir, 'init'), ...variables];
+  const forLoading = [...variablesFromEnvironment(realDir, 'init', flagsEnv), ...variables];
   const early = forLoading.length > 0 && (await takesVariablesEarly(program)) ? forLoading : [];
   const verification: Verification = { program: program.name, providers: [], pluginDirs: [] };
 
   return withScratch(async (scratch) => {
-    const dir = copyForVerification(scratch, configuration, edits);
+    const dir = subject.copy(scratch);
     async function attempt(
       step: VerificationFailure['step'],
       args: string[],
       input?: Buffer,
     ): Promise<RunResult | undefined> {
-      const options = { dir, input, env: { TF_WORKSPACE: step === 'init' ? undefined : workspace } };
+      const options = { dir, input, env: { ...subject.env, TF_WORKSPACE: step === 'init' ? undefined : workspace } };
       const result = await run(program, [...step.split(' '), '-no-color', ...args], options);
       if (result.ok) return result;
       verification.failure ??= { step, errors: errorsOf(result).replaceAll(scratch.tree, '') };
@@ -88,14 +115,14 @@ export async function runVerificationPlan(request: VerificationRequest): Promise
     }
 
     onProgress?.(`Verifying: ${program.name} init`);
-    for (const pluginDirs of pluginDirChoices(realDir)) {
+    for (const pluginDirs of pluginDirChoices(realDir, flagsEnv)) {
       if (!(await attempt('init', ['-input=false', ...pluginDirs, ...early]))) continue;
       Object.assign(verification, { pluginDirs, failure: undefined });
       break;
     }
     if (verification.failure) return verification;
     if (initialisedBackend(join(dir, '.terraform'))?.config.path !== '.terraform/default.tfstate') {
-      throw new InputError(`The verification plan could not replace the backend of ${request.dir}. Use --no-verify.`);
+      throw new InputError(`The verification plan could not replace the backend of ${subject.name}. Use --no-verify.`);
     }
     verification.providers = lockedProviders(new Sources().read(join(dir, LOCK_FILE)) ?? '');
 

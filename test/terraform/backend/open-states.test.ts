@@ -44,7 +44,6 @@ describe('openStates, with no Terraform', () => {
     ['a path from a variable', { 'main.tf': backend('local', 'path = var.p') }, /Run init first/],
     ['a remote backend', { 'main.tf': backend('s3'), ...pointer('s3') }, /terraform is needed/],
     ["OpenTofu's remote backend", { 'main.tofu': backend('s3'), ...pointer('s3') }, /tofu is needed/],
-    ['Terragrunt', { 'terragrunt.hcl': '' }, /Terragrunt unit/],
   ])('never takes a stale local file for the state of %s', async (_, files, message) => {
     await expect(openStates(scratchFolder({ ...STATES, ...files }))).rejects.toThrow(message);
   });

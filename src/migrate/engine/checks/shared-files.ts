@@ -1,5 +1,4 @@
 import { listOf } from '../../../rules/wording.ts';
-import { TERRAGRUNT_ROUTE } from '../../../terraform/backend/unsettled.ts';
 import type { Reader, Readers } from '../../../terraform/readers/find-readers.ts';
 import { SEARCH_DIR } from '../../../terraform/readers/search-area.ts';
 import { type Remark, remarkOf, type Remarks } from '../report.ts';
@@ -44,9 +43,19 @@ export function sharedFiles({ readers, closed }: Readers, isRoot: boolean): Rema
   return { blockers, notes: notes.map((message) => remarkOf(RULE, { message, help })) };
 }
 
+function wayOutOfCache(path: string, cache: string): string {
+  if (cache.endsWith('.terragrunt-stack')) {
+    return "tfpx does not edit a stack. Move the generated unit to a folder of its own, with its state's path unchanged, and take it out of terragrunt.stack.hcl.";
+  }
+  if (!cache.endsWith('.terragrunt-cache')) return 'Migrate the folder that it was copied from.';
+  return path.endsWith('.tfstate')
+    ? 'Give the unit a remote_state outside the cache, and run `terragrunt init -migrate-state`. Then migrate the folder of its terragrunt.hcl. docs/terragrunt.md has an example.'
+    : 'Migrate the unit itself: the folder of its terragrunt.hcl.';
+}
+
 export function writeInCache(path: string, cache: string): Remark {
   return remarkOf('core/cache', {
     message: `${path} lies in the cache ${cache}. What is written there is lost when it is filled again, the backup too, while the source stays old.`,
-    help: /terragrunt/.test(cache) ? TERRAGRUNT_ROUTE : 'Migrate the folder that it was copied from.',
+    help: wayOutOfCache(path, cache),
   });
 }

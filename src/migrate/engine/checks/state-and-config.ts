@@ -1,5 +1,5 @@
 import type { OpenedStates } from '../../../terraform/backend/open-states.ts';
-import { TERRAGRUNT_ROUTE, TerragruntUnit, type UnsettledBackend } from '../../../terraform/backend/unsettled.ts';
+import type { UnsettledBackend } from '../../../terraform/backend/unsettled.ts';
 import type { Migration } from '../migrate.ts';
 import { type Remark, remarkOf } from '../report.ts';
 import type { Request } from '../survey.ts';
@@ -41,9 +41,6 @@ export function leftToMigrate({ keeps, workspaces }: Request, { files, states, i
 }
 
 export function unreadState(cause: UnsettledBackend | undefined): Remark[] {
-  if (cause instanceof TerragruntUnit) {
-    return remark("A Terragrunt unit's state is not read, so only the syntax is converted.", TERRAGRUNT_ROUTE);
-  }
   const message = 'The backend is not initialised, so the state was not read and only the syntax is converted.';
   return cause ? remark(message, 'For guests that exist, run init and then tfpx upgrade.') : [];
 }

@@ -24,7 +24,7 @@ const SOURCES: Record<ProviderName, string> = { telmate: 'Telmate/proxmox', bpg:
 const RULE = 'core/provider-requirement';
 
 /** A module's `required_providers` entries for one provider. A mirror or fork is known by the resources that use it. */
-function requirementsOf(module: Module, provider: ProviderName): RequiredProvider[] {
+export function requirementsOf(module: Module, provider: ProviderName): RequiredProvider[] {
   const users = [...module.resources.values()].filter(
     ({ type }) => provider === 'telmate' && providerOfType(type) === provider,
   );

@@ -1,6 +1,6 @@
-import { isJsonObject, jsonIn, stringIn } from '../util/json.ts';
-import { logLines, withoutColour } from '../util/log-lines.ts';
-import type { Output } from './plan-text/line-reader.ts';
+import { isJsonObject, jsonIn, stringIn } from '../../util/json.ts';
+import { logLines, withoutColour } from '../../util/log-lines.ts';
+import type { Output } from '../plan-text/line-reader.ts';
 
 /** `STDOUT [app] tofu: `, after the time, which is gone by now. Only a run of several units names them. */
 const TEXT_RECORD = /^(STDOUT|STDERR|ERROR|WARN|INFO|DEBUG|TRACE) +(?:\[([^\]]*)\] )?([\w.-]+:(?: |$))?/;
