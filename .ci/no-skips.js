@@ -1,4 +1,4 @@
-/** Tests skip themselves where Terraform, OpenTofu, PostgreSQL or zsh is missing. CI has them all, so a skip fails it. */
+/** Tests skip themselves where a program, such as Terraform or a backend's server, is missing. CI has them all, so a skip fails it. */
 export default class NoSkips {
   onTestRunEnd(modules) {
     for (const module of modules) {

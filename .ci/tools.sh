@@ -7,7 +7,7 @@ PATH=$PATH:$tools/bin
 # Each is PROGRAM:PACKAGE.
 packages=()
 for tool in terraform:terraform=1.11 tofu:opentofu=1.11 pre-commit:pre-commit=4.7 \
-  actionlint:actionlint=1.7 shellcheck:shellcheck=0.11; do
+  actionlint:actionlint=1.7 shellcheck:shellcheck=0.11 weed:seaweedfs=4.18 terragrunt:terragrunt=1.0; do
   command -v "${tool%%:*}" >/dev/null || packages+=("${tool#*:}")
 done
 if ((${#packages[@]} > 0)); then

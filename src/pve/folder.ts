@@ -76,7 +76,9 @@ export function readGuestFolder(folder: string, needed: Iterable<number> = []): 
     const guest = { ...readGuest(path), vmid };
     const earlier = guests.get(vmid);
     if (earlier && !agree(earlier, guest)) {
-      throw new InputError(`${paths.get(vmid)} and ${path} describe guest ${vmid} differently. Keep the current one.`);
+      throw new InputError(
+        `${paths.get(vmid)} and ${path} describe guest ${vmid} differently. Keep the current one. If they are on two clusters, give each root its own folder: --guest-configs "pve/{root}".`,
+      );
     }
     if (!earlier?.node) guests.set(vmid, guest);
     paths.set(vmid, path);

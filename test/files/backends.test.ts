@@ -114,6 +114,25 @@ describe.each(backendMatrix())('$program with $backend', ({ program, backend, bl
     expect((await pull(last.TF_WORKSPACE)).resources).toEqual([]);
   });
 
+  if (backend === 's3' && program === 'terraform')
+    it.skipIf(missing)('writes two roots as one, and neither if the last push fails', async () => {
+      const [one, other] = [await project(), await project()];
+      async function jointly() {
+        const [first, second] = [await prepare(one.dir), await prepare(other.dir)];
+        const states = [...first.states, ...second.states.map((state) => ({ ...state, root: other.dir }))];
+        return { dir: one.dir, others: [other.dir], files: [...first.files, ...second.files], states };
+      }
+      const failing = await jointly();
+      failing.states.at(-1).store.write = () => Promise.reject(new Error('refused'));
+      await expect(commit(failing)).rejects.toThrow('refused');
+      expect(await one.inputs()).toEqual(all('old'));
+
+      await commit(await jointly());
+      expect(await other.inputs()).toEqual(all('new'));
+      expect(await restore(other.dir)).toMatchObject({ outcome: 'restored' });
+      expect([await one.inputs(), await other.inputs()]).toEqual([all('old'), all('old')]);
+    });
+
   if (backend === 'local') {
     it.skipIf(missing)('keeps a run out while it writes', async () => {
       const { dir, run } = await project();

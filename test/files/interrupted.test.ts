@@ -4,12 +4,14 @@ import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
 import { describe, expect, it, vi } from 'vitest';
-import { recover } from '../../src/terraform/restore.ts';
+import { recover, restore } from '../../src/terraform/restore.ts';
 import { openStates } from '../../src/terraform/backend/open-states.ts';
 import { backendMatrix } from '../support/backends.ts';
 import { ENTRY } from '../support/cli.ts';
 import { recording, scratchFolder } from '../support/folders.ts';
+import { environments, snapshot } from '../support/environments.ts';
 import { installed, setEnv, terraform, wrapProgram } from '../support/programs.ts';
 
 const ESTATE = recording('upgrades/telmate-single-vm');
@@ -75,6 +77,35 @@ describe.each(backendMatrix())('$program with $backend', ({ program, backend, bl
     for (const part of upgraded) expect(JSON.stringify(part)).toContain('disks');
     expect(await tfpx(dir, ['restore'])).toEqual(QUIET_SUCCESS);
     expect(await contentOf(dir)).toEqual(old);
+  });
+});
+
+describe('two roots that share a module', () => {
+  const JOINT = ['upgrade', '--to=telmate', '--guest-configs=pve', '--no-verify', '--write'];
+  // Taking the locks is the slow part, and is swept above. With no program there are none.
+  const withoutLocks = () => setEnv('PATH', '');
+  const env = { SABOTAGE: 'SIGKILL', SABOTAGE_ONLY: '^rename$|(tfstate|\\.tf)$' };
+
+  it('are both upgraded or neither, wherever it is killed and whichever root notices', SWEEP, async () => {
+    withoutLocks();
+    const top = environments();
+    const old = snapshot(top);
+    const kills = { noticed: 0, afterTheEnd: 0 };
+    const steps = await sweep(top, JOINT, env, async ({ signal }) => {
+      expect(signal).toBe('SIGKILL');
+      if (await recover(join(top, kills.noticed % 2 ? 'dev' : 'prod'))) kills.noticed++;
+      if (isDeepStrictEqual(snapshot(top), old)) return;
+      kills.afterTheEnd++;
+      expect(await restore(join(top, 'prod'))).toMatchObject({ outcome: 'restored', names: { length: 6 } });
+      expect(snapshot(top)).toEqual(old);
+    });
+    expect({ steps, ...kills }).toEqual({ steps: 11, noticed: 7, afterTheEnd: 1 });
+
+    // A restore that is killed between the two states is taken back, and then done whole.
+    const kill = { ...env, SABOTAGE_ONLY: 'tfstate$', SABOTAGE_AT: '2' };
+    expect(await tfpx(top, ['restore', 'dev'], kill)).toMatchObject({ signal: 'SIGKILL' });
+    expect(await tfpx(top, ['restore', 'prod'])).toEqual(QUIET_SUCCESS);
+    expect(snapshot(top)).toEqual(old);
   });
 });
 

@@ -5,7 +5,7 @@ import { isFolder, readText } from '../../files/read.ts';
 import { namedAmongRoots } from '../../files/store.ts';
 import { isConfigurationFile, isOverride } from '../../hcl/file-names.ts';
 import { LOCK_FILE } from '../../hcl/lock-file.ts';
-import { type LeftOut, leftOut, notInitialised, withoutState } from '../../migrate/engine/checks/roots.ts';
+import { type LeftOut, leftOut, notInitialised } from '../../migrate/engine/checks/roots.ts';
 import type { Remarks } from '../../migrate/engine/report.ts';
 import type { Request } from '../../migrate/engine/survey.ts';
 import { findRoots, type FoundRoot } from '../../terraform/readers/find-roots.ts';
@@ -147,6 +147,6 @@ export async function openRoots(
     roots,
     dirs,
     blockers: unread.map((root) => notInitialised(root.dir, root.command(['init']))),
-    notes: [...notes, ...roots.filter((root) => !mayHaveState(root)).map(({ dir }) => withoutState(dir))],
+    notes,
   };
 }

@@ -12,6 +12,7 @@ import {
 } from '../../migrate/engine/checks/state-and-config.ts';
 import { rootAmong } from '../../migrate/engine/instances.ts';
 import { backupNote, emptyReport, type MigrationReport, remarkOf } from '../../migrate/engine/report.ts';
+import { withoutState } from '../../migrate/engine/checks/roots.ts';
 import { sharedFiles, writeInCache } from '../../migrate/engine/checks/shared-files.ts';
 import type { Request } from '../../migrate/engine/survey.ts';
 import { parseTarget, refusalOf } from '../../migrate/targets.ts';
@@ -73,6 +74,7 @@ function check({ request, migration }: LoadedMigration, roots: Root[], options: 
   migration.notes.push(...leftToMigrate(request, migration));
   for (const root of roots) {
     const notes = [...unreadState(root.unread), ...foundWorkspaces(root)];
+    if (request.keeps === 'both' && !mayHaveState(root)) notes.push(withoutState(root.dir));
     migration.notes.push(...notes.map((note) => ({ ...note, ...rootAmong(request.workspaces, root.dir) })));
   }
   // A verification plan would only find what a command is known to end.
