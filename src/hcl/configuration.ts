@@ -61,6 +61,8 @@ export interface Configuration {
   scope: Scope & { module: ModuleInstance };
   /** Resources and data sources. Where a `count` or `for_each` is unknown, one instance without a key stands for all. */
   instances(): ResourceInstance[];
+  /** Each block of each module call once, without keys, whether it has instances or not. */
+  blocks(): ResourceInstance[];
   /** Nothing if there is no such block. */
   find(address: ResourceAddress): ResourceInstance | undefined;
 }
@@ -91,15 +93,15 @@ function instanceOf(
   };
 }
 
-function* instancesIn(owner: ModuleInstance, presence: Presence): Generator<ResourceInstance> {
+function* instancesIn(owner: ModuleInstance, presence: Presence, keys = keysOf): Generator<ResourceInstance> {
   for (const resource of owner.module.resources.values()) {
-    for (const key of keysOf(owner.repetitionOf(resource))) yield instanceOf(owner, resource, key, presence);
+    for (const key of keys(owner.repetitionOf(resource))) yield instanceOf(owner, resource, key, presence);
   }
   for (const [name, call] of owner.module.calls) {
     const repetition = owner.repetitionOf(call);
-    for (const key of keysOf(repetition)) {
+    for (const key of keys(repetition)) {
       const child = owner.child(stepOf(name, key));
-      if (child) yield* instancesIn(child, presenceOf(repetition, key, presence));
+      if (child) yield* instancesIn(child, presenceOf(repetition, key, presence), keys);
     }
   }
 }
@@ -153,6 +155,7 @@ export async function loadConfiguration(dir: string, options: LoadOptions = {}):
     lockedProviders: lockedProviders(sources.read(join(dir, LOCK_FILE)) ?? ''),
     scope: root.scope,
     instances: () => [...instancesIn(root, 'present')],
+    blocks: () => [...instancesIn(root, 'present', () => [undefined])],
     find: (address) => findIn(root, address),
   };
 }

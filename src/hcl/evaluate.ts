@@ -68,7 +68,7 @@ function isSharedByInstances(expression: Expression, scope: Scope): boolean {
 }
 
 /** `"${x}"` is `x` itself, of whatever type. */
-function unwrapped(expression: Expression): Expression {
+export function unwrapped(expression: Expression): Expression {
   if (expression.kind === 'parentheses') return unwrapped(expression.inner);
   const [only] = expression.kind === 'template' && expression.parts.length === 1 ? expression.parts : [];
   return only?.kind === 'interpolation' ? unwrapped(only.expression) : expression;

@@ -81,16 +81,50 @@ export function mapResults(text: string, edit: (result: string) => string): stri
 /** A piece of a string: fixed text, or the source of an expression. */
 export type Piece = string | { expression: string };
 
-/** The pieces of a string expression. Anything but a plain quoted template is one piece. */
+const FORMAT_VERB = /(%%|%[-+ 0#]*\d*(?:\.\d+)?[a-z])/;
+
+/** What `format` or `join` puts together, if the call spells that out. */
+function calledPieces(text: string, call: Extract<Expression, { kind: 'call' }>): Piece[] | undefined {
+  const [first, ...rest] = call.arguments;
+  if (!first || call.expandsLast) return undefined;
+  const [pattern, list] = [piecesOf(sourceOf(text, first)), rest[0]];
+  if (call.name === 'join' && list?.kind === 'tuple')
+    return list.elements.flatMap((element, at) => [...(at > 0 ? pattern : []), ...piecesOf(sourceOf(text, element))]);
+  if (call.name !== 'format' || (first.kind !== 'literal' && first.kind !== 'template')) return undefined;
+  const values = rest.map((value) => sourceOf(text, value));
+  const parts = pattern.flatMap((piece): Piece[] => (typeof piece === 'string' ? piece.split(FORMAT_VERB) : [piece]));
+  const isVerb = (part: Piece): boolean => typeof part === 'string' && part !== '%%' && part.includes('%');
+  const verbs = parts.filter((part) => typeof part === 'string').filter(isVerb);
+  if (verbs.length !== values.length || !verbs.every((verb) => FORMAT_VERB.test(verb))) return undefined;
+  return parts.flatMap((part) => {
+    if (typeof part !== 'string' || !isVerb(part)) return part === '%%' ? '%' : [part];
+    const value = values.shift() ?? '';
+    return /^%[sdv]$/.test(part) ? piecesOf(value) : { expression: `format(${quote(part)}, ${argument(value)})` };
+  });
+}
+
+/** Neighbouring fixed texts as one. */
+function joined(pieces: Piece[]): Piece[] {
+  return pieces.reduce<Piece[]>((all, piece) => {
+    const last = all.at(-1);
+    if (typeof piece === 'string' && typeof last === 'string') return all.with(-1, last + piece);
+    return piece === '' ? all : [...all, piece];
+  }, []);
+}
+
+/** The pieces of a string expression. Anything but a plain template, or a call that stands for one, is one piece. */
 export function piecesOf(text: string): Piece[] {
   const expression = parseExpression(text);
   if (expression.kind === 'literal' && expression.value !== null) return [String(expression.value)];
+  if (expression.kind === 'call') return joined(calledPieces(text, expression) ?? [{ expression: text }]);
   if (expression.kind !== 'template') return [{ expression: text }];
-  const pieces = expression.parts.map((part) => {
+  const pieces = expression.parts.flatMap((part) => {
     if (part.kind === 'text') return part.value;
-    return part.kind === 'interpolation' ? { expression: sourceOf(text, part.expression) } : undefined;
+    if (part.kind !== 'interpolation') return undefined;
+    const inner = sourceOf(text, part.expression);
+    return part.expression.kind === 'call' ? { expression: inner } : piecesOf(inner);
   });
-  return pieces.every((piece) => piece !== undefined) ? pieces : [{ expression: text }];
+  return pieces.every((piece) => piece !== undefined) ? joined(pieces) : [{ expression: text }];
 }
 
 /** Joins pieces to one expression. A lone expression stays bare. */

@@ -4,13 +4,13 @@ import { recordedVersions, type ProviderName, type Release } from '../../provide
 import { providerOfType } from '../../providers/resource-types.ts';
 import { withAttributesAsBlocks, type BlockSchema, type ProviderSchema } from '../../providers/schema.ts';
 import { isFrom, isUpTo } from '../../providers/span.ts';
-import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
 import { formatAddress } from '../../hcl/address.ts';
 import { groupBy } from '../../util/group.ts';
 import { remembered } from '../../util/memo.ts';
 import type { Declared } from './config/hcl-drafts.ts';
 import { admitsVersion, releaseOfHcl, requirementsOf } from './config/requirements.ts';
 import { describeInstance, rootAmong, type Routed, type Workspace } from './instances.ts';
+import { telmateVersionsFor } from './config/syntax-versions.ts';
 import { remarkOf, type Remark } from './report.ts';
 import type { MigrationContext, ResourceRoute, Route } from './route.ts';
 
@@ -57,8 +57,7 @@ export const oldestOf = (releases: Release[]): Release | undefined =>
 
 /** With no state and no pin: the newest release that the constraints admit. Terraform never picks a release candidate by itself. */
 function guessSource(configuration: Configuration | undefined, provider: ProviderName): Release {
-  const versions =
-    provider === 'telmate' ? TELMATE_VERSIONS.filter((version) => !version.includes('-')) : recordedVersions('bpg');
+  const versions = provider === 'telmate' ? telmateVersionsFor(configuration) : recordedVersions('bpg');
   const admitted = versions.findLast((version) => configuration && admitsVersion(configuration, { provider, version }));
   return { provider, version: admitted ?? (versions.at(provider === 'telmate' ? -1 : 0) as string) };
 }
@@ -189,7 +188,14 @@ function surveyRoot(
     }
   }
 
-  // A block with no instance, as under `count = 0`, must still be valid for the target.
+  // A block with no instance, as under `count = 0`, must still build a guest once it has one.
+  for (const resource of request.workspaces.flatMap((workspace) => workspace.configuration?.blocks() ?? [])) {
+    const route = request.routes.find(({ from }) => from === providerOfType(resource.type));
+    const way = resource.mode === 'managed' ? route?.resources.get(resource.type) : undefined;
+    const scopes = route && way && declare(resource, route, way).scopes;
+    if (scopes?.length === 0) scopes.push({ scope: resource.scope });
+  }
+
   for (const module of configuration?.modules ?? []) {
     for (const resource of module.resources.values()) {
       const route = request.routes.find(({ from }) => from === providerOfType(resource.type));

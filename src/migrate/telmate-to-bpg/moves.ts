@@ -1,9 +1,12 @@
 import { attributeOf, blocksOf, contentOf, insert, insertAt, remove, take } from '../../hcl/edit/body.ts';
 import { DraftBlock, type DraftItem } from '../../hcl/edit/draft.ts';
+import { operand } from '../../hcl/edit/source-text.ts';
+import { variablesIn } from '../../hcl/walk.ts';
 import { renamesIn } from '../../providers/telmate/fields.ts';
 import { OWNER, type Rename } from '../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
 import { type Conversion, convertAttribute } from '../engine/values/convert.ts';
+import { retire } from './comments.ts';
 
 /** Where one of Telmate's attributes is in bpg. */
 export interface Move {
@@ -79,7 +82,15 @@ export function moveAttributes(resource: ResourceDraft, body: DraftBlock, moves:
     if (attributeOf(target, name) !== attribute) remove(target, attributeOf(target, name));
     if (target !== body) insert(target, take(body, attribute));
     attribute.name = name;
-    if (convert) convertAttribute(resource, target, name, convert);
+    const { expression } = attribute;
+    if (
+      convert &&
+      expression.kind === 'literal' &&
+      expression.value !== null &&
+      convert.value(expression.value) === null
+    )
+      retire(target, attribute);
+    else if (convert) convertAttribute(resource, target, name, convert);
   }
 }
 
@@ -90,7 +101,16 @@ export function moveSettings(resource: ResourceDraft, moves: Moves): void {
 }
 
 export function removeAll(body: DraftBlock, names: readonly string[]): void {
-  for (const name of names) remove(body, attributeOf(body, name));
+  for (const name of names) retire(body, attributeOf(body, name));
+}
+
+/** The expression that an attribute is set from, if it means the same anywhere in the module and the guests agree with it. */
+export function inputOf({ block, sites }: ResourceDraft, name: string): string | undefined {
+  const attribute = attributeOf(block, name);
+  if (!attribute || /[\n@]/.test(attribute.text)) return undefined;
+  const isOwn = variablesIn(attribute.expression).some((variable) => variable === 'each' || variable === 'count');
+  const isStored = sites.every((site) => !site.instance || site.instance.stored.attributes[name] === site.value(name));
+  return !isOwn && isStored ? operand(attribute.text) : undefined;
 }
 
 /** For attributes of a device that bpg lacks. */

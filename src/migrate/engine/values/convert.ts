@@ -2,15 +2,20 @@ import { isDeepStrictEqual } from 'node:util';
 import { attributeOf, remove } from '../../../hcl/edit/body.ts';
 import type { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { argument, literalText, operand, sourceOf } from '../../../hcl/edit/source-text.ts';
+import { parseExpression } from '../../../hcl/parse.ts';
 import type { Expression } from '../../../hcl/syntax.ts';
 import type { Json } from '../../../util/json.ts';
+import { splice, type Splice } from '../../../util/span.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
 import { sitesIn } from '../site.ts';
+import { possibleValues, valueByDefault } from './possible.ts';
 
 /** An expression's source, ready for each place where it may go. */
 export interface Source {
   operand: string;
   argument: string;
+  /** Some instance has it null, or a default or an optional attribute makes it so. */
+  mayBeNull: boolean;
 }
 
 /** How the values of an attribute are spelled in the target. */
@@ -23,7 +28,33 @@ export interface Conversion {
   onlyIfNeeded?: boolean;
 }
 
-export const sourceFor = (text: string): Source => ({ operand: operand(text), argument: argument(text) });
+export const sourceFor = (text: string, mayBeNull = false): Source => ({
+  operand: operand(text),
+  argument: argument(text),
+  mayBeNull,
+});
+
+/** For spellings that fail on null. */
+export const orNull = ({ mayBeNull }: Source, spellings: string[]): string[] =>
+  mayBeNull ? spellings.map((text) => `try(${text}, null)`) : spellings;
+
+/** Of `x == null ? null : file(x)`, only the result that is no literal needs a function around it. */
+export function inChosenResult(conversion: Conversion): Conversion {
+  function expressions(old: Source): string[] {
+    const choice = parseExpression(old.argument);
+    const results = choice.kind === 'conditional' ? [choice.whenTrue, choice.whenFalse] : [];
+    const fixed = results.find((result) => result.kind === 'literal');
+    const other = results.find((result) => result !== fixed);
+    if (!fixed || !other || other.kind === 'literal') return conversion.expressions(old);
+    const inner = sourceFor(sourceOf(old.argument, other), old.mayBeNull && fixed.value !== null);
+    const edits = (text: string): Splice[] => [
+      { ...fixed, text: literalText(fixed.value === null ? null : conversion.value(fixed.value)) },
+      { ...other, text },
+    ];
+    return expressions(inner).map((text) => splice(old.argument, edits(text)));
+  }
+  return { ...conversion, expressions };
+}
 
 /** An attribute's value at each site, or nothing where it is unknown. What must hold for all sites asks this. */
 export function allValues(resource: ResourceDraft, body: DraftBlock, name: string): (Json | undefined)[] {
@@ -61,15 +92,23 @@ function convertedText(
   const sites = sitesIn(resource.sites, body);
   const known = sites.flatMap((site) => {
     const value = site.value(name);
-    return value === undefined ? [] : [{ site, value, converted: conversion.value(value) }];
+    return value === undefined ? [] : [{ evaluate: (other: string) => site.evaluate(other), value }];
   });
-  if (conversion.onlyIfNeeded && known.every(({ value, converted }) => isDeepStrictEqual(value, converted)))
+  // A dynamic block that is never made has no site, but its inputs have defaults all the same.
+  const around = sites.length > 0 ? sites : resource.sites;
+  const candidates = conversion.expressions(sourceFor(text, possibleValues(around, text).includes(null)));
+  const gives = (candidate: string, { evaluate, value }: (typeof known)[number]): boolean =>
+    isDeepStrictEqual(evaluate(candidate), conversion.value(value));
+  const byDefault = { evaluate: (other: string) => valueByDefault(around, other), value: valueByDefault(around, text) };
+  if (byDefault.value !== undefined && gives(candidates.at(-1) ?? text, { ...byDefault, value: byDefault.value }))
+    known.push({ ...byDefault, value: byDefault.value });
+
+  if (conversion.onlyIfNeeded && known.every(({ value }) => isDeepStrictEqual(value, conversion.value(value))))
     return text;
-  const candidates = conversion.expressions(sourceFor(text));
-  // Values that are all null, or that some instance hides, say too little about the expression's type.
-  const telling = known.length === sites.length && known.some(({ value }) => value !== null);
-  const isRight = (candidate: string): boolean =>
-    known.every(({ site, converted }) => isDeepStrictEqual(site.evaluate(candidate), converted));
+  // Values that are all null, or that a guest hides, say too little about the expression's type.
+  const isHidden = sites.some((site) => site.instance && site.value(name) === undefined);
+  const telling = !isHidden && known.some(({ value }) => value !== null);
+  const isRight = (candidate: string): boolean => known.every((each) => gives(candidate, each));
   return (
     convertBranches(text, expression, conversion.value) ??
     (telling ? candidates.find(isRight) : undefined) ??

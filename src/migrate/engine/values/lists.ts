@@ -1,21 +1,23 @@
-import { listText, type Piece, piecesOf, sourceOf, splitPieces, templateText } from '../../../hcl/edit/source-text.ts';
+import {
+  argument,
+  listText,
+  type Piece,
+  piecesOf,
+  sourceOf,
+  splitPieces,
+  templateText,
+} from '../../../hcl/edit/source-text.ts';
 import { parseExpression } from '../../../hcl/parse.ts';
-import type { Conversion, Source } from './convert.ts';
+import { type Conversion, inChosenResult, orNull, type Source } from './convert.ts';
 
 /** The list that a string was joined from, or whose elements its fixed text sets apart. */
 function writtenLists({ argument: text }: Source, separator: RegExp): string[] {
   const expression = parseExpression(text);
   if (expression.kind === 'call' && expression.name === 'join' && expression.arguments.length === 2)
     return expression.arguments.slice(1).map((list) => sourceOf(text, list));
-  if (expression.kind !== 'template') return [];
+  if (expression.kind !== 'template' && piecesOf(text).every((piece) => typeof piece !== 'string')) return [];
   const elements = splitPieces(trimEnds(piecesOf(text)), separator).filter(({ length }) => length > 0);
   return [listText(elements.map(templateText))];
-}
-
-/** A member of an object is often optional, and then null for the next guest that is added. */
-function isMember({ argument: text }: Source): boolean {
-  const expression = parseExpression(text);
-  return expression.kind === 'traversal' && expression.steps.length > 1;
 }
 
 function trimEnds(pieces: Piece[]): Piece[] {
@@ -25,18 +27,23 @@ function trimEnds(pieces: Piece[]): Piece[] {
   });
 }
 
+/** A heredoc around an input or two, as a quoted string: its indent and its last line end say nothing. */
+function withoutHeredoc(text: string): string {
+  const expression = parseExpression(text);
+  return expression.kind === 'template' && expression.heredoc ? templateText(trimEnds(piecesOf(text))) : text;
+}
+
 /** A string to the list of its parts. The last of `spellings` must be right for any string. */
 export function stringToList(separator: RegExp, spellings: (text: string) => string[]): Conversion {
-  return {
+  return inChosenResult({
     value: (old) => (typeof old === 'string' ? old.trim().split(separator).filter(Boolean) : old),
     expressions(old) {
       const written = writtenLists(old, separator);
       const isConstant = piecesOf(old.argument).every((piece) => typeof piece === 'string');
-      const general = spellings(old.argument);
-      const orNull = general.map((text) => `try(${text}, null)`);
-      return isConstant ? written : [...written, ...(isMember(old) ? [] : general), ...orNull];
+      if (isConstant && written.length > 0) return written;
+      return [...written, ...orNull(old, spellings(argument(withoutHeredoc(old.argument))))];
     },
-  };
+  });
 }
 
 export const WORDS_TO_LIST = stringToList(/[\s,;]+/, (text) => [`split(" ", ${text})`, `regexall("[^;, ]+", ${text})`]);

@@ -1,3 +1,5 @@
+import { attributeOf, contentsAt } from '../../../hcl/edit/body.ts';
+import { piecesOf } from '../../../hcl/edit/source-text.ts';
 import { optionsOf } from '../../../pve/settings.ts';
 import { stringIn } from '../../../util/json.ts';
 import { hasRunningAgent } from '../../engine/power.ts';
@@ -15,7 +17,7 @@ export function addressOf({ stored: { attributes } }: Instance): string {
 }
 
 /** Telmate reported the cloud-init address or asked the agent. The expression does whichever gave each guest its value. */
-function addressRead({ sites }: ResourceDraft): string {
+function addressRead({ sites, block }: ResourceDraft): string {
   const instances = sites.flatMap(({ instance }) => instance ?? []);
   const isConfigured = (instance: Instance): boolean => {
     const [fixed, prefix] = (instance.guest && optionsOf(instance.guest, 'ipconfig0').ip?.split('/')) ?? [];
@@ -23,7 +25,15 @@ function addressRead({ sites }: ResourceDraft): string {
     return prefix !== undefined && (addressOf(instance) ? addressOf(instance) === fixed : hasRunningAgent(instance));
   };
   const either = `try(regex("^[0-9.]+", ${CONFIGURED}), ${REPORTED}, "")`;
-  if (instances.length === 0) return either;
+  if (instances.length === 0) {
+    const address = contentsAt(block, ['initialization', 'ip_config'])
+      .slice(0, 1)
+      .flatMap((config) => contentsAt(config, ['ipv4']));
+    const text = (address[0] && attributeOf(address[0], 'address')?.text) ?? '"dhcp"';
+    if (text === '"dhcp"') return `try(${REPORTED}, "")`;
+    const hasPrefix = piecesOf(text).some((piece) => typeof piece === 'string' && piece.includes('/'));
+    return hasPrefix ? `split("/", ${CONFIGURED})[0]` : either;
+  }
   if (instances.every(isConfigured)) return `split("/", ${CONFIGURED})[0]`;
   if (!instances.some(isConfigured)) return `try(${REPORTED}, "")`;
   return instances.every(addressOf) ? either : `(@.started ? ${either} : "")`;

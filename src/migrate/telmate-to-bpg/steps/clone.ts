@@ -7,10 +7,12 @@ import { constantRead } from '../../engine/config/references/renames.ts';
 import type { Message } from '../../engine/report.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Instance, Step, ReadBackContext } from '../../engine/route.ts';
+import { guestSites } from '../../engine/site.ts';
 import { expressionFor } from '../../engine/values/lookup.ts';
+import { valueByDefault } from '../../engine/values/possible.ts';
 import { templateLookup, templateSelectorOf } from '../../engine/values/template-table.ts';
 import { keepWhileSet } from '../guards.ts';
-import { moveSettings, removeAll } from '../moves.ts';
+import { inputOf, moveSettings, removeAll } from '../moves.ts';
 
 /** A wrong id goes unnoticed until a replacement, which destroys the VM and then fails. So none is ever made up. */
 export function templateIdOf(
@@ -47,12 +49,27 @@ function templatesOf(
   });
 }
 
-function followName(vm: ResourceDraft, ids: Map<string, Json | undefined>): void {
+/** The templates that an input may name later: its default, those of `--template` and, failing all else, the cluster's. */
+function otherTemplates(vm: ResourceDraft, selector: string, isAnyInUse: boolean): [string, number][] {
+  const byDefault = stringIn(valueByDefault(vm.sites, selector));
+  const inCluster = [...vm.cluster.values()].filter(({ kind, entries }) => kind === 'vm' && entries.template === '1');
+  const names = [
+    byDefault,
+    ...(isAnyInUse ? [] : [...vm.templates.keys(), ...inCluster.map(({ entries }) => entries.name)]),
+  ];
+  return names.flatMap((name) => {
+    const id = name ? templateIdOf(name, undefined, vm) : undefined;
+    return name && id !== undefined ? [[name, id]] : [];
+  });
+}
+
+function followName(vm: ResourceDraft, ids: Map<string, Json | undefined>, input: string | undefined): void {
   const names = [...ids].map(([name, id]): [string, string] => [literalText(id), constantRead(literalText(name))]);
   const [only] = names;
   const read = only && names.length === 1 ? only[1] : `${objectText(names)}[@.clone[0].vm_id]`;
   vm.renames.set('clone', {
     ...(only ? { read } : { refusal: 'Refer to clone[0].vm_id instead.' }),
+    input,
     ignore: '@.clone',
   });
 }
@@ -76,23 +93,27 @@ export const vmClone: Step = {
     for (const { name } of found.filter(({ id }) => id === undefined))
       vm.refuse({ at: attributeOf(block, 'clone'), ...unknownTemplate(name) });
     const name = attributeOf(block, 'clone');
-    const usesName = name !== undefined && (byId === undefined || found.length > 0);
+    const isFixed = name?.expression.kind === 'literal';
+    const usesName = name !== undefined && (found.length > 0 || (byId === undefined && !isFixed));
+    const input = isFixed ? undefined : inputOf(vm, 'clone');
     if (!usesName) removeAll(block, byId ? ['clone'] : ['full_clone']);
     moveSettings(vm, { clone_id: 'clone.vm_id', clone: 'clone.vm_id', full_clone: 'clone.full' });
-    const ids = new Map<string, Json | undefined>(
-      found.length > 0 ? found.map((each) => [each.name, each.id]) : vm.templates,
-    );
-    followName(vm, ids);
+    const ids = new Map<string, Json | undefined>([
+      ...found.map((each) => [each.name, each.id] as const),
+      ...(usesName && !isFixed ? otherTemplates(vm, selector ?? 'null', found.length > 0) : []).filter(
+        ([other]) => !found.some((each) => each.name === other),
+      ),
+    ]);
+    followName(vm, ids, input);
     const [clone] = blocksOf(block, 'clone');
     if (!clone) return;
 
     const content = contentOf(clone);
-    const isFixed = name?.expression.kind === 'literal';
     const valueOf = (key: 'id' | 'node', column: string): string | undefined => {
       const byName = new Map<string, Json | undefined>(
-        key === 'id' ? ids : found.map((each) => [each.name, each.node]),
+        key === 'id' ? ids : [...ids].map(([each, id]) => [each, vm.cluster.get(Number(id))?.node ?? null]),
       );
-      const isByName = found.every((each) => byName.get(each.name) === each[key]);
+      const isByName = found.every((each) => (byName.get(each.name) ?? undefined) === each[key]);
       if (!isFixed && isByName) return templateLookup(vm, selector ?? '', column, byName);
       return expressionFor(
         vm,
@@ -107,12 +128,12 @@ export const vmClone: Step = {
       const node =
         found.some(({ site, node }) => node && node !== site.instance?.guest?.node) && valueOf('node', 'node_name');
       if (node) insert(content, new DraftAttribute('node_name', node), id);
-      if (ids.size === 0 && !isFixed) {
-        const message = 'bpg takes a template by its id, and nothing tells which templates this block is given.';
-        vm.note({
+      // Guests that are no clones must not wait for a template that nobody has.
+      if (ids.size === 0) {
+        vm[guestSites(vm).length > 0 ? 'note' : 'refuse']({
           at: clone,
-          message,
-          help: 'Enter them in the table above the resource, or pass --template NAME=ID.',
+          message: 'bpg takes a template by its id, and nothing tells which templates this block is given.',
+          help: 'Pass --template NAME=ID for each (`qm list` shows them), or --from-api.',
         });
       }
     }

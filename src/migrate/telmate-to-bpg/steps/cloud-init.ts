@@ -1,14 +1,15 @@
 import { attributeOf, blocksOf, contentOf, insert, take } from '../../../hcl/edit/body.ts';
-import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
+import { DraftBlock } from '../../../hcl/edit/draft.ts';
 import { DATA_FILES } from '../../../providers/bpg/device-fields.ts';
 import { CLOUD_INIT_ATTRIBUTES, IPCONFIGS } from '../../../providers/telmate/device-fields.ts';
 import type { Rename } from '../../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { WORDS_TO_LIST } from '../../engine/values/lists.ts';
-import { KEYS_TO_LIST, optionText } from '../conversions.ts';
-import { keepWhileSet } from '../guards.ts';
+import { KEYS_TO_LIST } from '../conversions.ts';
+import { keepWhileSet, textsIn } from '../guards.ts';
 import { addRenames, blockAt, moveSettings, type Moves } from '../moves.ts';
+import { optionAttributes, optionsIn } from '../option-strings.ts';
 
 export const DNS: Moves = {
   nameserver: { to: 'initialization.dns.servers', convert: WORDS_TO_LIST, read: (servers) => `join(" ", ${servers})` },
@@ -40,28 +41,28 @@ export function moveIntoInitialization(resource: ResourceDraft, type: string, mo
     for (const block of blocksOf(parent, type)) keepWhileSet(resource, parent, block, texts);
 }
 
-function optionAttributes(vm: ResourceDraft, text: string, names: Record<string, string>): DraftAttribute[] {
-  return Object.entries(names).flatMap(([name, key]) => {
-    const option = optionText(text, key, vm.sites);
-    return option === undefined ? [] : [new DraftAttribute(name, option)];
-  });
-}
-
 /** bpg numbers these by position, so a NIC without an address below one that has gets an empty block. */
 function moveAddresses(vm: ResourceDraft, initialization: DraftBlock): void {
   const written = IPCONFIGS.map((name) => attributeOf(vm.block, name));
-  const texts = written.map((attribute) => attribute?.text ?? 'null');
-  written.slice(0, written.findLastIndex(Boolean) + 1).forEach((attribute, number) => {
-    const config = insert(initialization, new DraftBlock('ip_config'));
+  const keys = Object.values(FAMILIES).flatMap((names) => Object.values(names));
+  const families = written.slice(0, written.findLastIndex(Boolean) + 1).map((attribute) => {
+    const options = attribute && optionsIn(vm, attribute, keys);
+    return Object.entries(FAMILIES)
+      .map(([family, names]) => new DraftBlock(family, options ? optionAttributes(options, names) : []))
+      .filter(({ items }) => items.length > 0);
+  });
+  const addressIn = (family: DraftBlock): string[] => textsIn(family).slice(0, 1);
+  const addresses = families.map((blocks) => blocks.flatMap(addressIn));
+  families.forEach((blocks, number) => {
+    const [attribute, config] = [written[number], insert(initialization, new DraftBlock('ip_config'))];
     if (attribute)
       [config.above, config.opening] = [[...config.above, ...take(vm.block, attribute).above], attribute.after];
-    keepWhileSet(vm, initialization, config, texts.slice(number));
+    keepWhileSet(vm, initialization, config, addresses.slice(number).flat());
     const content = contentOf(config);
-    for (const [family, names] of Object.entries(FAMILIES)) {
-      const options = optionAttributes(vm, texts[number] ?? 'null', names);
-      if (options.length === 0) continue;
-      const address = options.slice(0, 1).map(({ text }) => text);
-      keepWhileSet(vm, content, insert(content, new DraftBlock(family, options)), address);
+    for (const family of blocks) {
+      insert(content, family);
+      // A lone address is set wherever the block around it is.
+      if (addresses.slice(number).flat().length > 1) keepWhileSet(vm, content, family, addressIn(family));
     }
   });
 }
@@ -69,7 +70,7 @@ function moveAddresses(vm: ResourceDraft, initialization: DraftBlock): void {
 function moveSnippets(vm: ResourceDraft, initialization: DraftBlock): void {
   const written = attributeOf(vm.block, 'cicustom');
   if (!written) return;
-  const files = optionAttributes(vm, written.text, DATA_FILES);
+  const files = optionAttributes(optionsIn(vm, written, Object.values(DATA_FILES)), DATA_FILES);
   Object.assign(files[0] ?? {}, { above: take(vm.block, written).above, after: written.after });
   for (const file of files) insert(initialization, file);
 }

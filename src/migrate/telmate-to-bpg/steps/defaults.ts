@@ -1,14 +1,34 @@
-import { attributeOf, blocksOf, contentsAt, setAttribute } from '../../../hcl/edit/body.ts';
-import type { DraftBlock } from '../../../hcl/edit/draft.ts';
+import { annotate, attributeOf, blocksOf, contentsAt, insertAt, setAttribute } from '../../../hcl/edit/body.ts';
+import { DraftAttribute, type DraftBlock } from '../../../hcl/edit/draft.ts';
+import { argument, piecesOf, quote } from '../../../hcl/edit/source-text.ts';
 import { has } from '../../../providers/telmate/releases.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { sitesIn } from '../../engine/site.ts';
+import { possibleValues } from '../../engine/values/possible.ts';
 import { blockAt } from '../moves.ts';
 
-function supply(body: DraftBlock, name: string, text: string): void {
-  if (!attributeOf(body, name)) setAttribute(body, name, text);
+/** Writes a default out, or lets it stand in for an input that may be null. */
+function supply({ sites }: ResourceDraft, body: DraftBlock, name: string, text: string, after?: string): void {
+  const written = attributeOf(body, name);
+  if (!written) setAttribute(body, name, text, attributeOf(body, after ?? ''));
+  else if (written.text === 'null') written.text = text;
+  else if (possibleValues(sites, written.text).includes(null))
+    written.text = /^(lookup|try)\(.*, null\)$/.test(written.text)
+      ? written.text.replace(/null\)$/, `${text})`)
+      : `coalesce(${argument(written.text)}, ${text})`;
 }
+
+/** A clone's cloud-init drive lands beside its first disk, and bpg would move it to local-lvm. */
+function placeCloudInitDrive({ block }: ResourceDraft): void {
+  const [[initialization], [disk]] = [contentsAt(block, ['initialization']), blocksOf(block, 'disk')];
+  const storage = disk && attributeOf(disk, 'datastore_id')?.text;
+  if (!initialization || !storage || storage === '"local-lvm"' || attributeOf(initialization, 'datastore_id')) return;
+  insertAt(initialization, new DraftAttribute('datastore_id', storage), 0);
+}
+
+/** What Proxmox would detect, by the name of one of its own templates. */
+const OS_IN_NAME = /[/:](alpine|archlinux|centos|debian|devuan|fedora|gentoo|nixos|opensuse|ubuntu)[^/]*$/;
 
 const hasGuests = ({ sites }: ResourceDraft): boolean => sites.some(({ instance }) => instance);
 
@@ -19,18 +39,21 @@ export const vmDefaults: Step = {
     const { block, source } = vm;
     const [isClone, isVersion3] = [blocksOf(block, 'clone').length > 0, has(source, 'hasDiskTree')];
     for (const disk of isVersion3 ? contentsAt(block, ['disk']) : [])
-      if (!sitesIn(vm.sites, disk).some(({ instance }) => instance)) supply(disk, 'replicate', 'false');
+      if (!sitesIn(vm.sites, disk).some(({ instance }) => instance)) supply(vm, disk, 'replicate', 'false');
     // A new clone would keep its template's.
     const hasDefaultMemory = vm.sites.every(({ instance }) => !instance?.guest?.settings.has('memory'));
-    if (isClone && hasDefaultMemory) supply(blockAt(block, ['memory'], blocksOf(block, 'cpu')[0]), 'dedicated', '512');
+    const hasMemory = contentsAt(block, ['memory']).some((memory) => attributeOf(memory, 'dedicated'));
+    if (isClone && hasDefaultMemory && !hasMemory)
+      supply(vm, blockAt(block, ['memory'], blocksOf(block, 'cpu')[0]), 'dedicated', '512');
     if (hasGuests(vm)) return;
-    supply(block, 'on_boot', 'false');
-    supply(blockAt(block, ['cpu']), 'type', '"host"');
-    if (!isClone || isVersion3) supply(block, 'scsi_hardware', '"lsi"');
+    supply(vm, block, 'on_boot', 'false', 'migrate');
+    supply(vm, blockAt(block, ['cpu']), 'type', '"host"');
+    if (!isClone || isVersion3) supply(vm, block, 'scsi_hardware', '"lsi"', 'migrate');
+    placeCloudInitDrive(vm);
     if (!isClone) return;
     vm.note({
       message:
-        "Only the syntax was converted. Every disk of the template must be declared, or an edit of any disk detaches it. So must the cloud-init drive's storage, unless it is local-lvm.",
+        "Only the syntax was converted. Every disk of the template must be declared, or an edit of any disk detaches it. Check the cloud-init drive's storage too.",
       help: 'Declare what `qm config` shows for the template. With state and --guest-configs, tfpx does that itself.',
     });
   },
@@ -40,8 +63,18 @@ export const containerDefaults: Step = {
   id: 'telmate-to-bpg/defaults',
   migrate(container) {
     if (hasGuests(container)) return;
-    for (const name of ['start_on_boot', 'started']) supply(container.block, name, 'false');
-    if (contentsAt(container.block, ['operating_system']).every((system) => attributeOf(system, 'type'))) return;
+    for (const name of ['start_on_boot', 'started']) supply(container, container.block, name, 'false');
+    const [system] = contentsAt(container.block, ['operating_system']);
+    if (!system || attributeOf(system, 'type')) return;
+    const template = attributeOf(system, 'template_file_id')?.text ?? 'null';
+    const names = [...possibleValues(container.sites, template), ...piecesOf(template).slice(0, 1)];
+    const [type, ...others] = new Set(
+      names.flatMap((name) =>
+        typeof name === 'string' && name.includes('vztmpl/') ? [OS_IN_NAME.exec(name)?.[1]] : [],
+      ),
+    );
+    if (type && others.length === 0)
+      return annotate(setAttribute(system, 'type', quote(type)), "bpg does not detect the template's");
     container.note({
       message: 'Proxmox no longer detects the OS type: bpg sends "unmanaged", and the network is then not set up.',
       help: 'Set operating_system.type, such as "debian".',

@@ -15,10 +15,12 @@ import { DraftAttribute, type DraftBlock } from '../../../hcl/edit/draft.ts';
 import { usesIterator, withLoopVariables } from '../../../hcl/edit/dynamic.ts';
 import { printItems } from '../../../hcl/edit/print.ts';
 import { argument, piecesOf, templateText } from '../../../hcl/edit/source-text.ts';
+import { has } from '../../../providers/telmate/releases.ts';
 import { objectsIn, stringIn } from '../../../util/json.ts';
 import { renamesOf } from '../../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
+import { knownValues } from '../../engine/values/convert.ts';
 import { NO_VLAN } from '../../telmate/steps/network-ids.ts';
 import { positionOf, sortBlocks } from '../../telmate/steps/positions.ts';
 import { BLANK_TO_NULL, numberToFlag, ZERO_TO_NULL } from '../conversions.ts';
@@ -84,12 +86,13 @@ export const nics: Step = {
       if (/^"?-1"?$/.test(attributeOf(nic, 'tag')?.text ?? '')) removeAll(nic, ['tag']);
     }
     orderBy(vm, 'network', 'id');
-    const hadPlaceholder = !vm.sites.some((site) =>
-      objectsIn(site.instance?.stored.attributes.network).some((nic) => 'id' in nic),
+    // Where no tag is known, the -1 that meant none may be among them.
+    const isTagKnown = contentsAt(vm.block, ['network']).every(
+      (nic) => !attributeOf(nic, 'tag') || knownValues(vm, nic, 'tag').length > 0,
     );
     const moves: Moves = {
       macaddr: { to: 'mac_address', convert: BLANK_TO_NULL, read: (mac) => (wasLowerCase ? `lower(${mac})` : mac) },
-      tag: { to: 'vlan_id', convert: { ...NO_VLAN, onlyIfNeeded: !hadPlaceholder } },
+      tag: { to: 'vlan_id', convert: { ...NO_VLAN, onlyIfNeeded: isTagKnown || has(vm.source, 'numbersDevices') } },
       rate: 'rate_limit',
       link_down: 'disconnected',
     };

@@ -1,6 +1,7 @@
 import { attributesOf, insertAt, take } from '../../../hcl/edit/body.ts';
 import type { DraftItem } from '../../../hcl/edit/draft.ts';
 import type { Step } from '../../engine/route.ts';
+import { liftHeadings } from '../comments.ts';
 
 const META = /^(count|for_each|provider|depends_on)$/;
 
@@ -19,5 +20,6 @@ export const layout: Step = {
       return end > 0 && at > end && !isHeaded && !META.test(attribute.name);
     });
     for (const attribute of strays) insertAt(block, take(block, attribute), end++);
+    liftHeadings(block);
   },
 };

@@ -1,11 +1,13 @@
 import { attributeOf, attributesOf, blocksOf, insert, insertAt, remove } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
-import { operand } from '../../../hcl/edit/source-text.ts';
+import { argument, operand } from '../../../hcl/edit/source-text.ts';
 import { isSecretName } from '../../../util/secrets.ts';
 import { constantRead } from '../../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { knownValues } from '../../engine/values/convert.ts';
+import { retire } from '../comments.ts';
+import { inputOf } from '../moves.ts';
 
 const each = (names: string[], reason: string): [string, string][] => names.map((name) => [name, reason]);
 
@@ -45,9 +47,14 @@ function inlineSelf({ block }: ResourceDraft, { name, text, expression }: DraftA
   if (expression.kind !== 'literal' && users.some((user) => attributeOf(user, 'when')?.text === 'destroy')) return;
   for (const attribute of users.flatMap(attributesUnder)) {
     const isWhole = attribute.text === `self.${name}`;
+    // A string joins the one around it. In a heredoc, an escape would be taken as it stands.
+    const joins = /^"[^\\]*"$/.test(text) && /^(literal|template)$/.test(expression.kind);
     attribute.text = isWhole
       ? text
-      : attribute.text.replace(new RegExp(`\\bself\\.${name}\\b`, 'g'), () => operand(text));
+      : attribute.text.replace(new RegExp(`(?<!\\$)\\$\\{self\\.${name}\\}|\\bself\\.${name}\\b`, 'g'), (found) => {
+          if (found.startsWith('self')) return operand(text);
+          return joins ? text.slice(1, -1) : `\${${argument(text)}}`;
+        });
   }
 }
 
@@ -64,13 +71,16 @@ export function retiredSettings(reasons: Record<string, string>): Step {
         const attribute = attributeOf(block, name);
         const isConstant = attribute?.expression.kind === 'literal' && !isSecretName(name);
         const refusal = `bpg has no such attribute: ${reason}. Refer to what you set it from.`;
-        renames.set(name, isConstant ? { read: constantRead(attribute.text) } : { refusal });
+        renames.set(
+          name,
+          isConstant ? { read: constantRead(attribute.text) } : { refusal, input: inputOf(resource, name) },
+        );
         if (!attribute) continue;
         const [isMissed, help] = MISSED[name] ?? [];
         if (isMissed && help && knownValues(resource, block, name).some(isMissed))
           resource.note({ at: attribute, path: name, message: `${name} was taken out, and no longer acts.`, help });
         inlineSelf(resource, attribute);
-        remove(block, attribute);
+        retire(block, attribute);
       }
     },
   };

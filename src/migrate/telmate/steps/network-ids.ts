@@ -3,13 +3,14 @@ import type { Release } from '../../../providers/releases.ts';
 import { has } from '../../../providers/telmate/releases.ts';
 import { renamesOf } from '../../engine/config/references/renames.ts';
 import type { Step } from '../../engine/route.ts';
-import { convertAttribute, placeholderToNull, type Conversion } from '../../engine/values/convert.ts';
+import { convertAttribute, orNull, placeholderToNull, type Conversion } from '../../engine/values/convert.ts';
 import { targetWhere } from '../other-target.ts';
 import { addIds, lacksIds } from './positions.ts';
 
 export const NO_VLAN: Conversion = {
   value: (tag) => (tag === null ? null : Math.max(Number(tag), 0)),
-  expressions: (tag) => [`max(${tag.argument}, 0)`, `try(max(${tag.argument}, 0), null)`],
+  expressions: (tag) =>
+    /^(try\()?max\(/.test(tag.argument) ? [tag.argument] : orNull(tag, [`max(${tag.argument}, 0)`]),
 };
 
 /** 3.0.1-rc5 requires a NIC's `id`, and refuses the -1 that meant "no VLAN". */

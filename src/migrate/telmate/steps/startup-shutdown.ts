@@ -4,6 +4,10 @@ import { argument, mapResults, optionPiecesOf, templateText, type Piece } from '
 import { optionNames } from '../../../providers/fields.ts';
 import { STARTUP_OPTIONS } from '../../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../../providers/telmate/releases.ts';
+import { parseOptions } from '../../../pve/options.ts';
+import { stringIn } from '../../../util/json.ts';
+import type { Rename } from '../../engine/config/references/renames.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 
 const UNSET = '-1';
@@ -29,13 +33,29 @@ function settingsOf(text: string): DraftAttribute[] {
     .filter((setting) => setting.text !== unset);
 }
 
+/** Has references put the string together again, from a block whose attributes `names` gives the options of. */
+export function startupRename(resource: ResourceDraft, type: string, names: Record<string, string>): Rename {
+  const values = resource.sites.map((site) => site.instance?.stored.attributes.startup ?? site.value('startup'));
+  const [first = '', ...others] = values.map((value) => Object.keys(parseOptions(stringIn(value) ?? '')).join());
+  const paths = new Map(Object.entries(names).map(([name, key]) => [key, `@.${type}[0].${name}`]));
+  const keys = first.split(',');
+  const isAlike = others.every((other) => other === first) && keys.every((key) => paths.has(key));
+  const ifSet = [...paths].map(([key, path]) => `try(${path} >= 0 ? "${key}=\${${path}}" : "", "")`);
+  const read = isAlike
+    ? `"${keys.map((key) => `${key}=\${${paths.get(key)}}`).join()}"`
+    : `join(",", compact([${ifSet.join(', ')}]))`;
+  return { read, ignore: `@.${type}` };
+}
+
 /** A refresh always writes this block, so HCL without it never has an empty plan. */
 export const startupShutdown: Step = {
   id: 'telmate/startup-shutdown',
   since: TELMATE.hasStartupBlock.from,
   converts: ['startup', 'startup_shutdown'],
-  migrate({ block, renames }) {
+  migrate(vm) {
+    const { block, renames } = vm;
     if (blocksOf(block, 'startup_shutdown').length > 0) return;
+    renames.set('startup', startupRename(vm, 'startup_shutdown', optionNames(STARTUP_OPTIONS)));
     const startup = attributeOf(block, 'startup');
     const settings = new DraftBlock('startup_shutdown', startup ? settingsOf(startup.text) : []);
     insert(block, settings, startup ?? blocksOf(block, 'cpu')[0]);
@@ -43,9 +63,5 @@ export const startupShutdown: Step = {
       settings.above.push(...take(block, startup).above);
       settings.opening = startup.after;
     }
-    renames.set('startup', {
-      refusal: 'Refer to startup_shutdown[0].order, .startup_delay or .shutdown_timeout.',
-      ignore: '@.startup_shutdown',
-    });
   },
 };

@@ -7,7 +7,7 @@ import { follow, type Rewritten, type TraversalContext } from './traversal.ts';
 /** What each name in scope stands for. A resource type that is renamed has a `text`. */
 export type Names = (name: string) => Partial<Rewritten> | undefined;
 
-export interface ExpressionContext extends Pick<TraversalContext, 'refuse'> {
+export interface ExpressionContext extends Pick<TraversalContext, 'refuse' | 'dir'> {
   source: string;
   /** A migrated object goes, whole, where it cannot be followed. */
   lose: (at: Span) => void;

@@ -73,7 +73,7 @@ class Flows {
 
   instanceOf(module: Module, type: string, name: string): Flow | undefined {
     const renames = this.changes.renames.get(module.dir)?.get(`${type}.${name}`);
-    return renames && { kind: 'migrated', renames };
+    return renames && { kind: 'migrated', renames, dir: module.dir };
   }
 
   #fieldOf(module: Module, root: string, name: string): Flow | undefined {
@@ -180,6 +180,8 @@ export function rewriteReferences(
       );
     const context: ExpressionContext = {
       source: file.text,
+      // A provisioner that runs on destroy may name nothing but `self`.
+      dir: self ? undefined : module.dir,
       refuse: (at, attribute, wayOut) =>
         say('blockers', at, `The reference to ${attribute} cannot be translated.`, wayOut),
       lose: (at) => whole(at, keepsOutputs ? 'blockers' : 'notes'),

@@ -2,7 +2,8 @@ import type { Renames } from './renames.ts';
 
 /** What is known of a value that holds migrated resources, or blocks of theirs, somewhere inside. */
 export type Flow =
-  | { kind: 'migrated'; renames: Renames }
+  /** `dir`: the module in which its inputs can be named, if any. */
+  | { kind: 'migrated'; renames: Renames; dir?: string }
   /** `isList`: blocks are a list, where a resource's instances are a tuple. An output that changes that is a change. */
   | { kind: 'collection'; element: Flow; isList?: boolean }
   | { kind: 'record'; field: (name: string) => Flow | undefined; names: () => string[] };

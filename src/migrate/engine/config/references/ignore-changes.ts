@@ -22,6 +22,8 @@ export function translatePath(path: AttributePath, renames: Renames | undefined)
   if (!head || index === undefined) return head;
   // A list that became a tree has no place for an index that no block had.
   if (rename.at && !atIndex && !rename.read) return undefined;
+  // Telmate's schema let `network["mtu"]` pass. It can only have meant the first block's.
+  if (typeof index === 'string' && rename.elements) return translatePath([String(name), 0, index, ...rest], renames);
   const tail = translatePath(rest, (atIndex ?? rename).elements);
   return tail && [...head, ...(atIndex ? [] : [index]), ...tail];
 }

@@ -8,6 +8,8 @@ export interface Rewritten {
 }
 
 export interface TraversalContext {
+  /** The module that the reference stands in. */
+  dir?: string;
   /** A step's source, with any references in its index rewritten. */
   textOf: (step: TraversalStep) => string;
   refuse: (at: Span, name: string, wayOut: string) => void;
@@ -59,6 +61,9 @@ export function follow(from: Rewritten, steps: TraversalStep[], context: Travers
   if (key === undefined) context.refuse(step, 'an attribute chosen by an expression', 'Name the attribute.');
   const rename = key === undefined ? undefined : renameOf(flow.renames, String(key));
   if (!rename) return follow({ text: kept }, rest, context);
+
+  if (rename.input && flow.dir !== undefined && flow.dir === context.dir)
+    return follow({ text: rename.input }, rest, context);
 
   const index = literalKey(rest[0]);
   const block = typeof index === 'number' ? rename.at?.get(index) : undefined;

@@ -1,0 +1,74 @@
+import { DraftAttribute } from '../../hcl/edit/draft.ts';
+import { operand, optionPiecesOf, piecesOf, quote, sourceOf, templateText } from '../../hcl/edit/source-text.ts';
+import { unwrapped } from '../../hcl/evaluate.ts';
+import { parseExpression } from '../../hcl/parse.ts';
+import { parseOptions } from '../../pve/options.ts';
+import type { ResourceDraft } from '../engine/resource-draft.ts';
+import type { Site } from '../engine/site.ts';
+import { type Conversion, convertAttribute } from '../engine/values/convert.ts';
+
+/** Gives the expression for one option of a string such as `ip=…,gw=…`. Nothing if the string never has it. */
+export type Options = (key: string) => string | undefined;
+
+/** A string as a condition and its two results, also where a choice inside a template adds an option. */
+function choiceIn(text: string): [condition: string, whenTrue: string, whenFalse: string] | undefined {
+  const pieces = piecesOf(text);
+  for (const [at, piece] of pieces.entries()) {
+    if (typeof piece === 'string') continue;
+    const choice = unwrapped(parseExpression(piece.expression));
+    if (choice.kind !== 'conditional') continue;
+    const [yes, no] = [sourceOf(piece.expression, choice.whenTrue), sourceOf(piece.expression, choice.whenFalse)];
+    if (pieces.length > 1 && !/\w=/.test(yes + no)) continue;
+    const whole = (result: string): string => templateText(pieces.toSpliced(at, 1, ...piecesOf(result)));
+    return [sourceOf(piece.expression, choice.condition), whole(yes), whole(no)];
+  }
+  return undefined;
+}
+
+function writtenOption(text: string, key: string): string | undefined {
+  const choice = choiceIn(text);
+  if (!choice) {
+    const options = text === 'null' ? new Map<string, never>() : optionPiecesOf(text);
+    return options && (options.has(key) ? templateText(options.get(key) ?? []) : 'null');
+  }
+  const [condition, ...results] = choice;
+  const [yes, no] = results.map((result) => writtenOption(result, key));
+  if (yes === undefined || no === undefined) return undefined;
+  if (yes === no || (no === 'null' && condition === `${yes} != null`)) return yes;
+  return yes === 'null' && condition === `${no} == null` ? no : `${condition} ? ${operand(yes)} : ${no}`;
+}
+
+const OPTIONS_TO_MAP: Conversion = {
+  value: (options) => (typeof options === 'string' ? parseOptions(options) : {}),
+  expressions(old) {
+    const options = old.mayBeNull ? `coalesce(${old.argument}, ",")` : old.argument;
+    return [`{ for option in regexall("(\\\\w+)=([^,]+)", ${options}) : option[0] => option[1] }`];
+  },
+};
+
+/** Takes a string apart in the source, where its options' names are written out. Any other is made a map, once. */
+export function optionsIn(resource: ResourceDraft, attribute: DraftAttribute, keys: string[]): Options {
+  const { text } = attribute;
+  const written = new Map(keys.map((key) => [key, writtenOption(text, key)]));
+  // An interpolation may hold further options.
+  const isRight = (site: Site, key: string, option: string): boolean => {
+    const [whole, part] = [site.evaluate(text), site.evaluate(option)];
+    return typeof whole !== 'string' || typeof part === 'number' || (parseOptions(whole)[key] ?? null) === part;
+  };
+  const isSpelledOut = [...written].every(
+    ([key, option]) => option !== undefined && resource.sites.every((site) => isRight(site, key, option)),
+  );
+  if (isSpelledOut) return (key) => (written.get(key) === 'null' ? undefined : written.get(key));
+
+  convertAttribute(resource, resource.block, attribute.name, OPTIONS_TO_MAP);
+  const map = attribute.text;
+  return (key) => `lookup(${map}, ${quote(key)}, null)`;
+}
+
+/** An attribute for each option that the string may have. `names` gives each attribute's option. */
+export function optionAttributes(options: Options, names: Record<string, string>): DraftAttribute[] {
+  return Object.entries(names).flatMap(([name, key]) => {
+    const option = options(key);
+    return option === undefined ? [] : [new DraftAttribute(name, option)];
+  });
+}
