@@ -189,11 +189,13 @@ function surveyRoot(
   }
 
   // A block with no instance, as under `count = 0`, must still build a guest once it has one.
-  for (const resource of request.workspaces.flatMap((workspace) => workspace.configuration?.blocks() ?? [])) {
-    const route = request.routes.find(({ from }) => from === providerOfType(resource.type));
-    const way = resource.mode === 'managed' ? route?.resources.get(resource.type) : undefined;
-    const scopes = route && way && declare(resource, route, way).scopes;
-    if (scopes?.length === 0) scopes.push({ scope: resource.scope });
+  for (const workspace of workspaces) {
+    for (const resource of workspace.configuration?.blocks() ?? []) {
+      const route = request.routes.find(({ from }) => from === providerOfType(resource.type));
+      const way = resource.mode === 'managed' ? route?.resources.get(resource.type) : undefined;
+      const scopes = route && way && declare(resource, route, way).scopes;
+      if (scopes?.length === 0) scopes.push({ scope: resource.scope, workspace });
+    }
   }
 
   for (const module of configuration?.modules ?? []) {

@@ -9,6 +9,7 @@ import type { Remarks } from '../report.ts';
 import { admitsVersion, moveRequirements } from './requirements.ts';
 import { schemaCheck } from './schema-check.ts';
 import type { Request, Survey } from '../survey.ts';
+import { shareTemplateIds } from '../values/template-table.ts';
 import { unreachableHcl, unreadHcl } from './unreachable-hcl.ts';
 import { unusedVariables } from './unused-variables.ts';
 
@@ -64,6 +65,16 @@ export function finishConfiguration(
   );
   const configurations = roots.map(({ configuration }) => configuration);
   const modules = configurations.flatMap((configuration) => configuration.modules);
+  const unlinked = edits.filter(({ declared }) => declared.moduleDirs.size === 1);
+  for (const [, inModule] of groupBy(unlinked, ({ declared }) => declared.resource.module.dir)) {
+    const module = inModule[0]?.declared.resource.module;
+    if (module)
+      shareTemplateIds(
+        module,
+        inModule.map(({ edited }) => edited.draft),
+        drafts,
+      );
+  }
   for (const { declared, edited } of edits) {
     finishResource(edited.draft, drafts.fileOf(declared.resource.file));
     const stored = request.schema.resources.get(declared.way.targetType);

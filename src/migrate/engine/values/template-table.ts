@@ -1,8 +1,11 @@
-import { attributeOf, commentAbove } from '../../../hcl/edit/body.ts';
+import { attributeOf, commentAbove, insertAt } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock, type DraftBody } from '../../../hcl/edit/draft.ts';
-import { literalText, objectText } from '../../../hcl/edit/source-text.ts';
+import { literalText, objectText, quote } from '../../../hcl/edit/source-text.ts';
+import type { Module } from '../../../hcl/module.ts';
+import { blocksOf } from '../../../hcl/walk.ts';
 import type { Json } from '../../../util/json.ts';
 import { oncePer } from '../../../util/memo.ts';
+import type { Drafts } from '../config/hcl-drafts.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
 
 interface TemplateTable {
@@ -10,6 +13,9 @@ interface TemplateTable {
   /** By the text that stands in the draft until `hoistTemplateTable` runs. */
   columns: Map<string, { name: string; values: Map<string | number, Json | undefined> }>;
 }
+
+const IDS = 'template_ids';
+const IDS_REMARK = 'The VM id of each template, by name. bpg clones by id.';
 
 const tableOf = oncePer<ResourceDraft, TemplateTable>(() => ({ columns: new Map() }));
 
@@ -41,6 +47,50 @@ function replaceIn(body: DraftBody, from: string, to: string): void {
   for (const item of body.items) {
     if (item.kind === 'block') replaceIn(item, from, to);
     else item.text = item.text.replaceAll(from, () => to);
+  }
+}
+
+/** A map of ids by name, for a block that has nothing else from its template. */
+function idsOf(resource: ResourceDraft): [text: string, ids: Map<string | number, Json | undefined>] | undefined {
+  const [only, ...others] = tableOf(resource).columns;
+  return only?.[1].name === 'vm_id' && others.length === 0 ? [only[0], only[1].values] : undefined;
+}
+
+/** A module that configures no provider is called by others, whose templates may have other ids. */
+function declareIds({ files, variables }: Module, resource: ResourceDraft, ids: string, drafts: Drafts): string {
+  const last = [...variables.values()].at(-1);
+  if (!last || variables.has(IDS) || files.some(({ body }) => blocksOf(body, 'provider').length > 0)) {
+    const table = new DraftAttribute(resource.freeLocalName(IDS), ids);
+    commentAbove(table, IDS_REMARK);
+    resource.before.push(new DraftBlock('locals', [table]));
+    return `local.${table.name}`;
+  }
+  const settings = Object.entries({ description: quote(IDS_REMARK), type: 'map(number)', default: ids });
+  const variable = new DraftBlock(
+    'variable',
+    settings.map(([name, text]) => new DraftAttribute(name, text)),
+    [IDS],
+  );
+  const file = drafts.fileOf(last.file);
+  insertAt(file, variable, file.items.indexOf(drafts.blockOf(last.file, last.block)) + 1);
+  return `var.${IDS}`;
+}
+
+/** Gives the blocks of one module one map of template ids, as far as they need no more and agree. */
+export function shareTemplateIds(module: Module, resources: ResourceDraft[], drafts: Drafts): void {
+  const ids = new Map<string | number, Json | undefined>();
+  const sharing = resources.flatMap((resource) => {
+    const [text, own = []] = idsOf(resource) ?? [];
+    if (!text || [...own].some(([name, id]) => ids.has(name) && ids.get(name) !== id)) return [];
+    for (const [name, id] of own) ids.set(name, id);
+    return [{ resource, text }];
+  });
+  if (!sharing[0]) return;
+  const table = objectText([...ids].map(([name, id]) => [String(name), literalText(id)]));
+  const reference = declareIds(module, sharing[0].resource, table, drafts);
+  for (const { resource, text } of sharing) {
+    replaceIn(resource.block, text, `${reference}[${tableOf(resource).selector}]`);
+    tableOf(resource).columns.clear();
   }
 }
 

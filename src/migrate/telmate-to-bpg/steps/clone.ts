@@ -1,6 +1,7 @@
 import { annotate, attributeOf, blocksOf, contentOf, insert, setAttribute } from '../../../hcl/edit/body.ts';
 import { DraftAttribute } from '../../../hcl/edit/draft.ts';
 import { literalText, objectText } from '../../../hcl/edit/source-text.ts';
+import type { ClusterFacts } from '../../../pve/facts.ts';
 import { numbersOf } from '../../../pve/volumes.ts';
 import { type Json, stringIn } from '../../../util/json.ts';
 import { constantRead } from '../../engine/config/references/renames.ts';
@@ -49,16 +50,19 @@ function templatesOf(
   });
 }
 
+const clusterOf = ({ sites }: ResourceDraft): ClusterFacts => sites[0]?.cluster ?? new Map();
+
 /** The templates that an input may name later: its default, those of `--template` and, failing all else, the cluster's. */
 function otherTemplates(vm: ResourceDraft, selector: string, isAnyInUse: boolean): [string, number][] {
   const byDefault = stringIn(valueByDefault(vm.sites, selector));
-  const inCluster = [...vm.cluster.values()].filter(({ kind, entries }) => kind === 'vm' && entries.template === '1');
+  const cluster = clusterOf(vm);
+  const inCluster = [...cluster.values()].filter(({ kind, entries }) => kind === 'vm' && entries.template === '1');
   const names = [
     byDefault,
     ...(isAnyInUse ? [] : [...vm.templates.keys(), ...inCluster.map(({ entries }) => entries.name)]),
   ];
   return names.flatMap((name) => {
-    const id = name ? templateIdOf(name, undefined, vm) : undefined;
+    const id = name ? templateIdOf(name, undefined, { ...vm, cluster }) : undefined;
     return name && id !== undefined ? [[name, id]] : [];
   });
 }
@@ -111,9 +115,14 @@ export const vmClone: Step = {
     const content = contentOf(clone);
     const valueOf = (key: 'id' | 'node', column: string): string | undefined => {
       const byName = new Map<string, Json | undefined>(
-        key === 'id' ? ids : [...ids].map(([each, id]) => [each, vm.cluster.get(Number(id))?.node ?? null]),
+        key === 'id'
+          ? ids
+          : [...ids].map(([each, id]) => [
+              each,
+              found.find((it) => it.name === each)?.node ?? clusterOf(vm).get(Number(id))?.node,
+            ]),
       );
-      const isByName = found.every((each) => (byName.get(each.name) ?? undefined) === each[key]);
+      const isByName = found.every((each) => byName.get(each.name) === each[key]);
       if (!isFixed && isByName) return templateLookup(vm, selector ?? '', column, byName);
       return expressionFor(
         vm,
