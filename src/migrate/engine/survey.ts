@@ -159,7 +159,9 @@ function surveyRoot(
       moduleDirs: new Set(),
       scopes: [],
     };
-    entry.source = oldestOf([entry.source, use(route)]) ?? entry.source;
+    // HCL that has moved ahead of its state is met by two routes. The state's comes first, and counts.
+    if (use(route).provider === entry.source.provider)
+      entry.source = oldestOf([entry.source, use(route)]) ?? entry.source;
     entry.moduleDirs.add(resource.module.dir);
     declared.set(key, entry);
     return entry;

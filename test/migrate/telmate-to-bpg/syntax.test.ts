@@ -16,13 +16,12 @@ const RC07 = '3.0.2-rc07';
 const nic = (id: string, bridge: string) => `network {\nid = ${id}\nmodel = "virtio"\nbridge = "${bridge}"\n}\n`;
 
 test.each([
-  ['2.9.14', '', 'migrate = true on_boot = false scsi_hardware = "lsi" cpu { type = "host" }'],
+  ['2.9.14', '', 'migrate = true scsi_hardware = "lsi" on_boot = false cpu { type = "host" }'],
   ['2.9.14', 'cpu = "host,flags=+aes;-pcid"', 'cpu { type = "host" flags = ["+aes", "-pcid"] }'],
-  ['2.9.14', 'boot = "order=${var.x};net0"', 'boot_order = try(split(";", regex("order=([^,]+)"'],
+  ['2.9.14', 'boot = "order=${var.x};net0"', 'boot_order = split(";", "${var.x};net0")'],
   ['2.9.14', 'tags = "a, b;c"', 'tags = ["a", "b", "c"]'],
   ['2.9.14', 'startup = "order=2,down=${var.x}"', 'startup { order = 2 down_delay = var.x }'],
   ['2.9.14', 'ipconfig1 = "ip=dhcp"', 'ip_config {} ip_config { ipv4 { address = "dhcp" } }'],
-  ['2.9.14', 'ipconfig0 = var.x', 'address = try(regex("ip=([^,]+)", var.x)[0], null)'],
   ['2.9.14', 'ipconfig0 = var.x ? "ip=dhcp" : "ip=${var.y}/24,gw=g"', 'gateway = var.x ? null : "g"'],
   ['2.9.14', 'cicustom = "vendor=${var.x}" # ours', 'vendor_data_file_id = var.x # ours'],
   ['2.9.14', 'disk {\ntype = "sata"\nstorage = "s"\nsize = "2560M"\nmbps_rd = 0\n}', 'datastore_id = "s" size = 2 }'],

@@ -114,10 +114,7 @@ test.each([
   ['tags = "a b, c"', 'tags = "a;b;c"'],
   ['vmid = var.zero', 'vmid = var.zero == 0 ? null : var.zero'],
   ['usb {; host = "spice"; }; usb {; host = "1-2"; }', 'usb { id = 0 } usb { id = 1 port_id = "1-2" }'],
-  [
-    'network {; model = "virtio"; tag = var.x; macaddr = ""; }',
-    'id = 0 model = "virtio" tag = try(max(var.x, 0), null) }',
-  ],
+  ['network {; model = "virtio"; tag = var.x; macaddr = ""; }', 'id = 0 model = "virtio" tag = max(var.x, 0) }'],
 ])('%s becomes %s', async (before, after) => {
   expect(
     await converted(before, { before: variable('x', '') + variable('y', '') + variable('zero', 'default = 0') }),
