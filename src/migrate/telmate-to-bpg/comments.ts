@@ -37,7 +37,12 @@ export function liftHeadings(body: DraftBlock): void {
   for (const block of blocksOf(body)) {
     const content = contentOf(block);
     const [first] = content.items;
-    const isNew = block.start < 0 && first?.kind === 'attribute' && headingOf(block).length === 0;
+    // In `initialization` settings of all kinds meet.
+    const isNew =
+      block.start < 0 &&
+      block.type !== 'initialization' &&
+      first?.kind === 'attribute' &&
+      headingOf(block).length === 0;
     if (isNew && !first.above.some((line) => isCode(line) || isBlank(line))) block.above.push(...first.above.splice(0));
     liftHeadings(content);
   }

@@ -1,11 +1,13 @@
 import { DraftAttribute } from '../../hcl/edit/draft.ts';
-import { operand, optionPiecesOf, piecesOf, quote, sourceOf, templateText } from '../../hcl/edit/source-text.ts';
+import { operand, optionPiecesOf, piecesOf, sourceOf, templateText } from '../../hcl/edit/source-text.ts';
 import { unwrapped } from '../../hcl/evaluate.ts';
 import { parseExpression } from '../../hcl/parse.ts';
 import { parseOptions } from '../../pve/options.ts';
+import type { Json } from '../../util/json.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
 import type { Site } from '../engine/site.ts';
-import { type Conversion, convertAttribute } from '../engine/values/convert.ts';
+import { convertAttribute, type Source } from '../engine/values/convert.ts';
+import { possibleValues } from '../engine/values/possible.ts';
 
 /** Gives the expression for one option of a string such as `ip=…,gw=…`. Nothing if the string never has it. */
 export type Options = (key: string) => string | undefined;
@@ -38,13 +40,12 @@ function writtenOption(text: string, key: string): string | undefined {
   return yes === 'null' && condition === `${no} == null` ? no : `${condition} ? ${operand(yes)} : ${no}`;
 }
 
-const OPTIONS_TO_MAP: Conversion = {
-  value: (options) => (typeof options === 'string' ? parseOptions(options) : {}),
-  expressions(old) {
-    const options = old.mayBeNull ? `coalesce(${old.argument}, ",")` : old.argument;
-    return [`{ for option in regexall("(\\\\w+)=([^,]+)", ${options}) : option[0] => option[1] }`];
-  },
-};
+const optionsOf = (text: Json): Record<string, string> => (typeof text === 'string' ? parseOptions(text) : {});
+
+function mapExpressions({ argument: text, mayBeNull }: Source): string[] {
+  const pairs = `regexall("(\\\\w+)=([^,]+)", ${text})`;
+  return [`{ for option in ${mayBeNull ? `try(${pairs}, [])` : pairs} : option[0] => option[1] }`];
+}
 
 /** Takes a string apart in the source, where its options' names are written out. Any other is made a map, once. */
 export function optionsIn(resource: ResourceDraft, attribute: DraftAttribute, keys: string[]): Options {
@@ -60,9 +61,21 @@ export function optionsIn(resource: ResourceDraft, attribute: DraftAttribute, ke
   );
   if (isSpelledOut) return (key) => (written.get(key) === 'null' ? undefined : written.get(key));
 
-  convertAttribute(resource, resource.block, attribute.name, OPTIONS_TO_MAP);
-  const map = attribute.text;
-  return (key) => `lookup(${map}, ${quote(key)}, null)`;
+  const seen = possibleValues(resource.sites, text).map((value) => (value === undefined ? value : optionsOf(value)));
+  const value = (old: Json): Json => {
+    seen.push(optionsOf(old));
+    return optionsOf(old);
+  };
+  convertAttribute(resource, resource.block, attribute.name, { value, expressions: mapExpressions });
+  const [map, known] = [operand(attribute.text), seen.filter((options) => options !== undefined)];
+  // An input that was converted where it is written has just the options that were seen there.
+  const isConverted = attribute.text === text;
+  return (key) => {
+    const having = known.filter((options) => key in options);
+    if (isConverted && having.length === 0) return undefined;
+    const isAlwaysSet = having.length > 0 && having.length === known.length && (isConverted || key === 'ip');
+    return isAlwaysSet ? `${map}.${key}` : `try(${map}.${key}, null)`;
+  };
 }
 
 /** An attribute for each option that the string may have. `names` gives each attribute's option. */
