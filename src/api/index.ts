@@ -1,10 +1,8 @@
 // One function for each command. Each loads its work when it is called, so that no command pays for another.
-import { statSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { Report } from '../lint/report.ts';
 import type { MigrationReport } from '../migrate/engine/report.ts';
 import { maskReport } from '../report/masked.ts';
-import type { Restoration } from '../terraform/restore.ts';
+import type { PlacedRestoration } from '../terraform/restore.ts';
 import { InputError } from '../util/errors.ts';
 import { currentMasker, withMasker } from '../util/masker.ts';
 import type {
@@ -74,10 +72,7 @@ export function migrateState(given: MigrateStateOptions): Promise<MigrationRepor
 }
 
 /** The result holds only the names of files, which are never masked. */
-export async function restore(options: RootModuleOptions = {}): Promise<Restoration & { dir: string }> {
-  const dirs = dirsIn(options).map((path) =>
-    statSync(path, { throwIfNoEntry: false })?.isFile() ? dirname(path) : path,
-  );
+export async function restore(options: RootModuleOptions = {}): Promise<PlacedRestoration> {
   const { restore } = await import('../terraform/restore.ts');
-  return { ...(await withMasker(currentMasker(), () => restore(...dirs))), dir: dirs[0] ?? '.' };
+  return withMasker(currentMasker(), () => restore(...dirsIn(options)));
 }

@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { isSameFolder, type Journal, type LostJournal, readJournals, rootsOf } from '../files/journal.ts';
 import { isFolder } from '../files/read.ts';
 import { InputError } from '../util/errors.ts';
@@ -36,11 +37,12 @@ function lastIn(dir: string): Known | undefined {
   return written.findLast((journal) => 'lostFrom' in journal || !isOver(journal));
 }
 
-/** `dir`, or the roots beneath it if it is none itself. */
-export async function writtenRoots(dir: string): Promise<string[]> {
-  if (readJournals(dir).length > 0 || !isFolder(dir)) return [dir];
-  const { own, beneath } = await findRoots(dir);
-  return own?.hasState ? [dir] : beneath.map((root) => root.dir);
+/** The folder that `path` is or lies in, or the roots beneath it if it is none itself. */
+export async function writtenRoots(path: string): Promise<string[]> {
+  if (!isFolder(path)) return [existsSync(path) ? dirname(path) : path];
+  if (readJournals(path).length > 0) return [path];
+  const { own, beneath } = await findRoots(path);
+  return own?.hasState ? [path] : beneath.map(({ dir }) => dir);
 }
 
 /** The one write to undo. `named` has the roots that each of the named folders stands for. */

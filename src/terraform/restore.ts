@@ -22,6 +22,9 @@ export type Restoration =
   | { outcome: 'refused'; names: string[]; backups: string }
   | { outcome: 'shared'; readers: Reader[] };
 
+/** `dir` is the root that keeps the write's journal. */
+export type PlacedRestoration = Restoration & { dir: string };
+
 const dirsOf = (journal: Journal): string[] => rootsOf(journal).map(({ dir }) => dir);
 
 const backendOf = (root: string): RemoteBackend => (isUnit(root) ? new UnitBackend(root) : new RemoteBackend(root));
@@ -106,7 +109,7 @@ async function reverse(journal: Journal, changes: Change[]): Promise<Restoration
  * Undoes the last write in `dirs`, in every root that took part, as a transaction of its own. A second call undoes the
  * write before that.
  */
-export async function restore(...dirs: string[]): Promise<Restoration> {
+export async function restore(...dirs: string[]): Promise<PlacedRestoration> {
   const named = new Map<string, string[]>();
   for (const dir of dirs) named.set(dir, await writtenRoots(dir));
   let recovered: Journal | undefined;
@@ -114,13 +117,13 @@ export async function restore(...dirs: string[]): Promise<Restoration> {
     const killed = await recover(dir);
     if (killed && killed.restores === undefined) recovered = killed;
   }
-  if (recovered) return { outcome: 'recovered', time: recovered.time };
+  if (recovered) return { outcome: 'recovered', time: recovered.time, dir: recovered.dir };
   // Before anything is created in a folder that may be the wrong one.
   const journal = lastWrite(named);
-  return asOnlyWriter(dirsOf(journal), () => {
+  return asOnlyWriter(dirsOf(journal), async () => {
     if (lastWrite(named).folder !== journal.folder)
       throw new InputError('Another tfpx has just written. Run the command again.');
     const changes = changesOf(journal);
-    return whileAllLocked(changes, () => reverse(journal, changes));
+    return { ...(await whileAllLocked(changes, () => reverse(journal, changes))), dir: journal.dir };
   });
 }

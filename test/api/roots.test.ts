@@ -51,6 +51,8 @@ describe('a joint upgrade', () => {
     rmSync(join(top, 'dev'), { recursive: true });
     expect(JSON.stringify(await run(top, ['.'], { write: true }))).not.toContain('"root"');
     expect(JSON.parse(read(top, `prod/${JOURNAL}`))).toMatchObject({ formatVersion: 1 });
+    addFiles(top, { 'stack.json': '{}' });
+    await expect(undo(top, 'stack.json')).rejects.toThrow(/no write to undo/);
     expect(await undo(top, '.')).toMatchObject({ outcome: 'restored' });
   });
 
@@ -113,6 +115,15 @@ describe('a joint upgrade', () => {
     await expect(run(top, ['.'], { guestConfigs: top })).rejects.toThrow(/differently.*\{root\}/);
   });
 
+  test("is blocked by one cluster's facts for a guest of the same id and name on another", async () => {
+    const top = scratchFolder();
+    for (const root of ['east', 'west']) cpSync(estateCopy('telmate-single-vm'), join(top, root), { recursive: true });
+    edit(top, 'west/terraform.tfstate', /"macaddr": "[^"]*"/, '"macaddr": "02:00:00:00:00:01"');
+    const { blockers } = await run(top, ['.'], { guestConfigs: join(top, 'east/pve') });
+    expect(blockers).toContainEqual(expect.objectContaining({ rule: 'core/guest-facts' }));
+    expect(rootsIn(top, blockers)).toEqual(['west']);
+  });
+
   test('never gives a template the id that its name has on another cluster', async () => {
     const top = environments();
     for (const root of ['prod', 'dev']) cpSync(join(top, 'pve'), join(top, root, 'pve'), { recursive: true });
@@ -170,6 +181,8 @@ describe('a folder', () => {
     const call = (source: string) => `module "vm" {\n  source = "${source}"\n}\n`;
     const others = {
       'dns/main.tf': 'terraform {\n  backend "s3" {}\n}\nresource "aws_route53_zone" "a" {}\n',
+      'live/zone/terragrunt.hcl': 'terraform {\n  source = "../../modules/zone"\n}\n',
+      'modules/zone/main.tf': 'terraform {\n  backend "s3" {}\n}\n',
       'archive/main.tf': 'resource "null_resource" {{',
       'examples/basic/main.tf': call('../../modules/vm'),
       'prod/.terraform/modules/copy/main.tf': call('../../../../modules/vm'),

@@ -10,7 +10,7 @@ import type { Remarks } from '../../migrate/engine/report.ts';
 import type { Request } from '../../migrate/engine/survey.ts';
 import { findRoots, type FoundRoot } from '../../terraform/readers/find-roots.ts';
 import { recover } from '../../terraform/restore.ts';
-import { InputError } from '../../util/errors.ts';
+import { InputError, unlessRefused } from '../../util/errors.ts';
 import type { AnyMigrationOptions } from '../options.ts';
 import { mayHaveState, openRoot, type Root } from './root.ts';
 
@@ -45,21 +45,29 @@ function optionsFor(dir: string, all: readonly string[], options: AnyMigrationOp
 }
 
 /** Decided before its backend is asked: a root for another cloud may need credentials that are not at hand. */
-async function usesProxmox({ dir, kind }: FoundRoot): Promise<boolean | 'unknown'> {
-  if (kind === 'unit') return true;
+async function usesProxmox({ dir, kind, unit }: FoundRoot): Promise<boolean | 'unknown'> {
+  // Only Terragrunt can fetch what such a unit runs.
+  if (kind === 'unit' && !unit) return true;
   const own = readdirSync(dir).filter((name) => isConfigurationFile(name) || name === LOCK_FILE);
-  if (own.some((name) => !isFolder(join(dir, name)) && PROXMOX.test(readText(join(dir, name))))) return true;
+  const paths = [...own.map((name) => join(dir, name)), ...(unit?.files ?? [])];
+  if (paths.some((path) => PROXMOX.test(unlessRefused(() => readText(path)) ?? ''))) return true;
   const { loadConfiguration } = await import('../../hcl/configuration.ts');
-  const configuration = await loadConfiguration(dir).catch((error: unknown) => {
+  const configuration = await loadConfiguration(unit?.source ?? dir).catch((error: unknown) => {
     if (!(error instanceof InputError)) throw error;
   });
   const files = configuration?.modules.flatMap(({ files }) => files);
   if (files?.some(({ text }) => PROXMOX.test(text))) return true;
-  return configuration?.unresolvedCalls.length === 0 ? false : 'unknown';
+  if (configuration?.unresolvedCalls.length === 0) return false;
+  return kind === 'unit' || 'unknown';
 }
 
 /** The roots that a folder stands for. HCL with no sign of a state is no root for `upgrade`, if real ones lie beneath it. */
-async function rootsFor(keeps: Request['keeps'], path: string, left: LeftOut[]): Promise<string[]> {
+async function rootsFor(
+  keeps: Request['keeps'],
+  path: string,
+  left: LeftOut[],
+  { onWarning }: AnyMigrationOptions,
+): Promise<string[]> {
   if (!isFolder(path)) throw new InputError(`${path} is not a folder. Name a root module.`);
   const { own, beneath, closed } = await findRoots(path);
   const roots = beneath.filter(({ kind }) => kind !== 'library');
@@ -67,6 +75,8 @@ async function rootsFor(keeps: Request['keeps'], path: string, left: LeftOut[]):
   const leave = (dirs: string[], why: LeftOut['why']): number => left.push(...dirs.map((dir) => ({ dir, why })));
   if (beneath.length === 0) return [path];
 
+  // Half-written HCL would not show what a root uses.
+  for (const { dir } of isItself ? [] : beneath) await recover(dir, onWarning);
   const uses = new Map<FoundRoot, boolean | 'unknown'>();
   for (const root of beneath) uses.set(root, await usesProxmox(root));
   const dirsOf = (found: FoundRoot[], use: true | 'unknown' = true): string[] =>
@@ -94,6 +104,7 @@ async function openEach(dirs: string[], options: AnyMigrationOptions): Promise<R
       roots.push({
         ...root,
         states,
+        forgottenVarFile: root.forgottenVarFile && join(dir, root.forgottenVarFile),
         load: load && ((workspace, more) => load(workspace, { ...more, nameOf: sharedName })),
       });
     } catch (error) {
@@ -126,7 +137,7 @@ export async function openRoots(
   options: AnyMigrationOptions,
 ): Promise<OpenedRoots> {
   const [found, left]: [string[], LeftOut[]] = [[], []];
-  for (const path of paths) found.push(...(keeps === 'state' ? [path] : await rootsFor(keeps, path, left)));
+  for (const path of paths) found.push(...(keeps === 'state' ? [path] : await rootsFor(keeps, path, left, options)));
   const dirs = [...new Set(found.map(realName))];
   const notes = left.filter(({ dir }) => !dirs.includes(realName(dir))).map(leftOut);
   for (const path of found) await recover(isFolder(path) ? path : dirname(path), options.onWarning);

@@ -8,6 +8,7 @@ import { InputError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { HARM_RULE } from './checks/next-update.ts';
 import { possiblyPending } from './checks/pending-changes.ts';
+import { factsOfAnotherCluster } from './checks/roots.ts';
 import { type BlockEdit, editBlocks, type FileChange, finishConfiguration } from './config/edit-config.ts';
 import { Drafts } from './config/hcl-drafts.ts';
 import { rootAmong, type Workspace } from './instances.ts';
@@ -173,7 +174,10 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
   const found = past.length === 0 ? whole : survey(request, past);
   const workspaces = found.roots.flatMap((root) => root.workspaces);
   const [remarks, hcl]: [Remarks, Remarks] = [
-    { blockers: [], notes: [...found.roots.flatMap((root) => releaseNotes(request, root)), ...unlistedGuests(found)] },
+    {
+      blockers: factsOfAnotherCluster(found.routed),
+      notes: [...found.roots.flatMap((root) => releaseNotes(request, root)), ...unlistedGuests(found)],
+    },
     { blockers: found.unsettled, notes: [] },
   ];
   const drafts = new Drafts();

@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path';
 import { isInside } from '../../files/find-up.ts';
-import { configurationOf, hasState, kindOf, type Kind, readFolders, real } from './folders.ts';
+import { UNIT_FILES } from '../terragrunt/unit-file.ts';
+import { configurationOf, type Folder, hasState, kindOf, type Kind, readFolders, real } from './folders.ts';
 import { areaBeneath } from './search-area.ts';
 
 export interface FoundRoot {
@@ -9,6 +10,14 @@ export interface FoundRoot {
   kind: Kind;
   /** Whether it has a state or a backend, or is a unit. */
   hasState: boolean;
+  /** Of a unit with a local `source` and no HCL of its own: that folder, and the files that configure it. */
+  unit?: { source: string; files: string[] };
+}
+
+function unitOf(folder: Folder): FoundRoot['unit'] {
+  const source = configurationOf(folder).length === 0 ? folder.calls[0]?.target : undefined;
+  const own = UNIT_FILES.filter((name) => folder.names.includes(name)).map((name) => join(folder.dir, name));
+  return source === undefined ? undefined : { source, files: [...own, ...folder.includes] };
 }
 
 /** What `top` is itself, and the folders beneath it that have a state or that nothing there calls. */
@@ -25,7 +34,9 @@ export async function findRoots(top: string): Promise<{ own?: FoundRoot; beneath
     const uses = { isCalled: called.has(folder.dir), supplies: configurationOf(folder).some((it) => linkedTo.has(it)) };
     const kind = kindOf(folder, area.top, uses) ?? (isTop ? 'library' : undefined);
     if (!kind || !isInside(folder.dir, area.top)) return [];
-    return [{ dir: spelt(folder.dir), kind, hasState: hasState(folder) }];
+    return [
+      { dir: spelt(folder.dir), kind, hasState: hasState(folder), unit: kind === 'unit' ? unitOf(folder) : undefined },
+    ];
   });
   return {
     own: found.find(({ dir }) => dir === top),

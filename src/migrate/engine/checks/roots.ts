@@ -1,4 +1,7 @@
 import { shellWord } from '../../../util/shell.ts';
+import type { Guest } from '../../../pve/guest.ts';
+import { groupBy } from '../../../util/group.ts';
+import type { Routed } from '../instances.ts';
 import { type Remark, remarkOf } from '../report.ts';
 
 const RULE = 'core/roots';
@@ -32,4 +35,23 @@ export function withoutState(root: string): Remark {
   const message = 'It has no state, so only its HCL is converted, and no plan verifies that.';
   const help = 'If its state is kept elsewhere, bring that here and migrate the roots together, before any plan.';
   return remarkOf(RULE, { message, help }, { root });
+}
+
+const macsOf = (guest: Guest | undefined): string[] =>
+  [...(guest?.nics.values() ?? [])].flatMap(({ mac }) => mac ?? []);
+
+/** Environments are often copies, down to ids and names. Facts that two states claim belong to the one whose MAC they have. */
+export function factsOfAnotherCluster(routed: Routed[]): Remark[] {
+  const guests = routed.filter(({ instance }) => instance.facts);
+  const claimed = [...groupBy(guests, ({ instance }) => instance.facts).values()].filter((claims) =>
+    claims.some(({ workspace }) => workspace !== claims[0]?.workspace),
+  );
+  return claimed.flat().flatMap(({ instance }) => {
+    const [own, known] = [macsOf(instance.recorded), macsOf(instance.facts)];
+    if (own.length === 0 || own.some((mac) => known.includes(mac))) return [];
+    const message = `Another state has a guest ${instance.recorded?.vmid} too, and the guest facts have none of this one's MAC addresses.`;
+    const help =
+      "If they are on two clusters, give each its own facts: --guest-configs 'pve/{root}' or 'pve/{workspace}'. If this guest is gone, run `terraform state rm` for it.";
+    return remarkOf('core/guest-facts', { message, help }, instance);
+  });
 }
