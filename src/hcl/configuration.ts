@@ -139,7 +139,7 @@ export async function loadConfiguration(dir: string, options: LoadOptions = {}):
   const inputs = await readInputs(tree.module, shared, options);
   const workspace =
     options.workspace ?? (env.TF_WORKSPACE || sources.read(join(dataDir, 'environment'))?.trim() || 'default');
-  const context = { ...shared, workspace, inputs: inputs.values, names, resourceValues };
+  const context = { ...shared, workspace, inputs: inputs.values, inputSources: inputs.sources, names, resourceValues };
   // An instance remembers its values, so the one that saw only part of the tree is not used again.
   const unresolved = await readTree(new ModuleInstance(context, tree), { workingDir, dataDir }, reader);
   const root = new ModuleInstance(context, tree);

@@ -8,7 +8,7 @@ import { iterationsOf } from './repetition.ts';
 import { bind, type Scope } from './scope.ts';
 import type { Attribute, Block } from './syntax.ts';
 import { UNKNOWN, type Value, type ValueObject } from './value.ts';
-import { attributeOf, blocksOf, nameOf } from './walk.ts';
+import { attributeOf, blocksOf, iteratorNameOf, nameOf } from './walk.ts';
 
 /** One block as the provider would get it. */
 export interface ExpandedBlock {
@@ -30,8 +30,7 @@ function expandDynamic(source: Block, scope: Scope): ExpandedBlock[] {
   const [content] = blocksOf(source, 'content');
   const collection = attributeOf(source, 'for_each')?.expression;
   if (!content || !collection) return [];
-  const custom = attributeOf(source, 'iterator')?.expression;
-  const name = custom?.kind === 'variable' ? custom.name : (source.labels[0] ?? '');
+  const name = iteratorNameOf(source);
   const expandOne = ([key, inner]: [Value, Scope]): ExpandedBlock => ({
     ...expandBlock(content, inner),
     source,

@@ -10,3 +10,6 @@ export const isVarFile = (name: string): boolean => /\.tfvars(\.json)?$/.test(na
 
 /** Whether Terraform reads it without a `-var-file`. */
 export const isLoadedVarFile = (name: string): boolean => /(^terraform|\.auto)\.tfvars(\.json)?$/.test(name);
+
+/** A file of values in YAML or JSON, as `yamldecode` or `-var-file` reads it. */
+export const isDataFile = (path: string): boolean => /\.(json|ya?ml)$/.test(path) && !isJsonConfiguration(path);

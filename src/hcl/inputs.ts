@@ -7,6 +7,7 @@ import { currentMasker } from '../util/masker.ts';
 import { evaluateTyped } from './evaluate.ts';
 import { isLoadedVarFile } from './file-names.ts';
 import { fromJson, parseJson } from './functions/decoding.ts';
+import { type InputSource, type InputSources, unitSource } from './input-source.ts';
 import type { Module } from './module.ts';
 import { parseExpression } from './parse.ts';
 import type { RootEnvironment } from './scope.ts';
@@ -45,6 +46,7 @@ export interface InputOptions {
 
 interface Inputs {
   values: Map<string, Value>;
+  sources: InputSources;
   /** Tfvars files that are encrypted. Any variable that they could set is unknown. */
   encryptedFiles: string[];
   /** The same for those that `TF_CLI_ARGS` names and this root module lacks. */
@@ -54,13 +56,20 @@ interface Inputs {
 /** git-crypt, Ansible Vault, SOPS, age and PGP. */
 const ENCRYPTED = /\0|^\$ANSIBLE_VAULT|"ENC\[AES256_GCM,|^age-encryption\.org|^-----BEGIN (AGE|PGP) /;
 
-async function parseVarFile(root: RootEnvironment, path: string, text: string): Promise<[string, Value][]> {
+async function parseVarFile(
+  root: RootEnvironment,
+  path: string,
+  text: string,
+): Promise<[[string, Value][], InputSource]> {
   if (!path.endsWith('.json')) {
-    const { body } = await parseSource(path, text);
-    return attributesOf(body).map(({ name, expression }) => [name, evaluateTyped(expression, { root })]);
+    const file = await parseSource(path, text);
+    return [
+      attributesOf(file.body).map(({ name, expression }) => [name, evaluateTyped(expression, { root })]),
+      { kind: 'tfvars', file },
+    ];
   }
   const values = jsonIn(text, parseJson);
-  if (isObject(values)) return Object.entries(values);
+  if (isObject(values)) return [Object.entries(values), { kind: 'json', path }];
   throw new InputError(`${path} is not a JSON object of variables.`);
 }
 
@@ -79,7 +88,7 @@ function parseArgument(module: Module, root: RootEnvironment, name: string, text
 }
 
 /** Terragrunt passes an input in the environment: a string as it is, and any other value as JSON. */
-function passedInput(module: Module, root: RootEnvironment, name: string, value: Value): Value {
+export function passedInput(module: Module, root: RootEnvironment, name: string, value: Value): Value {
   if (typeof value === 'string') return parseArgument(module, root, name, value);
   if (value === null || takesHcl(module, name)) return value;
   return isKnown(value) ? JSON.stringify(value) : UNKNOWN;
@@ -102,17 +111,30 @@ export async function readInputs(module: Module, root: RootEnvironment, options:
   const { sources } = root.files;
   const [encryptedFiles, missingFiles] = [new Set<string>(), new Set<string>()];
   const values = new Map<string, Value>();
-  const setAll = (entries: [string, Value][], into = values): void => {
+  const byName = new Map<string, InputSource>();
+  const given = (by: string): InputSource => ({ kind: 'given', by });
+  const setAll = (entries: [string, Value][], source: InputSource, into = values): void => {
+    for (const [name] of entries) byName.set(name, source);
     // A secret stays one when a later source overrides it.
     currentMasker().learn((masker) => addInputSecrets(masker, module, entries));
     entries.forEach((entry) => into.set(...entry));
   };
   const readNamed = (path: string): string | undefined => sources.read(path) ?? new Sources().read(path);
 
-  async function setFromFile(path: string, text: string | undefined, into = values): Promise<void> {
-    if (text !== undefined && !ENCRYPTED.test(text)) return setAll(await parseVarFile(root, path, text), into);
+  async function setFromFile(path: string, text: string | undefined, into = values): Promise<InputSource> {
+    if (text !== undefined && !ENCRYPTED.test(text)) {
+      const [entries, file] = await parseVarFile(root, sources.nameOf(path), text);
+      // Beside an encrypted file, it may be a decrypted copy. Terraform would not see a trial edit of one in TF_CLI_ARGS.
+      const source = encryptedFiles.size > 0 || into !== values ? given(path) : file;
+      setAll(entries, source, into);
+      return source;
+    }
     (text === undefined ? missingFiles : encryptedFiles).add(path);
-    for (const name of module.variables.keys()) into.set(name, UNKNOWN);
+    for (const name of module.variables.keys()) {
+      into.set(name, UNKNOWN);
+      byName.set(name, given(path));
+    }
+    return given(path);
   }
 
   /** The values so far, under the flags that a command gets from the environment. */
@@ -122,16 +144,17 @@ export async function readInputs(module: Module, root: RootEnvironment, options:
       // Terraform runs in the root module, also under -chdir.
       const path = isAbsolute(value) ? value : join(module.dir, value);
       if (name === 'var-file') await setFromFile(path, readNamed(path), flagged);
-      else setAll([assignmentIn(module, root, value, '-var in TF_CLI_ARGS')], flagged);
+      else setAll([assignmentIn(module, root, value, '-var in TF_CLI_ARGS')], given('TF_CLI_ARGS'), flagged);
     }
     return flagged;
   }
 
   for (const name of module.variables.keys()) {
     const [input, text] = [options.inputs?.values.get(name), env[`TF_VAR_${name}`]];
-    if (input) setAll([[name, passedInput(module, root, name, input.value)]]);
+    if (input) setAll([[name, passedInput(module, root, name, input.value)]], unitSource(input.place, input.value));
     // A null goes in a tfvars file, which wins over the environment.
-    if (text !== undefined && input?.value !== null) setAll([[name, parseArgument(module, root, name, text)]]);
+    if (text !== undefined && input?.value !== null)
+      setAll([[name, parseArgument(module, root, name, text)]], given(`TF_VAR_${name}`));
   }
   for (const path of ownVarFiles(module.dir, sources)) await setFromFile(path, sources.read(path) ?? '');
 
@@ -144,15 +167,25 @@ export async function readInputs(module: Module, root: RootEnvironment, options:
   for (const name of new Set([...planned.keys(), ...applied.keys()])) {
     const value = planned.get(name);
     values.set(name, value !== undefined && isDeepStrictEqual(value, applied.get(name)) ? value : UNKNOWN);
+    if (values.get(name) === UNKNOWN) byName.set(name, given('TF_CLI_ARGS'));
   }
 
-  setAll(Object.entries(fromJson(variables as ValueObject) as ValueObject));
+  setAll(Object.entries(fromJson(variables as ValueObject) as ValueObject), given('the plan'));
+  let forNew = options.inputs && unitSource(options.inputs.addTo);
   for (const path of varFiles) {
     const text = readNamed(path);
     if (text === undefined) throw new InputError(`Cannot read ${path}: there is no such file. Check --var-file.`);
     if (ENCRYPTED.test(text)) throw new InputError(`${path} is encrypted. Give --var-file a decrypted copy.`);
-    await setFromFile(path, text);
+    forNew = await setFromFile(path, text);
   }
-  setAll(vars.map((assignment) => assignmentIn(module, root, assignment, '--var')));
-  return { values, encryptedFiles: [...encryptedFiles], missingFiles: [...missingFiles] };
+  setAll(
+    vars.map((assignment) => assignmentIn(module, root, assignment, '--var')),
+    given('--var'),
+  );
+  return {
+    values,
+    sources: { byName, forNew, isUnit: options.inputs !== undefined },
+    encryptedFiles: [...encryptedFiles],
+    missingFiles: [...missingFiles],
+  };
 }

@@ -4,6 +4,7 @@ import type { InstanceKey, ModuleStep, ResourceAddress } from './address.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { Declaration } from './declaration.ts';
 import { evaluateTyped } from './evaluate.ts';
+import type { InputSources } from './input-source.ts';
 import type { Module, Resource } from './module.ts';
 import type { ModuleNode } from './module-tree.ts';
 import { Repetition } from './repetition.ts';
@@ -20,6 +21,7 @@ export interface RootContext extends RootEnvironment {
   workspace: string;
   /** The values given to the root module's variables, before their types apply. */
   inputs: ReadonlyMap<string, Value>;
+  inputSources: InputSources;
   /** Names beyond Terraform's own. They stand in for Terragrunt's interpolations in the files that it generates. */
   names?: Record<string, ValueObject>;
   resourceValues?: (address: ResourceAddress) => JsonObject | undefined;
@@ -107,7 +109,8 @@ export class ModuleInstance {
       ? argument && evaluateTyped(argument.expression, this.caller.scope)
       : this.root.inputs.get(name);
     if (value === undefined || (isNull(value) && constantOf(block, 'nullable') === false)) {
-      value = defaultOf(block);
+      const fallback = attributeOf(block, 'default');
+      value = fallback ? defaultOf(fallback.expression) : UNKNOWN;
     }
     return applyType(attributeOf(block, 'type')?.expression, value, this.scope);
   }
@@ -149,7 +152,4 @@ export function stepOf(name: string, key: InstanceKey | undefined): ModuleStep {
   return key === undefined ? { name } : { name, key };
 }
 
-const defaultOf = oncePer((variable: Block): Value => {
-  const attribute = attributeOf(variable, 'default');
-  return attribute ? evaluateTyped(attribute.expression, {}) : UNKNOWN;
-});
+const defaultOf = oncePer((written: Expression): Value => evaluateTyped(written, {}));

@@ -69,6 +69,14 @@ function addBlock(module: Module, file: SourceFile, block: Block): void {
   }
 }
 
+/** The same module with other contents, such as the drafts of its files. */
+export function withFiles(original: Module, files: SourceFile[]): Module {
+  const [variables, outputs, calls, locals, resources] = [new Map(), new Map(), new Map(), new Map(), new Map()];
+  const module: Module = { ...original, files, variables, outputs, calls, locals, resources };
+  for (const file of files) for (const block of blocksOf(file.body)) addBlock(module, file, block);
+  return module;
+}
+
 export async function readModule(dir: string, sources: Sources, blocks?: BlockLookup): Promise<Module> {
   const module: Module = {
     dir,

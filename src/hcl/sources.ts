@@ -24,6 +24,15 @@ export class Sources {
     this.#overlay = new Map([...overlay].map(([path, text]) => [resolve(path), text]));
   }
 
+  /** The same files, with these texts in place of theirs. */
+  under(texts: ReadonlyMap<string, string>): Sources {
+    return texts.size === 0 ? this : new Sources(new Map([...this.#overlay, ...texts]), this.usesDisk, this.nameOf);
+  }
+
+  isOverlaid(path: string): boolean {
+    return this.#overlay.has(resolve(path));
+  }
+
   /** The names in a folder, sorted. A folder that does not exist has none. */
   list(dir: string): string[] {
     const overlaid = [...this.#overlay.keys()].filter((path) => dirname(path) === resolve(dir));

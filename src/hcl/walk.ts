@@ -76,3 +76,9 @@ export function nameOf(item: Item): string {
   if (item.kind === 'attribute') return item.name;
   return item.type === 'dynamic' ? (item.labels[0] ?? '') : item.type;
 }
+
+/** The name of a `dynamic` block's iterator. */
+export function iteratorNameOf(dynamic: Block): string {
+  const custom = attributeOf(dynamic, 'iterator')?.expression;
+  return custom?.kind === 'variable' ? custom.name : (dynamic.labels[0] ?? '');
+}

@@ -23,7 +23,7 @@ test.each([
   expect(result.blocked).toEqual([]);
   expect(result.state).toEqual(expected.state);
   expect(Object.keys(result.files)).toEqual(
-    expect.arrayContaining(Object.keys(expected.files).map((it) => `${it}.json`)),
+    expect.arrayContaining(Object.keys(expected.files).map((it) => it.replace(/\.tf$/, '.tf.json'))),
   );
   result.write();
   expect(await migrateFolder(dir, { to })).toMatchObject({ files: {}, states: [], blocked: [] });

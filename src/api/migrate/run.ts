@@ -1,4 +1,5 @@
 import { cacheHolding } from '../../files/caches.ts';
+import { isDataFile } from '../../hcl/file-names.ts';
 import { scriptOf } from '../../migrate/engine/node-commands.ts';
 import { commit } from '../../terraform/commit.ts';
 import { writePrivateCopy } from '../../files/write.ts';
@@ -92,7 +93,7 @@ async function verify(
   const { files, states } = keptOf(request, migration);
   const initFlags = new Map(roots.map((root): [Root, string[]] => [root, []]));
   if (migration.blockers.length > 0 || files.length + states.length === 0) return initFlags;
-  for (const { path, before, after } of files) {
+  for (const { path, before, after } of files.filter(({ path }) => !isDataFile(path))) {
     const { assertValidHcl } = await import('../../hcl/parse.ts');
     await assertValidHcl(path, before);
     await assertValidHcl(`${path} (as migrated)`, after);

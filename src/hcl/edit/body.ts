@@ -127,6 +127,12 @@ export function insertAt<Inserted extends DraftItem>(body: DraftBody, item: Inse
   return item;
 }
 
+/** Puts a block above another. A comment that stands apart from that one, such as the file's header, stays above both. */
+export function insertAbove(body: DraftBody, added: DraftBlock, block: DraftBlock): void {
+  added.above.unshift(...block.above.splice(0, block.above.findLastIndex(isBlank) + 1));
+  insertAt(body, added, body.items.indexOf(block));
+}
+
 /** Puts an item after `anchor`, or in its usual place if there is none in this body. */
 export function insert<Inserted extends DraftItem>(body: DraftBody, item: Inserted, anchor?: DraftItem): Inserted {
   const after = anchor && body.items.includes(anchor) ? anchor : defaultAnchor(body, item);

@@ -1,7 +1,8 @@
 import type { Masker } from '../../util/masker.ts';
 import { suspectedSecrets } from '../../util/secret-shapes.ts';
-import { MASK, maskStretches } from '../../util/secrets.ts';
-import { isJsonConfiguration } from '../file-names.ts';
+import { isSecretName, MASK, maskStretches } from '../../util/secrets.ts';
+import { isDataFile, isJsonConfiguration } from '../file-names.ts';
+import { libraries } from '../functions/libraries.ts';
 import { parseJsonFile } from '../json/file.ts';
 import { parseFile } from '../parse.ts';
 import { secretExpressionsIn } from '../secrets.ts';
@@ -35,8 +36,25 @@ function freeText(text: string, body: Body): Span[] {
   ];
 }
 
-/** HCL or tfvars for the screen, without the secrets in its values, strings and comments. Line numbers stay. */
+/** In YAML or JSON: whatever stands under a secret's name, and what is known or looks to be a secret. */
+function secretsInData(text: string, masker: Masker): Span[] {
+  const yaml = libraries.yaml();
+  const secrets = [...masker.knownIn(text), ...suspectedSecrets(text)];
+  yaml.visit(yaml.parseDocument(text, { schema: 'failsafe' }), {
+    Scalar(place, { range, value }, above) {
+      const isNamed = above.some((node) => yaml.isPair(node) && isSecretName(String(node.key)));
+      if (range && place !== 'key' && (isNamed || masker.isIn(String(value))))
+        secrets.push({ start: range[0], end: range[1] });
+    },
+  });
+  return secrets;
+}
+
+const maskOf = (secret: string): string => MASK + '\n  …'.repeat(secret.split('\n').length - 1);
+
+/** HCL, tfvars or data for the screen, without the secrets in its values, strings and comments. Line numbers stay. */
 export function maskSecrets(path: string, stored: string, masker: Masker): string {
+  if (isDataFile(path)) return maskStretches(stored, secretsInData(stored, masker), maskOf);
   const { body, text, json } = isJsonConfiguration(path) ? parseJsonFile(path, stored) : parseFile(path, stored);
   const inFreeText = freeText(text, body).flatMap(({ start: offset, end }) => {
     const part = text.slice(offset, end);
@@ -47,5 +65,5 @@ export function maskSecrets(path: string, stored: string, masker: Masker): strin
   const inStored = json
     ? secrets.flatMap((span) => json.spansOf(span)).filter(({ start, end }) => start < end)
     : secrets;
-  return maskStretches(stored, inStored, (secret) => MASK + '\n  …'.repeat(secret.split('\n').length - 1));
+  return maskStretches(stored, inStored, maskOf);
 }

@@ -26,7 +26,7 @@ export function quote(text: string): string {
   return `"${escape(text)}"`;
 }
 
-function objectKey(key: string): string {
+export function objectKey(key: string): string {
   return /^[A-Za-z_][\w-]*$/.test(key) && !KEYWORDS.has(key) ? key : quote(key);
 }
 

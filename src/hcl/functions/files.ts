@@ -59,7 +59,8 @@ function exactText(sources: Sources, path: string): string | undefined {
   return remembered(textsOf(sources), path, () => {
     spend(500);
     const text = sources.read(path);
-    const bytes = text !== undefined && existsSync(path) ? readBytes(path) : Buffer.from(text ?? '');
+    const isOnDisk = text !== undefined && !sources.isOverlaid(path) && existsSync(path);
+    const bytes = isOnDisk ? readBytes(path) : Buffer.from(text ?? '');
     return text !== undefined && isUtf8(bytes) ? bytes.toString() : undefined;
   });
 }

@@ -180,7 +180,7 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
     },
     { blockers: found.unsettled, notes: [] },
   ];
-  const drafts = new Drafts();
+  const drafts = new Drafts(workspaces.flatMap(({ configuration }) => configuration ?? []));
   const edits = editBlocks(request, found, drafts);
   const instances = migrateInstances(request, found.routed, edits, remarks);
   const files = finishConfiguration(request, found, edits, drafts, hcl);

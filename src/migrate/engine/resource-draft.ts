@@ -4,6 +4,7 @@ import type { BlockSchema } from '../../providers/schema.ts';
 import type { AttributePath } from '../../util/attribute-path.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { Rename } from './config/references/renames.ts';
+import type { Inputs } from './inputs/inputs.ts';
 import type { Message } from './report.ts';
 import type { Instance, MigrationContext } from './route.ts';
 import { type Site, type GuestSite } from './site.ts';
@@ -23,6 +24,8 @@ export interface ResourceDraft extends MigrationContext {
   schema: BlockSchema;
   /** The block as each instance sees it. Those that are in state have an `instance`; with no state, none has. */
   sites: Site[];
+  /** What the block reads: variables, locals, module arguments, tfvars. */
+  inputs: Inputs;
   /** By old attribute: how references and `ignore_changes` must now spell it. Steps add to it. */
   renames: Map<string, Rename>;
   /** Blocks for devices that the HCL never named. They do not count in the indexes of `ignore_changes`. */

@@ -19,6 +19,7 @@ interface Root {
   cluster: ClusterFacts;
   added: ReadonlySet<DraftBlock>;
   parsed: Map<string, Expression>;
+  edited: { edition: number };
 }
 
 /** A block of a draft as one instance sees it: one repetition of it, if it is dynamic. It shows later edits too. */
@@ -28,12 +29,15 @@ export class Site {
   readonly cluster: ClusterFacts;
   /** Where the block's settings stand. */
   readonly body: DraftBlock;
+  #scope?: { edition: number; scope: Scope };
 
   constructor(
     private readonly root: Root,
     /** The block as it is written, which may be a `dynamic` one. */
     readonly declaration: DraftBlock,
-    readonly scope: Scope,
+    private readonly findScope: () => Scope,
+    /** The same for two sites that stand for one repetition of one block. */
+    readonly id: string,
     /** As `ignore_changes` counts. */
     readonly path: AttributePath = [],
     /** Among the blocks of its type. */
@@ -44,6 +48,13 @@ export class Site {
     this.instance = root.instance;
     this.cluster = root.cluster;
     this.body = contentOf(declaration);
+  }
+
+  /** It follows the edits of inputs. */
+  get scope(): Scope {
+    const { edition } = this.root.edited;
+    if (this.#scope?.edition !== edition) this.#scope = { edition, scope: this.findScope() };
+    return this.#scope.scope;
   }
 
   #parse(text: string): Expression {
@@ -81,7 +92,7 @@ export class Site {
   #scopesOf(block: DraftBlock): Scope[] | undefined {
     const forEach = isDynamic(block) ? attributeOf(block, 'for_each') : undefined;
     if (!forEach) return [this.scope];
-    return iterationsOf(this.#parse(forEach.text), iteratorOf(block), this.scope)?.map(([, scope]) => scope);
+    return iterationsOf(forEach.expression, iteratorOf(block), this.scope)?.map(([, scope]) => scope);
   }
 
   /** The nested blocks of one type, or nothing if their number is not known. */
@@ -95,8 +106,12 @@ export class Site {
         isDynamic(block) && !this.root.added.has(block)
           ? [...this.iteratorKeys, `${iteratorOf(block)}.key`]
           : this.iteratorKeys;
-      for (const scope of scopes) {
-        children.push(new Site(this.root, block, scope, [...this.path, type, index], children.length, keys));
+      const { edition } = this.root.edited;
+      for (const [at, scope] of scopes.entries()) {
+        const findScope = (): Scope =>
+          this.root.edited.edition === edition ? scope : (this.#scopesOf(block)?.[at] ?? scope);
+        const id = `${this.id}/${at}`;
+        children.push(new Site(this.root, block, findScope, id, [...this.path, type, index], children.length, keys));
         if (!this.root.added.has(block)) index++;
       }
     }
@@ -115,7 +130,8 @@ export type GuestSite = Site & { instance: Instance };
 export const guestSites = ({ sites }: { sites: Site[] }): GuestSite[] =>
   sites.filter((site): site is GuestSite => site.instance !== undefined);
 
-function chainTo(from: DraftBlock, target: DraftBlock): DraftBlock[] | undefined {
+/** The blocks that lead from one block to another within it. */
+export function chainTo(from: DraftBlock, target: DraftBlock): DraftBlock[] | undefined {
   if (from === target || contentOf(from) === target) return [];
   for (const block of blocksOf(contentOf(from))) {
     const chain = chainTo(block, target);

@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { realPathOf } from '../../files/journal.ts';
 import { type Scratch, withScratch } from '../../files/scratch.ts';
 import { loadConfiguration, type Configuration } from '../../hcl/configuration.ts';
@@ -91,17 +91,23 @@ export async function planInScratch(
 ): Promise<Verification> {
   const { workspace, state, vars = [], varFiles = [], onProgress } = request;
   const { program, workingDir: realDir, flagsEnv } = subject;
-  const variables = [
-    ...variablesFromEnvironment(realDir, 'plan', flagsEnv),
-    ...varFiles.map((path) => `-var-file=${resolve(path)}`),
-    ...vars.map((it) => `-var=${it}`),
-  ];
-  const forLoading = [...variablesFromEnvironment(realDir, 'init', flagsEnv), ...variables];
-  const early = forLoading.length > 0 && (await takesVariablesEarly(program)) ? forLoading : [];
   const verification: Verification = { program: program.name, providers: [], pluginDirs: [] };
 
   return withScratch(async (scratch) => {
     const dir = subject.copy(scratch);
+    const asEdited = (path: string): string => {
+      const edit = request.files.find((file) => realPathOf(file.path) === realPathOf(path));
+      const copy = edit ? join(scratch.enter(dirname(resolve(path))), basename(path)) : resolve(path);
+      if (edit) scratch.write(copy, edit.after);
+      return copy;
+    };
+    const variables = [
+      ...variablesFromEnvironment(realDir, 'plan', flagsEnv),
+      ...varFiles.map((path) => `-var-file=${asEdited(path)}`),
+      ...vars.map((it) => `-var=${it}`),
+    ];
+    const forLoading = [...variablesFromEnvironment(realDir, 'init', flagsEnv), ...variables];
+    const early = forLoading.length > 0 && (await takesVariablesEarly(program)) ? forLoading : [];
     async function attempt(
       step: VerificationFailure['step'],
       args: string[],

@@ -25,11 +25,12 @@ test("another guest's facts are not taken for this one's", async () => {
   ]);
 });
 
-test('a disk that was grown in Proxmox keeps its size, and the other guests their variable', async () => {
+test('a disk that was grown in Proxmox keeps its size, and the module its variable', async () => {
   const { files } = await migrateRecorded('telmate-module-for-each', {
     'pve/101.conf': (text) => text.replace('size=100G', 'size=150G'),
   });
-  expect(squeezed(files[NODES])).toContain('size = each.key == "w1" ? "150G" : var.hosts[each.key].disk_size');
+  expect(squeezed(files[NODES])).toContain('size = var.hosts[each.key].disk_size');
+  expect(files['terraform.tfvars'].match(/"150G"/g)).toHaveLength(1);
 });
 
 test('devices that only one guest has are declared for that guest alone', async () => {

@@ -119,5 +119,6 @@ export function finishConfiguration(
   const editable = modules.filter(({ remote }) => !remote).flatMap(({ files }) => files);
   return [...new Map(editable.map((file) => [file.path, file]))]
     .map(([path, file]) => ({ path, before: storedText(file), after: storedText(file, texts.get(path)) }))
-    .filter(({ before, after }) => before !== after);
+    .filter(({ before, after }) => before !== after)
+    .concat(drafts.roots.changes);
 }

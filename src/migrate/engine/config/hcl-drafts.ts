@@ -1,5 +1,5 @@
 import type { Configuration, ResourceInstance } from '../../../hcl/configuration.ts';
-import { insertAt } from '../../../hcl/edit/body.ts';
+import { insertAbove } from '../../../hcl/edit/body.ts';
 import { draftFile, type DraftBlock, type DraftFile } from '../../../hcl/edit/draft.ts';
 import { printItems } from '../../../hcl/edit/print.ts';
 import { locate } from '../../../hcl/locate.ts';
@@ -13,6 +13,8 @@ import { isWithin, type AttributePath } from '../../../util/attribute-path.ts';
 import { remembered } from '../../../util/memo.ts';
 import { translateIgnoreChanges, translatePath } from './references/ignore-changes.ts';
 import type { Workspace } from '../instances.ts';
+import { EditedRoots } from '../inputs/edited-roots.ts';
+import { Inputs } from '../inputs/inputs.ts';
 import { remarkOf, type Remark, type Remarks } from '../report.ts';
 import type { PlacedMessage, ResourceDraft } from '../resource-draft.ts';
 import type { Instance, ResourceRoute, Step, MigrationContext } from '../route.ts';
@@ -24,6 +26,11 @@ export class Drafts {
   readonly #files = new Map<string, DraftFile>();
   readonly #newLocals = new Set<string>();
   readonly #visited = new Set<DraftBlock>();
+  readonly roots: EditedRoots;
+
+  constructor(configurations: readonly Configuration[] = []) {
+    this.roots = new EditedRoots(configurations, (source) => this.fileOf(source));
+  }
 
   get files(): DraftFile[] {
     return [...this.#files.values()];
@@ -107,8 +114,15 @@ export function editResource(
     source,
     schema,
     sites: scopes.map(
-      ({ scope, workspace: { cluster }, instance }) => new Site({ instance, cluster, added, parsed }, block, scope),
+      ({ scope, workspace: { cluster }, instance }, at) =>
+        new Site(
+          { instance, cluster, added, parsed, edited: drafts.roots },
+          block,
+          () => drafts.roots.scopeOf(resource, scope),
+          String(at),
+        ),
     ),
+    inputs: new Inputs(drafts.roots, drafts.fileOf(resource.file), () => draft),
     renames: new Map(),
     added,
     before: [],
@@ -124,10 +138,11 @@ export function editResource(
   const changedBy = steps.filter((step) => {
     if (!step.migrate || (step.since && !isFrom(migrationContext.target, step.since))) return false;
     rule = step.id;
+    const { edits } = drafts.roots;
     step.migrate(draft);
     const before = text;
     text = printItems([block]);
-    return text !== before;
+    return text !== before || drafts.roots.edits !== edits;
   });
   return { draft, steps: changedBy, remarks };
 }
@@ -137,9 +152,5 @@ export function finishResource(draft: ResourceDraft, file: DraftFile): void {
   const { block, before } = draft;
   hoistTemplateTable(draft);
   translateIgnoreChanges(block, draft.renames);
-  for (const added of before) {
-    // A comment that stands apart from the resource, such as the file's header, stays above both.
-    added.above.unshift(...block.above.splice(0, block.above.findLastIndex(({ text }) => !text.trim()) + 1));
-    insertAt(file, added, file.items.indexOf(block));
-  }
+  for (const added of before) insertAbove(file, added, block);
 }

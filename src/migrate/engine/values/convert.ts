@@ -7,6 +7,7 @@ import type { Expression } from '../../../hcl/syntax.ts';
 import type { Json } from '../../../util/json.ts';
 import { splice, type Splice } from '../../../util/span.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
+import { inputNameOf } from '../inputs/names.ts';
 import { sitesIn } from '../site.ts';
 import { possibleValues, valueByDefault } from './possible.ts';
 
@@ -117,7 +118,9 @@ function convertedText(
   );
 }
 
-/** Respells an attribute's value. A literal stays a literal, and an expression keeps its inputs. */
+const callsIn = (text: string): number => text.match(/\w\(/g)?.length ?? 0;
+
+/** Respells an attribute's value: a literal in place, an input where it is written, and failing that by an expression. */
 export function convertAttribute(
   resource: ResourceDraft,
   body: DraftBlock,
@@ -127,8 +130,15 @@ export function convertAttribute(
   const attribute = attributeOf(body, name);
   if (!attribute) return;
   const { expression } = attribute;
-  if (expression.kind !== 'literal') attribute.text = convertedText(resource, body, attribute, conversion);
-  else if (expression.value !== null) {
+  if (expression.kind !== 'literal') {
+    const text = convertedText(resource, body, attribute, conversion);
+    const isSwitch = convertBranches(attribute.text, expression, conversion.value) !== undefined;
+    if (text === attribute.text || (!isSwitch && resource.inputs.convert(body, name, conversion.value))) return;
+    // Within one provider, a second run must still see that the expression was converted.
+    const isMove = resource.source.provider !== resource.target.provider;
+    const isLong = callsIn(text) - callsIn(attribute.text) > 1;
+    attribute.text = isMove && isLong ? resource.inputs.local(body, inputNameOf(resource, body, name), text) : text;
+  } else if (expression.value !== null) {
     const converted = conversion.value(expression.value);
     if (converted === null) remove(body, attribute);
     else if (converted !== expression.value) attribute.text = literalText(converted);

@@ -1,5 +1,7 @@
 import { attributeOf } from '../../../hcl/edit/body.ts';
 import { argument, literalText, objectText, operand, templateText } from '../../../hcl/edit/source-text.ts';
+import { parseExpression } from '../../../hcl/parse.ts';
+import { variablesIn } from '../../../hcl/walk.ts';
 import type { Json } from '../../../util/json.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
 import type { Site } from '../site.ts';
@@ -42,7 +44,7 @@ function commonest(choices: Choice[], usual: Json | undefined): string {
   return [...counts].reduce((best, next) => (next[1] > best[1] ? next : best))[0];
 }
 
-function exceptionsText(selector: string, exceptions: [string | number, string][], otherwise: string): string {
+export function exceptionsText(selector: string, exceptions: [string | number, string][], otherwise: string): string {
   const [[key, text] = ['', '']] = exceptions;
   if (exceptions.length > 1) {
     const table = objectText(exceptions.map(([name, value]) => [String(name), value]));
@@ -57,6 +59,8 @@ function exceptionsText(selector: string, exceptions: [string | number, string][
 export interface LookupOptions {
   /** What the value is called in a table by template. */
   name: string;
+  /** What a new input for it is called, if not the same. */
+  input?: string;
   /** The expression that stands there now, for the choices that have no value. */
   current?: string;
   /** The provider's default. */
@@ -64,23 +68,32 @@ export interface LookupOptions {
 }
 
 /**
- * An expression that has the chosen value at every site: a literal, or a look-up by the input that explains
- * the difference. Nothing, if no input does.
+ * An expression that has the chosen value at every site: a literal, a look-up by template, a new optional input,
+ * or last a look-up by what tells the instances apart. Nothing, if nothing does.
  */
 export function expressionFor(
   resource: ResourceDraft,
   choices: Choice[],
-  { name, current, usual }: LookupOptions,
+  { name, current, usual, input = name }: LookupOptions,
 ): string | undefined {
+  const keepsCurrent = current !== undefined && variablesIn(parseExpression(current)).length > 0;
   const texts = new Set(choices.map(({ value }) => (value === undefined ? undefined : literalText(value))));
-  if (texts.size <= 1) return [...texts][0] ?? current;
+  const isShared = current !== undefined && resource.inputs.hasHiddenCallers;
+  if (texts.size <= 1 && !isShared && !(keepsCurrent && resource.inputs.isInModule)) return [...texts][0] ?? current;
 
   const template = templateSelectorOf(resource);
   // What the HCL set did not come from the template.
   const byTemplate = template && current === undefined && !texts.has(undefined) && tableBy(template, choices);
   if (byTemplate) return templateLookup(resource, template, name, byTemplate);
 
-  const otherwise = current !== undefined && texts.has(undefined) ? current : commonest(choices, usual);
+  const isKept =
+    current !== undefined && (texts.has(undefined) || isShared || (keepsCurrent && resource.inputs.isInModule));
+  const otherwise = isKept ? current : commonest(choices, usual);
+  // Callers out of view must not get what only today's guests have.
+  const fallback =
+    resource.inputs.hasHiddenCallers && usual !== undefined ? (current ?? literalText(usual)) : otherwise;
+  const added = resource.inputs.add(input, choices, fallback);
+  if (added !== undefined) return added;
   for (const selector of selectorsFor(resource, choices as [Choice, ...Choice[]])) {
     const table = tableBy(selector, choices);
     if (!table) continue;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { annotate, attributeOf, remove, setAttribute } from '../../../hcl/edit/body.ts';
 import type { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { literalText } from '../../../hcl/edit/source-text.ts';
+import { variablesIn } from '../../../hcl/walk.ts';
 import type { AttributeSchema } from '../../../providers/schema.ts';
 import { convertTo } from '../../../providers/schema-fit.ts';
 import { formatPath } from '../../../util/attribute-path.ts';
@@ -10,6 +11,8 @@ import { currentMasker } from '../../../util/masker.ts';
 import { shapedSecrets, suspectedSecrets } from '../../../util/secret-shapes.ts';
 import { isSecretName, MASK } from '../../../util/secrets.ts';
 import { isUnset } from '../state/conform.ts';
+import type { Want } from '../inputs/change.ts';
+import { inputNameOf } from '../inputs/names.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
 import type { Instance } from '../route.ts';
 import type { Site } from '../site.ts';
@@ -26,6 +29,8 @@ export interface Match {
   resource: ResourceDraft;
   /** Called for each value that is taken over from a guest. */
   record: (instance: Instance | undefined, what: string) => void;
+  /** All that the inputs get wrong. One edit may put several right. */
+  others: Want[];
 }
 
 export interface AttributeMatch {
@@ -102,8 +107,37 @@ function refusal(
   );
 }
 
-/** Returns a way out, if it cannot write a value. */
-function write(match: Match, attribute: AttributeMatch, pairs: Pair[], wrong: Set<Pair>): string | undefined {
+/** What the attribute must say for a guest: `null` where leaving it out says the same. */
+function valueFor(attribute: AttributeMatch, { stored }: Pair): Json {
+  const value = stored[attribute.name] ?? null;
+  return isUnset(value) && agrees(attribute, null, value) && typeof value !== 'boolean' ? null : value;
+}
+
+const isRight = (attribute: AttributeMatch, { site, stored }: Pair): boolean =>
+  agrees(attribute, site.value(attribute.name), stored[attribute.name]);
+
+/** The values that an attribute's inputs would have to give it. */
+export function wantsOf(attribute: AttributeMatch, pairs: Pair[]): Want[] {
+  const current = attributeOf(attribute.body, attribute.name);
+  if (!current || variablesIn(current.expression).length === 0) return [];
+  return pairs
+    .filter((pair) => !isRight(attribute, pair))
+    .map((pair) => ({
+      site: pair.site,
+      attribute: current,
+      value: valueFor(attribute, pair),
+      isMet: () => pair.site.value(attribute.name) !== undefined && isRight(attribute, pair),
+    }));
+}
+
+/** Returns a way out, if it cannot write a value. `places` gets where each went, if that is outside the block. */
+function write(
+  match: Match,
+  attribute: AttributeMatch,
+  pairs: Pair[],
+  wrong: Pair[],
+  places: Map<Site, string>,
+): string | undefined {
   const { name, field, body } = attribute;
   const current = attributeOf(body, name);
   const fits = (text: string): boolean => fitsAll(attribute, pairs, text);
@@ -113,19 +147,25 @@ function write(match: Match, attribute: AttributeMatch, pairs: Pair[], wrong: Se
     return undefined;
   }
   const keepsInputs = current && !isLiteral;
-  const choices = pairs.map((pair) => {
-    const stored = pair.stored[name] ?? null;
-    const value = isUnset(stored) && agrees(attribute, null, stored) && typeof stored !== 'boolean' ? null : stored;
-    return keepsInputs && !wrong.has(pair) ? { site: pair.site } : { site: pair.site, value };
-  });
   const { forgottenVarFile } = match.resource;
   const alike = field.like?.(match.resource, body).find(fits);
   if (!alike && keepsInputs && forgottenVarFile)
     return `Its inputs may be in ${forgottenVarFile}. Pass that with --var-file, or correct the value.`;
+  const wants = alike || attribute.isNew ? [] : wantsOf(attribute, wrong);
+  for (const [{ site }, outcome] of wants.length > 0 ? match.resource.inputs.change(wants, match.others) : []) {
+    if ('wayOut' in outcome) return outcome.wayOut;
+    places.set(site, outcome.written);
+  }
+  const left = new Set(wrong.filter((pair) => !isRight(attribute, pair)));
+  if (left.size === 0) return undefined;
+  const choices = pairs.map((pair) =>
+    keepsInputs && !left.has(pair) ? { site: pair.site } : { site: pair.site, value: valueFor(attribute, pair) },
+  );
   const text =
     alike ??
     expressionFor(match.resource, choices, {
       name,
+      input: inputNameOf(match.resource, body, name),
       current: current?.text,
       usual: isLiteral ? pairs[0]?.site.value(name) : field.default,
     });
@@ -137,7 +177,14 @@ function write(match: Match, attribute: AttributeMatch, pairs: Pair[], wrong: Se
   const anchor = field.after?.map((other) => attributeOf(body, other)).find(Boolean);
   const written = setAttribute(body, name, text, anchor);
   if (old === undefined && field.remark && (alike || !field.like)) annotate(written, field.remark);
-  if (old !== undefined && !alike && !attribute.isNew && !text.includes(old.replace(/"$/, '')) && !old.includes('\n'))
+  if (
+    old !== undefined &&
+    !alike &&
+    !attribute.isNew &&
+    !text.includes(old.replace(/"$/, '')) &&
+    !/\b(var|value)\./.test(isLiteral ? text : '') &&
+    !old.includes('\n')
+  )
     annotate(written, `as in Proxmox; was ${old}`);
   return undefined;
 }
@@ -159,16 +206,19 @@ export function matchAttribute(match: Match, attribute: AttributeMatch, pairs: P
       current && site.isSensitive(current.text) ? MASK : shown(name, value);
     const was = isNew || site.value(name) === null ? '' : ` (the HCL said ${show(site.value(name))})`;
     return {
-      instance: site.instance,
+      site,
       what: `${formatPath([...site.path, name])} = ${show(stored[name])}${was}`,
     };
   });
   // Another spelling of the same inputs gives no secret away.
   const isRespelled = attribute.field.like?.(resource, body).some((text) => fitsAll(attribute, pairs, text));
+  const places = new Map<Site, string>();
   const wayOut =
-    (isRespelled ? undefined : refusal(attribute, wrong, current)) ?? write(match, attribute, pairs, new Set(wrong));
+    (isRespelled ? undefined : refusal(attribute, wrong, current)) ?? write(match, attribute, pairs, wrong, places);
   if (!wayOut) {
-    if (!isNew) for (const { instance, what } of described) match.record(instance, what);
+    if (!isNew)
+      for (const { site, what } of described)
+        match.record(site.instance, places.has(site) ? `${what}, written at ${places.get(site)}` : what);
     return;
   }
   const path = formatPath([...first.site.path, name]);

@@ -1,4 +1,13 @@
-import { blocksOf, contentOf, dynamicBlock, insert, insertAt, remove, typeOf } from '../../../hcl/edit/body.ts';
+import {
+  attributesOf,
+  blocksOf,
+  contentOf,
+  dynamicBlock,
+  insert,
+  insertAt,
+  remove,
+  typeOf,
+} from '../../../hcl/edit/body.ts';
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { keepWhere } from '../../../hcl/edit/dynamic.ts';
 import { literalText, operand } from '../../../hcl/edit/source-text.ts';
@@ -8,12 +17,13 @@ import { convertTo } from '../../../providers/schema-fit.ts';
 import { formatPath } from '../../../util/attribute-path.ts';
 import { groupBy } from '../../../util/group.ts';
 import { type Json, objectsIn } from '../../../util/json.ts';
+import type { Want } from '../inputs/change.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
 import type { Instance } from '../route.ts';
 import { type Site, guestSites } from '../site.ts';
 import type { Fields } from './fields.ts';
 import { expressionFor } from './lookup.ts';
-import { type Match, matchAttribute, type Pair } from './match-attribute.ts';
+import { type Match, matchAttribute, type Pair, wantsOf } from './match-attribute.ts';
 
 interface BodyMatch extends Match {
   fields: Fields;
@@ -173,6 +183,27 @@ function matchBody(match: BodyMatch, at: Place, pairs: Pair[]): void {
   }
 }
 
+/** What the inputs get wrong, in all blocks that the HCL already has. */
+function wantsIn(fields: Fields, { body, schema, prefix }: Place, pairs: Pair[]): Want[] {
+  const own = attributesOf(body).flatMap(({ name }) => {
+    const attribute = schema.attributes.get(name);
+    return attribute
+      ? wantsOf({ name, schema: attribute, field: fields(prefix + name), body, isNew: false }, pairs)
+      : [];
+  });
+  const nested = [...new Set(blocksOf(body).map(typeOf))].flatMap((type) => {
+    const inner = schema.blocks.get(type);
+    if (!inner) return [];
+    const paired = pairs
+      .flatMap((pair) => siblingsOf(pair, type, inner, fields(prefix + type).identity))
+      .flatMap(({ declared, stored }) => [...declared].map(([key, site]) => ({ site, stored: stored.get(key) ?? {} })));
+    return [...groupBy(paired, ({ site }) => site.body)].flatMap(([content, children]) =>
+      wantsIn(fields, { body: content, schema: inner, prefix: `${prefix}${type}.`, isNew: false }, children),
+    );
+  });
+  return [...own, ...nested];
+}
+
 /**
  * Makes the HCL say what each guest has, so that the next plan is empty. It goes through what the target will store,
  * in that order. What `readBack` leaves out is not looked at.
@@ -181,11 +212,8 @@ export function matchGuests(resource: ResourceDraft, fields: Fields, readBack = 
   const taken = new Map<Instance | undefined, string[]>();
   const record: Match['record'] = (instance, what) => taken.set(instance, [...(taken.get(instance) ?? []), what]);
   const pairs = guestSites(resource).map((site) => ({ site, stored: readBack(site) }));
-  matchBody(
-    { resource, record, fields },
-    { body: resource.block, schema: resource.schema, prefix: '', isNew: false },
-    pairs,
-  );
+  const top = { body: resource.block, schema: resource.schema, prefix: '', isNew: false };
+  matchBody({ resource, record, fields, others: wantsIn(fields, top, pairs) }, top, pairs);
   for (const [instance, values] of taken) {
     const message = `The HCL now says what the guest has: ${values.join('; ')}.`;
     resource.note({ instance, message, help: 'To change any of these, edit it after the migration and apply.' });
