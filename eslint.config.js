@@ -89,8 +89,8 @@ export default defineConfig(
   },
   {
     files: ['src/**'],
-    // A fingerprint is a catalogue of the releases that have each attribute.
-    ignores: ['src/cli/print.ts', 'src/providers/*/{releases,fingerprint}.ts'],
+    // A fingerprint is a catalogue of the releases that have each attribute, and `issues` of those that have a bug.
+    ignores: ['src/cli/print.ts', 'src/providers/*/{releases,fingerprint}.ts', 'src/providers/issues/*'],
     rules: { 'no-restricted-syntax': ['error', ...PRINTING, ...VERSIONS] },
   },
   importDirection,

@@ -1,9 +1,11 @@
 import type { AttributePath } from '../util/attribute-path.ts';
 import { isJsonObject, objectsIn, type Json, type JsonObject } from '../util/json.ts';
-import { recordedVersions, type Release } from './releases.ts';
-import type { BlockSchema } from './schema.ts';
+import { has } from './bpg/releases.ts';
+import { longNameOf } from './bpg/type-names.ts';
+import { newestRelease, recordedVersions, type Release } from './releases.ts';
+import { loadSchema, type BlockSchema } from './schema.ts';
 import { isFrom, isIn, isUpTo } from './span.ts';
-import { RETYPED_TELMATE } from './telmate/releases.ts';
+import { mayBeFork, RETYPED_TELMATE } from './telmate/releases.ts';
 
 /** Something that a schema does not take. `wanted` is set for a value of the wrong type. */
 export interface SchemaError {
@@ -25,6 +27,20 @@ export function recordedAround(release: Release): Release[] {
   const before = recordedVersions(release.provider).findLast((version) => isFrom(release, version));
   const both = before && isUpTo(release, next.version) ? [{ ...release, version: before }, next] : [];
   return release.provider === 'bpg' || RETYPED_TELMATE.some((span) => isIn(release, span)) ? both : [next];
+}
+
+function isShortName(type: string): boolean {
+  const long = longNameOf(type);
+  return long !== undefined && loadSchema(newestRelease('bpg')).resources.has(long);
+}
+
+/** Whether a release is known to have no resource type of this name. */
+export function lacksType(release: Release, type: string): boolean {
+  // A newer release may have any type, and so may the fork.
+  if (release.newer || mayBeFork(release)) return false;
+  if (release.provider === 'bpg' && !has(release, 'hasShortTypeNames') && isShortName(type)) return true;
+  const around = recordedAround(release);
+  return around.length > 0 && around.every((recorded) => !loadSchema(recorded).resources.has(type));
 }
 
 /** The value as Terraform would convert it, or nothing if it cannot. */

@@ -1,3 +1,4 @@
+import type { VolatileArgument } from '../hcl/volatile.ts';
 import type { Release } from '../providers/releases.ts';
 import type { BlockSchema } from '../providers/schema.ts';
 import type { Guest } from '../pve/guest.ts';
@@ -10,6 +11,8 @@ import type { Phrase } from './phrase.ts';
 export interface ConfiguredResource {
   readonly type: string;
   readonly release: Release;
+  /** False for all but the last of several releases that the HCL may be run with. */
+  readonly isNewestCandidate: boolean;
   /** Set for a VM or container. */
   readonly guestKind: Guest['kind'] | undefined;
   /**
@@ -34,6 +37,8 @@ export interface ConfiguredResource {
   isUnset(...path: AttributePath): boolean;
   /** Whether `ignore_changes` covers `path`. A step that is an index may be left out of an entry. */
   isIgnored(...path: AttributePath): boolean;
+  /** The arguments that come from `timestamp()` or its like. */
+  volatileArguments(): VolatileArgument[];
   /** A value as a message may print it: quoted, shortened, and masked if it is secret. */
   show(...path: AttributePath): string;
 }

@@ -35,6 +35,12 @@ export function say(parts: TemplateStringsArray, ...values: (Phrase | number | u
   };
 }
 
+/** The same for a sentence that is data. A version in braces is one of the Terraform provider. */
+export function worded(text: string): Phrase {
+  return (dialect) =>
+    text.replace(/\{([^{}]+)\}/g, (_, term: string) => (/^\d/.test(term) ? dialect.version(term) : dialect.term(term)));
+}
+
 /** For advice that takes another way in Pulumi, not just other words. */
 export function either(terraform: Phrase, pulumi: Phrase): Phrase {
   return (dialect) => spell({ terraform, pulumi }[dialect.tool], dialect);

@@ -114,7 +114,9 @@ export async function checkInstances(
     const newer = newerNotice(releases[0]?.release);
     if (newer) context.notices.add(`${newer} Arguments that tfpx does not know are not checked.`);
     for (const { type } of resources.filter(({ type, values }) => guestKindOf(type, values) && !isModelledGuest(type)))
-      context.notices.add(`Resources of the type ${type} are not checked: tfpx does not model their HCL.`);
+      context.notices.add(
+        `Resources of the type ${type} are checked only against their schema: tfpx does not model their HCL.`,
+      );
     // An edit that is harmless under the release that the user names may not be under the one that is in use.
     const inUse = pinnedRelease(provider, { ...evidence, named: [] });
     const isWhatIf = inUse !== undefined && inUse.version !== releases[0]?.release.version;

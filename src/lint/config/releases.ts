@@ -1,7 +1,6 @@
 import { PROVIDERS } from '../../providers/index.ts';
 import type { ProviderName, Release } from '../../providers/releases.ts';
-import { isModelledGuest } from '../../providers/resource-types.ts';
-import { schemaErrorsOf, nearestRecorded, recordedAround } from '../../providers/schema-fit.ts';
+import { lacksType, schemaErrorsOf, nearestRecorded, recordedAround } from '../../providers/schema-fit.ts';
 import { loadSchema, type BlockSchema } from '../../providers/schema.ts';
 import { TELMATE_VERSIONS } from '../../providers/telmate/releases.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
@@ -11,6 +10,7 @@ import { pinnedRelease, withinConstraints, type ReleaseEvidence } from '../relea
 
 export interface ReleaseSchemas {
   release: Release;
+  isNewestCandidate?: boolean;
   /** The schema most like the release's own. */
   nearest: (type: string) => BlockSchema | undefined;
   /** See `ConfiguredResource.schemas`. */
@@ -28,7 +28,7 @@ function withSchemas(release: Release): ReleaseSchemas {
   return {
     release,
     nearest: (type) => nearest.resources.get(type),
-    around: (type) => (isModelledGuest(type) ? around.flatMap(({ resources }) => resources.get(type) ?? []) : []),
+    around: (type) => around.flatMap(({ resources }) => resources.get(type) ?? []),
   };
 }
 
@@ -63,7 +63,9 @@ export function releasesFor(
   const pinned = pinnedRelease(provider, evidence);
   if (pinned) return [withSchemas(pinned)];
   const admitted = withinConstraints(releasesWithNames(provider, resources), evidence.constraints ?? []);
-  const candidates = admitted.map(withSchemas);
+  const types = [...new Set(resources.map(({ type }) => type))];
+  const withTypes = admitted.filter((release) => !types.some((type) => lacksType(release, type)));
+  const candidates = (withTypes.length > 0 ? withTypes : admitted).map(withSchemas);
   const counts = new Map<string, number>();
   const schemaErrorCount = ({ release, nearest }: ReleaseSchemas): number =>
     remembered(
@@ -75,5 +77,8 @@ export function releasesFor(
   const fitting = candidates.filter((candidate) => schemaErrorCount(candidate) === fewest);
   // Terraform installs a release candidate only for a constraint that names it.
   const stable = fitting.filter(({ release }) => !release.version.includes('-'));
-  return stable.length > 0 ? stable : fitting;
+  return (stable.length > 0 ? stable : fitting).map((each, at, all) => ({
+    ...each,
+    isNewestCandidate: at === all.length - 1,
+  }));
 }

@@ -3,6 +3,7 @@ import { blockValue, expandBlock, partsAlong, type ExpandedBlock } from '../../h
 import { isSensitive } from '../../hcl/sensitivity.ts';
 import { ignoredPaths } from '../../hcl/settings.ts';
 import { knownPart, unknownMarks } from '../../hcl/value.ts';
+import { volatileArguments } from '../../hcl/volatile.ts';
 import { guestKindOf } from '../../providers/resource-types.ts';
 import { convertToSchema } from '../../providers/schema-fit.ts';
 import type { ConfiguredResource } from '../../rules/config-contract.ts';
@@ -53,7 +54,7 @@ function isSensitiveAt(expanded: ExpandedBlock, path: AttributePath): boolean {
 /** The engine's side of `ConfiguredResource`. */
 export function subjectOf(
   { instance, type, expanded, values: written, unknown }: Evaluated,
-  { release, nearest, around }: ReleaseSchemas,
+  { release, nearest, around, isNewestCandidate = true }: ReleaseSchemas,
   { state, secrets }: { state?: LocalState; secrets: SecretSet },
 ): ConfiguredResource {
   const schema = nearest(type);
@@ -63,6 +64,7 @@ export function subjectOf(
   return {
     type,
     release,
+    isNewestCandidate,
     guestKind: guestKindOf(type),
     values,
     unknown,
@@ -77,6 +79,7 @@ export function subjectOf(
       return (value === null || isNoBlock) && !isUnknown(...path);
     },
     isIgnored: (...path) => ignoreChanges.some((entry) => covers(entry, path)),
+    volatileArguments: () => volatileArguments(expanded),
     show: (...path) =>
       isSecretAt(path) || isSensitiveAt(expanded, path) ? MASK : showValue(valueAt(values, path), secrets),
   };

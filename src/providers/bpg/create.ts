@@ -1,4 +1,4 @@
-import { blockIn, stringsIn, type Json, type JsonObject } from '../../util/json.ts';
+import { blockIn, blocksIn, stringsIn, type Json, type JsonObject } from '../../util/json.ts';
 import type { Release } from '../releases.ts';
 import { declaredDevices, isDriveOrNic } from './boot-order.ts';
 import { DEFAULT_CLOUD_INIT_SLOT } from './read-drives.ts';
@@ -8,7 +8,10 @@ import { has } from './releases.ts';
 export function missingOnCreate(values: JsonObject): string[] {
   const declared = declaredDevices(values);
   if (blockIn(values.clone) || declared.some((device) => typeof device !== 'string')) return [];
-  return stringsIn(values.boot_order).filter((device) => isDriveOrNic(device) && !declared.includes(device));
+  const order = stringsIn(values.boot_order);
+  // A new VM skips what it lacks, and boots from the first disk that it has.
+  if (blocksIn(values.disk).some((disk) => order.some((device) => device === disk.interface))) return [];
+  return order.filter((device) => isDriveOrNic(device) && !declared.includes(device));
 }
 
 /** Whether a `cdrom` block gives a new VM the node's own drive. */

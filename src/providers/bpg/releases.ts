@@ -78,6 +78,9 @@ export const BPG = {
   defaultsVmCpuUnits: { before: '0.89.0', source: vm('0.88.0', 'vm.go#L76') },
   defaultsContainerCpuUnits: { before: '0.102.0', source: container('0.101.0', 'container.go#L60') },
 
+  // What the recorded schemas do not show
+  hasShortTypeNames: { from: '0.100.0', source: repo('0.100.0', 'fwprovider/migration/migration.go#L28') },
+
   // What a migration meets
   heedsVgaEnabled: { before: '0.58.0', source: vm('0.57.1', 'vm.go#L3344') },
   defaultsToQcow2: { before: '0.74.1', source: vm('0.74.0', 'disk/schema.go#L20') },

@@ -40,9 +40,11 @@ export const TELMATE_VERSIONS: readonly string[] = [
 /** Releases of the TheGameProfi fork, and the Telmate release that each behaves as. */
 export const FORK_VERSIONS: Record<string, string> = { '2.9.15': '2.9.14', '2.9.16': '2.9.14', '2.10.0': '3.0.1-rc1' };
 
-/** Whether this may be the fork, which has some arguments of 3.x already. */
-export const mayBeForkArgument = ({ version }: Release, name: string): boolean =>
-  version === '2.9.14' && ['vm_state', 'smbios', 'target_nodes', 'efidisk'].includes(name);
+export const mayBeFork = ({ version }: Release): boolean => version === '2.9.14';
+
+/** The fork has some arguments of 3.x already. */
+export const mayBeForkArgument = (release: Release, name: string): boolean =>
+  mayBeFork(release) && ['vm_state', 'smbios', 'target_nodes', 'efidisk'].includes(name);
 
 const REPOSITORY = 'Telmate/terraform-provider-proxmox';
 const at = linksInto(REPOSITORY, 'proxmox/');

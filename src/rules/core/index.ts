@@ -1,4 +1,5 @@
 export { actionInvoked } from './action-invoked.ts';
+export { changesEveryRun } from './changes-every-run.ts';
 export { cosmeticReplacement } from './cosmetic-replacement.ts';
 export { deposed } from './deposed.ts';
 export { emptyString } from './empty-string.ts';
@@ -13,6 +14,7 @@ export { ignoredBlock } from './ignored-block.ts';
 export { imported } from './imported.ts';
 export { incompletePlan } from './incomplete-plan.ts';
 export { jsonRespelled } from './json-respelled.ts';
+export { knownIssue } from './known-issue.ts';
 export { moved } from './moved.ts';
 export { protectedGuest } from './protected-guest.ts';
 export { recomputed } from './recomputed.ts';

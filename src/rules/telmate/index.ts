@@ -4,6 +4,7 @@ export { bootOrderMissingDevice } from './boot-order-missing-device.ts';
 export { bootOrderReplaced } from './boot-order-replaced.ts';
 export { bootdisk } from './bootdisk.ts';
 export { cicustomOrder } from './cicustom-order.ts';
+export { cloneDiskUndeclared } from './clone-disk-undeclared.ts';
 export { cloudInitDriveMissing } from './cloud-init-drive-missing.ts';
 export { cloudInitDriveRemade } from './cloud-init-drive-remade.ts';
 export { computedUnknown } from './computed-unknown.ts';

@@ -1,0 +1,178 @@
+import { BPG } from '../bpg/releases.ts';
+import { BPG_CONTAINER } from '../bpg/values.ts';
+import { added, CLONE, commitsOf, NO_CLONE, removed, type Issue } from './issue.ts';
+
+const commit = commitsOf('bpg/terraform-provider-proxmox');
+const types = [BPG_CONTAINER];
+
+const CLONE_MOUNTS = {
+  types,
+  link: commit('67990d7'),
+  plan: added(/^mount_point\.(path|volume|size)$/),
+  when: [CLONE],
+  fix: 'Add the mount point in Proxmox VE (pct set), and keep its block here.',
+};
+
+export const BPG_CONTAINER_ISSUES: readonly Issue[] = [
+  {
+    name: 'dns-wiped',
+    types,
+    releases: { before: BPG.dropsContainerNames.from },
+    link: commit('03f2079'),
+    plan: { path: /^initialization\.(hostname|ip_config\b)/, forces: false },
+    when: [{ path: 'initialization.0.dns', is: 'unset', isBlock: true, clause: 'it has no dns block' }],
+    verdict: 'hazard',
+    cause:
+      "With any edit of {initialization} this release sends an empty DNS server and search domain. The container stops using the host's DNS settings, and may resolve no names.",
+    fix: 'Write {initialization.dns} with the servers and the domain of the host.',
+  },
+  {
+    name: 'names-not-sent',
+    types,
+    releases: BPG.dropsContainerNames,
+    link: commit('9aa1eaf'),
+    plan: { path: /^initialization\.(hostname|dns\b)/ },
+    cause: "This release never sends a container's new host name or DNS settings.",
+    fix: 'Make the change in Proxmox VE.',
+  },
+  {
+    name: 'blank-dns',
+    types,
+    releases: { before: '0.86.0' },
+    link: commit('a32988a'),
+    plan: { path: /^initialization\.dns\b/, before: /^ $/, after: 'unset' },
+    cause: 'This release sends an empty DNS setting where it should delete it, and Proxmox VE stores a space.',
+    fix: 'Run: pct set VMID --delete nameserver,searchdomain',
+  },
+  {
+    name: 'addresses-shuffled',
+    types,
+    releases: { from: '0.77.0', before: '0.77.1' },
+    link: commit('15b0ae9'),
+    plan: { path: /^initialization\.ip_config\b/ },
+    when: [{ path: 'network_interface.1', is: 'set', isBlock: true, clause: 'it has several NICs' }],
+    cause: "This release reads the NICs' addresses back in a random order.",
+    fix: 'Compare the addresses with pct config before {you apply}.',
+  },
+  {
+    ...CLONE_MOUNTS,
+    name: 'clone-mount-points-replace',
+    releases: { from: BPG.replacesForMountPoint.from, before: '0.94.0' },
+    hcl: { path: 'mount_point.0', is: 'set', verdict: 'hazard' },
+    cause: 'This release does not give a clone its mount points, so every {plan} replaces the container to add them.',
+  },
+  {
+    ...CLONE_MOUNTS,
+    name: 'clone-mount-points',
+    // The next release replaces the container for them, so it is no fix.
+    releases: { before: BPG.replacesForMountPoint.from },
+    fixedIn: '0.94.0',
+    hcl: { path: 'mount_point.0', is: 'set', verdict: 'noise' },
+    cause: 'This release does not give a new clone its mount points. They show as a change in the next {plan}.',
+  },
+  {
+    name: 'new-mount-point-refused',
+    types,
+    releases: { before: '0.66.0' },
+    link: commit('89d72cd'),
+    plan: { path: /^mount_point\.volume$/, before: 'unset', after: /^[^/:]+$/ },
+    cause: 'This release sends only the name of the storage for a new mount point, without the size that allocates it.',
+    fix: 'Add the mount point in Proxmox VE, then write its volume here.',
+  },
+  {
+    name: 'unprivileged-not-imported',
+    types,
+    releases: { before: '0.74.1' },
+    link: commit('aa9cdba'),
+    plan: { ...added(/^unprivileged$/), forces: true },
+    cause: 'This release does not read {unprivileged} on import, so an imported container is replaced for it.',
+    fix: 'If the container is unprivileged already, add {unprivileged} to {ignore_changes}.',
+  },
+  {
+    name: 'devices-not-created',
+    types,
+    releases: { from: '0.70.0', before: '0.70.1' },
+    link: commit('e92b006'),
+    plan: added(/^device_passthrough\.path$/),
+    hcl: { path: 'device_passthrough.0', is: 'set', verdict: 'noise' },
+    when: [NO_CLONE],
+    cause: 'This release does not pass devices to a container that it creates from a template file.',
+    fix: 'Add the device in Proxmox VE.',
+  },
+  {
+    name: 'root-options-not-created',
+    types,
+    releases: { from: '0.82.0', before: '0.104.0' },
+    link: commit('0d64b73'),
+    plan: added(/^disk\.(acl|quota|replicate)$/),
+    cause:
+      'This release leaves acl, quota and replicate off the root disk of a new container, and plans them afterwards.',
+    fix: 'Set the option in Proxmox VE.',
+  },
+  {
+    name: 'root-volume-name-rebuilt',
+    types,
+    releases: { from: '0.82.0', before: '0.88.0' },
+    link: commit('c2dc3a7'),
+    plan: { path: /^disk\.(acl|quota|replicate|mount_options)\b/, forces: false },
+    cause:
+      'This release sends the root volume as vm-VMID-disk-0, whatever its name is. On ZFS or directory storage it has another.',
+    fix: 'Set the option in Proxmox VE, then write the same here.',
+  },
+  {
+    name: 'no-disk-block-crashes',
+    types,
+    releases: { from: '0.104.0', before: '0.107.0' },
+    link: commit('053ce10'),
+    hcl: { path: 'disk', is: 'unset', verdict: 'hazard' },
+    when: [NO_CLONE],
+    cause: 'This release crashes when it creates a container that has no disk block.',
+    fix: 'Write a disk block with {datastore_id}.',
+  },
+  {
+    name: 'idmap-needs-restart',
+    types,
+    releases: { from: '0.97.0', before: '0.108.0' },
+    link: commit('f062e3e'),
+    hcl: { path: 'idmap.0', is: 'set', verdict: 'noise' },
+    cause: 'On this release a new container runs without its {idmap} until it is restarted.',
+    fix: 'Restart a new container before it writes to a mount point.',
+  },
+  {
+    name: 'default-cpu-units',
+    types,
+    releases: BPG.defaultsContainerCpuUnits,
+    link: commit('b54e6c5'),
+    plan: { path: /^cpu\.units$/, before: 100, after: 1024 },
+    cause: 'This release defaults {cpu.units} to 1024, ten times the weight that Proxmox VE gives under cgroup v2.',
+    fix: 'Write {units = 100}.',
+  },
+  {
+    name: 'cpu-restarts',
+    types,
+    releases: { before: BPG.hotplugsContainerCpu.from },
+    link: commit('5e49b98'),
+    plan: { path: /^cpu\.(cores|units)$/, before: 'set', after: 'set', forces: false },
+    cause: 'This release restarts a container for a CPU setting that Proxmox VE can change while it runs.',
+    fix: 'To avoid the restart, run pct set first, then write the same here.',
+  },
+  {
+    name: 'feature-stays-on',
+    types,
+    releases: { before: BPG.turnsFeaturesOff.from },
+    link: commit('2f3ae58'),
+    plan: removed(/^features\.(nesting|keyctl|fuse)$/),
+    cause: 'This release leaves a feature that is false out of its request, and never reads features back.',
+    fix: 'Check with pct config, and turn it off in Proxmox VE.',
+  },
+  {
+    name: 'features-now-read',
+    types,
+    releases: { from: BPG.turnsFeaturesOff.from },
+    link: commit('e316aba'),
+    plan: removed(/^(features\.(nesting|keyctl|fuse|mknod)|hook_script_file_id)$/),
+    cause:
+      'From {0.106.0} a refresh reads features and the hook script, so what was set in Proxmox VE shows as a removal.',
+    fix: 'To keep it, write it in the {configuration}.',
+  },
+];
