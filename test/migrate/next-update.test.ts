@@ -73,3 +73,12 @@ test('without guest facts, a VM from 2.x may restart', async () => {
   const stopped = { 'terraform.tfstate': editAttributes((vm) => (vm.vm_state = 'stopped')) };
   expect(restartsOf(await migrateRecorded('telmate-rc1-disks', stopped, settings))).toEqual([false, false]);
 });
+
+test('a balloon above the memory would fail every update, and one command lowers it', async () => {
+  const { blockers } = await migrateRecorded('telmate-single-vm', {
+    'pve/100.conf': withKeys({ memory: '512', balloon: '1024' }),
+  });
+  expect(blockers).toMatchObject([
+    { rule: 'core/first-update-harms', onNode: { commands: [expect.stringMatching(/^qm set 100 --balloon 512/)] } },
+  ]);
+});

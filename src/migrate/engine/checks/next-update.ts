@@ -50,6 +50,13 @@ function reportHarm(
   report: Reporter['block'],
 ): void {
   const { refusal, lost } = prediction.outcome;
+  if (refusal?.reason === 'balloon-above-memory') {
+    return report({
+      message:
+        "The plan would be empty, but the first update of any kind fails: it sends the VM's balloon, which is above its memory.",
+      ...setInProxmox(instance, target, { balloon: textAt(prediction.current, 'memory') ?? '0' }),
+    });
+  }
   const changed = prediction.effects.filter((effect) => !isHarmless(effect) && !pinsMachine(effect));
   const harms = [
     ...lost.map(({ slot }) => `takes the volume off ${slot}`),
@@ -57,7 +64,7 @@ function reportHarm(
       .filter(({ before }) => !isDrive(before) || !lost.includes(before))
       .map(({ key }) => describeWrite(prediction, key)),
     ...(refusal && refusal.reason !== 'restart-forbidden'
-      ? [`fails (${refusal.reason}: ${refusal.keys.join(', ')})`]
+      ? [`fails on ${refusal.keys.join(', ')} (${refusal.reason.replaceAll('-', ' ')})`]
       : []),
   ];
   if (harms.length === 0) return;
