@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import type { FailLevel, Finding, JudgedResource, Report } from '../lint/report.ts';
+import { formatValue } from '../lint/plan/secrets.ts';
+import type { FailLevel, Finding, JudgedLine, JudgedResource, Report } from '../lint/report.ts';
 import { groupBy } from '../util/group.ts';
 
 /** What the formats for CI systems need to know beside the report. */
@@ -34,6 +35,9 @@ const DEFAULT_LEVELS = { hazard: 'error', noise: 'warning', real: 'note' } as co
 export function subjectOf({ plan, address, path }: Partial<Pick<Finding, 'plan' | 'address' | 'path'>>): string {
   return [plan && `${plan}:`, address, path].filter(Boolean).join(' ');
 }
+
+export const changeText = ({ path, before, after }: JudgedLine): string =>
+  `${path} (${formatValue(before)} -> ${formatValue(after)})`;
 
 function rankOf({ level, finding }: Entry): number {
   return 2 * LEVELS.indexOf(level) + (finding.verdict === 'hazard' ? 0 : 1);

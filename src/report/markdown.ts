@@ -1,9 +1,11 @@
 import { fails, isDisruptive, type JudgedResource, type Report } from '../lint/report.ts';
 import { IMPACTS } from '../pve/impact.ts';
 import { listOf } from '../rules/wording.ts';
+import { folded, shapeOf } from './alike.ts';
 import {
   adviceOf,
   caveatsOf,
+  changeText,
   entriesOf,
   type Entry,
   labelOf,
@@ -18,6 +20,7 @@ import { code, prose } from './markdown-text.ts';
 const COMMENT_BYTES = 65_000;
 /** Enough for every section's heading and for the note on what was left out. */
 const FRAME_BYTES = 1000;
+const MOST_NAMED = 100;
 
 /** Worst first: the report is cut from the end. */
 const SECTIONS = [
@@ -39,18 +42,35 @@ function sectionOf({ finding: { verdict, level, allowed } }: Entry): Section {
   return verdict === 'real' ? 'Real changes' : 'Noise';
 }
 
-function findingItem({ finding, subject, file, line }: Entry): string {
+/** Noise is named in brief. The address of anything else is needed to act on it. */
+const subjectsText = (subjects: string[], isNoise: boolean): string =>
+  listOf(subjects.filter(Boolean).map(code), isNoise ? undefined : MOST_NAMED);
+
+function findingItem(group: [Entry, ...Entry[]]): string {
+  const [{ finding, file, line }] = group;
+  const subjects = subjectsText(
+    group.map(({ subject }) => subject),
+    finding.verdict === 'noise',
+  );
   const place = finding.location ? ` at ${code(`${file}:${line}`)}` : '';
   const text = `${prose(finding.message)} ${prose(adviceOf(finding))}`;
-  return `- **${labelOf(finding)}**${subject && ` ${code(subject)}`}${place}: ${text} (${code(finding.rule)})\n`;
+  return `- **${labelOf(finding)}**${subjects && ` ${subjects}`}${place}: ${text} (${code(finding.rule)})
+`;
 }
 
+const realLines = ({ changes }: JudgedResource): string[] =>
+  changes.filter((line) => line.verdict === 'real' && line.path).map((line) => code(changeText(line)));
+
 /** A real line needs no rule, so it may have no finding. */
-function resourceItem(resource: JudgedResource): string {
-  const paths = resource.changes.filter((line) => line.verdict === 'real' && line.path).map(({ path }) => code(path));
-  const label = isDisruptive(resource) ? resource.impact : resource.verdict;
-  const lines = paths.length > 0 ? `, with real changes to ${listOf(paths)}` : '';
-  return `- **${label}** ${code(subjectOf(resource))}: ${resource.action}${lines}\n`;
+function resourceItems(resources: JudgedResource[]): string[] {
+  return folded(resources, (resource) => `${shapeOf(resource)}${realLines(resource).join()}`).map((group) => {
+    const [resource] = group;
+    const label = isDisruptive(resource) ? resource.impact : resource.verdict;
+    const real = realLines(resource);
+    const subjects = subjectsText(group.map(subjectOf), resource.verdict === 'noise');
+    return `- **${label}** ${subjects}: ${resource.action}${real.length > 0 ? `, with real changes to ${listOf(real)}` : ''}
+`;
+  });
 }
 
 const caveatItem = ([text, subjects]: [string, string[]]): string =>
@@ -63,10 +83,12 @@ function itemsBySection(report: Report, run: Run): Map<Section, string[]> {
   const calm = resources.filter((resource) => resource.verdict === 'real' && !isDisruptive(resource));
 
   const items = new Map(SECTIONS.map((section): [Section, string[]] => [section, []]));
-  items.set('Restarts, failures and losses', disruptive.map(resourceItem));
-  items.set('Real changes', calm.map(resourceItem));
+  items.set('Restarts, failures and losses', resourceItems(disruptive));
+  items.set('Real changes', resourceItems(calm));
   items.set('Caveats', caveatsOf(resources).map(caveatItem));
-  for (const entry of entriesOf(report, run)) items.get(sectionOf(entry))?.push(findingItem(entry));
+  const wording = ({ finding, file, line }: Entry): string =>
+    [labelOf(finding), finding.rule, file, line, finding.message, adviceOf(finding)].join('\n');
+  for (const group of folded(entriesOf(report, run), wording)) items.get(sectionOf(group[0]))?.push(findingItem(group));
   return items;
 }
 

@@ -1,4 +1,3 @@
-import { formatValue } from '../lint/plan/secrets.ts';
 import { isDisruptive, type Effect, type Finding, type JudgedResource, type Report } from '../lint/report.ts';
 import { isDriveKey } from '../pve/entry-text.ts';
 import { IMPACTS, type Impact } from '../pve/impact.ts';
@@ -7,8 +6,9 @@ import { incompletePlan } from '../rules/core/incomplete-plan.ts';
 import { VERDICTS, type Verdict } from '../rules/verdict.ts';
 import { listOf } from '../rules/wording.ts';
 import { groupBy } from '../util/group.ts';
+import { folded, shapeOf } from './alike.ts';
 import { painter, type Paint, type Style } from './colour.ts';
-import { adviceOf, caveatsOf, labelOf, subjectOf, summaryLine, upgradeLines } from './entries.ts';
+import { adviceOf, caveatsOf, changeText, labelOf, subjectOf, summaryLine, upgradeLines } from './entries.ts';
 import { leading, printable } from './printable.ts';
 
 const STYLES: Record<Verdict, Style> = { hazard: 'red', real: 'cyan', noise: 'yellow' };
@@ -21,6 +21,7 @@ const IMPACT_WORDS: Record<Impact, string> = {
 };
 const MOST_PATHS = 12;
 const MOST_FOLDED = 3;
+const MOST_ALIKE = 100;
 
 const worstFirst = (one: { verdict: Verdict }, other: { verdict: Verdict }): number =>
   VERDICTS.indexOf(other.verdict) - VERDICTS.indexOf(one.verdict);
@@ -52,8 +53,8 @@ function pathLines({ changes }: JudgedResource, verdict: Verdict, paint: Paint):
   const lines = changes.filter((line) => line.verdict === verdict && line.path && isWorthShowing(line));
   // A new block has a line for each attribute that it leaves at zero.
   const telling = lines.filter(({ before, after }) => before || after);
-  const paths = (verdict !== 'noise' && telling.length > 0 ? telling : lines).map(({ path, before, after }) =>
-    verdict === 'noise' ? path : `${path} (${formatValue(before)} -> ${formatValue(after)})`,
+  const paths = (verdict !== 'noise' && telling.length > 0 ? telling : lines).map((line) =>
+    verdict === 'noise' ? line.path : changeText(line),
   );
   if (paths.length === 0) return [];
   const most = verdict === 'noise' ? MOST_FOLDED + 1 : MOST_PATHS;
@@ -83,16 +84,35 @@ function effectLines({ verdict, effects = [] }: JudgedResource): string[] {
   ];
 }
 
-function resourceLines(resource: JudgedResource, findings: Finding[], paint: Paint): string[] {
+/** Names the resources that are folded into the first, each with its own values where those differ. */
+function alikeLines([first, ...others]: [JudgedResource, ...JudgedResource[]]): string[] {
+  const valuesOf = ({ effects = [], changes }: JudgedResource): string => {
+    const lines = changes.filter(({ verdict, path }) => verdict !== 'noise' && path);
+    return listOf(effects.length > 0 ? effects.map(effectText) : lines.map(changeText), MOST_PATHS);
+  };
+  const own = valuesOf(first);
+  const groups = [...groupBy(others, valuesOf)];
+  const lines = groups.slice(0, MOST_ALIKE).map(([values, group]) => {
+    const names = listOf(group.map(subjectOf), first.verdict === 'noise' ? MOST_FOLDED : MOST_ALIKE);
+    return printable(values === own ? `  alike: ${names}` : `  alike, with ${values}: ${names}`);
+  });
+  const left = groups.slice(MOST_ALIKE).flatMap(([, group]) => group).length;
+  return left > 0 ? [...lines, `  and ${left} more, listed by --format json`] : lines;
+}
+
+function resourceLines(group: [JudgedResource, ...JudgedResource[]], findings: Finding[], paint: Paint): string[] {
+  const [resource] = group;
+  const count = group.length > 1 ? ` and ${group.length - 1} alike, ${group.length} in all` : '';
   const { verdict, action, impact } = resource;
   const applying = `applying ${IMPACT_WORDS[impact]}`;
   return [
-    `${paint(STYLES[verdict], verdict.toUpperCase())}  ${paint('bold', printable(subjectOf(resource)))}`,
+    `${paint(STYLES[verdict], verdict.toUpperCase())}  ${paint('bold', printable(subjectOf(resource)))}${count}`,
     `  ${action}: ${isDisruptive(resource) ? paint('red', applying) : applying}`,
     ...effectLines(resource),
     ...findings.toSorted(worstFirst).flatMap((finding) => findingLines(finding, finding.path ?? '', '  ', paint)),
     ...pathLines(resource, 'real', paint),
     ...pathLines(resource, 'noise', paint),
+    ...alikeLines(group),
   ];
 }
 
@@ -117,9 +137,10 @@ function foldedNoise(rule: string, findings: Finding[], paint: Paint): string[] 
 }
 
 function caveatSections(resources: JudgedResource[], paint: Paint): string[][] {
-  return caveatsOf(resources).map(([text, subjects]) => [
-    `${paint('dim', 'CAVEAT')}  ${printable(listOf(subjects))}`,
-    `  ${leading(text)}`,
+  const bySubjects = groupBy(caveatsOf(resources), ([, subjects]) => listOf(subjects));
+  return [...bySubjects].map(([subjects, caveats]) => [
+    `${paint('dim', 'CAVEAT')}  ${printable(subjects)}`,
+    ...caveats.map(([text]) => `  ${leading(text)}`),
   ]);
 }
 
@@ -138,27 +159,28 @@ function planSections(resources: JudgedResource[], findings: Finding[], paint: P
     keyOf,
   );
 
-  const shown = resources
-    .filter((resource) => resource.verdict !== 'noise' || resource.impact !== 'none')
-    .toSorted((one, other) => severityOf(other) - severityOf(one));
+  const shown = resources.filter((resource) => resource.verdict !== 'noise' || resource.impact !== 'none');
+  // A deposed object shares its address with the current one.
+  const findingsOf = new Map<JudgedResource, Finding[]>();
+  for (const resource of shown.toSorted((one, other) => severityOf(other) - severityOf(one))) {
+    findingsOf.set(resource, unsaid.get(keyOf(resource)) ?? []);
+    unsaid.delete(keyOf(resource));
+  }
+  const groups = folded([...findingsOf.keys()], (resource) => shapeOf(resource, findingsOf.get(resource)));
+  groups.sort((one, other) => severityOf(other[0]) - severityOf(one[0]) || one.length - other.length);
   return [
     ...looseSections('hazard'),
     ...looseSections('real'),
-    ...shown.map((resource) => {
-      // A deposed object shares its address with the current one.
-      const own = unsaid.get(keyOf(resource)) ?? [];
-      unsaid.delete(keyOf(resource));
-      return resourceLines(resource, own, paint);
-    }),
+    ...groups.map((group) => resourceLines(group, findingsOf.get(group[0]) ?? [], paint)),
     ...[...groupBy(noise, ({ rule }) => rule)].map(([rule, group]) => foldedNoise(rule, group, paint)),
     ...looseSections('noise'),
     ...caveatSections(resources, paint),
   ];
 }
 
-/** Hazards, then whatever interrupts a guest, then the rest. */
+/** Hazards, then lines that really change, then what only restarts a guest. */
 function severityOf({ verdict, impact }: JudgedResource): number {
-  return (verdict === 'hazard' ? IMPACTS.length : 0) + IMPACTS.indexOf(impact);
+  return VERDICTS.indexOf(verdict) * IMPACTS.length + IMPACTS.indexOf(impact);
 }
 
 function impactSummary(resources: JudgedResource[]): string {

@@ -44,15 +44,21 @@ test('puts hazards first and folds noise', () => {
 });
 
 test('lists a real change that has no finding', () => {
-  const changes = ['real', 'noise'].map((verdict) => ({ path: `${verdict}_line`, verdict, rule: null }));
+  const changes = ['real', 'noise'].map((verdict) => ({
+    path: `${verdict}_line`,
+    verdict,
+    rule: null,
+    before: 1,
+    after: 2,
+  }));
   const report = planReport([resource({ action: 'update', verdict: 'real', impact: 'change', changes })], []);
   expect(formatMarkdown(report, RUN)).toContain(
-    '### Real changes\n\n- **real** `proxmox_vm_qemu.web`: update, with real changes to `real_line`\n',
+    '### Real changes\n\n- **real** `proxmox_vm_qemu.web`: update, with real changes to `real_line (1 -> 2)`\n',
   );
 });
 
 test('a long report keeps its hazards, fits in a comment, and counts what it left out', () => {
-  const noise = Array.from({ length: 3000 }, () => finding({ verdict: 'noise', message: 'Même chose.' }));
+  const noise = Array.from({ length: 3000 }, (_, at) => finding({ verdict: 'noise', message: `Même chose, ${at}.` }));
   const text = formatMarkdown(planReport([resource()], [...noise, finding()]), RUN);
   expect(Buffer.byteLength(text)).toBeLessThanOrEqual(65_000);
   expect(text).toContain('It is tainted.');
@@ -61,8 +67,18 @@ test('a long report keeps its hazards, fits in a comment, and counts what it lef
   );
 });
 
+test('folds findings that say the same, and names every hazard', () => {
+  const findings = Array.from({ length: 6 }, (_, at) => finding({ address: `vm.v${at}` }));
+  const items = formatMarkdown(planReport([], findings), RUN).match(/^- .*/gm);
+  expect(items).toHaveLength(1);
+  expect(items[0].match(/vm\.v\d/g)).toHaveLength(6);
+});
+
 test('once a hazard is left out, so is all that is less severe', () => {
-  const findings = [finding({ verdict: 'noise' }), ...Array(20).fill(finding({ message: 'Long. '.repeat(100) }))];
+  const findings = [
+    finding({ verdict: 'noise' }),
+    ...Array.from({ length: 20 }, (_, at) => finding({ message: 'Long. '.repeat(100) + at })),
+  ];
   const text = formatMarkdown(planReport([], findings), RUN, 5000);
   expect(text).toContain('15 of 20 under Hazards; 1 of 1 under Noise');
 });

@@ -23,7 +23,7 @@ const resource = (verdict, address, impact, rest = {}) => ({
   ...rest,
 });
 
-test('puts hazards first, then restarts, and folds noise by rule', () => {
+test('puts hazards first, then real changes, and folds noise by rule', () => {
   const quiet = ['a', 'b', 'c', 'd'].map((name) => `vm.${name}`);
   const report = planReport(
     [
@@ -47,14 +47,14 @@ test('puts hazards first, then restarts, and folds noise by rule', () => {
         Cause.
         Fix: Cure.
 
-    NOISE  vm.restarted
-      update: applying restarts the guest
-
     REAL  vm.edited
       update: applying makes the change
       in Proxmox:
         memory 1024 -> 2048
       real lines: memory (1024 -> 2048)
+
+    NOISE  vm.restarted
+      update: applying restarts the guest
 
     NOISE  x/noise
       in vm.a, vm.b and 2 more
@@ -124,4 +124,28 @@ test.each([
   [{ FORCE_COLOR: '0' }, true, false],
 ])('with %j on a terminal (%s), colour is %s', (env, isTerminal, expected) => {
   expect(formatText(planReport([], []), wantsColour(env, isTerminal)).includes('\u001B[')).toBe(expected);
+});
+
+test('folds resources that are alike, and keeps every value and every hazard in view', () => {
+  const memory = (after) => ({ changes: [{ path: 'memory', verdict: 'real', rule: null, before: 512, after }] });
+  const qemuOs = { changes: [{ path: 'qemu_os', verdict: 'noise', rule: 'x/noise', before: 'l26', after: null }] };
+  const names = (prefix, length) => Array.from({ length }, (_, at) => `vm.${prefix}${at}`);
+  const report = planReport(
+    [
+      ...names('quiet', 50).map((address) => resource('noise', address, 'restart', qemuOs)),
+      ...names('grown', 4).map((address, at) => resource('real', address, 'change', memory(at < 3 ? 1024 : 2048))),
+      ...names('lost', 6).map((address) => resource('hazard', address, 'loss')),
+    ],
+    names('lost', 6).map((address) => finding('hazard', address)),
+  );
+  const lines = formatText(report, false).split('\n');
+  expect(lines.filter((line) => /^[A-Z]|alike[:,] [vw]/.test(line))).toEqual([
+    'HAZARD  vm.lost0 and 5 alike, 6 in all',
+    '  alike: vm.lost1, vm.lost2, vm.lost3, vm.lost4 and vm.lost5',
+    'REAL  vm.grown0 and 3 alike, 4 in all',
+    '  alike: vm.grown1 and vm.grown2',
+    '  alike, with memory (512 -> 2048): vm.grown3',
+    'NOISE  vm.quiet0 and 49 alike, 50 in all',
+    '  alike: vm.quiet1, vm.quiet2 and 47 more',
+  ]);
 });
