@@ -64,7 +64,7 @@ export const lintConfigCommand = defineCommand({
       .options(variableOptions)
       .option('fix', { type: 'boolean', describe: 'Make the edits that cannot change a guest' })
       .example('$0 lint-config', 'Lint every module in and below the working folder')
-      .example('$0 lint-config vms.tf --fix', "Mend what is safe to mend in that file's module")
+      .example('$0 lint-config vms.tf --fix', "Fix what is safe to fix in that file's module")
       .example(
         `$0 lint-config --provider bpg/proxmox@${targetVersions('bpg')[0]}`,
         'See what a newer release makes of the HCL',

@@ -69,3 +69,15 @@ export function pathsOf(change: Change, lines: readonly Line[]): string {
 export function attributesIn(lines: readonly Line[]): string {
   return listOf([...new Set(lines.map(({ path }) => String(path[0])))]);
 }
+
+/** The values to write so that some lines go away, as a phrase. One that a report may not show is only named. */
+export function oldValues(change: Change, lines: readonly Line[]): string {
+  const values = lines.map((line) => {
+    const [path, value] = [pathOf(change, line), change.show('before', line.path)];
+    // Only a Pulumi preview spells paths in its own way, and its languages assign in many.
+    return value === JSON.stringify(line.before)
+      ? `${path} ${change.resource.spellPath ? 'as' : '='} ${value}`
+      : `${path} exactly as state has it`;
+  });
+  return listOf(values);
+}

@@ -1,16 +1,28 @@
 import { comesBack } from '../providers/next-plan.ts';
 import type { Line } from '../terraform/changed-line.ts';
-import type { ProviderChange } from './change.ts';
-import { pathsOf } from './lines.ts';
+import { isPredicted, type Change, type ProviderChange } from './change.ts';
+import { oldValues, pathsOf } from './lines.ts';
 import { say, type Phrase } from './phrase.ts';
+
+/** Advice to apply, unless the rest of the change makes that harmful. */
+export function unlessHarmful(change: Change, advice: Phrase): Phrase {
+  const isHarmful = change.action !== 'update' || (isPredicted(change) && /fail|loss/.test(change.prediction.impact));
+  return isHarmful ? say`Nothing for these lines. See to the hazard first, and do not {apply} for their sake.` : advice;
+}
+
+function editFor(change: Change, lines: readonly Line[]): Phrase {
+  const isNew = lines.every(({ before }) => before === null || before === '');
+  return isNew
+    ? say`leave ${pathsOf(change, lines)} out or, if it is a default, add it to {ignore_changes}`
+    : `write ${oldValues(change, lines)}`;
+}
 
 /** What ends lines whose two sides mean the same: one apply, or only an edit. */
 export function helpForRespelled(change: ProviderChange, lines: readonly Line[]): Phrase {
   const answers = change.action === 'update' ? lines.map((line) => comesBack(change.prediction, line)) : [undefined];
   const returning = lines.filter((_, at) => answers[at]);
-  if (returning.length > 0)
-    return say`Write the old value of ${pathsOf(change, returning)}. Otherwise the diff is back after every {apply}.`;
-  return answers.includes(undefined)
-    ? say`If the diff is back after one {apply}, write the old values.`
-    : say`{Apply} once, at a time when the guest may restart, and these lines are gone. Or write the old values.`;
+  if (returning.length > 0) return say`The diff is back after every {apply}. To end it, ${editFor(change, returning)}.`;
+  const edit = say`The diff may be back after an {apply}. To end it, ${editFor(change, lines)}.`;
+  const once = say`{Apply} once, at a time when the guest may restart, and these lines are gone.`;
+  return answers.includes(undefined) ? edit : unlessHarmful(change, once);
 }

@@ -30,6 +30,8 @@ export interface ResourceChange {
   replacePaths: AttributePath[];
   /** Set when the plan left unchanged values out, as plan text does. An absent attribute is then not an unset one. */
   hidden?: HiddenParts;
+  /** Whoever pasted it left lines out, so more may change than it shows: dots stand for them, or it is cut off. */
+  trimmed?: 'elided' | 'cut';
   /** Where the resource is declared, if the plan itself says so. */
   location?: Location;
   /** Spells a path in the plan's own words, where those are not Terraform's. */
@@ -37,6 +39,9 @@ export interface ResourceChange {
   /** Top-level attributes that Pulumi filled in, because the program does not set them. */
   defaulted?: string[];
 }
+
+/** The address of lines that were pasted without their resource. The type is then empty. */
+export const UNNAMED = '(unnamed resource)';
 
 export interface HiddenParts {
   /** Objects (`[]` is the resource) with unchanged attributes that are not shown. */
@@ -64,6 +69,8 @@ export interface Plan {
   changes: ResourceChange[];
   /** Why `changes` may not be all that the configuration would do. */
   incomplete?: 'errored' | 'targeted' | 'deferred' | 'fragment';
+  /** The resources whose state Terraform warned that it could not decode. */
+  undecoded?: string[];
   /** The type and name of each `action` block that applying invokes. */
   invocations?: Invocation[];
   /** The `configuration` of plan JSON: references and version constraints. */

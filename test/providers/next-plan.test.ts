@@ -44,7 +44,11 @@ test('a diff is foreseen to come back only where the recorded next plan had it',
 });
 
 test.each([
-  ['ip=192.0.2.9/24,gw=192.0.2.1', 'gw=192.0.2.1,ip=192.0.2.9/24', 'the diff is back after every apply'],
+  [
+    'ip=192.0.2.9/24,gw=192.0.2.1',
+    'gw=192.0.2.1,ip=192.0.2.9/24',
+    'is back after every apply. To end it, write ipconfig0 = "ip=192.0.2.9/24,gw=192.0.2.1"',
+  ],
   ['gw=192.0.2.1,ip=192.0.2.9/24', 'ip=192.0.2.9/24,gw=192.0.2.1', 'Apply once'],
 ])('the advice for %s to %s says that %s', async (before, after, advice) => {
   const { report } = await lintCase('telmate-memory-raised', {

@@ -1,7 +1,7 @@
 import { planOfPreview } from '../../providers/pulumi/plan.ts';
 import { readPreviewText } from '../../pulumi/preview-text.ts';
 import { markRead, type Output, unreadLines } from '../../terraform/plan-text/line-reader.ts';
-import { readPlanText } from '../../terraform/plan-text/read.ts';
+import { readExcerpt, readPlanText } from '../../terraform/plan-text/read.ts';
 import type { Plan } from '../../terraform/plan.ts';
 import { queuedUnits, splitByUnit } from '../../terraform/terragrunt/log.ts';
 import { InputError } from '../../util/errors.ts';
@@ -24,7 +24,7 @@ function plansInOutput(output: Output): Plan[] {
   const diagnosis = (failed || !last) && previews.length === 0 ? diagnose(output) : undefined;
   if (diagnosis) throw diagnosis;
   if (failed && !last)
-    throw new InputError(`${name} is the log of a plan that failed. Mend the error in it, and plan again.`);
+    throw new InputError(`${name} is the log of a plan that failed. Fix the error in it, and plan again.`);
   if (failed && last) last.incomplete = 'errored';
   else if ((last || unit !== undefined) && breaksOff(output)) {
     plans.push({ name, form: 'text', changes: [], incomplete: 'fragment' });
@@ -38,6 +38,7 @@ function plansInLog(text: string, name: string): Plan[] {
   const plans = outputs.flatMap(plansInOutput);
   // For text that is all UTF-16, `explainText` has the better advice.
   if (plans.length > 0 || !text.slice(0, 2).includes('\0')) refuseUnreadPlans(outputs);
+  if (plans.length === 0) plans.push(...outputs.flatMap(readExcerpt));
   if (plans.length === 0)
     throw explainText(
       outputs.flatMap(({ lines }) => lines),

@@ -19,6 +19,7 @@ import type { Finding, JudgedLine, JudgedResource } from '../report.ts';
 import { Claims, type Ruling } from './claims.ts';
 import { effectsOf } from './effects.ts';
 import { changedLines } from './lines.ts';
+import { acrossReleases } from './range.ts';
 import type { Candidates } from './releases.ts';
 import { rulesFor, stageOf } from './rule-index.ts';
 import { Subject, type Evidence, type Scope } from './subject.ts';
@@ -89,17 +90,13 @@ function pathOf({ path, lines = [] }: Claim): AttributePath {
 }
 
 /** Drops a claim that worse ones have overruled on every line, and says nothing twice for two releases. */
-function standingRulings(runs: Claims[]): Ruling[] {
-  const said = new Set<string>();
-  return runs.flatMap((run) => {
-    const standing = run.rulings.filter(({ verdict, claim }) => {
-      return claim.lines?.some((line) => rulingOn(line, runs)?.verdict === verdict) ?? true;
-    });
-    if (runs.length === 1) return standing;
-    const keyOf = ({ rule, verdict, claim }: Ruling): string => `${rule} ${verdict} ${pathOf(claim).join()}`;
-    const fresh = standing.filter((ruling) => !said.has(keyOf(ruling)));
-    for (const ruling of fresh) said.add(keyOf(ruling));
-    return fresh;
+function standingRulings(runs: Claims[], releases: readonly Release[]): Ruling[] {
+  const stands = ({ verdict, claim }: Ruling): boolean =>
+    claim.lines?.some((line) => rulingOn(line, runs)?.verdict === verdict) ?? true;
+  const keyOf = ({ rule, verdict, claim }: Ruling): string => `${rule} ${verdict} ${pathOf(claim).join()}`;
+  const standing = runs.map(({ rulings }) => rulings.filter(stands));
+  return acrossReleases(standing, releases, keyOf, (ruling, qualify) => {
+    return { ...ruling, claim: { ...ruling.claim, message: qualify(ruling.claim.message) } };
   });
 }
 
@@ -135,7 +132,7 @@ export function judge(resource: ResourceChange, candidates: Candidates, scope: S
     runRules({ resource, lines, config }, unmodelled, release, scope),
   );
   const runs = subjects.map(({ claims }) => claims);
-  const rulings = standingRulings(runs);
+  const rulings = standingRulings(runs, releases);
   if (action === 'no-op' && rulings.length === 0) return undefined;
 
   const impact = runs.map((run) => run.worstImpact).reduce(worseImpact);
@@ -170,8 +167,10 @@ export function judge(resource: ResourceChange, candidates: Candidates, scope: S
   const judged = [...changes, ...findings].map(({ verdict }) => verdict);
   // An update that shows no difference has a cause that the plan leaves out.
   const startsAsNoise = action === 'update' ? lines.length > 0 || onlyMarksDiffer(rulings) : action === 'no-op';
-  const said = new Set(runs.flatMap((run) => run.caveats.map((text) => spell(text, dialect))));
-  const caveats = [...said].map((text) => withoutAskingAgain(text, scope.facts));
+  const said = runs.map((run) => [...new Set(run.caveats.map((text) => spell(text, dialect)))]);
+  const caveats = acrossReleases(said, releases, String, (text, qualify) => spell(qualify(text), dialect)).map((text) =>
+    withoutAskingAgain(text, scope.facts),
+  );
   return {
     resource: {
       address,

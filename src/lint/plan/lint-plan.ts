@@ -11,6 +11,7 @@ import type { PlanContext } from './context.ts';
 import { dialectOf, judge } from './judge.ts';
 import { candidateReleases, type Candidates } from './releases.ts';
 import { PlanSecrets } from './secrets.ts';
+import { withGuessedTypes } from './unnamed.ts';
 import type { Scope } from './subject.ts';
 
 const NO_RELEASES: Candidates = { releases: [], caveats: [] };
@@ -47,7 +48,8 @@ function judgeAll(scope: Scope): PlanReport {
 }
 
 /** Gives each change of a plan its verdict and impact. It reads no file and starts no process. */
-export function lintPlan(plan: Plan, context: PlanContext = {}): PlanReport {
+export function lintPlan(given: Plan, context: PlanContext = {}): PlanReport {
+  const plan = withGuessedTypes(given, context);
   const secrets = new PlanSecrets(plan, currentMasker());
   const scope = { ...context, plan, secrets };
   const report = judgeAll(scope);

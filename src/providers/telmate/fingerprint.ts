@@ -1,4 +1,4 @@
-import { fillMarked } from '../../terraform/marks.ts';
+import { fillMarked, marksAt } from '../../terraform/marks.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import { isJsonObject, objectsIn, type JsonObject } from '../../util/json.ts';
 import { oncePer, oncePerValue } from '../../util/memo.ts';
@@ -6,7 +6,7 @@ import type { Release } from '../releases.ts';
 import { isFrom, isIn, type Span } from '../span.ts';
 import { GUEST_TYPES, VM_TYPE } from './device-fields.ts';
 import { renamesIn } from './fields.ts';
-import { TELMATE_VERSIONS } from './releases.ts';
+import { TELMATE, TELMATE_VERSIONS } from './releases.ts';
 
 const spans = (span: Span, names: string): [string, Span][] => names.split(' ').map((name) => [name, span]);
 
@@ -31,6 +31,8 @@ const VM_ATTRIBUTES = new Map([
   ...spans({ from: '3.0.2-rc05' }, 'automatic_reboot_severity'),
   ...spans({ from: '3.0.2-rc06' }, 'startup_shutdown'),
 ]);
+
+const COMPUTED_ONLY = ['linked_vmid', 'default_ipv6_address', 'current_node'];
 
 const CONTAINER_ATTRIBUTES = new Map([
   ...spans({ from: '2.9.0' }, 'clone hagroup'),
@@ -82,11 +84,23 @@ export function versionsThatFit(type: string, attributes: JsonObject, whole = tr
   return versions.filter((version) => typed.every((span) => isIn({ version }, span)));
 }
 
+/** What a VM's change says by itself. Plan text shows few names, and needs this to tell 2.x from 3.x. */
+function spansOfChange({ type, action, before, after, afterUnknown, hidden, trimmed }: ResourceChange): Span[] {
+  if (type !== VM_TYPE || !hidden || !after) return [];
+  if (action === 'update') return before?.qemu_os && after.qemu_os === null ? [TELMATE.plansUnsetOsType] : [];
+  if (trimmed || hidden.inexact.some((path) => path.length === 0)) return [];
+  // A new VM shows each computed attribute as unknown, so a release that has one cannot have left it out.
+  const lacked = COMPUTED_ONLY.filter((name) => marksAt(afterUnknown, [name]) !== true && !(name in after));
+  const isWhole = marksAt(afterUnknown, ['ssh_host']) === true;
+  return isWhole ? lacked.map((name) => ({ before: VM_ATTRIBUTES.get(name)?.from })) : [];
+}
+
 /** Plan JSON has every attribute of the schema in each resource, so one of each type is enough. Text shows only some. */
 export function fittingVersions(resources: readonly ResourceChange[]): readonly string[] {
   let versions = TELMATE_VERSIONS;
   const seen = new Set<string>();
-  for (const { type, before, after, afterUnknown, hidden } of resources) {
+  for (const resource of resources) {
+    const { type, before, after, afterUnknown, hidden } = resource;
     if (!GUEST_TYPES.includes(type) || seen.has(type) || versions.length === 1) continue;
     // An attribute that is unknown is missing from `after`, at any depth.
     const planned = fillMarked(after, afterUnknown, [], () => null);
@@ -97,7 +111,9 @@ export function fittingVersions(resources: readonly ResourceChange[]): readonly 
     const fitting = (exact.length > 0 ? exact : versionsThatFit(type, attributes, false)).filter((version) =>
       versions.includes(version),
     );
-    if (fitting.length > 0) versions = fitting;
+    const spans = spansOfChange(resource);
+    const narrowed = fitting.filter((version) => spans.every((span) => isIn({ version }, span)));
+    versions = [narrowed, fitting].find(({ length }) => length > 0) ?? versions;
     if (isWhole) seen.add(type);
   }
   return versions;

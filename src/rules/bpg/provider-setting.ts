@@ -1,5 +1,6 @@
 import { fieldOf, idleLines, pathsOf } from '../lines.ts';
 import { say } from '../phrase.ts';
+import { unlessHarmful } from '../recurrence.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 export const providerSetting: ProviderRule = {
@@ -11,7 +12,10 @@ export const providerSetting: ProviderRule = {
     report.noise({
       lines,
       message: `Only the provider uses ${pathsOf(change, lines)}. Proxmox VE is not told.`,
-      help: say`{Apply} once to store it in state. A new release or an import adds such settings with their defaults.`,
+      help: unlessHarmful(
+        change,
+        say`{Apply} once to store it in state. A new release or an import adds such settings with their defaults.`,
+      ),
     });
   },
 };

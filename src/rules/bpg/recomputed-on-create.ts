@@ -4,7 +4,7 @@ import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 export const recomputedOnCreate: ProviderRule = {
   id: 'bpg/recomputed-on-create',
-  summary: 'The replacement of a guest gets its computed values anew.',
+  summary: 'The replacement of a guest gets new computed values.',
   ...BPG_GUESTS,
   actions: ['replace'],
   checkPlan(change, report) {

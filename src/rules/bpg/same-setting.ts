@@ -1,6 +1,14 @@
+import type { Line } from '../../terraform/changed-line.ts';
+import { onlyDifference } from '../likeness.ts';
 import { pathsOf, respelledLines } from '../lines.ts';
 import { helpForRespelled } from '../recurrence.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
+
+function causeOf(lines: readonly Line[]): string {
+  const [only, ...others] = new Set(lines.map(({ before, after }) => onlyDifference(before, after)));
+  if (only && others.length === 0) return `: they differ only in ${only}`;
+  return lines.every(({ before, after }) => !before || !after) ? ', which is its default' : '';
+}
 
 export const sameSetting: ProviderRule = {
   id: 'bpg/same-setting',
@@ -11,7 +19,7 @@ export const sameSetting: ProviderRule = {
     const lines = respelledLines(change);
     report.noise({
       lines,
-      message: `Proxmox VE reads both sides of ${pathsOf(change, lines)} as the same setting, such as its default.`,
+      message: `Proxmox VE reads both sides of ${pathsOf(change, lines)} as the same setting${causeOf(lines)}.`,
       help: helpForRespelled(change, lines),
     });
   },

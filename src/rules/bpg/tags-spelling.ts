@@ -1,12 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { storedTags } from '../../providers/bpg/spellings.ts';
 import { stringsIn } from '../../util/json.ts';
+import { onlyDifference } from '../likeness.ts';
 import { respelledLines } from '../lines.ts';
 import { say } from '../phrase.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 const MESSAGE = say`Proxmox VE stores tags in lower case and once each, so these are planned again after every {apply}.`;
-const HELP = 'Write the tags in lower case, without repeats or spaces.';
+const SORTED = say`The tags differ only in order. Proxmox VE sorts them, so they are planned again after every {apply}.`;
+const HELP = 'Write the tags sorted and in lower case, without repeats or spaces.';
 
 export const tagsSpelling: ProviderRule = {
   id: 'bpg/tags-spelling',
@@ -14,7 +16,13 @@ export const tagsSpelling: ProviderRule = {
   ...BPG_GUESTS,
   attributes: ['tags'],
   checkPlan(change, report) {
-    report.noise({ lines: respelledLines(change, 'tags'), path: ['tags'], message: MESSAGE, help: HELP });
+    const isOrder = onlyDifference(change.before.tags, change.after.tags) === 'order';
+    report.noise({
+      lines: respelledLines(change, 'tags'),
+      path: ['tags'],
+      message: isOrder ? SORTED : MESSAGE,
+      help: change.resource.hidden?.elementsOf.length ? HELP : `Write the tags as ${change.show('before', ['tags'])}.`,
+    });
   },
   checkConfig(resource, report) {
     const written = stringsIn(resource.values.tags);

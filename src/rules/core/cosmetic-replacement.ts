@@ -1,13 +1,15 @@
 import type { Line } from '../../terraform/changed-line.ts';
 import type { Change } from '../change.ts';
-import { pathsOf } from '../lines.ts';
-import { say, spell, type Phrase } from '../phrase.ts';
+import { oldValues, pathsOf } from '../lines.ts';
+import { say, type Phrase } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 import { forcingLines, reportDestruction } from './destruction.ts';
 
+/** The advice for noise may be to apply, which here would destroy the resource. */
 function adviceFor(change: Change, lines: Line[]): Phrase {
-  const helps = lines.flatMap((line) => change.claimOn(line)?.help ?? []);
-  return (dialect) => [...new Set(helps.map((help) => spell(help, dialect)))].join(' ');
+  return lines.every(({ before }) => before === null)
+    ? say`State holds no value for it, as after an import. To keep the resource, add ${pathsOf(change, lines)} to {ignore_changes}.`
+    : say`To keep the resource, write ${oldValues(change, lines)}, or add it to {ignore_changes}.`;
 }
 
 export const cosmeticReplacement: CoreRule = {

@@ -22,7 +22,7 @@ export function isProtected({ guestKind, before }: Change): boolean {
 /** Reports the cause of a replacement or a destroy, with what it costs: a hazard where data goes, and else a real change. */
 export function reportDestruction(change: Change, report: PlanReporter, cause: Claim): void {
   const data = dataOf(change);
-  const recreated = change.action === 'replace' ? ', and creates it anew' : '';
+  const recreated = change.action === 'replace' ? ', and creates a new one' : '';
   if (!data)
     return report.real({ ...cause, message: say`${cause.message} {Applying} destroys the resource${recreated}.` });
 

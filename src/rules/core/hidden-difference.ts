@@ -1,3 +1,4 @@
+import { UNNAMED } from '../../terraform/plan.ts';
 import { pathsOf } from '../lines.ts';
 import { ASK_FOR_JSON } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
@@ -7,20 +8,29 @@ const SECRET = {
   help: 'Check that you mean to change it.',
 };
 
+const MISSING = 'Lines of this resource are missing from the text.';
+
 export const hiddenDifference: CoreRule = {
   id: 'core/hidden-difference',
   summary: 'Plan text hides what a verdict needs.',
   checkPlan(change, report) {
-    if (!change.resource.hidden) return;
+    const { hidden, trimmed, address, type } = change.resource;
+    if (!hidden) return;
+    if (address === UNNAMED && type)
+      report.caveat(`The text names no resource. Going by its attributes, it was judged as a ${type}.`);
+    if (trimmed) report.impact('change');
+    if (trimmed === 'cut') report.caveat(`${MISSING} Only those that are shown were judged.`);
+    if (trimmed === 'elided')
+      report.real({ message: `${MISSING} Dots stand for them, so it counts as a real change.`, help: ASK_FOR_JSON });
     const lines = change.lines.filter((line) => line.inexact);
     const isSecret = lines.every(({ sensitive, path }) => sensitive && path.length > 0);
     if (isSecret && change.plan.form === 'pulumi') return report.real({ ...SECRET, lines });
-    const hidden = lines.some(({ path }) => path.length === 0)
+    const missing = lines.some(({ path }) => path.length === 0)
       ? 'part of this resource'
       : `how ${pathsOf(change, lines)} changes`;
     report.real({
       lines,
-      message: `The text does not show ${hidden}, so it counts as a real change.`,
+      message: `The text does not show ${missing}, so it counts as a real change.`,
       help: ASK_FOR_JSON,
     });
   },

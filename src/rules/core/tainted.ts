@@ -12,7 +12,7 @@ export const tainted: CoreRule = {
     reportDestruction(change, report, {
       message:
         'It is tainted: an earlier apply failed part-way, or someone ran terraform taint.' +
-        (forced ? '' : ' The lines in the plan only ride along, and ignoring them changes nothing.'),
+        (forced ? '' : ' The lines in the plan are not the cause, so ignore_changes will not help.'),
       help: `If it is healthy, keep it with: terraform untaint ${shellWord(change.resource.address)}, then plan again.`,
     });
   },

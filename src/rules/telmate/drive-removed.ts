@@ -32,7 +32,7 @@ export const driveRemoved: ProviderRule = {
       report.hazard({
         lines: change.prediction.linesOf(device),
         message: `The configuration does not declare ${describeDrive(before)}. Applying ${fate}.`,
-        help: 'Declare the drive in its slot, as it is. To part with it, back it up and pass --allow with this address.',
+        help: 'Declare the drive in its slot, as it is. To delete it, back it up and pass --allow with this address.',
       });
     }
   },

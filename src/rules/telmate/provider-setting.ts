@@ -1,4 +1,5 @@
 import { attributesIn, fieldOf, isEmptyOnBothSides } from '../lines.ts';
+import { unlessHarmful } from '../recurrence.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 
 export const providerSetting: ProviderRule = {
@@ -12,7 +13,10 @@ export const providerSetting: ProviderRule = {
     report.noise({
       lines,
       message: `The provider keeps ${attributesIn(lines)} to itself. After an upgrade, such lines are new defaults that state lacks.`,
-      help: 'Apply once, and the diff is gone. Like any update, that sends the whole guest to Proxmox VE.',
+      help: unlessHarmful(
+        change,
+        'Apply once, and the diff is gone. Like any update, that sends the whole guest to Proxmox VE.',
+      ),
     });
   },
 };

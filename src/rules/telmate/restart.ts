@@ -41,7 +41,9 @@ export const restart: ProviderRule = {
     } else if (restart) {
       // A restart is an impact. It does not make a false diff real.
       const isFalse = change.lines.every((line) => change.verdictOf(line) === 'noise');
-      const message = `Applying restarts the VM because of ${listOf(causes)}${isFalse ? ', although no line changes it' : ''}.`;
+      const message = isFalse
+        ? `Applying restarts the VM: the provider does that for any diff in ${listOf(causes)}, even a false one.`
+        : `Applying restarts the VM because of ${listOf(causes)}.`;
       report[isFalse ? 'noise' : 'real']({ message, help: adviceFor(change) });
     }
   },

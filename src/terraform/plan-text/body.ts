@@ -86,7 +86,8 @@ export class BodyParser {
         remarked = undefined;
       }
     }
-    container.opaque = 'elided';
+    // Terraform prints the count of hidden blocks last, so only the brace is missing after it.
+    if (!container.hidesBlocks) container.opaque ??= 'cut';
     return container;
   }
 

@@ -22,8 +22,8 @@ export interface Container {
   entries: (Entry | number)[];
   hidesAttributes?: boolean;
   hidesBlocks?: boolean;
-  /** Changes may be missing: the block is sensitive, or whoever pasted it left lines out. */
-  opaque?: 'sensitive' | 'elided';
+  /** Changes may be missing: the block is sensitive, dots stand for some lines, or its start or end is cut off. */
+  opaque?: 'sensitive' | 'elided' | 'cut';
 }
 
 export interface Heredoc {

@@ -1,4 +1,5 @@
-import type { Plan, ResourceChange } from '../plan.ts';
+import { UNNAMED, type Plan, type ResourceChange } from '../plan.ts';
+import { unquote } from '../../util/go-string.ts';
 import { BodyParser } from './body.ts';
 import type { Container, Marker } from './diff.ts';
 import { addRemark, parseHeader, parseOpening, parseSummary, parseUnknownHeader, type Header } from './header.ts';
@@ -20,6 +21,11 @@ const ACTION_COMMENT = /^\s*# (?:Actions to be invoked|\S.{0,2000} will be invok
 const INVOKED = /Actions: (\d+) to invoke/;
 const UNKNOWN_MARKER = /^\s*\S{1,3}\s+(?=resource ")/;
 const BODY_LINE = /^\s*(?:[+~!-]\s+(?:[\w-]+|"[^"]*")\s+[={]|[\]}]|# \(\d+ unchanged)/;
+
+/** A line that no program but Terraform prints, unlike the `+ name = value` of a shell's trace. */
+const CHANGED_LINE = /^\s*(?:[~!]\s+[\w-]+\s+[={]|[+-]\s+[\w-]+\s+(?:\{$|=.*(?:-> null|# forces replacement)$))/;
+/** The address may be wrapped onto the next line of the warning's box. */
+const UNDECODED = /Error decoding[\s│|]+"((?:[^"\\]|\\.){1,2000})"[\s│|]+from/;
 
 const MAX_SENTENCE = 300;
 
@@ -70,6 +76,20 @@ class PlanFinder {
     for (const [counts, summary] of this.summaries.alone) {
       if (!this.summaries.ending.has(counts)) this.close(agrees(summary, this.current().changes));
     }
+    return this.plans;
+  }
+
+  /** For a text with no plan in it: the changed lines that were pasted without the resource around them. */
+  findExcerpt(): Plan[] {
+    for (let line = this.reader.peek(); line !== undefined; line = this.reader.peek()) {
+      const start = this.reader.index;
+      if (CHANGED_LINE.test(line.trimEnd())) {
+        this.readBody({ address: UNNAMED, type: '', action: 'update' }, false, true);
+        markRead(this.output, start, this.reader.index);
+      }
+      if (this.reader.index === start) this.reader.next();
+    }
+    for (const change of this.open?.changes ?? []) if (change.replacePaths.length > 0) change.action = 'replace';
     return this.plans;
   }
 
@@ -154,6 +174,7 @@ class PlanFinder {
     if (this.inDrift && header.action === 'no-op') header.action = 'drift';
     const next = this.reader.peek() ?? '';
     const opening = parseOpening(header.action === 'other' ? next.replace(UNKNOWN_MARKER, '') : next);
+    if (!opening && BODY_LINE.test(next)) return this.readBody(header, false, true);
     if (opening?.type !== header.type) return this.add(header, { kind: 'object', entries: [], opaque: 'elided' }, true);
     this.reader.next();
     const markerDiffers = opening.action !== 'other' && opening.action !== header.action;
@@ -161,10 +182,11 @@ class PlanFinder {
     this.readBody({ ...header, createBeforeDestroy: opening.createBeforeDestroy }, opening.isEmpty);
   }
 
-  private readBody(header: Header, isEmpty: boolean): void {
+  private readBody(header: Header, isEmpty: boolean, lacksStart = false): void {
     const parser = new BodyParser(this.reader);
     const body: Container = isEmpty ? { kind: 'object', entries: [] } : parser.readResource();
-    this.add(header, body, parser.damaged);
+    if (lacksStart) body.opaque ??= 'cut';
+    this.add(header, body, parser.damaged || lacksStart);
   }
 
   private add(header: Header, body: Container, damaged: boolean): void {
@@ -194,5 +216,15 @@ class PlanFinder {
 
 /** Every plan in the output of Terraform or OpenTofu, in order. A CI log or a comment may hold several, or none. */
 export function readPlanText(output: Output): Plan[] {
-  return new PlanFinder(output).find();
+  const plans = new PlanFinder(output).find();
+  const undecoded = output.lines.flatMap((line, index) => {
+    const address = line.includes('Error decoding') && UNDECODED.exec(output.lines.slice(index, index + 3).join(' '));
+    return address ? unquote(`"${address[1]}"`) : [];
+  });
+  for (const plan of undecoded.length > 0 ? plans : []) plan.undecoded = undecoded;
+  return plans;
+}
+
+export function readExcerpt(output: Output): Plan[] {
+  return new PlanFinder(output).findExcerpt();
 }

@@ -27,7 +27,7 @@ interface Place {
 
 type Values = Pick<
   ResourceChange,
-  'before' | 'after' | 'afterUnknown' | 'beforeSensitive' | 'afterSensitive' | 'replacePaths' | 'hidden'
+  'before' | 'after' | 'afterUnknown' | 'beforeSensitive' | 'afterSensitive' | 'replacePaths' | 'hidden' | 'trimmed'
 >;
 
 const isNull = (printed?: Printed): boolean => printed?.kind === 'scalar' && printed.value === null;
@@ -55,6 +55,7 @@ class SideBuilder {
   readonly unknown: AttributePath[] = [];
   readonly sensitive = { before: [] as AttributePath[], after: [] as AttributePath[] };
   readonly replacePaths: AttributePath[] = [];
+  trimmed?: Values['trimmed'];
 
   /** In a JSON document, a key that is absent differs from one that is null. */
   constructor(private readonly absent: null | undefined) {}
@@ -131,7 +132,10 @@ class SideBuilder {
 
   container(container: Container, place: Place, isBlock: boolean): Sides {
     const { kind, opaque, hidesAttributes, hidesBlocks } = container;
-    if (opaque) note(this.hidden.inexact, place);
+    // The lines that a trimmed block does show are whole, and can be judged.
+    const isTrimmed = opaque && opaque !== 'sensitive' && isBlock && place.marker === '~' && showsChange(container);
+    if (isTrimmed && this.trimmed !== 'elided') this.trimmed = opaque;
+    if (opaque && !isTrimmed) note(this.hidden.inexact, place);
     if (kind === 'list') return this.list(container, place);
     // All that a new or removed object hides is its empty strings.
     if (opaque || (hidesAttributes && place.marker !== '+' && place.marker !== '-'))
@@ -192,6 +196,9 @@ class SideBuilder {
   }
 }
 
+const showsChange = ({ entries }: Container): boolean =>
+  entries.some((entry) => typeof entry !== 'number' && entry.marker !== '');
+
 /** Where unchanged attributes are hidden, one that is shown unmarked was a `+` that Markdown took for a bullet. */
 function lostItsMarker({ marker, key = '', target, forcesReplacement }: Entry): boolean {
   return marker === '' && !target && !forcesReplacement && !ALWAYS_SHOWN.has(key);
@@ -235,5 +242,6 @@ export function valuesOf(body: Container, marker: Entry['marker']): Values {
     afterSensitive: mirrorOf(builder.sensitive.after),
     replacePaths: builder.replacePaths,
     hidden: builder.hidden,
+    trimmed: builder.trimmed,
   };
 }

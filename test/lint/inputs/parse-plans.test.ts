@@ -32,7 +32,7 @@ describe('what is not a plan', () => {
     ['other JSON', '{"name":"tfpx"}', /JSON, but not a plan/],
     ['too long a text', '\n'.repeat(4_000_001), /limit for text/],
     ['HCL', file('plans/bpg-create/main.tf'), /holds no plan/],
-    ['a diff without its resource', '      ~ memory = 1 -> 2\n', /names no resource/],
+    ['a diff without its resource', '      + memory = 2\n', /names no resource/],
     ['UTF-16 without a mark', Buffer.from(PLAN_TEXT, 'utf16le'), /byte order mark/],
     [
       'text of 0.11',
@@ -69,7 +69,7 @@ describe('the log of a failed plan', () => {
     [failure('a number is required', 'proxmox_lxc'), /mtu.*tfpx upgrade/],
     [failure('Failed to decode resource from state'), /dropped.*--to telmate/],
     [failure('Failed to decode resource from state', 'proxmox_virtual_environment_vm'), /dropped.*--to bpg/],
-    [failure('Invalid reference'), /Mend the error/],
+    [failure('Invalid reference'), /Fix the error/],
   ])('%# is diagnosed', async (log, diagnosis) => {
     expect(await refusalOf(log)).toMatch(diagnosis);
   });

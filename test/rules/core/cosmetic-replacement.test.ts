@@ -7,9 +7,11 @@ const replaced = (policy) =>
     entry('x_y.a', 'delete,create', { before: { policy: '{"a": 1}' }, after: { policy }, replace_paths: [['policy']] }),
   );
 
-test('a false diff that forces a replacement is no longer noise, and keeps its advice', () => {
+test('a false diff that forces a replacement is no longer noise, and gets the value to write', () => {
   const { findings, verdictAt } = replaced('{"a":1}');
-  expect(findings).toMatchObject([{ rule: 'core/cosmetic-replacement', help: expect.stringContaining('jsonencode') }]);
+  expect(findings).toMatchObject([
+    { rule: 'core/cosmetic-replacement', help: expect.stringContaining('write policy = "{\\"a\\": 1}"') },
+  ]);
   expect(verdictAt('policy')).toBe('real');
 });
 
