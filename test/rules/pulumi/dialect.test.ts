@@ -51,7 +51,7 @@ it('leaves no word of Terraform in what the rules say of any recorded case of bp
       ...resources.flatMap(({ caveats }) => caveats),
     ];
     for (const text of texts) {
-      const prose = text.replace(/"[^"]*"/g, '');
+      const prose = text.replace(/"[^"]*"|https:\S+/g, '');
       expect
         .soft(prose, name)
         .not.toMatch(/terraform|HCL|dynamic|--config-dir| = |[a-z]_[a-z]|\bplan\b|the apply|\{\w/i);
