@@ -50,7 +50,12 @@ export interface RootModuleOptions {
   dirs?: string[];
 }
 
-export interface UpgradeOptions extends MigrationOptions, RootModuleOptions {
+export interface CheckoutOptions {
+  /** Each is `SOURCE=DIR`: a checkout of a git or registry module. */
+  module?: string[];
+}
+
+export interface UpgradeOptions extends MigrationOptions, RootModuleOptions, CheckoutOptions {
   verify?: boolean;
   /** Gets each step of the verification plan, and `undefined` after the last. */
   onProgress?: (step: string | undefined) => void;
@@ -62,6 +67,6 @@ export interface MigrateStateOptions extends MigrationOptions {
   out?: string;
 }
 
-export type MigrateConfigOptions = MigrationOptions & RootModuleOptions;
+export type MigrateConfigOptions = MigrationOptions & RootModuleOptions & CheckoutOptions;
 
 export type AnyMigrationOptions = UpgradeOptions & MigrateStateOptions;

@@ -27,6 +27,11 @@ const migrationOptions = {
   ...variableOptions,
 } as const satisfies Record<string, Options>;
 
+const moduleOption = {
+  ...repeatedString,
+  describe: 'A checkout of a git or registry module, as SOURCE=DIR. migrate-config edits it, and upgrade pins to it',
+} as const;
+
 async function runMigration<Given extends MigrationOptions & { format?: string }>(
   migrate: (options: Given) => Promise<MigrationReport>,
   options: Given,
@@ -72,6 +77,7 @@ export const migrateConfigCommand = defineCommand({
     parser
       .options(migrationOptions)
       .positional('dirs', { ...folders, describe: 'Root modules, modules with no state, or folders above them' })
+      .option('module', moduleOption)
       .example('$0 migrate-config modules/vm --to telmate', "Preview the change of a module's syntax"),
   run: (options) => runMigration(migrateConfig, options),
 });
@@ -83,6 +89,7 @@ export const upgradeCommand = defineCommand({
     parser
       .options(migrationOptions)
       .positional('dirs', { ...folders, describe: 'Root modules, Terragrunt units, or folders above them' })
+      .option('module', moduleOption)
       .option('verify', {
         type: 'boolean',
         default: true,

@@ -5,7 +5,14 @@ import { readInputs, type InputOptions } from './inputs.ts';
 import type { BlockLookup } from './json/language.ts';
 import { LOCK_FILE, lockedProviders, type ProviderVersion } from './lock-file.ts';
 import { ModuleInstance, stepOf, type RootContext } from './module-instance.ts';
-import { ModuleReader, readTree, type ModuleNode, type UnresolvedCall } from './module-tree.ts';
+import {
+  type FolderChoice,
+  ModuleReader,
+  readTree,
+  type ModuleNode,
+  type RemoteCall,
+  type UnresolvedCall,
+} from './module-tree.ts';
 import { resourceKey, type Module, type Resource } from './module.ts';
 import type { Repetition } from './repetition.ts';
 import type { Scope } from './scope.ts';
@@ -31,6 +38,7 @@ export interface LoadOptions extends InputOptions {
   /** Where `init` ran, if that is not the root module's folder. */
   workingDir?: string;
   names?: RootContext['names'];
+  folderOf?: FolderChoice;
   /** Shares parsed folders between configurations. It takes the place of `overlay`. */
   reader?: ModuleReader;
 }
@@ -51,6 +59,7 @@ export interface Configuration {
   /** Each folder once, the root first. */
   modules: (Module & Omit<ModuleNode, 'module'>)[];
   unresolvedCalls: UnresolvedCall[];
+  remoteCalls: RemoteCall[];
   encryptedVarFiles: string[];
   /** Those that `TF_CLI_ARGS` names. */
   missingVarFiles: string[];
@@ -125,7 +134,7 @@ function nodesOf(node: ModuleNode): ModuleNode[] {
 
 /** Reads a root module and all that it calls. A folder with no HCL gives a configuration with no files. */
 export async function loadConfiguration(dir: string, options: LoadOptions = {}): Promise<Configuration> {
-  const { env = process.env, resourceValues, names, workingDir = dir } = options;
+  const { env = process.env, resourceValues, names, folderOf, workingDir = dir } = options;
   const reader =
     options.reader ??
     new ModuleReader(
@@ -141,14 +150,14 @@ export async function loadConfiguration(dir: string, options: LoadOptions = {}):
     options.workspace ?? (env.TF_WORKSPACE || sources.read(join(dataDir, 'environment'))?.trim() || 'default');
   const context = { ...shared, workspace, inputs: inputs.values, inputSources: inputs.sources, names, resourceValues };
   // An instance remembers its values, so the one that saw only part of the tree is not used again.
-  const unresolved = await readTree(new ModuleInstance(context, tree), { workingDir, dataDir }, reader);
+  const calls = await readTree(new ModuleInstance(context, tree), { workingDir, dataDir, folderOf }, reader);
   const root = new ModuleInstance(context, tree);
   currentMasker().learn((masker) => addConfigurationSecrets(masker, root));
   const modules = new Map(nodesOf(tree).map((node) => [node.module, node]));
   return {
     root: tree.module,
     modules: [...modules.values()].map(({ module, remote, children }) => ({ ...module, remote, children })),
-    unresolvedCalls: unresolved,
+    ...calls,
     encryptedVarFiles: inputs.encryptedFiles,
     missingVarFiles: inputs.missingFiles,
     workspace,

@@ -3,7 +3,7 @@ import { valueAt } from '../util/attribute-path.ts';
 import { InputError } from '../util/errors.ts';
 import { jsonIn, objectsIn, stringIn } from '../util/json.ts';
 import { remembered } from '../util/memo.ts';
-import type { Declaration } from './declaration.ts';
+import { type Declaration, fileOf, type Placed } from './declaration.ts';
 import { evaluate } from './evaluate.ts';
 import type { BlockLookup } from './json/language.ts';
 import { type Module, readModule } from './module.ts';
@@ -29,6 +29,29 @@ export interface UnresolvedCall extends Declaration {
   source?: string;
 }
 
+/** What `terraform init` fetched for a call, and the source and version that the call had then. */
+export interface Download {
+  dir: string;
+  source?: string;
+  version?: string;
+}
+
+/** A call of a module that is downloaded. `file` is the one that pins it. */
+export interface RemoteCall extends Placed {
+  /** As messages name it: `module.a.module.b`. */
+  name: string;
+  source: string;
+  version?: string;
+  /** Whether it stands in a downloaded module itself. */
+  isNested: boolean;
+  download?: Download;
+  /** The folder that it was read from, if any. */
+  dir?: string;
+}
+
+/** The folder to read a downloaded module from. By default, that is its download. */
+export type FolderChoice = (call: RemoteCall) => string | undefined;
+
 /** Reads each folder once, however many configurations and calls lead to it. */
 export class ModuleReader {
   readonly #modules = new Map<string, Promise<Module>>();
@@ -52,11 +75,30 @@ export function localSourceOf({ block }: Declaration): string | undefined {
   return asLocal(constantOf(block, 'source'));
 }
 
-/** The folders of downloaded modules, by their calls' names joined with dots. */
-function readManifest(path: string, sources: Sources): Map<string | undefined, string | undefined> {
+/** The downloaded modules, by their calls' names joined with dots. */
+function readManifest(path: string, workingDir: string, sources: Sources): Map<string | undefined, Download> {
   const manifest = jsonIn(sources.read(path) ?? '{}');
   if (manifest === undefined) throw new InputError(`${path} is not valid JSON. Run terraform init to write it again.`);
-  return new Map(objectsIn(valueAt(manifest, ['Modules'])).map(({ Key, Dir }) => [stringIn(Key), stringIn(Dir)]));
+  const entries = objectsIn(valueAt(manifest, ['Modules'])).flatMap(({ Key, Dir, Source, Version }) => {
+    if (typeof Dir !== 'string' || Dir === '') return [];
+    const download = { dir: resolve(workingDir, Dir), source: stringIn(Source), version: stringIn(Version) };
+    return [[stringIn(Key), download] as const];
+  });
+  return new Map(entries);
+}
+
+function remoteCallOf(call: Declaration, owner: ModuleInstance, names: string[], source: string): RemoteCall {
+  const version = attributeOf(call.block, 'version');
+  const pin = version ?? attributeOf(call.block, 'source');
+  const constraint = version && evaluate(version.expression, owner.scope);
+  return {
+    file: pin ? fileOf(call, pin) : call.file,
+    block: call.written.findLast(({ block }) => pin && block.items.includes(pin))?.block ?? call.block,
+    name: names.map((name) => `module.${name}`).join('.'),
+    source,
+    version: typeof constraint === 'string' ? constraint : undefined,
+    isNested: owner.node.remote,
+  };
 }
 
 const MAX_CALL_DEPTH = 32;
@@ -69,11 +111,12 @@ const MAX_CALLS = 20_000;
  */
 export async function readTree(
   root: ModuleInstance,
-  { workingDir, dataDir }: { workingDir: string; dataDir: string },
+  { workingDir, dataDir, folderOf }: { workingDir: string; dataDir: string; folderOf?: FolderChoice },
   reader: ModuleReader,
-): Promise<UnresolvedCall[]> {
-  const downloads = readManifest(join(dataDir, 'modules', 'modules.json'), reader.sources);
+): Promise<{ unresolvedCalls: UnresolvedCall[]; remoteCalls: RemoteCall[] }> {
+  const downloads = readManifest(join(dataDir, 'modules', 'modules.json'), workingDir, reader.sources);
   const unresolved: UnresolvedCall[] = [];
+  const remoteCalls: RemoteCall[] = [];
   let calls = 0;
 
   async function visit(owner: ModuleInstance, above: string[]): Promise<void> {
@@ -88,9 +131,13 @@ export async function readTree(
       const names = [...above, name];
       const written = attributeOf(call.block, 'source');
       const source = written && evaluate(written.expression, owner.scope);
-      const [local, downloaded] = [asLocal(source), downloads.get(names.join('.'))];
-      const folder = local ? join(module.dir, local) : downloaded && resolve(workingDir, downloaded);
+      const [local, download] = [asLocal(source), downloads.get(names.join('.'))];
+      const isRemote = !local && (typeof source === 'string' || download !== undefined);
+      const named = typeof source === 'string' ? source : (download?.source ?? '');
+      const remoteCall = isRemote ? { ...remoteCallOf(call, owner, names, named), download } : undefined;
+      const folder = local ? join(module.dir, local) : remoteCall && (folderOf?.(remoteCall) ?? download?.dir);
       const child = folder ? await reader.read(reader.sources.nameOf(folder)) : undefined;
+      if (remoteCall) remoteCalls.push({ ...remoteCall, dir: child?.files.length ? child.dir : undefined });
       if (child && child.files.length > 0) {
         const node = { module: child, remote: remote || !local, children: new Map() };
         children.set(name, node);
@@ -100,5 +147,5 @@ export async function readTree(
   }
 
   await visit(root, []);
-  return unresolved;
+  return { unresolvedCalls: unresolved, remoteCalls };
 }

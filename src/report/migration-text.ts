@@ -13,6 +13,13 @@ function diffLine(line: string, paint: Paint): string {
   return style ? paint(style, text) : text;
 }
 
+/** Tabs and carriage returns stay, so that `git apply` takes the whole report. */
+function patchSection({ source, patch }: { source: string; patch: string }, paint: Paint): string[] {
+  const lines = patch.replace(/\n$/, '').split('\n');
+  const heading = paint('bold', printable(`The patch for ${source}:`));
+  return [heading, '', ...lines.map((line) => line.replace(/[^\t\r]+|\r(?!$)/g, leading))];
+}
+
 /** What is said of many guests alike is said once. */
 function remarkSections(remarks: Remark[], label: string, paint: Paint): string[][] {
   const alike = groupBy(remarks, ({ message, help, location }) => JSON.stringify([message, help, location]));
@@ -47,6 +54,7 @@ export function formatMigration(report: MigrationReport, diff: string[], paint: 
     diff.map((line) => diffLine(line, paint)),
     ...(report.status === 'blocked' ? [] : remarkSections(report.notes, paint('yellow', 'NOTE'), paint)),
     ...remarkSections(report.blockers, paint('red', 'BLOCKED'), paint),
+    ...(report.patches ?? []).map((patch) => patchSection(patch, paint)),
     report.script ? [paint('bold', SCRIPT_HEADING), '', ...report.script.trimEnd().split('\n').map(leading)] : [],
     [paint('bold', printable(outcome(report)))],
     report.next.length > 0 ? ['Next:', ...report.next.map((command) => `  ${printable(command)}`)] : [],

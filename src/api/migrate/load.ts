@@ -1,3 +1,4 @@
+import type { LoadOptions } from '../../hcl/configuration.ts';
 import { migrate, valuesIn, type Migration } from '../../migrate/engine/migrate.ts';
 import type { Workspace } from '../../migrate/engine/instances.ts';
 import type { Route } from '../../migrate/engine/route.ts';
@@ -13,12 +14,14 @@ import { groupBy } from '../../util/group.ts';
 import { stringIn } from '../../util/json.ts';
 import { loadGuestFacts } from '../guest-facts.ts';
 import type { AnyMigrationOptions } from '../options.ts';
+import { migrateWithModules, type Modules } from './modules/migrate.ts';
 import { withRoot } from './open-roots.ts';
 import type { Root } from './root.ts';
 
 export interface LoadedMigration {
   request: Request;
   migration: Migration;
+  modules?: Modules;
 }
 
 function templatesIn(assignments: string[] = []): Map<string, number> {
@@ -71,29 +74,29 @@ async function addFacts(workspaces: Workspace[], routes: Route[], options: AnyMi
   }
 }
 
-async function workspacesOf(root: Root): Promise<Workspace[]> {
+async function workspacesOf(root: Root, reading: LoadOptions): Promise<Workspace[]> {
   const states = root.states.map(({ workspace, store, text }) => ({
     name: workspace,
     state: parseState(text, store.name),
   }));
   const workspaces: Workspace[] = [];
   for (const { name, state } of states.length > 0 ? states : [{ name: 'default', state: undefined }]) {
-    const configuration = await root.load?.(name, { resourceValues: valuesIn(state) });
+    const configuration = await root.load?.(name, { ...reading, resourceValues: valuesIn(state) });
     workspaces.push({ root: root.dir, name, state, configuration, cluster: new Map() });
   }
   return workspaces;
 }
 
-/** Reads all that a migration needs, and works it out. Nothing is written. */
-export async function loadMigration(
+async function workOut(
   keeps: Request['keeps'],
   roots: readonly Root[],
   target: Release,
   options: AnyMigrationOptions,
+  reading: LoadOptions,
 ): Promise<LoadedMigration> {
   const templates = templatesIn(options.template);
   const workspaces: Workspace[] = [];
-  for (const root of roots) workspaces.push(...(await workspacesOf(root)));
+  for (const root of roots) workspaces.push(...(await workspacesOf(root, reading)));
   const schema = loadSchema(target);
   const routes = await loadRoutes(target, schema, options.shortNames);
   await addFacts(workspaces, routes, options);
@@ -107,9 +110,21 @@ export async function loadMigration(
     forgottenVarFile: roots.find((root) => root.forgottenVarFile)?.forgottenVarFile,
   };
   const migration = await migrate(request, ({ root, name }, overlay, resourceValues) =>
-    roots.find(({ dir }) => dir === root)?.load?.(name, { overlay, resourceValues }),
+    roots
+      .find(({ dir }) => dir === root)
+      ?.load?.(name, { ...reading, overlay: new Map([...(reading.overlay ?? []), ...overlay]), resourceValues }),
   );
   const units = roots.flatMap(({ unit }) => unit ?? []);
   if (units.length > 0) (await import('./unit-edits.ts')).finishUnits(units, migration, keeps);
   return { request, migration };
+}
+
+/** Reads all that a migration needs, and works it out. Nothing is written. */
+export function loadMigration(
+  keeps: Request['keeps'],
+  roots: readonly Root[],
+  target: Release,
+  options: AnyMigrationOptions,
+): Promise<LoadedMigration> {
+  return migrateWithModules(keeps, options.module ?? [], (reading) => workOut(keeps, roots, target, options, reading));
 }

@@ -1,10 +1,12 @@
 import { resolve } from 'node:path';
+import { isInside } from '../../files/find-up.ts';
 import type { MigrationReport } from '../../migrate/engine/report.ts';
 import type { Request } from '../../migrate/engine/survey.ts';
 import { formatRelease } from '../../providers/releases.ts';
 import type { Reader } from '../../terraform/readers/find-readers.ts';
 import { shellWord } from '../../util/shell.ts';
 import type { LoadedMigration } from './load.ts';
+import { cloneOf, printableAssignment, releaseCommands } from './modules/commands.ts';
 import type { AnyMigrationOptions } from '../options.ts';
 import type { Root } from './root.ts';
 
@@ -28,6 +30,7 @@ function tfpxCommand(
     ...repeated('--config-dir', keeps === 'state' ? [options.configDir] : []),
     ...repeated('--guest-configs', [options.guestConfigs]),
     ...(options.fromApi ? ['--from-api'] : []),
+    ...repeated('--module', options.module?.map(printableAssignment)),
     ...repeated('--template', options.template),
     ...(options.shortNames ? ['--short-names'] : []),
     ...repeated('--var-file', options.varFile),
@@ -47,6 +50,24 @@ export function commandForAll(
   return others.length === 0 ? [] : [tfpxCommand('both', [...named, ...others.map(({ dir }) => dir)], target, options)];
 }
 
+/** How to have downloaded modules edited, if that is what blocks the migration. */
+export function commandsForModules(
+  { modules }: LoadedMigration,
+  paths: readonly string[],
+  target: string,
+  options: AnyMigrationOptions,
+): string[] {
+  const clones = [
+    ...new Map(modules?.patches.flatMap(({ call }) => cloneOf(call) ?? []).map((it) => [it.assignment, it])).values(),
+  ];
+  if (clones.length === 0 && !modules?.needsEdits) return [];
+  const module = [...(options.module ?? []), ...clones.map(({ assignment }) => assignment)];
+  return [
+    ...clones.flatMap(({ commands }) => commands.map(shellWords)),
+    tfpxCommand('config', paths, target, { ...options, module }),
+  ];
+}
+
 function commandsIn(root: Root, initFlags: string[], { out, configDir = root.dir }: AnyMigrationOptions): string[] {
   return [
     ['init', '-upgrade', ...initFlags],
@@ -57,7 +78,7 @@ function commandsIn(root: Root, initFlags: string[], { out, configDir = root.dir
 
 /** The commands that finish the job, in order. `initFlags` has the roots that the migration touches. */
 export function nextCommands(
-  { request, migration }: LoadedMigration,
+  { request, migration, modules }: LoadedMigration,
   status: MigrationReport['status'],
   paths: readonly string[],
   options: AnyMigrationOptions,
@@ -65,6 +86,16 @@ export function nextCommands(
 ): string[] {
   const { keeps, workspaces } = request;
   const target = formatRelease(request.target);
+  if (keeps === 'config' && modules?.checkouts.length) {
+    const unreleased = modules.checkouts.filter(
+      ({ dir, changed }) => changed.length > 0 || migration.files.some(({ path }) => isInside(path, dir)),
+    );
+    return [
+      ...(status === 'ready' ? [tfpxCommand('config', paths, target, options)] : []),
+      ...unreleased.flatMap((checkout) => releaseCommands(checkout, target).map(shellWords)),
+      tfpxCommand('both', paths, target, options),
+    ];
+  }
   const hasState = workspaces.some(({ state }) => state);
   const roots = [...initFlags.keys()];
   const dirs = keeps === 'state' ? roots.map(({ dir }) => options.configDir ?? dir) : paths;

@@ -23,7 +23,7 @@ import { groupBy } from '../../util/group.ts';
 import { currentMasker } from '../../util/masker.ts';
 import { type LoadedMigration, loadMigration } from './load.ts';
 import type { AnyMigrationOptions } from '../options.ts';
-import { commandForAll, nextCommands } from './next-commands.ts';
+import { commandForAll, commandsForModules, nextCommands } from './next-commands.ts';
 import { openRoots } from './open-roots.ts';
 import { mayHaveState, type Root } from './root.ts';
 
@@ -50,7 +50,11 @@ function touchedRoots({ request, migration }: LoadedMigration, roots: Root[]): R
 }
 
 /** Blocks a write in place that would land in a cache, or in the files of a root that is not `named`. Returns those. */
-async function checkPlaces({ request, migration }: LoadedMigration, roots: Root[], named: string[]): Promise<Reader[]> {
+async function checkPlaces(
+  { request, migration, modules }: LoadedMigration,
+  roots: Root[],
+  named: string[],
+): Promise<Reader[]> {
   const { files, states } = keptOf(request, migration);
   const paths = files.map(({ path }) => path);
   const local = states.length > 0 ? roots.filter(({ program }) => !program) : [];
@@ -62,6 +66,7 @@ async function checkPlaces({ request, migration }: LoadedMigration, roots: Root[
   const found = await findReaders(
     paths.filter((path) => !cacheHolding(path)),
     named,
+    modules?.checkouts.map(({ dir }) => dir),
   );
   const { blockers, notes } = sharedFiles(found, roots.some(mayHaveState));
   migration.blockers.push(...blockers);
@@ -70,9 +75,12 @@ async function checkPlaces({ request, migration }: LoadedMigration, roots: Root[
 }
 
 /** The checks that need more than the migration itself, and no plan. */
-function check({ request, migration }: LoadedMigration, roots: Root[], options: AnyMigrationOptions): void {
-  if (options.write) migration.blockers.push(...refuseWritingOnlyOne(request, migration, roots.some(mayHaveState)));
-  migration.notes.push(...leftToMigrate(request, migration));
+function check({ request, migration, modules }: LoadedMigration, roots: Root[], options: AnyMigrationOptions): void {
+  // No root reads a checkout, so editing one parts no state from its HCL.
+  if (!modules?.checkouts.length) {
+    if (options.write) migration.blockers.push(...refuseWritingOnlyOne(request, migration, roots.some(mayHaveState)));
+    migration.notes.push(...leftToMigrate(request, migration));
+  }
   for (const root of roots) {
     const notes = [...unreadState(root.unread), ...foundWorkspaces(root)];
     if (request.keeps === 'both' && !mayHaveState(root)) notes.push(withoutState(root.dir));
@@ -103,6 +111,7 @@ async function verify(
   else
     for (const root of roots)
       initFlags.set(root, await (await import('./verify.ts')).verifyUpgrade(loaded, root, options));
+  if (migration.blockers.length > 0) migration.blockers.push(...(loaded.modules?.doubts ?? []));
   return initFlags;
 }
 
@@ -152,7 +161,9 @@ export async function runMigration(
       !roots.some(mayHaveState) &&
       report.resources.every(({ address }) => !address.startsWith('module.'));
     const next = commandForAll(isModule ? [] : paths, others, report.to, options);
-    return { ...report, status: 'blocked', next, script: scriptOf(blockers) };
+    next.push(...commandsForModules(loaded, paths, report.to, options));
+    const patches = loaded.modules?.patches.map(({ source, patch }) => ({ source, patch })) ?? [];
+    return { ...report, status: 'blocked', next, script: scriptOf(blockers), ...(patches.length > 0 && { patches }) };
   }
 
   const writes = options.write === true || options.out !== undefined;

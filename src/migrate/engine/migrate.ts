@@ -33,6 +33,8 @@ export interface Migration extends Remarks {
   /** The roots that hold something of a provider that is migrated. */
   roots: string[];
   files: FileChange[];
+  /** What downloaded modules need. Only a checkout can take these edits. */
+  moduleFiles: FileChange[];
   states: StateChange[];
   instances: InstanceChange[];
   resources: MigratedResource[];
@@ -201,11 +203,14 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
   const notes = [...(keeps === 'state' ? hcl.blockers : hcl.notes), ...remarks.notes];
   for (const remark of [...blockers, ...notes]) remark.help = withoutAskingAgain(remark.help, workspaces[0]?.cluster);
   const resources = resourcesOf(request, instances, edits);
+  const modules = workspaces.flatMap(({ configuration }) => configuration?.modules ?? []);
+  const remote = new Set(modules.flatMap((module) => (module.remote ? module.files.map(({ path }) => path) : [])));
   return {
     from: originOf(request, whole),
     changesProvider,
     roots: involved.map(({ dir }) => dir),
-    files,
+    files: files.filter(({ path }) => !remote.has(path)),
+    moduleFiles: files.filter(({ path }) => remote.has(path)),
     states,
     instances,
     resources,

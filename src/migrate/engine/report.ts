@@ -28,6 +28,8 @@ export interface MigrationReport {
   next: string[];
   /** A shell script for the cluster's nodes that ends the blockers which have `onNode`. */
   script: string | null;
+  /** For `git apply`, one for each downloaded module that needs edits and has no checkout. */
+  patches?: { source: string; patch: string }[];
 }
 
 /** What a step has to say. The engine adds the rule, the address and the place. */

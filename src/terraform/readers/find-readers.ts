@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import { isInside } from '../../files/find-up.ts';
 import { isConfigurationFile, isVarFile } from '../../hcl/file-names.ts';
 import { groupBy } from '../../util/group.ts';
 import { UNIT_FILES } from '../terragrunt/unit-file.ts';
@@ -45,8 +46,13 @@ function filesOf(folder: Folder): string[] {
 /**
  * The root modules and Terragrunt units, other than `named`, that read any of `files`: as their own, through a link,
  * or through module calls of any depth. `search-area.ts` says where it looks.
+ * In `checkouts`, which are repositories of modules, only a state makes a folder a root.
  */
-export async function findReaders(files: readonly string[], named: readonly string[]): Promise<Readers> {
+export async function findReaders(
+  files: readonly string[],
+  named: readonly string[],
+  checkouts: readonly string[] = [],
+): Promise<Readers> {
   const existing = files.filter((file) => existsSync(file));
   if (existing.length === 0) return { readers: [], closed: [] };
   const own = named.map(real);
@@ -91,6 +97,10 @@ export async function findReaders(files: readonly string[], named: readonly stri
 
   const readers = [...reached].flatMap(([folder, how]) => {
     const uses = { isCalled: byTarget.has(folder.dir), supplies: suppliers.has(folder) };
+    if (!hasState(folder) && checkouts.some((dir) => isInside(folder.dir, real(dir)))) {
+      const isEdited = how.files.some((file) => dirname(real(file)) === folder.dir);
+      return isEdited || uses.isCalled ? [] : [{ dir: shown(folder.dir), kind: 'library' as Kind, ...how }];
+    }
     const kind = own.includes(folder.dir) ? undefined : kindOf(folder, area.top, uses);
     return kind ? [{ dir: shown(folder.dir), kind, ...how }] : [];
   });

@@ -10,7 +10,7 @@ import { admitsVersion, moveRequirements } from './requirements.ts';
 import { schemaCheck } from './schema-check.ts';
 import type { Request, Survey } from '../survey.ts';
 import { shareTemplateIds } from '../values/template-table.ts';
-import { unreachableHcl, unreadHcl } from './unreachable-hcl.ts';
+import { overriddenBlocks, unreadHcl } from './unreachable-hcl.ts';
 import { unusedVariables } from './unused-variables.ts';
 
 export interface FileChange {
@@ -51,7 +51,7 @@ function typeRenames({ roots }: Survey): Map<string, string> {
   return new Map(pairs.filter(([type, renamed]) => type !== renamed));
 }
 
-/** The edits outside resource blocks: requirements, types, references. Returns the files that change. */
+/** The edits outside resource blocks: requirements, types, references. Returns the files that change, downloaded ones too. */
 export function finishConfiguration(
   request: Request,
   found: Survey,
@@ -90,16 +90,9 @@ export function finishConfiguration(
   }
   for (const { configuration, sources } of roots) {
     for (const [route, source] of sources) moveRequirements(configuration, route, source, target, drafts, remarks);
-
-    remarks.blockers.push(
-      ...unreachableHcl(
-        configuration,
-        edits.map(({ declared, edited }) => [declared, edited]),
-        drafts,
-      ),
-    );
     remarks.notes.push(...unreadHcl(configuration));
   }
+  remarks.blockers.push(...overriddenBlocks(edits.map(({ declared, edited }) => [declared, edited])));
 
   const reshaped = edits.filter(
     ({ declared, edited }) => edited.steps.length > 0 || declared.source.version !== target.version,
@@ -116,8 +109,7 @@ export function finishConfiguration(
   remarks.notes.push(...configurations.flatMap((configuration) => unusedVariables(configuration, texts)));
   remarks.notes.push(...configurations.flatMap((configuration) => generatedFiles(configuration, texts)));
 
-  const editable = modules.filter(({ remote }) => !remote).flatMap(({ files }) => files);
-  return [...new Map(editable.map((file) => [file.path, file]))]
+  return [...new Map(sourceFiles.map((file) => [file.path, file]))]
     .map(([path, file]) => ({ path, before: storedText(file), after: storedText(file, texts.get(path)) }))
     .filter(({ before, after }) => before !== after)
     .concat(drafts.roots.changes);

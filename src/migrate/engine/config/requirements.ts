@@ -2,6 +2,7 @@ import type { Configuration } from '../../../hcl/configuration.ts';
 import { attributeOf, blocksOf } from '../../../hcl/edit/body.ts';
 import type { DraftAttribute } from '../../../hcl/edit/draft.ts';
 import { indentRest } from '../../../hcl/edit/indentation.ts';
+import { isUntouched } from '../../../hcl/edit/print.ts';
 import { quote, sourceOf } from '../../../hcl/edit/source-text.ts';
 import { locate } from '../../../hcl/locate.ts';
 import { blocksIn, type Module } from '../../../hcl/module.ts';
@@ -112,6 +113,22 @@ function draftOf(drafts: Drafts, { file, attribute }: RequiredProvider): DraftAt
   return lists.map((list) => attributeOf(list, attribute.name)).find((draft) => draft?.start === attribute.start);
 }
 
+/** A downloaded module that needs no other edit may keep a range. The root's exact version selects a pre-release in it. */
+function fitsAsItIs(
+  module: Module,
+  { source = '', constraint }: RequiredProvider,
+  target: Release,
+  drafts: Drafts,
+): boolean {
+  const version = ownVersion(target);
+  return (
+    constraint !== undefined &&
+    releaseOf(source, target.version)?.provider === target.provider &&
+    satisfies(version, `${constraint}, ${version}`) &&
+    [...module.resources.values()].every(({ file, block }) => isUntouched(drafts.blockOf(file, block)))
+  );
+}
+
 /** Points every module, and every `provider` block, at the target. */
 export function moveRequirements(
   configuration: Configuration,
@@ -133,7 +150,9 @@ export function moveRequirements(
         releaseOf(oldSource ?? '', target.version)?.provider === target.provider &&
         satisfies(ownVersion(target), constraint);
       const needsVersion = constraint !== undefined || (!module.remote && (isRoot || !rootPins));
-      const kept = stays && (module.remote || ownVersion(source) === ownVersion(target));
+      const kept = module.remote
+        ? fitsAsItIs(module, requirement, target, drafts)
+        : stays && ownVersion(source) === ownVersion(target);
       const version = kept ? constraint : needsVersion ? constraintFor(constraint, target, isRoot) : undefined;
       const draft = draftOf(drafts, requirement);
       if (!draft || (version === constraint && sourceFor(oldSource, target) === oldSource)) continue;

@@ -1,16 +1,15 @@
 import type { Configuration } from '../../../hcl/configuration.ts';
-import { printFile } from '../../../hcl/edit/print.ts';
 import { locate } from '../../../hcl/locate.ts';
-import type { Edited, Declared, Drafts } from './hcl-drafts.ts';
+import type { Edited, Declared } from './hcl-drafts.ts';
 import { type Remark, remarkOf } from '../report.ts';
 
 const RULE = 'core/unreachable-hcl';
 
 const stepsOf = ({ steps }: Edited): string => steps.map(({ id }) => id).join(', ');
 
-/** HCL that needs edits and that tfpx does not write: downloaded modules and overridden blocks. */
-export function unreachableHcl(configuration: Configuration, edits: [Declared, Edited][], drafts: Drafts): Remark[] {
-  const overridden = edits
+/** Blocks that need edits, and that an override file has a part in. */
+export function overriddenBlocks(edits: [Declared, Edited][]): Remark[] {
+  return edits
     .filter(([{ resource }, { steps }]) => resource.written.length > 1 && steps.length > 0)
     .flatMap(([{ resource }, edited]) =>
       resource.written.slice(1).map(({ file, block }) => {
@@ -22,23 +21,6 @@ export function unreachableHcl(configuration: Configuration, edits: [Declared, E
         );
       }),
     );
-
-  const changed = new Set(
-    drafts.files.filter((file) => printFile(file) !== file.source.text).map(({ source }) => source.path),
-  );
-  const remote = configuration.modules
-    .filter((module) => module.remote)
-    .flatMap((module) => module.files.filter(({ path }) => changed.has(path)))
-    .map((file) => {
-      const steps = edits
-        .filter(([{ resource }]) => resource.file.path === file.path)
-        .map(([, edited]) => stepsOf(edited));
-      const message = `This downloaded module needs edits: ${steps.filter(Boolean).join('; ') || 'its provider requirement'}.`;
-      const help =
-        'Copy the module into your repository and point `source` at the copy. Or run tfpx migrate-config in its own repository, and use that release.';
-      return remarkOf(RULE, { message, help }, { location: locate(file, 0) });
-    });
-  return [...overridden, ...remote];
 }
 
 /** Parts of the configuration that were not read, and may or may not need edits. */
