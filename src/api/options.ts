@@ -35,6 +35,7 @@ export interface LintPlanOptions extends LintOptions, GuestFactsOptions {
 export interface LintConfigOptions extends LintOptions {
   paths?: string[];
   fix?: boolean;
+  trustUnits?: boolean;
 }
 
 export interface MigrationOptions extends Listeners, VariableOptions, GuestFactsOptions {

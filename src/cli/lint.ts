@@ -62,6 +62,10 @@ export const lintConfigCommand = defineCommand({
       })
       .option('provider', { ...repeatedString, describe: 'The release to check against, as SOURCE@VERSION' })
       .options(variableOptions)
+      .option('trust-units', {
+        type: 'boolean',
+        describe: 'Also render Terragrunt units that run commands, read state or download',
+      })
       .option('fix', { type: 'boolean', describe: 'Make the edits that cannot change a guest' })
       .example('$0 lint-config', 'Lint every module in and below the working folder')
       .example('$0 lint-config vms.tf --fix', "Fix what is safe to fix in that file's module")

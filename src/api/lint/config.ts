@@ -40,7 +40,8 @@ export async function lintConfigFiles(options: LintConfigOptions): Promise<Repor
   const config = await readConfigFile(options.config);
   const paths = options.paths?.length ? options.paths : ['.'];
   const named = options.provider?.map(parseProvider);
-  const lint = (): Promise<ConfigLint> => lintConfig(paths, { named, vars: options.var, varFiles: options.varFile });
+  const lint = (): Promise<ConfigLint> =>
+    lintConfig(paths, { named, vars: options.var, varFiles: options.varFile, trustUnits: options.trustUnits });
   let result = await lint();
   const withheld = new Set<string>();
   for (let pass = 0; options.fix && pass < MAX_FIX_PASSES; pass++) {

@@ -6,7 +6,7 @@ import type { Migration } from '../../migrate/engine/migrate.ts';
 import { type Remark, remarkOf, withoutRepeats } from '../../migrate/engine/report.ts';
 import type { Request } from '../../migrate/engine/survey.ts';
 import { type Generated, type Template, writtenAt } from '../../terraform/terragrunt/generated.ts';
-import { templateEdits } from '../../terraform/terragrunt/template-edits.ts';
+import { holesMatching, templateEdits } from '../../terraform/terragrunt/template-edits.ts';
 import { groupBy } from '../../util/group.ts';
 import type { Location } from '../../util/location.ts';
 import { splice, type Splice } from '../../util/span.ts';
@@ -14,6 +14,8 @@ import type { OpenedUnit } from './unit.ts';
 import { unitNotes } from './unit-notes.ts';
 
 const RULE = 'core/terragrunt-generate';
+/** In a branch that no unit takes today, these would wait for the first that does. */
+const OF_TELMATE = /\bpm_\w+\s*=(?!=)|telmate\/proxmox/i;
 
 /** What one unit needs of the file that holds a template. */
 interface Need {
@@ -46,7 +48,7 @@ function needOf(unit: OpenedUnit, generated: Generated, after: string | undefine
     return [];
   }
   const { splices, stuck } = templateEdits(template, after);
-  for (const place of stuck) {
+  for (const place of [...stuck, ...(migration.changesProvider ? holesMatching(template, OF_TELMATE) : [])]) {
     const message = `What generate "${label}" writes needs edits in a part that this interpolation or directive gives.`;
     const help =
       'Write that part out as plain text, and migrate again. Interpolations that give the value of a provider setting can stay.';
@@ -65,8 +67,7 @@ function agreedSplices(needs: Need[], migration: Migration): Splice[] {
     const differing = others.find(({ splices }) => JSON.stringify(splices) !== JSON.stringify(first?.splices));
     if (!first || !differing) return first?.splices ?? [];
     const message = `${first.unit.dir} and ${differing.unit.dir} need different edits of generate "${first.generated.label}".`;
-    const help =
-      "Copy the block into one unit's terragrunt.hcl, where it overrides the included one. Then migrate again.";
+    const help = 'Move the block into the terragrunt.hcl of each unit that includes it, and migrate again.';
     migration.blockers.push(remark(message, help, first.generated.location));
     return [];
   });
@@ -89,7 +90,7 @@ function withSplices({ path, text }: Template['file'], wanted: Splice[], migrati
 
 /** Afterwards the migration's files and remarks name no generated file. */
 function placeGeneratedEdits(units: readonly OpenedUnit[], migration: Migration): void {
-  const generated = new Map(units.flatMap((unit) => unit.generated).map((file) => [file.path, file]));
+  const generated = units.flatMap((unit) => unit.generated);
   const texts = new Map(migration.files.map(({ path, after }) => [path, after]));
   const needs = units.flatMap((unit) =>
     unit.generated.flatMap((it) => needOf(unit, it, texts.get(it.path), migration)),
@@ -98,13 +99,13 @@ function placeGeneratedEdits(units: readonly OpenedUnit[], migration: Migration)
     const splices = agreedSplices(ofFile, migration);
     return ofFile[0] && splices.length > 0 ? [withSplices(ofFile[0].file, splices, migration)] : [];
   });
-  const isReplaced = (path: string): boolean => generated.has(path) || changes.some((change) => change.path === path);
+  const isReplaced = (path: string): boolean => [...generated, ...changes].some((file) => file.path === path);
   migration.files = [...migration.files.filter(({ path }) => !isReplaced(path)), ...changes];
 
-  function placed(found: Remark): Remark {
-    const file = found.location && generated.get(found.location.file);
-    return file && found.location ? { ...found, location: writtenAt(file, found.location.line) } : found;
-  }
+  const placed = (found: Remark): Remark => ({
+    ...found,
+    location: found.location && writtenAt(generated, found.location),
+  });
   migration.blockers = withoutRepeats(migration.blockers.map(placed));
   migration.notes = withoutRepeats(migration.notes.map(placed));
 }

@@ -18,6 +18,8 @@ import { findRoots, fromWorkingFolder } from './roots.ts';
 
 export interface LintConfigOptions extends Pick<LoadOptions, 'vars' | 'varFiles' | 'env'> {
   named?: readonly ProviderVersion[];
+  /** Renders a unit even if that runs commands, reads state or downloads its source. */
+  trustUnits?: boolean;
 }
 
 export interface ConfigLint {
@@ -93,12 +95,25 @@ function byPlace({ location: one }: Finding, { location: other }: Finding): numb
 /** Lints the modules of files, and all modules in and below folders. It writes nothing. */
 export async function lintConfig(paths: readonly string[], options: LintConfigOptions = {}): Promise<ConfigLint> {
   const reader = new ModuleReader(new Sources(), proxmoxBlocks);
-  const { roots, wanted, gaps } = await findRoots(paths, reader, options.varFiles);
+  const { roots, wanted, unitFiles, gaps } = await findRoots(paths, reader, options.varFiles);
   const shared = { named: options.named, secrets: currentMasker(), fixes: new AgreedFixes() };
   const findings: InstanceFinding[][] = [];
   const sources = new Set<SourceFile>();
   const notices = new Set<string>();
-  for (const root of roots) {
+  const units = unitFiles.size > 0 ? await (await import('./units.ts')).loadUnits(unitFiles, options, notices) : [];
+  const generated = new Set(units.flatMap((unit) => unit.generated.map(({ path }) => path)));
+  for (const { configuration, placeOf } of units) {
+    const own = configuration.modules.filter(({ remote }) => !remote).flatMap(({ files }) => files);
+    for (const file of own) if (!generated.has(file.path)) sources.add(file);
+    for (const gap of gapsIn(configuration.modules, configuration)) notices.add(gap);
+    const found = await checkInstances(configuration, configuration.instances(), { ...shared, notices });
+    for (const { finding } of found) finding.location &&= placeOf(finding.location);
+    findings.push(found);
+  }
+  // A unit's module has been seen with its inputs. With its defaults, it would only add findings that do not hold.
+  const seen = new Set(units.flatMap(({ dir, moduleDir }) => [resolve(dir), resolve(moduleDir)]));
+  const others = roots.filter((root) => !seen.has(root));
+  for (const root of others) {
     const configuration = await loadConfiguration(fromWorkingFolder(root), { ...options, reader });
     const linted = configuration.modules.filter(({ dir, remote }) => wanted.has(remote ? root : resolve(dir)));
     for (const { files } of linted.filter(({ remote }) => !remote)) for (const file of files) sources.add(file);
@@ -114,8 +129,8 @@ export async function lintConfig(paths: readonly string[], options: LintConfigOp
   return {
     report: { formatVersion: 1, findings: merged, summary: countVerdicts(merged) },
     sources: [...sources],
-    roots,
+    roots: [...others, ...units.map(({ dir }) => dir)],
     notices: [...new Set([...gaps, ...notices])],
-    fixedFiles: () => shared.fixes.fixedFiles(),
+    fixedFiles: () => shared.fixes.fixedFiles().filter(({ path }) => !generated.has(path)),
   };
 }

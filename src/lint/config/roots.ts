@@ -6,6 +6,7 @@ import { walk } from '../../files/walk.ts';
 import { isConfigurationFile, isLoadedVarFile, isVarFile } from '../../hcl/file-names.ts';
 import { localSourceOf, type ModuleReader } from '../../hcl/module-tree.ts';
 import { LOCK_FILE } from '../../hcl/lock-file.ts';
+import { isUnit, UNIT_FILES, unitFileIn } from '../../terraform/terragrunt/unit-file.ts';
 import { InputError } from '../../util/errors.ts';
 import { remembered } from '../../util/memo.ts';
 
@@ -15,6 +16,8 @@ interface Roots {
   roots: string[];
   /** The folders that the user asked about, and the local modules that they call. */
   wanted: Set<string>;
+  /** The `terragrunt.hcl` at the paths, by its folder. Both are spelt for messages. */
+  unitFiles: Map<string, string>;
   /** What lies at the paths, and will not be checked. */
   gaps: string[];
 }
@@ -26,8 +29,8 @@ const LOCAL_SOURCE = /\bsource\s*=\s*"\.\.?[/\\"]/;
 const MODULE_FILE = /\.(tf|tofu|tfvars)(\.json)?$|^\.terraform\.lock\.hcl$/;
 
 /** These hold other people's modules, or copies of the user's. */
-const NOT_SOURCE = /^(?:\.(?:git|terraform|terragrunt-cache|tfpx|external_modules)|node_modules)$/;
-const TERRAGRUNT_FILE = /^terragrunt(?:\.stack)?\.hcl(?:\.json)?$/;
+const NOT_SOURCE = /^(?:\.(?:git|terraform|terragrunt-(?:cache|stack)|tfpx|external_modules)|node_modules)$/;
+const STACK_FILE = 'terragrunt.stack.hcl';
 
 /** Where callers are sought. Hidden folders and links to folders are skipped. */
 function foldersWithHcl(top: string): string[] {
@@ -67,6 +70,8 @@ async function calleesOfBystander(folder: string, reader: ModuleReader): Promise
 interface Found {
   start: string;
   folders: string[];
+  /** Where a unit may be. */
+  visited: string[];
   gaps: string[];
 }
 
@@ -77,15 +82,16 @@ function modulesBelow(top: string): Found {
   const gaps = [
     ...unreadable.map(({ path, reason }) => `${path} is not checked: ${reason}.`),
     ...folders
-      .flatMap(({ path, files }) => files.filter((name) => TERRAGRUNT_FILE.test(name)).map((name) => join(path, name)))
-      .map((path) => `${path} is not checked: tfpx reads neither Terragrunt's inputs nor its source. Lint its plan.`),
+      .flatMap(({ path, files }) => files.filter((name) => name === STACK_FILE).map((name) => join(path, name)))
+      .map((path) => `${path} is not checked: tfpx does not generate a stack. Lint its plans.`),
   ];
   const modules = folders.filter(({ files }) => files.some(isConfigurationFile));
-  if (modules.length === 0)
+  const visited = folders.map(({ path }) => path);
+  if (modules.length === 0 && !visited.some(isUnit))
     throw new InputError([`There is no .tf or .tofu file in ${top} or below it.`, ...gaps].join('\n'));
   // Terraform follows `../` in a source from where the folder really is.
   const real = modules.map(({ path, isBehindLink }) => (isBehindLink ? realpathSync(path) : resolve(path)));
-  return { start: resolve(top), folders: real, gaps };
+  return { start: resolve(top), folders: real, visited, gaps };
 }
 
 /** Why naming a file does not get it read. */
@@ -105,15 +111,22 @@ function gapAt(path: string, varFiles: readonly string[], reader: ModuleReader):
     : undefined;
 }
 
+const isReadUnasked = (name: string): boolean => isLoadedVarFile(name) || name === LOCK_FILE;
+
 /** The modules in and below a folder, or the module of a file. */
 function foldersOf(path: string, varFiles: readonly string[], reader: ModuleReader): Found {
   if (!existsSync(path)) throw new InputError(`Cannot read ${path}: there is no such file or folder.`);
   if (isFolder(path)) return modulesBelow(path);
+  const visited = [dirname(path)];
+  if (UNIT_FILES.includes(basename(path)) || (isUnit(dirname(path)) && isReadUnasked(basename(path)))) {
+    const hasHcl = reader.sources.list(dirname(path)).some(isConfigurationFile);
+    return { start: resolve(dirname(path)), folders: hasHcl ? [resolve(dirname(path))] : [], visited, gaps: [] };
+  }
   if (!MODULE_FILE.test(basename(path))) {
     throw new InputError(`${path} is not a .tf, .tofu or .tfvars file. For a plan, use tfpx lint-plan.`);
   }
   const [folder, gap] = [resolve(dirname(path)), gapAt(path, varFiles, reader)];
-  return { start: folder, folders: [folder], gaps: gap ? [gap] : [] };
+  return { start: folder, folders: [folder], visited, gaps: gap ? [gap] : [] };
 }
 
 /** Finds the root modules through which to see the modules at `paths`, so that each has its callers' inputs. */
@@ -144,9 +157,11 @@ export async function findRoots(
   // Modules that call each other have no root. Loading one says so.
   const covered = new Set(roots);
   for (const folder of covered) for (const callee of await calleesOfBystander(folder, reader)) covered.add(callee);
+  const units = named.flatMap(({ visited }) => visited.filter(isUnit)).map((dir) => fromWorkingFolder(resolve(dir)));
   return {
     roots: [...roots, ...asked.filter((folder) => !covered.has(folder))],
     wanted,
+    unitFiles: new Map(units.map((dir) => [dir, unitFileIn(dir) ?? dir])),
     gaps: named.flatMap(({ gaps }) => gaps),
   };
 }

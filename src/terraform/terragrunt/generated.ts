@@ -107,9 +107,10 @@ export function generatedFiles(dir: string, rendered: Rendered, exists: (name: s
   });
 }
 
-/** The place in its template of a line of a generated file. */
-export function writtenAt({ template, location }: Generated, line: number): Location {
-  let linesLeft = line;
+/** For a place in one of the generated files, that in its template. Any other stays as it is. */
+export function writtenAt(generated: readonly Generated[], place: Location): Location {
+  const { template, location = place } = generated.find(({ path }) => path === place.file) ?? {};
+  let linesLeft = place.line;
   const stretch = template?.stretches.find(({ text }) => (linesLeft -= text.match(/\n/g)?.length ?? 1) <= 0);
   return template && stretch ? locate(template.file, stretch.start) : location;
 }

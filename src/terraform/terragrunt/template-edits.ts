@@ -126,3 +126,11 @@ export function templateEdits(template: Template, after: string): TemplateEdits 
   }
   return edits;
 }
+
+/** The directives and interpolations that give code, and have `pattern` in their own text. */
+export function holesMatching({ file, stretches }: Template, pattern: RegExp): Location[] {
+  return stretches
+    .flatMap(({ holes }) => holes)
+    .filter((hole) => hole.role === 'code' && pattern.test(textOf(hole, file.text)))
+    .map(({ start }) => locate(file, start));
+}

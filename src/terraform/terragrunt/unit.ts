@@ -71,13 +71,12 @@ async function load(unit: Unit, texts: [string, string][], options: LoadOptions)
     ([name, { value, place }]) => [name, { value: withoutMocks(value, place?.expression, rendered), place }] as const,
   );
   const layers = { moduleDir, unitDir: besideUnit(dir, resolve(dir)) };
-  return loadConfiguration(moduleDir, {
-    ...options,
-    sources: new UnitSources(layers, overlay, options.nameOf),
-    workingDir: options.workingDir ?? (await unit.workingDir()),
-    env: environmentOf(unit),
-    inputs: { values: new Map(known), addTo },
-  });
+  const sources = new UnitSources(layers, overlay, options.nameOf);
+  const all = { ...options, sources, env: environmentOf(unit), inputs: { values: new Map(known), addTo } };
+  // Only the modules that it downloads are worth asking for the cache.
+  const alone = await loadConfiguration(moduleDir, { ...all, workingDir: unit.remoteSource ? moduleDir : dir });
+  if (alone.unresolvedCalls.length === 0 && !alone.modules.some(({ remote }) => remote)) return alone;
+  return loadConfiguration(moduleDir, { ...all, workingDir: await unit.workingDir() });
 }
 
 /** With the generated files as Terragrunt writes them. */
