@@ -124,8 +124,8 @@ export async function readInputs(module: Module, root: RootEnvironment, options:
   async function setFromFile(path: string, text: string | undefined, into = values): Promise<InputSource> {
     if (text !== undefined && !ENCRYPTED.test(text)) {
       const [entries, file] = await parseVarFile(root, sources.nameOf(path), text);
-      // Beside an encrypted file, it may be a decrypted copy. Terraform would not see a trial edit of one in TF_CLI_ARGS.
-      const source = encryptedFiles.size > 0 || into !== values ? given(path) : file;
+      // Beside an encrypted file, it may be a decrypted copy.
+      const source = encryptedFiles.size > 0 ? given(path) : file;
       setAll(entries, source, into);
       return source;
     }

@@ -243,7 +243,13 @@ function* inCall(call: Node<'call'>, search: Search): Origins {
   if (/^(yaml|json)decode$/.test(call.name) && first?.kind === 'call' && first.name === 'file') {
     const name = first.arguments[0] && knownValue(first.arguments[0], scope);
     if (typeof name === 'string' && scope.root)
-      yield { kind: 'data', file: resolve(scope.root.files.dir, name), scope, path, value };
+      yield {
+        kind: 'data',
+        file: scope.root.files.sources.nameOf(resolve(scope.root.files.dir, name)),
+        scope,
+        path,
+        value,
+      };
   }
   for (const [argument, way] of call.expandsLast ? [] : sourcesIn(call, search))
     yield* follow(argument, { ...search, path: way });

@@ -125,7 +125,7 @@ describe('inputs', () => {
     ],
     [
       'a local',
-      { 'live/prod/terragrunt.hcl': unitFile('locals { mb = 2048 }\ninputs = merge({}, { memory = local.mb })') },
+      { 'live/prod/terragrunt.hcl': unitFile('locals {\n  mb = 2048\n}\ninputs = merge({}, { memory = local.mb })') },
       'live/prod/terragrunt.hcl',
     ],
     [
@@ -144,6 +144,13 @@ describe('inputs', () => {
     expect(await run(top)).toMatchObject({ status: 'written' });
     expect(textAt(top, path)).toBe(files[path].replace('2048', '4096'));
     expect(textAt(top, 'modules/vm/main.tf')).toMatch(/memory += var\.memory\n/);
+  });
+
+  test("drift in the unit's copy of a file that the source reads blocks, and names that copy", async () => {
+    const module = GUEST.replace('var.memory', 'yamldecode(file("${path.module}/vm.yaml")).memory');
+    const files = { 'modules/vm/vm.yaml': 'memory: 512\n', 'live/prod/vm.yaml': 'memory: 2048\n' };
+    const top = repository({ 'modules/vm/main.tf': REQUIREMENT + module, ...files });
+    expect((await run(top)).blockers).toMatchObject([{ help: expect.stringContaining('live/prod/vm.yaml:1') }]);
   });
 
   const dependent = (mocks: string) => ({

@@ -55,7 +55,8 @@ const namesNeededBy = oncePer((template: Expression): string[] => {
 const textsOf = oncePer<Sources, Map<string, string | undefined>>(() => new Map());
 
 /** Unlike a source file, one that a function reads keeps its byte order mark, and must be UTF-8. */
-function exactText(sources: Sources, path: string): string | undefined {
+function exactText(sources: Sources, named: string): string | undefined {
+  const path = sources.nameOf(named);
   return remembered(textsOf(sources), path, () => {
     spend(500);
     const text = sources.read(path);

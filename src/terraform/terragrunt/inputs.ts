@@ -48,11 +48,11 @@ const partOf = (value: Value, key: string | number | undefined): Value | undefin
     ? Object.entries(value).find(([name]) => name === String(key))?.[1]
     : undefined;
 
-/** A deep merge with an include joins lists, so that their elements are no longer where they are written. */
+/** A deep merge with an include joins lists and objects, which are then not written in any one place. */
 function linesUp(value: Value | undefined, expression: Expression): boolean {
   const parts = partsOf(expression);
   if (value === undefined || !parts) return value !== undefined;
-  if (Array.isArray(value) && value.length !== parts.size) return false;
+  if (!isCollection(value) || Object.keys(value).length !== parts.size) return false;
   return [...parts].every(([key, part]) => linesUp(partOf(value, key), part));
 }
 
@@ -69,8 +69,7 @@ function edited(value: Value | undefined, before: InputPlace | undefined, after:
     const part = edited(partOf(value, key), old && { ...before, expression: old }, { ...after, expression });
     return [String(key), part] as const;
   });
-  if (!isObject(value)) return entries.map(([, part]) => part);
-  return Object.fromEntries([...Object.entries(value).filter(([key]) => !oldParts.has(key)), ...entries]);
+  return isObject(value) ? Object.fromEntries(entries) : entries.map(([, part]) => part);
 }
 
 const leavesOf = (value: Value): string[] =>

@@ -29,7 +29,11 @@ export class UnitSources extends Sources {
 
   #placeOf(path: string): string {
     const above = this.#inUnit(path);
-    return above !== undefined && (this.texts.has(above) || existsSync(above)) ? above : path;
+    return above !== undefined && (this.isOverlaid(above) || existsSync(above)) ? above : path;
+  }
+
+  override under(texts: ReadonlyMap<string, string>): Sources {
+    return new UnitSources(this.layers, new Map([...this.texts, ...texts]), this.sharedName);
   }
 
   override list(dir: string): string[] {

@@ -102,7 +102,9 @@ export async function planInScratch(
       return copy;
     };
     const variables = [
-      ...variablesFromEnvironment(realDir, 'plan', flagsEnv),
+      ...variablesFromEnvironment(realDir, 'plan', flagsEnv).map((flag) =>
+        flag.replace(/(?<=^-var-file=).*/s, asEdited),
+      ),
       ...varFiles.map((path) => `-var-file=${asEdited(path)}`),
       ...vars.map((it) => `-var=${it}`),
     ];

@@ -24,6 +24,9 @@ export function instanceKeyOf(scope: Scope): InstanceKey | undefined {
   return typeof key === 'string' || typeof key === 'number' ? key : undefined;
 }
 
+/** Terragrunt units that share a source each add files of their own to it. */
+const keyOf = ({ dir, files }: Module): string => JSON.stringify([resolve(dir), ...files.map(({ path }) => path)]);
+
 /** Every root module and workspace in view, evaluated from the drafts as they now stand. */
 export class EditedRoots {
   /** Goes up whenever a scope may be out of date. While it is 0, the configurations are used as they were read. */
@@ -54,7 +57,7 @@ export class EditedRoots {
     const drafted = (file: SourceFile): SourceFile => ({ ...file, body: this.draftOf(file) });
     const nodeOf = ({ module, children, ...rest }: ModuleNode): ModuleNode => ({
       ...rest,
-      module: remembered(modules, resolve(module.dir), () => withFiles(module, module.files.map(drafted))),
+      module: remembered(modules, keyOf(module), () => withFiles(module, module.files.map(drafted))),
       children: new Map([...children].map(([name, child]) => [name, nodeOf(child)])),
     });
     const texts = [...this.#dataFiles.values()].map(({ path, after }) => [path, after] as const);
