@@ -43,6 +43,27 @@ async function readGuest(read: ApiReader, listed: JsonObject): Promise<GuestFact
   return { ...guestFromPve(entries, isContainer ? 'container' : 'vm'), ...placement, vmid, live };
 }
 
+/** Asked only where a guest is under high availability. It takes Sys.Audit, and without that the state has to tell. */
+async function readHaEntries(read: ApiReader, listed: JsonObject[]): Promise<JsonObject[] | undefined> {
+  if (!listed.some(({ hastate }) => hastate)) return [];
+  try {
+    return objectsIn(await read('/cluster/ha/resources'));
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+function haOf(entries: JsonObject[] | undefined, vmid: number): Pick<GuestFacts, 'ha' | 'haEntry'> {
+  if (!entries) return {};
+  const entry = entries.find(({ sid }) => stringIn(sid)?.endsWith(`:${vmid}`));
+  if (!entry) return { haEntry: {} };
+  return {
+    haEntry: entry,
+    ha: { state: stringIn(entry.state) ?? 'started', group: stringIn(entry.group) || undefined },
+  };
+}
+
 /** Guests that the cluster does not list are left out. */
 export async function readCluster(settings: ApiSettings, wanted: WantedGuests): Promise<ClusterFacts> {
   const read = await connect(settings);
@@ -60,11 +81,12 @@ export async function readCluster(settings: ApiSettings, wanted: WantedGuests): 
     (guest) => vmids.has(Number(guest.vmid)) || (isLookedUp(guest) && guest.status !== 'unknown'),
   );
 
+  const haEntries = await readHaEntries(read, queue);
   const guests: [number, GuestFacts][] = [];
   async function work(): Promise<void> {
     for (let next = queue.pop(); next; next = queue.pop()) {
       const guest = await readGuest(read, next);
-      guests.push([guest.vmid, { ...guest, pveMajor, pveMinor }]);
+      guests.push([guest.vmid, { ...guest, ...haOf(haEntries, guest.vmid), pveMajor, pveMinor }]);
     }
   }
   try {

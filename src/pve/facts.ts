@@ -13,6 +13,8 @@ export interface GuestFacts extends Guest {
   /** The major version of PVE. Only its API tells. */
   pveMajor?: number;
   pveMinor?: number;
+  /** Its whole entry among the cluster's HA resources, which is empty if it has none. Only the API tells. */
+  haEntry?: JsonObject;
   /** What the guest runs with, for each key that has a pending change. Unset if the source does not tell of those. */
   live?: Readonly<Record<string, string | undefined>>;
 }
@@ -88,6 +90,7 @@ export function configOfFacts(facts: Pick<GuestFacts, 'kind' | 'entries'> & Part
   }
   if (facts.node) config.entries.set('node', facts.node);
   if (facts.pool) config.entries.set('pool', facts.pool);
+  if (facts.ha) config.entries.set('hastate', facts.ha.state).set('hagroup', facts.ha.group ?? '');
   if (facts.running !== undefined) config.entries.set('status', facts.running ? 'running' : 'stopped');
   return config;
 }

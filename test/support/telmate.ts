@@ -6,6 +6,8 @@ interface Options {
   container?: boolean;
   /** The guest facts: PVE's keys, by VM id. The guest that changes is 100. */
   guests?: Record<number, Record<string, string>>;
+  /** What the API tells of that guest's high availability. */
+  ha?: { state: string; group: string };
   /** Mirrors `after`. */
   unknown?: object;
   /** Makes the change a replacement that these paths force. */
@@ -19,10 +21,11 @@ const typeOf = (container?: boolean) => (container ? 'proxmox_lxc' : 'proxmox_vm
 const versionOf = (name: string) => name.replace(/^rc(?=0)/, '3.0.2-rc').replace(/^rc/, '3.0.1-rc');
 
 function lint(release: string, actions: string, before: object | null, after: object, options: Options) {
-  const { container, guests, unknown = {}, forcedBy } = options;
+  const { container, guests, unknown = {}, forcedBy, ha } = options;
   const change = { before, after, after_unknown: unknown, replace_paths: forcedBy };
   const facts =
-    guests && new Map(Object.entries(guests).map(([id, keys]) => [+id, { ...guestFromPve(keys), vmid: +id }]));
+    guests &&
+    new Map(Object.entries(guests).map(([id, keys]) => [+id, { ...guestFromPve(keys), vmid: +id, ha, haEntry: ha }]));
   const named = [{ source: 'telmate/proxmox', version: versionOf(release) }];
   const result = lintJson(planJson([entry(`${typeOf(container)}.app`, actions, change)]), { named, facts });
   return { ...result, says: (rule: string) => result.finding(`telmate/${rule}`)?.verdict };

@@ -74,7 +74,7 @@ export function describeInstance(
     node: facts.node ?? recorded?.node,
     pool: facts.pool ?? recorded?.pool,
     running: facts.running ?? recorded?.running,
-    ha: facts.ha ?? recorded?.ha,
+    ha: facts.haEntry ? facts.ha : recorded?.ha,
   };
   const address = formatAddress(stored.address) + (stored.deposed ? ` (deposed object ${stored.deposed})` : '');
   const instance = {

@@ -1,8 +1,10 @@
 import type { DraftBlock, DraftItem } from '../../hcl/edit/draft.ts';
+import type { Module } from '../../hcl/module.ts';
 import type { Release } from '../../providers/releases.ts';
 import type { BlockSchema } from '../../providers/schema.ts';
 import type { AttributePath } from '../../util/attribute-path.ts';
 import type { JsonObject } from '../../util/json.ts';
+import type { Companion } from './companion.ts';
 import type { Rename } from './config/references/renames.ts';
 import type { Inputs } from './inputs/inputs.ts';
 import type { Message } from './report.ts';
@@ -19,6 +21,7 @@ export interface PlacedMessage extends Message {
 /** A `resource` block with all of its instances, in every module call and workspace. Steps edit it in place. */
 export interface ResourceDraft extends MigrationContext {
   block: DraftBlock;
+  module: Module;
   /** The release that the HCL was written for. */
   source: Release;
   schema: BlockSchema;
@@ -32,6 +35,7 @@ export interface ResourceDraft extends MigrationContext {
   added: Set<DraftBlock>;
   /** New top-level blocks, to stand above this one. */
   before: DraftBlock[];
+  companions: Companion[];
   /** Whether `ignore_changes` covers a path of the new schema. */
   ignores: (path: AttributePath) => boolean;
   /** What the target will store for an instance, given the HCL as it now stands. */

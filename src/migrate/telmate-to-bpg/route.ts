@@ -53,7 +53,7 @@ const vm: ResourceRoute = {
   targetType: BPG_VM,
   steps: [
     pendingReplacement(['clone']),
-    highAvailability,
+    highAvailability('vm'),
     connections,
     retiredSettings(RETIRED_ON_VM),
     placeholders,
@@ -82,7 +82,7 @@ const container: ResourceRoute = {
   targetType: BPG_CONTAINER,
   steps: [
     pendingReplacement(['clone', 'ostemplate', 'password', 'ssh_public_keys']),
-    highAvailability,
+    highAvailability('container'),
     retiredSettings(RETIRED_ON_CONTAINER),
     placeholders,
     containerClone,

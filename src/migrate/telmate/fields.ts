@@ -46,6 +46,7 @@ const VM: Record<string, Field> = {
   desc: { after: ['name'], like: orElse('desc', '') },
   description: { after: ['name'], like: orElse('description', '') },
   balloon: { after: ['memory'], like: balloonLike, remark: 'as memory, which is what Proxmox does when it is not set' },
+  hagroup: { after: ['hastate'] },
   scsihw: { after: ['boot', 'balloon', 'memory'] },
   '{power_state,vm_state}': { after: ['start_at_node_boot', 'onboot'] },
   '{ci*,ipconfig*,nameserver,searchdomain,sshkeys}': {
@@ -77,8 +78,18 @@ const CONTAINER: Record<string, Field> = {
 /** A rate that the target would misread stops the migration, and is not for the HCL. */
 const MISREAD_RATE: Record<string, Field> = { 'network.rate': { same: (_, stored) => Number(stored) > 0 } };
 
+/** So does a group that it would not read. */
+const UNREAD_GROUP: Record<string, Field> = { hagroup: { same: () => true } };
+
 export const vmFields = (target: Release): Fields =>
-  fieldsOf({ ...VM, ...(has(target, 'mistakesRateUnit') && MISREAD_RATE) }, telmateFields(VM_TYPE, target));
+  fieldsOf(
+    {
+      ...VM,
+      ...(has(target, 'mistakesRateUnit') && MISREAD_RATE),
+      ...(has(target, 'neverReadsHaGroup') && UNREAD_GROUP),
+    },
+    telmateFields(VM_TYPE, target),
+  );
 export const containerFields = (target: Release): Fields => fieldsOf(CONTAINER, telmateFields(CONTAINER_TYPE, target));
 
 export const POOL_FIELDS = fieldsOf({

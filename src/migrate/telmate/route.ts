@@ -15,6 +15,7 @@ import { diskOrder } from './steps/disk-order.ts';
 import { diskToDisks } from './steps/disk-to-disks.ts';
 import { emptyCdDrive } from './steps/empty-cd-drive.ts';
 import { flatDevices } from './steps/flat-devices.ts';
+import { haGroup } from './steps/ha-group.ts';
 import { hiddenSettings } from './steps/hidden-settings.ts';
 import { ideAttributes } from './steps/ide-attributes.ts';
 import { matchContainer, matchPool } from './steps/match-container.ts';
@@ -60,6 +61,7 @@ const vm: ResourceRoute = {
     optionOrder,
     unreadableSettings,
     hiddenSettings,
+    haGroup,
     matchVm,
     emptyCdDrive,
     diskOrder,

@@ -126,6 +126,7 @@ function vmSettings(has: Has): Table {
       default: has('namesPowerState') ? undefined : 'running',
     },
     ...COMMON,
+    hagroup: { key: 'hagroup', unread: has('neverReadsHaGroup') },
     target_nodes: { key: 'node' },
     ...cloudInit(has),
     startup: { key: 'startup', sent: has('hasStartupBlock') ? 'or-delete' : 'unless-empty' },

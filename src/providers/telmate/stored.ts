@@ -16,6 +16,13 @@ function password({ prior, declared }: Refresh): Json | undefined {
   return isKept ? prior.cipassword : (declared?.value('cipassword') ?? prior.cipassword);
 }
 
+/** Where the old release never read the group, and the API did not tell it, the HCL says what every update has sent. */
+function haGroup({ guest, declared, release, source }: Refresh): JsonObject {
+  if (has(release, 'neverReadsHaGroup')) return { hagroup: '' };
+  const isUnknown = guest.ha && !guest.haEntry && has(source, 'neverReadsHaGroup');
+  return isUnknown ? { hagroup: declared?.value('hagroup') ?? '' } : {};
+}
+
 /**
  * getPrimaryIP. With a cloud-init drive that is not ignored, the agent is asked only for an address that comes from DHCP
  * or a snippet. What the agent says is known only from the old state, and is null if that has none.
@@ -56,6 +63,7 @@ export function storedVm(refresh: Refresh): JsonObject {
   const startup = inOrder(optionsOf(guest, 'startup'), Object.values(optionNames(STARTUP_OPTIONS)));
   return refresh.override(attributes, {
     ...storedPlacement(refresh, 'qemu'),
+    ...haGroup(refresh),
     ...addresses(refresh),
     ...storedDrives(refresh),
     ...storedDevices(refresh),

@@ -23,6 +23,7 @@ export { emptyCdromNotSent } from './empty-cdrom-not-sent.ts';
 export { existingVmAdopted } from './existing-vm-adopted.ts';
 export { firmwareChanged } from './firmware-changed.ts';
 export { firmwareDriveReplaces } from './firmware-drive-replaces.ts';
+export { haGroupNotRead } from './ha-group-not-read.ts';
 export { hiddenDriveRemoved } from './hidden-drive-removed.ts';
 export { hiddenPasswordDeleted } from './hidden-password-deleted.ts';
 export { hiddenSettingsSent } from './hidden-settings-sent.ts';

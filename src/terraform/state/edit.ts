@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AttributePath } from '../../util/attribute-path.ts';
 import { InputError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
-import { formatAddress } from '../../hcl/address.ts';
+import { formatAddress, formatModuleAddress, type InstanceKey } from '../../hcl/address.ts';
 import { exactNumbersIn } from './exact-numbers.ts';
 import { memberOf, type Span } from './outline.ts';
 import { formatProviderAddress, withSource, type ProviderAddress } from './provider-address.ts';
@@ -25,15 +25,22 @@ export interface InstanceEdit {
   dropPrivate?: boolean;
 }
 
+export interface NewResource extends Pick<StateResource, 'modules' | 'mode' | 'type' | 'name' | 'provider'> {
+  /** Renamed types are applied to their `dependencies` too. */
+  instances: { key?: InstanceKey; attributes: JsonObject; dependencies?: readonly string[] }[];
+}
+
 export interface StateEdits {
   resources?: ReadonlyMap<StateResource, ResourceEdit>;
   instances?: ReadonlyMap<StateInstance, InstanceEdit>;
+  added?: readonly NewResource[];
+  removed?: ReadonlySet<StateResource>;
   /** By name, each with `value`, `type` and perhaps `sensitive`. */
   outputs?: ReadonlyMap<string, JsonObject>;
 }
 
 /** How many lists and objects are around each. */
-const DEPTH = { resource: 2, instance: 4 };
+const DEPTH = { resources: 1, resource: 2, instance: 4 };
 
 function setProvider(splicer: Splicer, owner: { span: Span; provider: ProviderAddress }, source?: string): void {
   const span = memberOf(owner.span, 'provider');
@@ -70,7 +77,7 @@ function editInstance(splicer: Splicer, instance: StateInstance, edit: InstanceE
   const dependencies = instance.dependencies.map((address) => renames.apply(address));
   if (differs(dependencies, instance.dependencies))
     splicer.set(span, DEPTH.instance, 'dependencies', dependencies.sort(), []);
-  if (edit.dropPrivate) splicer.remove(span, 'private');
+  if (edit.dropPrivate) splicer.rearrange(span, DEPTH.instance, ({ key }) => key === 'private');
 }
 
 function renameInCheckResults(splicer: Splicer, parent: Span, renames: Renames): void {
@@ -94,11 +101,25 @@ function setOutputs(splicer: Splicer, { span, outputs }: State, changed: Readonl
   for (const [name, output] of changed) splicer.set(stored, 1, name, output, names);
 }
 
+function storedResource({ modules, mode, type, name, provider, instances }: NewResource, renames: Renames): JsonObject {
+  return {
+    ...{ module: formatModuleAddress(modules) || undefined, mode, type, name },
+    provider: formatProviderAddress(provider),
+    instances: instances.map(({ key, attributes, dependencies }) => ({
+      index_key: key,
+      schema_version: 0,
+      attributes,
+      sensitive_attributes: [],
+      dependencies: dependencies?.map((address) => renames.apply(address)).sort(),
+    })),
+  };
+}
+
 function refuseCollisions(state: State, edits: StateEdits): void {
   const typeOf = (resource: StateResource): string => edits.resources?.get(resource)?.type ?? resource.type;
   const taken = new Set(state.resources.filter((it) => typeOf(it) === it.type).map(formatAddress));
-  for (const resource of state.resources.filter((it) => typeOf(it) !== it.type)) {
-    const address = formatAddress({ ...resource, type: typeOf(resource) });
+  const renamed = state.resources.filter((it) => typeOf(it) !== it.type).map((it) => ({ ...it, type: typeOf(it) }));
+  for (const address of [...renamed, ...(edits.added ?? [])].map(formatAddress)) {
     if (taken.has(address)) {
       throw new InputError(`${state.name} would hold ${address} twice. Rename one with \`terraform state mv\` first.`);
     }
@@ -112,7 +133,8 @@ export function editState(state: State, edits: StateEdits): string {
   const renames = new Renames(edits.resources);
   refuseCollisions(state, edits);
 
-  for (const resource of state.resources) {
+  const kept = state.resources.filter((resource) => !edits.removed?.has(resource));
+  for (const resource of kept) {
     const { type, providerSource } = edits.resources?.get(resource) ?? {};
     if (differs(type, resource.type)) splicer.set(resource.span, DEPTH.resource, 'type', type, []);
     setProvider(splicer, resource, providerSource);
@@ -121,6 +143,11 @@ export function editState(state: State, edits: StateEdits): string {
       editInstance(splicer, instance, edits.instances?.get(instance) ?? {}, renames);
     }
   }
+
+  const keptSpans = new Set(kept.map(({ span }) => span));
+  const added = (edits.added ?? []).map((resource) => storedResource(resource, renames));
+  const list = memberOf(state.span, 'resources');
+  if (list) splicer.rearrange(list, DEPTH.resources, (span) => !keptSpans.has(span), added);
 
   setOutputs(splicer, state, edits.outputs ?? new Map());
   const checkResults = memberOf(state.span, 'check_results');

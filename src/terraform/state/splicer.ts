@@ -38,16 +38,32 @@ export class Splicer {
     if (member) return this.replace(member, value, depth + 1);
     const end = object.children.findLast((child) => after.includes(child.key ?? ''))?.end;
     if (end === undefined) throw new Error(`There is no member for "${key}" to follow.`);
-    const text = `,${this.#printer.lead(depth + 1, key)}${this.#printer.print(value, depth + 1)}`;
-    this.#splices.push({ start: end, end, text });
+    this.#insert(end, depth + 1, value, key);
   }
 
-  /** Takes a member out, with its comma. The object has others. */
-  remove({ children }: Span, key: string): void {
-    const at = children.findIndex((child) => child.key === key);
-    const [previous, member, next] = [children[at - 1], children[at], children[at + 1]];
-    if (member && previous) this.#splices.push({ start: previous.end, end: member.end, text: '' });
-    else if (member && next) this.#splices.push({ start: member.entryStart, end: next.entryStart, text: '' });
+  /** Takes entries out of a list or an object, with their commas, and adds `items` at the end of a list. */
+  rearrange(parent: Span, depth: number, isRemoved: (entry: Span) => boolean, items: Json[] = []): void {
+    const entries = parent.children;
+    const firstKept = entries.find((entry) => !isRemoved(entry));
+    if (!firstKept) {
+      if (entries.length + items.length > 0) this.replace(parent, items, depth);
+      return;
+    }
+    entries.forEach((entry, index) => {
+      if (!isRemoved(entry)) return;
+      const [start = 0, end = 0] =
+        entry.start < firstKept.start
+          ? [entry.entryStart, entries[index + 1]?.entryStart]
+          : [entries[index - 1]?.end, entry.end];
+      this.#splices.push({ start, end, text: '' });
+    });
+    const { end } = entries.at(-1) ?? firstKept;
+    for (const item of items) this.#insert(end, depth + 1, item);
+  }
+
+  #insert(offset: number, depth: number, value: Json, key?: string): void {
+    const text = `,${this.#printer.lead(depth, key)}${this.#printer.print(value, depth)}`;
+    this.#splices.push({ start: offset, end: offset, text });
   }
 
   toString(): string {

@@ -103,7 +103,6 @@ test('a cloned container stays a linked clone', async () => {
 });
 
 test.each([
-  [vm('hastate = "started"'), 'Delete hastate and hagroup'],
   ['resource "proxmox_lxc_disk" "d" {}\n', 'mount_point'],
   ['resource "proxmox_cloud_init_disk" "d" {}\n', 'user_data_file_id'],
   ['resource "proxmox_storage_iso" "d" {}\n', 'proxmox_download_file'],

@@ -112,6 +112,16 @@ describe('editState', () => {
       ];
       expect(editState(state, { instances })).toBe(print(document(expected, 8)));
     });
+
+    it.each(['a', 'b', 'c', 'ab', 'bc', 'ac', 'abc'])('removes %s and adds a resource', (names) => {
+      const state = parseState(print(document([...'abc'].map((name) => stored(name)))), 's');
+      const removed = new Set(state.resources.filter((it) => names.includes(it.name)));
+      const kept = [...'abc'].filter((name) => !names.includes(name)).map((name) => stored(name));
+      const added = [{ ...state.resources[0], name: 'd', instances: [{ attributes: { z: 1, id: 'd' } }] }];
+      const d = stored('d', { attributes: { id: 'd', z: 1 }, sensitive_attributes: [] });
+      expect(editState(state, { removed })).toBe(print(document(kept, 8)));
+      expect(editState(state, { removed, added })).toBe(print(document([...kept, d], 8)));
+    });
   });
 
   it('keeps a map key in a sensitive path a key when its attribute is renamed', () => {

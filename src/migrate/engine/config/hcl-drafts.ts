@@ -1,5 +1,5 @@
 import type { Configuration, ResourceInstance } from '../../../hcl/configuration.ts';
-import { insertAbove } from '../../../hcl/edit/body.ts';
+import { insertAbove, insertAt } from '../../../hcl/edit/body.ts';
 import { draftFile, type DraftBlock, type DraftFile } from '../../../hcl/edit/draft.ts';
 import { printItems } from '../../../hcl/edit/print.ts';
 import { locate } from '../../../hcl/locate.ts';
@@ -111,6 +111,7 @@ export function editResource(
   const draft: ResourceDraft = {
     ...migrationContext,
     block,
+    module: resource.module,
     source,
     schema,
     sites: scopes.map(
@@ -126,6 +127,7 @@ export function editResource(
     renames: new Map(),
     added,
     before: [],
+    companions: [],
     ignores,
     readBack: (site) =>
       way.readBack(site.instance, { ...migrationContext, cluster: site.cluster, schema, declared: site, ignores }),
@@ -153,4 +155,5 @@ export function finishResource(draft: ResourceDraft, file: DraftFile): void {
   hoistTemplateTable(draft);
   translateIgnoreChanges(block, draft.renames);
   for (const added of before) insertAbove(file, added, block);
+  for (const companion of draft.companions) insertAt(file, companion.block, file.items.indexOf(block) + 1);
 }

@@ -1,7 +1,9 @@
 import { providerOfSource } from '../../../providers/releases.ts';
 import { providerOfType } from '../../../providers/resource-types.ts';
 import type { InstanceEdit, ResourceEdit, StateEdits } from '../../../terraform/state/edit.ts';
+import type { ProviderAddress } from '../../../terraform/state/provider-address.ts';
 import type { State, StateInstance, StateResource } from '../../../terraform/state/state.ts';
+import { companionResources } from '../companion.ts';
 import type { BlockEdit } from '../config/edit-config.ts';
 import type { Routed } from '../instances.ts';
 import type { Remarks } from '../report.ts';
@@ -37,7 +39,13 @@ export function migrateInstances(
   });
 }
 
-function resourceEditsOf({ routes, target }: Request, state: State): Map<StateResource, ResourceEdit> {
+/** The host of a private copy does not serve the real provider. */
+function providerSourceFor({ target }: Request, { source }: ProviderAddress): string {
+  return `${providerOfSource(source) ? '' : 'registry.terraform.io/'}${target.provider}/proxmox`;
+}
+
+function resourceEditsOf(request: Request, state: State): Map<StateResource, ResourceEdit> {
+  const { routes } = request;
   const edits = state.resources.flatMap((resource): [StateResource, ResourceEdit][] => {
     const route = routes.find(({ from }) => from === providerOfType(resource.type, resource.provider.source));
     if (!route) return [];
@@ -45,9 +53,7 @@ function resourceEditsOf({ routes, target }: Request, state: State): Map<StateRe
       resource.mode === 'managed'
         ? (route.resources.get(resource.type)?.targetType ?? route.renamedTypes?.get(resource.type))
         : undefined;
-    // The host of a private copy does not serve the real provider.
-    const host = providerOfSource(resource.provider.source) ? '' : 'registry.terraform.io/';
-    return [[resource, { type, providerSource: `${host}${target.provider}/proxmox` }]];
+    return [[resource, { type, providerSource: providerSourceFor(request, resource.provider) }]];
   });
   return new Map(edits);
 }
@@ -58,7 +64,12 @@ export function stateEditsOf(request: Request, state: State, changes: InstanceCh
     .map(({ instance, route, attributes, sensitivePaths }): [StateInstance, InstanceEdit] => {
       return [instance.stored, { attributes, sensitivePaths, dropPrivate: route.from !== request.target.provider }];
     });
+  const companions = new Set(changes.flatMap(({ edit }) => edit?.followed.draft.companions ?? []));
+  const guests = changes.map(({ instance }) => instance);
   return {
+    added: [...companions].flatMap((companion) =>
+      companionResources(companion, guests, ({ stored }) => providerSourceFor(request, stored.provider)),
+    ),
     resources: resourceEditsOf(request, state),
     instances: new Map(edits),
   };
