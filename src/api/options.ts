@@ -43,6 +43,7 @@ export interface MigrationOptions extends Listeners, VariableOptions, GuestFacts
   write?: boolean;
   template?: string[];
   shortNames?: boolean;
+  only?: string[];
   /** Gets the lines of a preview's diff. */
   onDiff?: (lines: string[]) => void;
 }

@@ -19,6 +19,7 @@ const migrationOptions = {
   write: { type: 'boolean', describe: 'Write the result in place, after a backup. Without it, this is a preview' },
   format: { ...singleString, choices: ['text', 'json'], default: 'text', describe: 'The form of the report' },
   template: { ...repeatedString, describe: 'The id of a template that is gone, as NAME=ID' },
+  only: { ...repeatedString, describe: 'With --to bpg: move only this resource block or module call' },
   'short-names': {
     type: 'boolean',
     describe: "With --to bpg: give resources bpg's short type names, where they have one",

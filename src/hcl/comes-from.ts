@@ -18,6 +18,8 @@ export interface Source {
   isDeclaration(block: Block): boolean;
   /** Whether it passes through the arguments of a resource to its attributes. */
   passesResources: boolean;
+  /** Whether a resource keeps a value of its own, whatever its argument says. */
+  isKept?: (resource: Block, argument: Value | undefined) => boolean;
 }
 
 /**
@@ -116,6 +118,7 @@ function followReference(source: Source, owner: ModuleInstance, reference: Part)
   const given = repetition.form === 'single' ? undefined : part.shift();
   const key = typeof given === 'string' || typeof given === 'number' ? given : undefined;
   const [field, ...rest] = part;
+  if (root !== 'module' && source.isKept?.(declaration.block, field)) return false;
   if (root !== 'module') return reachesArgument(source, declaration.block, field, repetition.scopeOf(key), rest);
   const child = owner.child(stepOf(name, key));
   return [...(child?.module.outputs ?? [])].some(

@@ -4,6 +4,9 @@ import { plainText, type Codec, type Field } from './fields.ts';
 /** 0 and false stand for "not set", so the provider sends neither. */
 export const NON_ZERO: Codec = { toPve: (value) => (value ? plainText(value) : '') };
 
+/** Early releases stored -1 where later ones store 0. */
+export const POSITIVE: Codec = { toPve: (value) => (Number(value) < 0 || !value ? '' : plainText(value)) };
+
 /** -1 stands for "not set". */
 export const NON_NEGATIVE: Codec = {
   toPve: (value) => (Number(value) < 0 ? '' : plainText(value)),

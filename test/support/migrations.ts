@@ -10,10 +10,10 @@ import { inRun } from './masking.ts';
 export type Edits = Record<string, (text: string) => string>;
 
 /** A copy of a recorded estate as its owner has it, with `edits` made to the files that they name. */
-export function estateCopy(name: string, edits: Edits = {}) {
+export function estateCopy(name: string, edits: Edits = {}, folder = 'upgrades') {
   const dir = scratchFolder();
   const filter = (path: string) => !/[/\\](reference|before|case\.json|plan\.txt)$/.test(path);
-  cpSync(recording('upgrades', name), dir, { recursive: true, filter });
+  cpSync(recording(folder, name), dir, { recursive: true, filter });
   for (const [file, edit] of Object.entries(edits)) {
     const before = readFileSync(join(dir, file), 'utf8');
     if (edit(before) === before) throw new Error(`The edit of ${file} changes nothing.`);

@@ -1,6 +1,7 @@
 import type { LoadOptions } from '../../hcl/configuration.ts';
 import { migrate, valuesIn, type Migration } from '../../migrate/engine/migrate.ts';
 import type { Workspace } from '../../migrate/engine/instances.ts';
+import { select } from '../../migrate/engine/only.ts';
 import type { Route } from '../../migrate/engine/route.ts';
 import type { Request } from '../../migrate/engine/survey.ts';
 import { loadRoutes } from '../../migrate/targets.ts';
@@ -107,6 +108,7 @@ async function workOut(
     routes,
     schema,
     templates,
+    only: options.only?.length ? select(options.only, routes, target, workspaces) : undefined,
     forgottenVarFile: roots.find((root) => root.forgottenVarFile)?.forgottenVarFile,
   };
   const migration = await migrate(request, ({ root, name }, overlay, resourceValues) =>

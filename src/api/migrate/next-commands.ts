@@ -31,6 +31,7 @@ function tfpxCommand(
     ...repeated('--guest-configs', [options.guestConfigs]),
     ...(options.fromApi ? ['--from-api'] : []),
     ...repeated('--module', options.module?.map(printableAssignment)),
+    ...repeated('--only', options.only),
     ...repeated('--template', options.template),
     ...(options.shortNames ? ['--short-names'] : []),
     ...repeated('--var-file', options.varFile),

@@ -1,4 +1,9 @@
-import { judgeVerificationPlan, VERIFICATION_RULE } from '../../migrate/engine/checks/verification-plan.ts';
+import { lastingLines } from '../../migrate/engine/checks/lasting-lines.ts';
+import {
+  judgeVerificationPlan,
+  VERIFICATION_RULE,
+  type VerifiedPlan,
+} from '../../migrate/engine/checks/verification-plan.ts';
 import { rootAmong, type Workspace } from '../../migrate/engine/instances.ts';
 import type { StateChange } from '../../migrate/engine/migrate.ts';
 import { type Remark, remarkOf } from '../../migrate/engine/report.ts';
@@ -20,12 +25,18 @@ function takeOutputs(change: StateChange | undefined, outputs: Map<string, JsonO
   return [remarkOf('core/outputs', { message, help: 'Check whatever reads them.' })];
 }
 
-function proofOf(program: string, target: string, guests: number, compared: number, workspace: string): Remark {
+function proofOf(
+  program: string,
+  target: string,
+  { guests, compared, remaining }: VerifiedPlan,
+  workspace: string,
+): Remark {
+  const but = remaining.length > 0 ? ` but those that every plan has, in ${remaining.join(', ')}` : '';
   const drives =
     compared === guests
       ? 'Every drive in the guest facts is accounted for.'
       : `The drives of ${guests - compared} guests were not compared, for lack of guest facts.`;
-  const message = `Verified in a scratch copy${workspace}: ${program} plan with ${target} read ${guests} guests from the cluster and found no changes. ${drives}`;
+  const message = `Verified in a scratch copy${workspace}: ${program} plan with ${target} read ${guests} guests from the cluster and found no changes${but}. ${drives}`;
   return remarkOf(VERIFICATION_RULE, {
     message,
     help: 'Nothing was applied, so this does not show what a later update does.',
@@ -92,16 +103,21 @@ export async function verifyUpgrade(
       initFlags = pluginDirs;
       const installed =
         providers.find(({ source }) => providerOfSource(source) === target.provider)?.version ?? target.version;
-      const { blockers, guests, compared, outputs } = judgeVerificationPlan(json ?? '{}', {
-        locked: providers,
-        facts: cluster,
-      });
+      const verified = judgeVerificationPlan(
+        json ?? '{}',
+        {
+          locked: providers,
+          facts: cluster,
+        },
+        { lasting: lastingLines(request, workspace), only: request.only },
+      );
+      const { blockers, outputs } = verified;
       add(migration.blockers, ...blockers);
       if (blockers.length > 0) continue;
       add(
         migration.notes,
         ...takeOutputs(change, outputs),
-        proofOf(program, formatRelease({ ...target, version: installed }), guests, compared, where),
+        proofOf(program, formatRelease({ ...target, version: installed }), verified, where),
       );
     }
   } finally {

@@ -31,9 +31,9 @@ export function objectKey(key: string): string {
 }
 
 /** An object of expressions: on one line if it is short, else aligned as `terraform fmt` would. */
-export function objectText(entries: [key: string, expression: string][]): string {
+export function objectText(entries: [key: string, expression: string][], keyText = objectKey): string {
   if (entries.length === 0) return '{}';
-  const keyed = entries.map(([key, text]) => [objectKey(key), text] as const);
+  const keyed = entries.map(([key, text]) => [keyText(key), text] as const);
   const inline = `{ ${keyed.map(([key, text]) => `${key} = ${text}`).join(', ')} }`;
   if (inline.length <= MAX_INLINE_LENGTH && !inline.includes('\n')) return inline;
   const width = keyed.some(([, text]) => spansLines(text)) ? 0 : Math.max(...keyed.map(([key]) => key.length));

@@ -6,6 +6,7 @@ import { editState } from '../../terraform/state/edit.ts';
 import type { State } from '../../terraform/state/state.ts';
 import { InputError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
+import { lastingLines } from './checks/lasting-lines.ts';
 import { HARM_RULE } from './checks/next-update.ts';
 import { possiblyPending } from './checks/pending-changes.ts';
 import { factsOfAnotherCluster } from './checks/roots.ts';
@@ -106,6 +107,7 @@ async function migrateState(
   request: Request,
   workspace: Workspace,
   all: InstanceChange[],
+  removed: Survey['removed'],
   files: FileChange[],
   reload: Reload,
   remarks: Remarks & Pick<Migration, 'unverified'>,
@@ -113,7 +115,7 @@ async function migrateState(
   const { root, name, state, configuration } = workspace;
   if (!state) return [];
   const instances = all.filter((change) => change.workspace === workspace);
-  const edits = stateEditsOf(request, state, instances);
+  const edits = { ...stateEditsOf(request, state, instances), removed };
   if (configuration && instances.some(({ changed }) => changed)) {
     const isFollowed = instances.every(({ edit }) => edit?.followed === edit?.edited);
     const overlay = new Map(isFollowed ? files.map(({ path, after }) => [path, after]) : []);
@@ -183,6 +185,7 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
     { blockers: found.unsettled, notes: [] },
   ];
   const drafts = new Drafts(workspaces.flatMap(({ configuration }) => configuration ?? []));
+  for (const { parts } of request.routes) parts?.fold(request, found, drafts, remarks);
   const edits = editBlocks(request, found, drafts);
   const instances = migrateInstances(request, found.routed, edits, remarks);
   const files = finishConfiguration(request, found, edits, drafts, hcl);
@@ -191,16 +194,21 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
   const stopped = (workspace: Workspace): boolean =>
     remarks.blockers.some(({ root = workspace.root }) => root === workspace.root);
   for (const workspace of workspaces.filter((workspace) => !stopped(workspace)))
-    states.push(...(await migrateState(request, workspace, instances, files, reload, { ...remarks, unverified })));
+    states.push(
+      ...(await migrateState(request, workspace, instances, found.removed, files, reload, { ...remarks, unverified })),
+    );
 
   // What stands in the way of the HCL does not stop the state, and what was done to the HCL is not kept.
   const blockers = withoutConsequences([
+    ...(request.only?.blockers ?? []),
     ...whole.blockers,
     ...refusals,
     ...remarks.blockers,
     ...(keeps === 'state' ? [] : hcl.blockers),
   ]);
-  const notes = [...(keeps === 'state' ? hcl.blockers : hcl.notes), ...remarks.notes];
+  const notes = [...(keeps === 'state' ? hcl.blockers : hcl.notes), ...remarks.notes, ...(request.only?.notes ?? [])];
+  if (keeps !== 'state')
+    notes.push(...workspaces.flatMap((each) => lastingLines(request, each)).map(({ note }) => note));
   for (const remark of [...blockers, ...notes]) remark.help = withoutAskingAgain(remark.help, workspaces[0]?.cluster);
   const resources = resourcesOf(request, instances, edits);
   const modules = workspaces.flatMap(({ configuration }) => configuration?.modules ?? []);

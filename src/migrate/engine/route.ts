@@ -1,3 +1,4 @@
+import type { ResourceAddress } from '../../hcl/address.ts';
 import type { DraftBlock } from '../../hcl/edit/draft.ts';
 import type { ProviderName, Release } from '../../providers/releases.ts';
 import type { BlockSchema } from '../../providers/schema.ts';
@@ -7,9 +8,12 @@ import type { StateInstance } from '../../terraform/state/state.ts';
 import type { AttributePath } from '../../util/attribute-path.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { Renames } from './config/references/renames.ts';
-import type { Message } from './report.ts';
+import type { Drafts } from './config/hcl-drafts.ts';
+import type { Workspace } from './instances.ts';
+import type { Message, Remarks } from './report.ts';
 import type { ResourceDraft } from './resource-draft.ts';
 import type { Site } from './site.ts';
+import type { Request, Survey } from './survey.ts';
 
 /** What is known beyond the state and the HCL. */
 export interface MigrationContext {
@@ -84,11 +88,19 @@ export interface ResourceRoute {
   ) => AttributePath | undefined;
 }
 
+/** Resources that become blocks of the guest that they belong to. */
+export interface Parts {
+  ownersIn: (workspace: Workspace) => { part: ResourceAddress; owner: ResourceAddress }[];
+  /** Runs before any step. It edits the drafts, and takes what it folds out of `found`. */
+  fold: (request: Request, found: Survey, drafts: Drafts, remarks: Remarks) => void;
+}
+
 /** The way from one provider to a release of the same or another. */
 export interface Route {
   from: ProviderName;
   /** By old type. A type that is not here is left as it is, unless the provider changes. */
   resources: ReadonlyMap<string, ResourceRoute>;
+  parts?: Parts;
   /** What to do about a resource or data source that has no route and cannot stay. */
   wayOutFor?: (type: string, mode: 'managed' | 'data', source: Release) => string | undefined;
   /** Types that only change their name, in HCL and in state. */

@@ -5,13 +5,15 @@ import { providerOfType } from '../../providers/resource-types.ts';
 import { withAttributesAsBlocks, type BlockSchema, type ProviderSchema } from '../../providers/schema.ts';
 import { isFrom, isUpTo } from '../../providers/span.ts';
 import { formatAddress } from '../../hcl/address.ts';
+import type { StateResource } from '../../terraform/state/state.ts';
 import { groupBy } from '../../util/group.ts';
 import { remembered } from '../../util/memo.ts';
 import type { Declared } from './config/hcl-drafts.ts';
 import { admitsVersion, releaseOfHcl, requirementsOf } from './config/requirements.ts';
 import { describeInstance, rootAmong, type Routed, type Workspace } from './instances.ts';
 import { telmateVersionsFor } from './config/syntax-versions.ts';
-import { remarkOf, type Remark } from './report.ts';
+import { flagsForAllThatMoves, type Selection } from './only.ts';
+import { type Message, remarkOf, type Remark } from './report.ts';
 import type { MigrationContext, ResourceRoute, Route } from './route.ts';
 
 export interface Request extends MigrationContext {
@@ -20,6 +22,7 @@ export interface Request extends MigrationContext {
   workspaces: Workspace[];
   routes: readonly Route[];
   schema: ProviderSchema;
+  only?: Selection;
 }
 
 /** One root module or unit of a migration. */
@@ -40,6 +43,8 @@ export interface Survey {
   /** Objects in state that the next plan would destroy, replace or not find. */
   unsettled: Remark[];
   roots: SurveyedRoot[];
+  /** What has become a part of another resource, and leaves the state. */
+  removed: Set<StateResource>;
   blockers: Remark[];
 }
 
@@ -62,6 +67,16 @@ function guessSource(configuration: Configuration | undefined, provider: Provide
   return { provider, version: admitted ?? (versions.at(provider === 'telmate' ? -1 : 0) as string) };
 }
 
+/** Where the provider changes, what has no route can stay on the old one. */
+function noRoute({ workspaces, target }: Request, route: Route | undefined, type: string, wayOut: string): Message {
+  if (!route || route.from === target.provider) return { message: `tfpx cannot migrate a ${type}.`, help: wayOut };
+  const flags = flagsForAllThatMoves(route, workspaces);
+  const stay = flags
+    ? `Leave it on Telmate, and move the rest with ${flags}.`
+    : 'All else has moved, and it can stay on Telmate.';
+  return { message: `tfpx cannot migrate a ${type}: bpg has no counterpart for it.`, help: `${stay} Or: ${wayOut}` };
+}
+
 function routedInstances(request: Request, workspaces: Workspace[], blockers: Remark[]): Routed[] {
   return workspaces.flatMap((workspace) => {
     const pins = new Map(
@@ -71,6 +86,7 @@ function routedInstances(request: Request, workspaces: Workspace[], blockers: Re
       ]),
     );
     return (workspace.state?.resources ?? []).flatMap((resource) => {
+      if (request.only?.stays(resource)) return [];
       const route = request.routes.find(({ from }) => from === providerOfType(resource.type, resource.provider.source));
       const way = resource.mode === 'managed' ? route?.resources.get(resource.type) : undefined;
       if (route && way)
@@ -90,11 +106,10 @@ function routedInstances(request: Request, workspaces: Workspace[], blockers: Re
         !workspace.configuration?.find(resource)
       ) {
         blockers.push(
-          remarkOf(
-            'core/no-route',
-            { message: `tfpx cannot migrate a ${resource.type}.`, help },
-            { address: formatAddress(resource), ...rootAmong(request.workspaces, workspace.root) },
-          ),
+          remarkOf('core/no-route', noRoute(request, route, resource.type, help), {
+            address: formatAddress(resource),
+            ...rootAmong(request.workspaces, workspace.root),
+          }),
         );
       }
       return [];
@@ -186,13 +201,15 @@ function surveyRoot(
     for (const resource of pending ?? []) {
       const route = request.routes.find(({ from }) => from === providerOfType(resource.type));
       const way = resource.mode === 'managed' ? route?.resources.get(resource.type) : undefined;
-      if (route && way) declare(resource, route, way).scopes.push({ scope: resource.scope, workspace });
+      if (route && way && !request.only?.stays(resource.address))
+        declare(resource, route, way).scopes.push({ scope: resource.scope, workspace });
     }
   }
 
   // A block with no instance, as under `count = 0`, must still build a guest once it has one.
   for (const workspace of workspaces) {
     for (const resource of workspace.configuration?.blocks() ?? []) {
+      if (request.only?.stays(resource.address)) continue;
       const route = request.routes.find(({ from }) => from === providerOfType(resource.type));
       const way = resource.mode === 'managed' ? route?.resources.get(resource.type) : undefined;
       const scopes = route && way && declare(resource, route, way).scopes;
@@ -203,15 +220,14 @@ function surveyRoot(
   for (const module of configuration?.modules ?? []) {
     for (const resource of module.resources.values()) {
       const route = request.routes.find(({ from }) => from === providerOfType(resource.type));
-      if (!route || resource.mode === 'ephemeral') continue;
+      if (!route || resource.mode === 'ephemeral' || request.only?.staysIn(module, resource)) continue;
       const way = resource.mode === 'managed' ? route.resources.get(resource.type) : undefined;
       const address = { modules: [], mode: resource.mode, type: resource.type, name: resource.name };
       if (way)
         declare({ ...resource, address, module, remote: module.remote, scope: {}, presence: 'absent' }, route, way);
       const help = way ? undefined : route.wayOutFor?.(resource.type, resource.mode, use(route));
       const where = { address: formatAddress(address), location: locate(resource.file, resource.block.start) };
-      if (help)
-        blockers.push(remarkOf('core/no-route', { message: `tfpx cannot migrate a ${resource.type}.`, help }, where));
+      if (help) blockers.push(remarkOf('core/no-route', noRoute(request, route, resource.type, help), where));
     }
   }
   // Units that include one `generate` block all require the provider, whether they use it or not.
@@ -227,5 +243,11 @@ export function survey(request: Request, leftOut: readonly string[] = []): Surve
   const roots = [...groupBy(included, ({ root }) => root)].map(([dir, workspaces]) =>
     surveyRoot(request, dir, workspaces, found),
   );
-  return { ...found, roots, routed: roots.flatMap(({ routed }) => routed), declared: [...found.declared.values()] };
+  return {
+    ...found,
+    roots,
+    removed: new Set(),
+    routed: roots.flatMap(({ routed }) => routed),
+    declared: [...found.declared.values()],
+  };
 }

@@ -20,18 +20,24 @@ export interface Guarded {
   value: string;
 }
 
+/** A part that stood in parentheses may need them for its line breaks. */
+function partOf(text: string, part: Expression): string {
+  const source = sourceOf(text, part);
+  return source.includes('\n') && part.kind !== 'parentheses' ? `(${source})` : source;
+}
+
 /** Telmate takes both null and "" for none. */
 export function guarded(text: string): Guarded {
   const expression = parseExpression(text);
   if (isFilled(expression)) return { value: text };
-  if (expression.kind === 'parentheses') return guarded(sourceOf(text, expression.inner));
-  if (expression.kind === 'conditional') {
-    const { condition, whenTrue, whenFalse } = expression;
+  const choice = expression.kind === 'parentheses' ? expression.inner : expression;
+  if (choice.kind === 'conditional') {
+    const { condition, whenTrue, whenFalse } = choice;
     if (isFilled(whenTrue) && isFilled(whenFalse)) return { value: text };
     if (isBlank(whenTrue) !== isBlank(whenFalse)) {
-      const test = sourceOf(text, condition);
+      const test = partOf(text, condition);
       const [outer, result] = isBlank(whenFalse) ? [test, whenTrue] : [`!${operand(test)}`, whenFalse];
-      const inner = guarded(sourceOf(text, result));
+      const inner = guarded(partOf(text, result));
       if (!inner.condition) return { condition: outer, value: inner.value };
       // `&&` works out both sides, and the second may be valid only where the first holds.
       const [first, second] = isBlank(whenFalse) ? [inner.condition, 'false'] : ['false', inner.condition];

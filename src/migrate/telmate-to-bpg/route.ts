@@ -1,5 +1,5 @@
 import { BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
-import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { CONTAINER_TYPE, DISK_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { objectsIn } from '../../util/json.ts';
 import { containerFields, poolFields, vmFields } from '../bpg/fields.ts';
@@ -10,6 +10,7 @@ import { translatePath } from '../engine/config/references/ignore-changes.ts';
 import { renamesOf } from '../engine/config/references/renames.ts';
 import { powerStep } from '../engine/power.ts';
 import type { ResourceRoute, Route, Step } from '../engine/route.ts';
+import { disksToBpg } from '../telmate/container-disks/fold.ts';
 import { telmateVersionsOf } from '../telmate/route.ts';
 import { flatDevices } from '../telmate/steps/flat-devices.ts';
 import { placeholders } from '../telmate/steps/placeholders.ts';
@@ -127,7 +128,6 @@ const pool: ResourceRoute = {
 const FORGET = 'Run `terraform state rm` for it and delete its block';
 
 const WAYS_OUT: Record<string, string> = {
-  proxmox_lxc_disk: `bpg has a volume only as a container's mount_point. ${FORGET}: the volume stays, and tfpx then declares it there.`,
   proxmox_cloud_init_disk: `${FORGET}, and put its id in place of each reference: the image stays. For new guests, use snippets and initialization.user_data_file_id.`,
   proxmox_storage_iso: `${FORGET}: the image stays. Afterwards declare it as a proxmox_download_file with overwrite_unmanaged = true.`,
   proxmox_lxc_guest: `${FORGET}: the container stays. Afterwards import it as a ${BPG_CONTAINER}.`,
@@ -141,7 +141,9 @@ export const telmateToBpgRoute: Route = {
     ['proxmox_pool', pool],
   ]),
   versionsOf: telmateVersionsOf,
-  wayOutFor: (type) => WAYS_OUT[type] ?? 'Put its values in a local, and delete its block.',
+  parts: disksToBpg,
+  wayOutFor: (type) =>
+    type === DISK_TYPE ? undefined : (WAYS_OUT[type] ?? 'Put its values in a local, and delete its block.'),
   migrateProvider,
   notes: [ENVIRONMENT],
 };

@@ -1,6 +1,6 @@
 import { attributeOf } from '../../hcl/edit/body.ts';
 import type { Release } from '../../providers/releases.ts';
-import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.ts';
+import { CONTAINER_TYPE, DISK_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { versionsThatFit } from '../../providers/telmate/fingerprint.ts';
 import { telmate } from '../../providers/telmate/provider.ts';
 import { TELMATE_VERSIONS, has, TELMATE } from '../../providers/telmate/releases.ts';
@@ -8,6 +8,8 @@ import type { JsonObject } from '../../util/json.ts';
 import { powerStep } from '../engine/power.ts';
 import type { ResourceRoute, Route } from '../engine/route.ts';
 import { storedInput } from '../engine/stored-input.ts';
+import { disksInTelmate } from './container-disks/fold.ts';
+import { diskRoute } from './container-disks/route.ts';
 import { moveVmPath } from './moved-paths.ts';
 import { targetWhere } from './other-target.ts';
 import { cpuBlock, cpuType } from './steps/cpu.ts';
@@ -99,8 +101,10 @@ export function telmateRoute(target: Release): Route {
     resources: new Map([
       [VM_TYPE, vm],
       [CONTAINER_TYPE, container],
+      [DISK_TYPE, diskRoute],
       ['proxmox_pool', pool],
     ]),
+    parts: disksInTelmate,
     versionsOf: telmateVersionsOf,
     wayOutFor: (type, _, source) =>
       type === 'proxmox_lxc_guest' && !has(source, 'namesGuestNics') && has(target, 'namesGuestNics')

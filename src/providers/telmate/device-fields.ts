@@ -1,6 +1,6 @@
 import type { Options } from '../../pve/guest.ts';
 import { busOf } from '../../pve/volumes.ts';
-import { NON_NEGATIVE, NON_ZERO, orElse, truncated } from '../codecs.ts';
+import { NON_NEGATIVE, NON_ZERO, orElse, POSITIVE, truncated } from '../codecs.ts';
 import { namedFields, sameOptions, withOptions, type FieldTable } from '../fields.ts';
 import type { TelmateBehaviour } from './releases.ts';
 
@@ -8,6 +8,7 @@ type Table = FieldTable<TelmateBehaviour>;
 
 export const VM_TYPE = 'proxmox_vm_qemu';
 export const CONTAINER_TYPE = 'proxmox_lxc';
+export const DISK_TYPE = 'proxmox_lxc_disk';
 export const GUEST_TYPES: readonly string[] = [VM_TYPE, CONTAINER_TYPE];
 
 const in3x = (name: string): Table[string]['renamed'] => ({ hasDiskTree: name });
@@ -55,7 +56,8 @@ export function fitsBus(option: string, slot: string): boolean {
 export const NIC_OPTIONS: Table = {
   bridge: { option: 'bridge', default: 'nat', absent: '' },
   tag: { option: 'tag', codec: NON_NEGATIVE },
-  ...sameOptions('firewall link_down mtu queues rate', { codec: NON_ZERO }),
+  ...sameOptions('firewall link_down mtu', { codec: NON_ZERO }),
+  ...sameOptions('queues rate', { codec: POSITIVE }),
 };
 
 /** The attributes of `pci` and `pcis`. PVE wants the device first. */

@@ -33,9 +33,10 @@ export function storedContainer(refresh: Refresh): JsonObject {
   const { prior, inferred, isFirst } = refresh;
   const { rootfs, mountpoint } = prior;
   const network = objectsIn(prior.network).map((nic, position) => ({ ...nic, id: nic.id ?? position }));
+  const declaresMounts = !inferred && refresh.declared?.has('mountpoint') === true && !refresh.ignores(['mountpoint']);
   // A refresh reads these only if the state already has some.
   const unread = ['features', 'mountpoint', 'network'].filter(
-    (name) => !isFirst && objectsIn(prior[name]).length === 0,
+    (name) => !isFirst && objectsIn(prior[name]).length === 0 && !(name === 'mountpoint' && declaresMounts),
   );
   return refresh.override(refresh.attributes(isFirst ? [] : ['features']), {
     ...storedPlacement(refresh, 'lxc'),

@@ -103,7 +103,7 @@ test('a cloned container stays a linked clone', async () => {
 });
 
 test.each([
-  ['resource "proxmox_lxc_disk" "d" {}\n', 'mount_point'],
+  ['resource "proxmox_lxc_disk" "d" {}\n', 'mountpoint block'],
   ['resource "proxmox_cloud_init_disk" "d" {}\n', 'user_data_file_id'],
   ['resource "proxmox_storage_iso" "d" {}\n', 'proxmox_download_file'],
   [`${vm('cipassword = var.x')}output "o" {\n  value = proxmox_vm_qemu.a.cipassword\n}\n`, 'asterisks'],

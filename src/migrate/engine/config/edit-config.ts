@@ -1,15 +1,17 @@
 import { blocksOf } from '../../../hcl/edit/body.ts';
 import { printFile } from '../../../hcl/edit/print.ts';
 import { storedText } from '../../../hcl/sources.ts';
+import type { Module } from '../../../hcl/module.ts';
 import { groupBy } from '../../../util/group.ts';
 import { type Declared, Drafts, type Edited, editResource, finishResource } from './hcl-drafts.ts';
 import { generatedFiles, spellOutObjectLists } from './json-files.ts';
 import { rewriteReferences } from './references/files.ts';
 import type { Remarks } from '../report.ts';
-import { admitsVersion, moveRequirements } from './requirements.ts';
+import { admitsVersion } from './requirements.ts';
 import { schemaCheck } from './schema-check.ts';
 import type { Request, Survey } from '../survey.ts';
 import { shareTemplateIds } from '../values/template-table.ts';
+import { moveProviders } from './two-providers.ts';
 import { overriddenBlocks, unreadHcl } from './unreachable-hcl.ts';
 import { unusedVariables } from './unused-variables.ts';
 
@@ -59,7 +61,7 @@ export function finishConfiguration(
   drafts: Drafts,
   remarks: Remarks,
 ): FileChange[] {
-  const { target } = request;
+  const { target, only } = request;
   const roots = found.roots.flatMap(({ configuration, sources }) =>
     configuration ? [{ configuration, sources }] : [],
   );
@@ -84,12 +86,16 @@ export function finishConfiguration(
   }
   const types = typeRenames(found);
   const sourceFiles = modules.flatMap(({ files }) => files);
-  for (const file of types.size > 0 ? sourceFiles : []) {
-    for (const block of blocksOf(drafts.fileOf(file), 'resource'))
-      block.labels = block.labels.map((label, at) => (at === 0 && types.get(label)) || label);
+  const stays = (module: Module, type: string, name: string): boolean =>
+    only?.staysIn(module, { mode: 'managed', type, name }) ?? false;
+  for (const module of types.size > 0 ? modules : []) {
+    for (const block of module.files.flatMap((file) => blocksOf(drafts.fileOf(file), 'resource'))) {
+      const [type = '', name = ''] = block.labels;
+      if (!stays(module, type, name)) block.labels = block.labels.with(0, types.get(type) ?? type);
+    }
   }
   for (const { configuration, sources } of roots) {
-    for (const [route, source] of sources) moveRequirements(configuration, route, source, target, drafts, remarks);
+    moveProviders(configuration, sources, request, drafts, remarks);
     remarks.notes.push(...unreadHcl(configuration));
   }
   remarks.blockers.push(...overriddenBlocks(edits.map(({ declared, edited }) => [declared, edited])));
@@ -105,7 +111,13 @@ export function finishConfiguration(
     return [dir, new Map(entries)] as const;
   });
   const texts = new Map(drafts.files.map((file) => [file.source.path, printFile(file)]));
-  rewriteReferences(configurations, texts, { renames: new Map(byModule), types }, found.routed.length > 0, remarks);
+  rewriteReferences(
+    configurations,
+    texts,
+    { renames: new Map(byModule), types, stays },
+    found.routed.length > 0,
+    remarks,
+  );
   remarks.notes.push(...configurations.flatMap((configuration) => unusedVariables(configuration, texts)));
   remarks.notes.push(...configurations.flatMap((configuration) => generatedFiles(configuration, texts)));
 

@@ -68,6 +68,8 @@ export interface Declared {
   source: Release;
   /** The folders of the modules that hold it: several, if they link to one file. */
   moduleDirs: Set<string>;
+  /** Blocks that must say what the guest has, even where `ignore_changes` covers them. */
+  heeded?: string[];
   scopes: { scope: Scope; workspace: Workspace; instance?: Instance }[];
 }
 
@@ -92,7 +94,9 @@ export function editResource(
   const { resource, way, schema, source, scopes } = declared;
   const block = drafts.blockOf(resource.file, resource.block);
   const remarks: Remarks = { blockers: [], notes: [] };
-  const ignored = ignoredPaths(resource.block).map(({ path }) => path);
+  const ignored = ignoredPaths(resource.block)
+    .map(({ path }) => path)
+    .filter(([name]) => !declared.heeded?.includes(String(name)));
   let rule = '';
   const remark = ({ at, instance, ...message }: PlacedMessage): Remark => {
     const location = locate(resource.file, at && at.start >= 0 ? at.start : block.start);

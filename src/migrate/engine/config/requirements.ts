@@ -78,14 +78,14 @@ export function sourceFor(old: string | undefined, target: Release): string {
 }
 
 /** Terraform selects a pre-release only by its exact number. Other constraints keep their style. */
-function constraintFor(old: string | undefined, target: Release, isRoot: boolean): string {
+export function constraintFor(old: string | undefined, target: Release, isRoot: boolean): string {
   const version = ownVersion(target);
   if (old && exactVersionIn(old) === version && satisfies(version, old)) return old;
   if (!old || version.includes('-') || exactVersionIn(old)) return version;
   return isRoot || /[<~]/.test(old) ? `~> ${version}` : `>= ${version}`;
 }
 
-function withFields({ text, expression }: DraftAttribute, fields: Record<string, string | undefined>): string {
+export function withFields({ text, expression }: DraftAttribute, fields: Record<string, string | undefined>): string {
   const entries = expression.kind === 'object' ? expression.entries : [];
   const keyOf = ({ key }: (typeof entries)[number]): string =>
     key.kind === 'literal' ? String(key.value) : sourceOf(text, key);
@@ -137,10 +137,11 @@ export function moveRequirements(
   target: Release,
   drafts: Drafts,
   remarks: Remarks,
+  skips?: (module: Module) => boolean,
 ): void {
   remarks.notes.push(...(route.notes ?? []).map((message) => remarkOf(RULE, message)));
   const rootPins = requirementsOf(configuration.root, route.from).length > 0;
-  for (const module of configuration.modules) {
+  for (const module of configuration.modules.filter((each) => !skips?.(each))) {
     const isRoot = module.dir === configuration.root.dir;
     const requirements = requirementsOf(module, route.from);
     for (const requirement of requirements) {

@@ -48,7 +48,7 @@ function resourceEditsOf(request: Request, state: State): Map<StateResource, Res
   const { routes } = request;
   const edits = state.resources.flatMap((resource): [StateResource, ResourceEdit][] => {
     const route = routes.find(({ from }) => from === providerOfType(resource.type, resource.provider.source));
-    if (!route) return [];
+    if (!route || request.only?.stays(resource)) return [];
     const type =
       resource.mode === 'managed'
         ? (route.resources.get(resource.type)?.targetType ?? route.renamedTypes?.get(resource.type))

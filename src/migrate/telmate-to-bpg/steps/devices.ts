@@ -21,7 +21,7 @@ import { renamesOf } from '../../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { knownValues } from '../../engine/values/convert.ts';
-import { NO_VLAN } from '../../telmate/steps/network-ids.ts';
+import { dropMinusOnes, NO_VLAN } from '../../telmate/steps/network-ids.ts';
 import { positionOf, sortBlocks } from '../../telmate/steps/positions.ts';
 import { BLANK_TO_NULL, numberToFlag, ZERO_TO_NULL } from '../conversions.ts';
 import { addRenames, gone, moveAttributes, type Moves, removeAll, renamesFor } from '../moves.ts';
@@ -84,6 +84,7 @@ export const nics: Step = {
     const wasLowerCase = macs.some(({ macaddr }) => /[a-f]/.test(stringIn(macaddr) ?? ''));
     for (const nic of contentsAt(vm.block, ['network'])) {
       if (/^"?-1"?$/.test(attributeOf(nic, 'tag')?.text ?? '')) removeAll(nic, ['tag']);
+      dropMinusOnes(vm, nic);
     }
     orderBy(vm, 'network', 'id');
     // Where no tag is known, the -1 that meant none may be among them.

@@ -1,9 +1,17 @@
 import { attributeOf, remove } from '../../../hcl/edit/body.ts';
+import type { DraftBlock } from '../../../hcl/edit/draft.ts';
 import type { Release } from '../../../providers/releases.ts';
 import { has } from '../../../providers/telmate/releases.ts';
 import { renamesOf } from '../../engine/config/references/renames.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
-import { convertAttribute, orNull, placeholderToNull, type Conversion } from '../../engine/values/convert.ts';
+import {
+  convertAttribute,
+  knownValues,
+  orNull,
+  placeholderToNull,
+  type Conversion,
+} from '../../engine/values/convert.ts';
 import { targetWhere } from '../other-target.ts';
 import { addIds, lacksIds } from './positions.ts';
 
@@ -12,6 +20,14 @@ export const NO_VLAN: Conversion = {
   expressions: (tag) =>
     /^(try\()?max\(/.test(tag.argument) ? [tag.argument] : orNull(tag, [`max(${tag.argument}, 0)`]),
 };
+
+/** Like `tag`, these took -1 for none in early releases. Both 3.x and bpg refuse it. */
+export function dropMinusOnes(vm: ResourceDraft, nic: DraftBlock): void {
+  for (const name of ['rate', 'queues']) {
+    if (/^"?-1"?$/.test(attributeOf(nic, name)?.text ?? '')) remove(nic, attributeOf(nic, name));
+    else if (knownValues(vm, nic, name).some((value) => Number(value) < 0)) convertAttribute(vm, nic, name, NO_VLAN);
+  }
+}
 
 /** 3.0.1-rc5 requires a NIC's `id`, and refuses the -1 that meant "no VLAN". */
 export const networkIds: Step = {
@@ -36,6 +52,7 @@ export const networkIds: Step = {
       const tag = attributeOf(nic, 'tag');
       if (tag?.text === '-1' || tag?.text === '"-1"') remove(nic, tag);
       else if (tag?.expression.kind !== 'literal') convertAttribute(vm, nic, 'tag', NO_VLAN);
+      dropMinusOnes(vm, nic);
       convertAttribute(vm, nic, 'macaddr', { ...placeholderToNull(''), onlyIfNeeded: true });
     }
     vm.renames.set('network', {

@@ -4,8 +4,8 @@ import { splice, type Splice } from '../../../../util/span.ts';
 import { collectionOf, elementOf, firstOf, type Flow, flowOfCall, recordOf } from './flow.ts';
 import { follow, type Rewritten, type TraversalContext } from './traversal.ts';
 
-/** What each name in scope stands for. A resource type that is renamed has a `text`. */
-export type Names = (name: string) => Partial<Rewritten> | undefined;
+/** What each name in scope stands for. A resource type that is renamed for its `member` has a `text`. */
+export type Names = (name: string, member?: string) => Partial<Rewritten> | undefined;
 
 export interface ExpressionContext extends Pick<TraversalContext, 'refuse' | 'dir'> {
   source: string;
@@ -14,7 +14,7 @@ export interface ExpressionContext extends Pick<TraversalContext, 'refuse' | 'di
 }
 
 export function bind(outer: Names, name: string, flow: Flow | undefined): Names {
-  return (wanted) => (wanted === name ? { flow } : outer(wanted));
+  return (wanted, member) => (wanted === name ? { flow } : outer(wanted, member));
 }
 
 function bindLoop(outer: Names, { keyName, valueName }: ForClause, collection: Flow | undefined): Names {
@@ -63,7 +63,11 @@ export function rewrite(expression: Expression, names: Names, context: Expressio
       texts.set(step, splice(source, step.kind === 'index' ? [child(step.key)] : [], { start: offset, end: step.end }));
       offset = step.end;
     }
-    return follow(child(expression.source), expression.steps, { ...context, textOf: (step) => texts.get(step) ?? '' });
+    const [first] = expression.steps;
+    const start = child(expression.source, (name, member) =>
+      names(name, expression.source.kind === 'variable' && first?.kind === 'attribute' ? first.name : member),
+    );
+    return follow(start, expression.steps, { ...context, textOf: (step) => texts.get(step) ?? '' });
   }
   if (expression.kind === 'for') {
     const collection = child(expression.collection);

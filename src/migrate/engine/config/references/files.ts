@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { parseAddress } from '../../../../hcl/address.ts';
 import type { Configuration } from '../../../../hcl/configuration.ts';
 import { withLineEndsOf } from '../../../../hcl/edit/print.ts';
 import { locate } from '../../../../hcl/locate.ts';
@@ -18,6 +19,8 @@ export interface Changes {
   renames: ReadonlyMap<string, ReadonlyMap<string, Renames>>;
   /** New names of types. */
   types: ReadonlyMap<string, string>;
+  /** Whether a resource keeps its type all the same. */
+  stays?: (module: Module, type: string, name: string) => boolean;
 }
 
 const RULE = 'core/references';
@@ -88,7 +91,7 @@ class Flows {
 
   /** The names that an expression can use inside a top-level block. */
   namesIn(module: Module, file: SourceFile, owner?: Block): Names {
-    return (root) => {
+    return (root, member) => {
       if (root === 'each')
         return {
           flow: recordOf(
@@ -96,8 +99,27 @@ class Flows {
           ),
         };
       const flow: Flow = { kind: 'record', field: (name) => this.#fieldOf(module, root, name), names: () => [] };
-      return { flow, text: this.changes.types.get(root) ?? root };
+      return { flow, text: (!this.stays(module, root, member) && this.changes.types.get(root)) || root };
     };
+  }
+
+  stays(module: Module, type: string, name = ''): boolean {
+    const isDeclared = module.resources.has(resourceKey({ mode: 'managed', type, name }));
+    return isDeclared && this.changes.stays?.(module, type, name) === true;
+  }
+
+  /** Whether the resource that a `moved`, `import` or `removed` block is about keeps its type. */
+  keepsAddress(module: Module, block: Block, source: string): boolean {
+    const span = (attributeOf(block, 'to') ?? attributeOf(block, 'from'))?.expression;
+    const address = span && parseAddress(source.slice(span.start, span.end).replace(/\[[^\]]*\]/g, ''));
+    const owner = address?.modules.reduce<Module | undefined>(
+      (outer, { name }) => outer && this.#calledBy(outer, name),
+      module,
+    );
+    if (!address || !owner) return false;
+    return block.type === 'removed'
+      ? !!this.changes.stays?.(owner, address.type, address.name)
+      : this.stays(owner, address.type, address.name);
   }
 }
 
@@ -167,7 +189,8 @@ export function rewriteReferences(
     block: Block,
     say: (kind: keyof Remarks, at: Span, message: string, help: string) => void,
   ): Splice[] {
-    if (ADDRESS_BLOCKS.has(block.type)) return addressSplices(block, file.text, changes.types);
+    if (ADDRESS_BLOCKS.has(block.type))
+      return flows.keepsAddress(module, block, file.text) ? [] : addressSplices(block, file.text, changes.types);
     const [type = '', name = ''] = block.labels;
     const self = flows.instanceOf(module, type, name) ?? flows.instanceOf(module, oldTypes.get(type) ?? '', name);
     const names = bind(flows.namesIn(module, file, block), 'self', self);
