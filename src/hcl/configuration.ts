@@ -38,6 +38,8 @@ export interface LoadOptions extends InputOptions {
   /** Where `init` ran, if that is not the root module's folder. */
   workingDir?: string;
   names?: RootContext['names'];
+  /** Set if the root module is itself downloaded, as a Terragrunt unit's may be. */
+  rootCall?: RemoteCall;
   folderOf?: FolderChoice;
   /** Shares parsed folders between configurations. It takes the place of `overlay`. */
   reader?: ModuleReader;
@@ -143,7 +145,11 @@ export async function loadConfiguration(dir: string, options: LoadOptions = {}):
     );
   const { sources } = reader;
   const dataDir = resolve(workingDir, env.TF_DATA_DIR || '.terraform');
-  const tree: ModuleNode = { module: await reader.read(dir), remote: false, children: new Map() };
+  const tree: ModuleNode = {
+    module: await reader.read(dir),
+    remote: options.rootCall !== undefined,
+    children: new Map(),
+  };
   const shared = { files: { dir, sources }, work: new Work() };
   const inputs = await readInputs(tree.module, shared, options);
   const workspace =
@@ -158,6 +164,7 @@ export async function loadConfiguration(dir: string, options: LoadOptions = {}):
     root: tree.module,
     modules: [...modules.values()].map(({ module, remote, children }) => ({ ...module, remote, children })),
     ...calls,
+    remoteCalls: [...(options.rootCall ? [options.rootCall] : []), ...calls.remoteCalls],
     encryptedVarFiles: inputs.encryptedFiles,
     missingVarFiles: inputs.missingFiles,
     workspace,

@@ -1,8 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import glob from 'fast-glob';
 import { describe, expect } from 'vitest';
 import { lintConfig, migrateConfig, migrateState, restore, upgrade } from '../../src/api/index.ts';
+import { scratchFolder } from '../support/folders.ts';
 import { setEnv, terraform } from '../support/programs.ts';
 import {
   filesIn,
@@ -289,6 +291,47 @@ provider "proxmox" {
     const top = shared('', { 'live/prod/terragrunt.hcl': own });
     expect((await run(top)).files).toContain(join(top, 'live/prod/terragrunt.hcl'));
     expect(await rendered(join(top, 'live/prod'))).not.toContain('2.9.14');
+  });
+});
+
+describe('a remote source', () => {
+  const WHO = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+
+  test('is edited in its checkout, and then pinned once for the units that include it', async () => {
+    const checkout = scratchFolder({ 'vm/main.tf': REQUIREMENT + GUEST });
+    function release(tag: string) {
+      for (const args of [['init'], ['add', '--all'], ['commit', '--message', tag], ['tag', tag]])
+        execFileSync('git', ['-C', checkout, ...WHO, ...args], { stdio: 'pipe' });
+    }
+    release('v1.0.0');
+    const unit = 'include "root" { path = find_in_parent_folders("root.hcl") }\ninputs = { memory = 2048 }\n';
+    const top = repository({
+      'live/root.hcl': `${LOCAL_STATE}terraform {\n  source = "git::file://${checkout}//vm?ref=v1.0.0"\n}\n`,
+      'live/prod/terragrunt.hcl': unit,
+      'live/prod/provider.tf': 'provider "proxmox" {\n  pm_tls_insecure = true\n}\n',
+      'live/next/terragrunt.hcl': unit,
+    });
+    const before = filesIn(top);
+    const options = { ...OPTIONS, to: 'bpg', dirs: [join(top, 'live')] };
+    const alone = await upgrade(options);
+    expect(alone.blockers).toMatchObject([
+      { rule: 'core/unreachable-hcl', location: { file: expect.stringMatching(/root\.hcl$/) } },
+    ]);
+    expect(alone.patches).toMatchObject([{ patch: expect.stringContaining('+++ b/vm/main.tf') }]);
+
+    const module = [`git::file://${checkout}=${checkout}`];
+    expect(await migrateConfig({ ...options, module })).toMatchObject({ status: 'written' });
+    expect(filesIn(top)).toEqual(before);
+    release('v2.0.0');
+    expect(await upgrade({ ...options, module })).toMatchObject({ status: 'written', blockers: [] });
+    expect(filesIn(top)).toMatchObject({
+      'live/root.hcl': before['live/root.hcl'].replace('v1.0.0', 'v2.0.0'),
+      'live/prod/terragrunt.hcl': unit.replace('2048', '4096'),
+      'live/prod/provider.tf': expect.stringContaining('  insecure = true'),
+      'live/prod.tfstate': expect.stringContaining('bpg/proxmox'),
+    });
+    await restore({ dirs: options.dirs });
+    expect(filesIn(top)).toEqual(before);
   });
 });
 

@@ -24,7 +24,19 @@ export async function openUnit(
     ...(states ?? (await openUnitStates(unit))),
     unit,
     async load(workspace, more) {
-      const configuration = await loadUnit(unit, { ...more, blocks: proxmoxBlocks, workspace, ...inputsOf(workspace) });
+      // A template that an earlier pass has edited gives the text that was edited then.
+      const followed = unit.generated.flatMap(({ path, template }) => {
+        const text = template && more.overlay?.has(template.file.path) ? unit.editedTexts.get(path) : undefined;
+        return text === undefined ? [] : [[path, text] as const];
+      });
+      const overlay = new Map([...followed, ...(more.overlay ?? [])]);
+      const configuration = await loadUnit(unit, {
+        ...more,
+        overlay,
+        blocks: proxmoxBlocks,
+        workspace,
+        ...inputsOf(workspace),
+      });
       if (configuration.root.files.length > 0) return configuration;
       throw new InputError(`${dir} has no source, and holds no .tf or .tofu file.`);
     },

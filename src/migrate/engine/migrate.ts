@@ -1,3 +1,5 @@
+import { dirname, relative } from 'node:path';
+import { isInside } from '../../files/find-up.ts';
 import type { Configuration } from '../../hcl/configuration.ts';
 import { GRANT_AUDIT, withoutAskingAgain } from '../../pve/facts.ts';
 import { formatRelease, type Release } from '../../providers/releases.ts';
@@ -156,6 +158,14 @@ function originOf({ keeps }: Request, { roots, routed }: Survey): Release | unde
   return oldestOf(origins.filter(({ provider }) => provider === origins[0]?.provider));
 }
 
+/** A Terragrunt unit lays files of its own over a downloaded source. */
+function downloadedFiles({ root, configuration }: Workspace): string[] {
+  return (configuration?.modules ?? []).flatMap(({ remote, dir, files }) => {
+    const isOwn = (path: string): boolean => isInside(path, root) && relative(dir, dirname(path)) !== '';
+    return remote ? files.map(({ path }) => path).filter((path) => !isOwn(path)) : [];
+  });
+}
+
 export async function migrate(request: Request, reload: Reload): Promise<Migration> {
   const { keeps, target } = request;
   const whole = survey(request);
@@ -211,8 +221,7 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
     notes.push(...workspaces.flatMap((each) => lastingLines(request, each)).map(({ note }) => note));
   for (const remark of [...blockers, ...notes]) remark.help = withoutAskingAgain(remark.help, workspaces[0]?.cluster);
   const resources = resourcesOf(request, instances, edits);
-  const modules = workspaces.flatMap(({ configuration }) => configuration?.modules ?? []);
-  const remote = new Set(modules.flatMap((module) => (module.remote ? module.files.map(({ path }) => path) : [])));
+  const remote = new Set(workspaces.flatMap(downloadedFiles));
   return {
     from: originOf(request, whole),
     changesProvider,

@@ -11,6 +11,8 @@ import { nodesIn, parsedFile } from './written.ts';
 export interface FilesRead {
   /** The unit's own file, its includes, and what any of them gives to `read_terragrunt_config`. */
   configs: string[];
+  /** Those of them that the unit includes. */
+  includes: string[];
   /** What `templatefile` is given. */
   templates: string[];
   /** Variable files, and what `file` is given. */
@@ -48,7 +50,7 @@ function varFilesIn({ body }: SourceFile): Expression[] {
 /** Needs `initParser`. */
 export function filesRead(unitFile: string): FilesRead {
   const sources = new Sources();
-  const read: FilesRead = { configs: [], templates: [], others: [] };
+  const read: FilesRead = { configs: [], includes: [], templates: [], others: [] };
   /** Each file, and the folder that it is evaluated for. */
   const queue = new Map([[resolve(unitFile), dirname(resolve(unitFile))]]);
   for (const [path, dir] of queue) {
@@ -66,7 +68,9 @@ export function filesRead(unitFile: string): FilesRead {
         .flatMap(pathsFor);
 
     const includes = blocksOf(file.body, 'include').flatMap((block) => attributeOf(block, 'path')?.expression ?? []);
-    for (const included of includes.map(spelt).flatMap(pathsFor)) if (!queue.has(included)) queue.set(included, dir);
+    const included = includes.map(spelt).flatMap(pathsFor);
+    if (read.configs.length === 1) read.includes = included;
+    for (const config of included) if (!queue.has(config)) queue.set(config, dir);
     for (const config of givenTo('read_terragrunt_config')) if (!queue.has(config)) queue.set(config, dirname(config));
     const varFiles = varFilesIn(file)
       .map((word) => spelt(word).replace(/^--?var-file=/, ''))

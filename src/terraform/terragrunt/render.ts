@@ -1,7 +1,5 @@
 // What the real Terragrunt says of a unit. tfpx evaluates none of its configuration.
-import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { withScratch } from '../../files/scratch.ts';
-import { literalText } from '../../hcl/edit/source-text.ts';
+import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { InputError } from '../../util/errors.ts';
 import { isJsonObject, type Json, jsonIn, type JsonObject, stringIn, textIn } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
@@ -25,8 +23,6 @@ export interface Rendered {
   /** Why `inputs` could not be worked out. Terragrunt then renders the rest without them. */
   inputsFailure?: InputError;
   terraform: JsonObject;
-  /** The file with the `terraform` block that counts. */
-  terraformFile?: string;
   remoteState?: JsonObject;
   /** The top-level settings that are not empty, such as `terraform_binary` and `iam_role`. */
   settings: JsonObject;
@@ -77,7 +73,6 @@ function readRendered(document: JsonObject, dir: string): Omit<Rendered, 'mocked
     generate: named(document.generate),
     dependencies: [...named(document.dependency).values()].map(({ value }) => objectIn(value)),
     terraform: objectIn(terraform.value),
-    terraformFile: terraform.file,
     remoteState: isJsonObject(remoteState) ? remoteState : undefined,
     settings,
   };
@@ -104,27 +99,4 @@ export async function render(dir: string): Promise<Rendered> {
     .filter((dependency) => mocked.includes(stringIn(dependency.name) ?? '') || mergesMocks(dependency))
     .map((dependency) => dependency.mock_outputs ?? null);
   return { ...rendered, mocked, mocks, inputsFailure };
-}
-
-/**
- * The folder of the cache in which Terragrunt runs the unit. With `fills`, the source is downloaded to it.
- * Terragrunt is given only the settings that decide this, so it runs no hook and reads no dependency.
- */
-export function workingDirOf(dir: string, { terraform, settings }: Rendered, fills: boolean): Promise<string> {
-  const cache = resolve(dir, process.env.TG_DOWNLOAD_DIR || textIn(settings.download_dir) || '.terragrunt-cache');
-  return withScratch(async (scratch) => {
-    const config = join(scratch.path, 'terragrunt.hcl');
-    const lines = ['source', 'include_in_copy', 'exclude_from_copy'].flatMap((name) =>
-      terraform[name] ? `${name} = ${literalText(terraform[name])}\n` : [],
-    );
-    scratch.write(config, `terraform {\n${lines.join('')}}\n`);
-    const downloads = fills ? cache : join(scratch.path, 'cache');
-    const result = await runTerragrunt(dir, ['info', 'print', '--config', config, '--download-dir', downloads]);
-    const found = textIn(objectIn(jsonIn(result.stdout.toString())).working_dir);
-    if (!result.ok || !found) throw terragruntFailure(`get the source of ${dir}`, result);
-    return besideUnit(
-      dir,
-      found.replace(downloads, () => cache),
-    );
-  });
 }

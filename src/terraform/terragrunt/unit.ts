@@ -4,15 +4,18 @@ import { join, resolve } from 'node:path';
 import { isFolder } from '../../files/read.ts';
 import { type Configuration, loadConfiguration, type LoadOptions } from '../../hcl/configuration.ts';
 import type { UnitInputs } from '../../hcl/inputs.ts';
+import type { RemoteCall } from '../../hcl/module-tree.ts';
 import { initParser } from '../../hcl/parse.ts';
 import { Sources } from '../../hcl/sources.ts';
 import { InputError } from '../../util/errors.ts';
 import { textIn } from '../../util/json.ts';
 import { localPathOf } from '../readers/source-pattern.ts';
+import { download, workingDirOf } from './cache.ts';
 import { type Generated, generatedFiles } from './generated.ts';
 import { inputsOf, withoutMocks } from './inputs.ts';
 import { environmentOf } from './invocation.ts';
-import { besideUnit, render, type Rendered, workingDirOf } from './render.ts';
+import { pinnedIn, sourceCall } from './remote-source.ts';
+import { besideUnit, render, type Rendered } from './render.ts';
 import { UnitSources } from './sources.ts';
 import { STAND_INS } from './template.ts';
 import { unitFileIn } from './unit-file.ts';
@@ -23,7 +26,7 @@ export interface Unit {
   /** The root module: a local `source`, a remote one in the cache, or with neither the unit's own folder. */
   moduleDir: string;
   /** Its `source`, if that is downloaded. */
-  remoteSource?: string;
+  call?: RemoteCall;
   generated: Generated[];
   /** Where Terragrunt runs it. That need not exist yet. */
   workingDir(): Promise<string>;
@@ -48,14 +51,22 @@ export async function readUnit(dir: string, rendered?: Rendered): Promise<Unit> 
   const known = rendered ?? (await render(dir));
   const local = localSourceOf(dir, known);
   if (local && !isFolder(local)) throw new InputError(`The source of ${dir} is ${local}, which is not a folder.`);
-  let asked: Promise<string> | undefined;
-  const workingDir = (): Promise<string> => (asked ??= workingDirOf(dir, known, !local));
-  const moduleDir = local ?? (await workingDir());
   await initParser();
-  // The cache also holds what was generated before.
-  const exists = (name: string): boolean => [dir, local ?? dir].some((folder) => existsSync(join(folder, name)));
-  const remoteSource = local ? undefined : textIn(known.terraform.source);
-  return { dir, rendered: known, moduleDir, remoteSource, generated: generatedFiles(dir, known, exists), workingDir };
+  const source = textIn(known.terraform.source) ?? '.';
+  const place = local === undefined ? await download(dir, known, source) : { moduleDir: local, workingDir: undefined };
+  const { moduleDir } = place;
+  let asked: Promise<string> | undefined;
+  const workingDir = async (): Promise<string> => place.workingDir ?? (asked ??= workingDirOf(dir, known));
+  const exists = (name: string): boolean => [dir, moduleDir].some((folder) => existsSync(join(folder, name)));
+  const call = local === undefined ? sourceCall(dir, source, moduleDir) : undefined;
+  return { dir, rendered: known, moduleDir, call, generated: generatedFiles(dir, known, exists), workingDir };
+}
+
+/** The unit with the release that the texts in `overlay` pin it to. */
+export async function withPinnedSource(unit: Unit, overlay: ReadonlyMap<string, string>): Promise<Unit> {
+  const source = unit.call && pinnedIn(unit.call, overlay);
+  if (source === undefined || source === unit.call?.source) return unit;
+  return { ...unit, moduleDir: (await download(unit.dir, unit.rendered, source)).moduleDir };
 }
 
 /** Once the texts in `overlay` are written. What a mock gave is as Terragrunt rendered it. */
@@ -64,7 +75,8 @@ export function editedInputs({ dir, rendered }: Unit, overlay?: ReadonlyMap<stri
 }
 
 async function load(unit: Unit, texts: [string, string][], options: LoadOptions): Promise<Configuration> {
-  const { dir, moduleDir, rendered } = unit;
+  const { dir, rendered } = unit;
+  const moduleDir = options.rootCall?.dir ?? unit.moduleDir;
   const overlay = new Map([...texts, ...(options.overlay ?? [])]);
   const { values, addTo } = editedInputs(unit, overlay);
   const known = [...values].map(
@@ -74,8 +86,8 @@ async function load(unit: Unit, texts: [string, string][], options: LoadOptions)
   const sources = new UnitSources(layers, overlay, options.nameOf);
   const all = { ...options, sources, env: environmentOf(unit), inputs: { values: new Map(known), addTo } };
   // Only the modules that it downloads are worth asking for the cache.
-  const alone = await loadConfiguration(moduleDir, { ...all, workingDir: unit.remoteSource ? moduleDir : dir });
-  if (alone.unresolvedCalls.length === 0 && !alone.modules.some(({ remote }) => remote)) return alone;
+  const alone = await loadConfiguration(moduleDir, { ...all, workingDir: dir });
+  if (alone.remoteCalls.every((call) => call === options.rootCall)) return alone;
   return loadConfiguration(moduleDir, { ...all, workingDir: await unit.workingDir() });
 }
 
@@ -90,13 +102,14 @@ export function loadRendered(unit: Unit, options: LoadOptions = {}): Promise<Con
 
 /** With the generated files as a migration can edit them. `options.overlay` may hold those, and files with inputs. */
 export function loadUnit(unit: Unit, options: LoadOptions = {}): Promise<Configuration> {
-  const { rendered, generated } = unit;
+  const { rendered, generated, call } = unit;
+  const rootCall = call && { ...call, dir: options.folderOf?.(call) ?? unit.moduleDir };
   const holes = generated.flatMap(({ template }) => template?.stretches ?? []).flatMap((stretch) => stretch.holes);
   const standIns = holes.map(({ name, value }) => [name, withoutMocks(value, undefined, rendered)] as const);
   const names = { [STAND_INS]: Object.fromEntries(standIns) };
   return load(
     unit,
     generated.map(({ path, text }) => [path, text]),
-    { ...options, names },
+    { ...options, names, rootCall },
   );
 }

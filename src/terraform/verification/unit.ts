@@ -9,7 +9,7 @@ import { toJson } from '../../hcl/value.ts';
 import { InputError } from '../../util/errors.ts';
 import { environmentOf, extraArguments, programOf } from '../terragrunt/invocation.ts';
 import { isCopied } from '../terragrunt/sources.ts';
-import { editedInputs, loadRendered, type Unit } from '../terragrunt/unit.ts';
+import { editedInputs, loadRendered, type Unit, withPinnedSource } from '../terragrunt/unit.ts';
 import { copyForVerification, isLeftOut } from './copy.ts';
 import { planInScratch, type Verification, type VerificationRequest } from './plan.ts';
 
@@ -41,9 +41,10 @@ function layOver(scratch: Scratch, from: string, onto: string): void {
 }
 
 /** `files` has the edited text of each generated file too, as Terragrunt will render it. */
-export async function verifyUnit(unit: Unit, request: Omit<VerificationRequest, 'dir'>): Promise<Verification> {
+export async function verifyUnit(named: Unit, request: Omit<VerificationRequest, 'dir'>): Promise<Verification> {
   const { vars, varFiles } = request;
   const overlay = new Map(request.files.map(({ path, after }) => [path, after]));
+  const unit = await withPinnedSource(named, overlay);
   const configuration = await loadRendered(unit, { overlay, vars, varFiles });
   const inputs = editedInputs(unit, overlay);
   const nulls = [...inputs.values].filter(([, { value }]) => value === null).map(([name]) => [name, null]);

@@ -61,7 +61,7 @@ function readingFrom(
 function passesKnownInputs(loaded: LoadedMigration, checkouts: ModuleCheckout[]): boolean {
   return configurationsOf(loaded).every(({ remoteCalls, modules }) =>
     remoteCalls
-      .filter((call) => checkoutOf(call, checkouts))
+      .filter((call) => call.block.type === 'module' && checkoutOf(call, checkouts))
       .every(({ block, dir }) => {
         const variables = modules.find((module) => module.dir === dir)?.variables;
         return attributesOf(block).every(({ name }) => CALL_SETTINGS.has(name) || variables?.has(name));
@@ -118,7 +118,9 @@ async function pinCallers(
   const rootDirs = request.workspaces.map(({ root }) => root);
   const release = await releaseOf(checkout, [...own, ...remoteDirsOf(loaded)], rootDirs);
   if (typeof release !== 'string') return void migration.blockers.push(say.atCall(calls[0], release));
-  for (const call of calls.filter((each) => refOf(each) !== release)) {
+  // Workspaces, and units that include one source, come by the same call.
+  const distinct = new Map(calls.map((call) => [`${call.file.path} ${call.block.start}`, call]));
+  for (const call of [...distinct.values()].filter((each) => refOf(each) !== release)) {
     const files = call.isNested ? undefined : await withPin(migration.files, call, release);
     if (files) migration.notes.push(say.pinned(call, release));
     else if (!isPinnedTo(call, checkout)) migration.blockers.push(say.pinByHand(call, release));

@@ -150,10 +150,11 @@ export function moveRequirements(
         constraint &&
         releaseOf(oldSource ?? '', target.version)?.provider === target.provider &&
         satisfies(ownVersion(target), constraint);
-      const needsVersion = constraint !== undefined || (!module.remote && (isRoot || !rootPins));
-      const kept = module.remote
-        ? fitsAsItIs(module, requirement, target, drafts)
-        : stays && ownVersion(source) === ownVersion(target);
+      const needsVersion = constraint !== undefined || isRoot || (!module.remote && !rootPins);
+      const kept =
+        module.remote && !isRoot
+          ? fitsAsItIs(module, requirement, target, drafts)
+          : stays && ownVersion(source) === ownVersion(target);
       const version = kept ? constraint : needsVersion ? constraintFor(constraint, target, isRoot) : undefined;
       const draft = draftOf(drafts, requirement);
       if (!draft || (version === constraint && sourceFor(oldSource, target) === oldSource)) continue;
