@@ -9,6 +9,7 @@ const LAYERS = [
   'report',
   'migrate',
   'lint',
+  'diagnose',
   'rules',
   'providers',
   'pve',
@@ -89,8 +90,13 @@ export default defineConfig(
   },
   {
     files: ['src/**'],
-    // A fingerprint is a catalogue of the releases that have each attribute, and `issues` of those that have a bug.
-    ignores: ['src/cli/print.ts', 'src/providers/*/{releases,fingerprint}.ts', 'src/providers/issues/*'],
+    // A fingerprint is a catalogue of the releases that have each attribute, and the other two of those that have a bug.
+    ignores: [
+      'src/cli/print.ts',
+      'src/providers/*/{releases,fingerprint}.ts',
+      'src/providers/issues/*',
+      'src/diagnose/catalogue/*',
+    ],
     rules: { 'no-restricted-syntax': ['error', ...PRINTING, ...VERSIONS] },
   },
   importDirection,

@@ -1,4 +1,5 @@
 // One function for each command. Each loads its work when it is called, so that no command pays for another.
+import type { Diagnosis } from '../diagnose/diagnosis.ts';
 import type { Report } from '../lint/report.ts';
 import type { MigrationReport } from '../migrate/engine/report.ts';
 import { maskReport } from '../report/masked.ts';
@@ -6,6 +7,7 @@ import type { PlacedRestoration } from '../terraform/restore.ts';
 import { InputError } from '../util/errors.ts';
 import { currentMasker, withMasker } from '../util/masker.ts';
 import type {
+  DiagnoseOptions,
   LintConfigOptions,
   LintPlanOptions,
   Listeners,
@@ -17,7 +19,7 @@ import type {
 } from './options.ts';
 
 /** No secret leaves `work`: not in its report, a warning or an error. A call inside a run joins that run's masker. */
-async function masked<Options extends Listeners & VariableOptions, Result extends Report | MigrationReport>(
+async function masked<Options extends Listeners & VariableOptions, Result extends Report | MigrationReport | Diagnosis>(
   options: Options,
   work: (options: Options) => Promise<Result>,
 ): Promise<Result> {
@@ -46,6 +48,10 @@ export function lintPlan(given: LintPlanOptions = {}): Promise<Report> {
 
 export function lintConfig(given: LintConfigOptions = {}): Promise<Report> {
   return masked(given, async (options) => (await import('./lint/config.ts')).lintConfigFiles(options));
+}
+
+export function diagnose(given: DiagnoseOptions = {}): Promise<Diagnosis> {
+  return masked(given, async (options) => (await import('./diagnose.ts')).diagnoseLog(options));
 }
 
 export function upgrade(given: UpgradeOptions): Promise<MigrationReport> {

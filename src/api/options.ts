@@ -38,6 +38,13 @@ export interface LintConfigOptions extends LintOptions {
   trustUnits?: boolean;
 }
 
+export interface DiagnoseOptions extends Listeners, VariableOptions {
+  /** A file. By default, stdin. */
+  log?: string;
+  configDir?: string;
+  provider?: string[];
+}
+
 export interface MigrationOptions extends Listeners, VariableOptions, GuestFactsOptions {
   to: string;
   write?: boolean;

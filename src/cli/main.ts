@@ -5,6 +5,7 @@ import { catchSignals } from '../util/interruption.ts';
 import { Masker, withMasker } from '../util/masker.ts';
 import { restoreArguments, shielded, unshielded } from './arguments.ts';
 import { completionCommand } from './completion.ts';
+import { diagnoseCommand } from './diagnose.ts';
 import { lintConfigCommand, lintPlanCommand } from './lint.ts';
 import { migrateConfigCommand, migrateStateCommand, upgradeCommand } from './migrate.ts';
 import { onOutputFailure, printFailure } from './print.ts';
@@ -17,6 +18,7 @@ const parser = yargs(shielded(args))
   .middleware(restoreArguments, true)
   .command(lintPlanCommand)
   .command(lintConfigCommand)
+  .command(diagnoseCommand)
   .command(migrateStateCommand)
   .command(migrateConfigCommand)
   .command(upgradeCommand)

@@ -1,3 +1,4 @@
+import type { Diagnosis } from '../diagnose/diagnosis.ts';
 import type { Report } from '../lint/report.ts';
 import type { MigrationReport } from '../migrate/engine/report.ts';
 import { type Masker, maskName } from '../util/masker.ts';
@@ -14,7 +15,7 @@ const VALUES = new Set(['before', 'after']);
  * A report without secrets. Every format is written from it, so that none has to find an escaped secret.
  * It copies only the parts that change, since a large report has few.
  */
-export function maskReport<Data extends Report | MigrationReport>(report: Data, masker: Masker): Data {
+export function maskReport<Data extends Report | MigrationReport | Diagnosis>(report: Data, masker: Masker): Data {
   /** A message may repeat its address, in a command to copy. */
   function maskText(text: string, address: string): string {
     const masked = masker.mask(text);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn, readText } from '../../files/read.ts';
+import { isFolder, namesIn, readText } from '../../files/read.ts';
 import type { Configuration } from '../../hcl/configuration.ts';
 import { isConfigurationFile } from '../../hcl/file-names.ts';
 import type { SourceFile } from '../../hcl/syntax.ts';
@@ -10,7 +10,7 @@ import type { Plan } from '../../terraform/plan.ts';
 import { proxmoxBlocks } from '../../providers/block-names.ts';
 import { InputError, messageOf } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
-import type { LintOptions } from '../options.ts';
+import type { LintOptions, LintPlanOptions } from '../options.ts';
 
 interface LoadedContext extends PlanContext {
   /** The user's own HCL, without downloaded modules. */
@@ -18,8 +18,23 @@ interface LoadedContext extends PlanContext {
   providerSettings?: () => JsonObject[];
 }
 
+type PlanOrigin = Pick<Plan, 'form' | 'files' | 'variables'>;
+
+/** A mistyped path must not pass for a module that has no HCL. */
+export function checkPaths({ configDir, varFile = [] }: LintPlanOptions): void {
+  if (Array.isArray(configDir)) throw new InputError('Give --config-dir once.');
+  if (configDir !== undefined && !isFolder(configDir))
+    throw new InputError(`--config-dir ${configDir} is not a folder.`);
+  const missing = varFile.find((path) => !existsSync(path));
+  if (missing !== undefined) throw new InputError(`--var-file ${missing} does not exist.`);
+}
+
 /** The plan is the authority, so HCL that cannot be read costs only what it would have added. */
-async function tryConfiguration(plan: Plan, folder: string, options: LintOptions): Promise<Configuration | undefined> {
+async function tryConfiguration(
+  plan: PlanOrigin,
+  folder: string,
+  options: LintOptions,
+): Promise<Configuration | undefined> {
   const { loadConfiguration } = await import('../../hcl/configuration.ts');
   try {
     return await loadConfiguration(folder, {
@@ -38,7 +53,11 @@ async function tryConfiguration(plan: Plan, folder: string, options: LintOptions
 }
 
 /** What the root module in `folder` tells about a plan. A binary plan brings its own files. */
-export async function loadPlanContext(plan: Plan, folder: string, options: LintOptions = {}): Promise<LoadedContext> {
+export async function loadPlanContext(
+  plan: PlanOrigin,
+  folder: string,
+  options: LintOptions = {},
+): Promise<LoadedContext> {
   if (plan.form === 'pulumi') return {};
   const lockFile = join(folder, LOCK_FILE);
   const locked = lockedProviders(plan.files?.get(LOCK_FILE) ?? (existsSync(lockFile) ? readText(lockFile) : ''));

@@ -1,26 +1,26 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isFolder } from '../../files/read.ts';
 import { wantedGuests } from '../../lint/plan/guest-ids.ts';
 import { joinReports, lintPlan } from '../../lint/plan/lint-plan.ts';
 import { allowAddresses } from '../../lint/policy/allow-flag.ts';
 import { parseProvider } from '../../lint/releases.ts';
 import type { Report } from '../../lint/report.ts';
 import type { ClusterFacts } from '../../pve/facts.ts';
+import type { Plan } from '../../terraform/plan.ts';
 import { InputError } from '../../util/errors.ts';
 import { loadGuestFacts } from '../guest-facts.ts';
 import type { LintPlanOptions } from '../options.ts';
-import { loadPlanContext } from './plan-context.ts';
+import { checkPaths, loadPlanContext } from './plan-context.ts';
 import { readConfigFile, withPolicy } from './policy.ts';
 import { readPlans, rootModuleOf, STDIN } from './read-plans.ts';
 
-/** A mistyped path must not pass for a module that has no HCL. */
-function checkPaths({ configDir, varFile = [] }: LintPlanOptions): void {
-  if (Array.isArray(configDir)) throw new InputError('Give --config-dir once.');
-  if (configDir !== undefined && !isFolder(configDir))
-    throw new InputError(`--config-dir ${configDir} is not a folder.`);
-  const missing = varFile.find((path) => !existsSync(path));
-  if (missing !== undefined) throw new InputError(`--var-file ${missing} does not exist.`);
+/** The log of a failed run is refused with its diagnosis. */
+async function readOrDiagnose(path: string, options: LintPlanOptions): Promise<Plan[]> {
+  try {
+    return await readPlans(path);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw await (await import('../diagnose.ts')).withDiagnosis(error, path, options);
+  }
 }
 
 export async function lintPlanFiles(options: LintPlanOptions): Promise<Report> {
@@ -31,7 +31,7 @@ export async function lintPlanFiles(options: LintPlanOptions): Promise<Report> {
   const sources = [];
   let facts: ClusterFacts | undefined;
   for (const path of options.plans?.length ? options.plans : [STDIN]) {
-    for (const plan of await readPlans(path)) {
+    for (const plan of await readOrDiagnose(path, options)) {
       const folder = rootModuleOf(plan, options.configDir ?? dirname(path));
       // A preview names the program's files from the project's folder.
       if (plan.form === 'pulumi') {

@@ -1,42 +1,17 @@
-import { TELMATE } from '../../providers/telmate/releases.ts';
+import { knownAs, readErrors, type OwnedError } from '../../diagnose/read-log.ts';
 import { type Output, unreadLines } from '../../terraform/plan-text/line-reader.ts';
+import type { Plan } from '../../terraform/plan.ts';
 import { InputError } from '../../util/errors.ts';
 
-const MEND_STATE =
-  'Editing the HCL does not help. Run "tfpx upgrade . --to telmate" to convert state and HCL together, or, if the ' +
-  'HCL is converted already, "tfpx migrate-state . --to telmate@VERSION" with the release that it pins.';
-
-/** Terraform names neither the attribute nor the cause in any of these. */
-const DIAGNOSES: { symptoms: RegExp[]; diagnosis: string }[] = [
-  {
-    symptoms: [/terraform-provider-proxmox_v2\./, /interface \{\} is string, not float64/],
-    diagnosis:
-      'Telmate 2.x crashes on Proxmox VE 8.1 and later, which sends the memory size as a string. Run ' +
-      '"tfpx upgrade . --to telmate", which converts state and HCL without running the old provider.',
-  },
-  {
-    symptoms: [/^\W*Error: (?:.{0,200}: )?(?:a )?bool is required/],
-    diagnosis: `"bool is required" means that the state holds disk flags as an older Telmate release wrote them, 0 and 1. ${MEND_STATE}`,
-  },
-  {
-    symptoms: [/^\W*Error: (?:.{0,200}: )?missing expected \[/],
-    diagnosis: `"missing expected [" means that the state holds cpu as a string, where Telmate has a block since ${TELMATE.hasCpuBlock.from}. ${MEND_STATE}`,
-  },
-  {
-    symptoms: [/^\W*Error: (?:.{0,200}: )?(?:a )?number is required/, /proxmox_(?:lxc|vm_qemu)/],
-    diagnosis: `"number is required" means that the state holds a string, such as a NIC's mtu, where Telmate now has a number. ${MEND_STATE}`,
-  },
-  {
-    symptoms: [/Failed to decode resource from state/, /proxmox_virtual_environment_/],
-    diagnosis:
-      '"Failed to decode resource from state" means that the state holds attributes that this bpg release has ' +
-      'dropped. Run "tfpx upgrade . --to bpg", or "tfpx migrate-state . --to bpg" if the HCL is converted already.',
-  },
-  {
-    symptoms: [/Failed to decode resource from state/],
-    diagnosis: `"Failed to decode resource from state" means that the state holds attributes that this provider release has dropped. ${MEND_STATE}`,
-  },
-];
+/** The input is the log of a failed run. Whoever knows its root module can say more than the message does. */
+export class FailedRun extends InputError {
+  constructor(
+    readonly input: string,
+    readonly errors: OwnedError[],
+  ) {
+    super(`${input} is the log of a run that failed. To see why, run: tfpx diagnose`);
+  }
+}
 
 /** Says that a run failed, wherever it stands in a line: Terraform, its wrapper in GitHub Actions, Terragrunt, Pulumi. */
 const FAILURES = [
@@ -79,11 +54,23 @@ export function reportsError(output: Output): boolean {
   );
 }
 
-/** The error for a log that shows a failure which tfpx can mend. */
-export function diagnose({ name, lines }: Output): InputError | undefined {
-  const isOtherProviders =
-    lines.some((line) => /^\W*with \S+,|Error decoding/.test(line)) && !lines.some((line) => line.includes('proxmox'));
-  if (isOtherProviders) return undefined;
-  const known = DIAGNOSES.find(({ symptoms }) => symptoms.every((symptom) => lines.some((line) => symptom.test(line))));
-  return known && new InputError(`${name} is the log of a plan that failed. ${known.diagnosis}`);
+const APPLYING = /: (?:Creating|Modifying|Destroying)\.\.\.|^Updating \(/;
+
+/**
+ * Throws for a log that is better explained than linted. `plans` is what could be read of it. A plan that ends in an
+ * unknown error is still linted, as a partial one.
+ */
+export function refuseFailedRun(outputs: readonly Output[], name: string, plans: readonly Plan[]): void {
+  const isErrored = plans.some(({ incomplete }) => incomplete === 'errored');
+  const isPlanOnly = (): boolean => outputs.every(({ lines }) => !lines.some((line) => APPLYING.test(line)));
+  if (plans.length > 0 && !isErrored && isPlanOnly()) return;
+  const errors = readErrors(outputs);
+  const isOfAChange = ({ form, operation, stage }: OwnedError): boolean =>
+    form !== 'warning' && (operation !== undefined || (isErrored && (stage === 'apply' || stage === 'destroy')));
+  const isFailure =
+    plans.length > 0
+      ? errors.some((error) => isOfAChange(error) || (isErrored && knownAs(error)))
+      : errors.some((error) => knownAs(error) || error.tool === 'pulumi' || error.location || error.stage) ||
+        (errors.length > 0 && outputs.some((output) => output.failed || reportsError(output)));
+  if (isFailure) throw new FailedRun(name, errors);
 }

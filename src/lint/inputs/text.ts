@@ -6,7 +6,7 @@ import type { Plan } from '../../terraform/plan.ts';
 import { queuedUnits, splitByUnit } from '../../terraform/terragrunt/log.ts';
 import { InputError } from '../../util/errors.ts';
 import { documentsInLines, parseDocument, plansInDocuments } from './documents.ts';
-import { diagnose, reportsError } from './failed-plan.ts';
+import { refuseFailedRun, reportsError } from './failed-plan.ts';
 import { explainText, MAKE_A_PLAN, refuseOldText, refuseWrapperOutput } from './not-a-plan.ts';
 import { breaksOff, refuseUnreadPlans } from './unread.ts';
 
@@ -21,10 +21,7 @@ function plansInOutput(output: Output): Plan[] {
 
   const failed = output.failed || reportsError(output);
   const last = plans.at(-1);
-  const diagnosis = (failed || !last) && previews.length === 0 ? diagnose(output) : undefined;
-  if (diagnosis) throw diagnosis;
-  if (failed && !last)
-    throw new InputError(`${name} is the log of a plan that failed. Fix the error in it, and plan again.`);
+  if (failed && !last) throw new InputError(`${name} is the log of a run that failed. Fix the error, and plan again.`);
   if (failed && last) last.incomplete = 'errored';
   else if ((last || unit !== undefined) && breaksOff(output)) {
     plans.push({ name, form: 'text', changes: [], incomplete: 'fragment' });
@@ -32,8 +29,7 @@ function plansInOutput(output: Output): Plan[] {
   return plans.map((plan, index) => ({ ...plan, unit, name: plans.length > 1 ? `${name} (plan ${index + 1})` : name }));
 }
 
-function plansInLog(text: string, name: string): Plan[] {
-  const outputs = splitByUnit(text, name);
+function plansInOutputs(outputs: Output[], text: string, name: string): Plan[] {
   refuseWrapperOutput(outputs.at(-1)?.lines ?? [], name);
   const plans = outputs.flatMap(plansInOutput);
   // For text that is all UTF-16, `explainText` has the better advice.
@@ -53,11 +49,28 @@ function plansInLog(text: string, name: string): Plan[] {
   return plans;
 }
 
+function plansInLog(text: string, name: string): Plan[] {
+  const outputs = splitByUnit(text, name);
+  let plans: Plan[];
+  try {
+    plans = plansInOutputs(outputs, text, name);
+  } catch (error) {
+    if (error instanceof InputError) refuseFailedRun(outputs, name, []);
+    throw error;
+  }
+  refuseFailedRun(outputs, name, plans);
+  return plans;
+}
+
 /** Reads any text that is not one document of plan JSON in UTF-8. */
 export function plansInText(text: string, name: string): Plan[] {
   const document = parseDocument(text);
-  if (!document) return plansInLog(text, name);
+  // One event, or what `validate -json` prints, is a log too.
+  if (!document || '@level' in document || document.valid === false) return plansInLog(text, name);
   const plans = plansInDocuments([document], name);
   if (plans.length === 0) throw new InputError(`${name} is JSON, but not a plan. ${MAKE_A_PLAN}`);
+  if (plans.some(({ form, incomplete }) => form === 'pulumi' && incomplete === 'errored')) {
+    refuseFailedRun(splitByUnit(text, name), name, plans);
+  }
   return plans;
 }

@@ -161,6 +161,8 @@ export const TELMATE = {
 
   // What a migration meets
   skipsCertificateCheck: { from: '2.9.0', upTo: '3.0.1-rc5', source: at('2.9.0', 'provider.go#L87') },
+  /** Proxmox VE 8.1 and later send the memory size as a string. */
+  crashesOnMemoryString: { upTo: '2.9.14', source: api('e7cde7198cdf', 'config_qemu.go#L584') },
   /** Proxmox VE 9 has no such privilege. */
   demandsVmMonitor: { upTo: '3.0.2-rc03', source: at('3.0.2-rc03', 'provider.go#L257') },
   storesBackupAsNumber: { upTo: '2.9.12', source: vm('2.9.12', 374) },

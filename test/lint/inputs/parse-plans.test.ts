@@ -58,27 +58,6 @@ describe('what is not a plan', () => {
 describe('the log of a failed plan', () => {
   const failure = (error, type = 'proxmox_vm_qemu') => `╷\n│ Error: ${error}\n│ \n│   with ${type}.a,\n╵\n`;
 
-  it.each([
-    [file('plans/telmate-old-state-unreadable/plan.txt'), /disk flags.*tfpx upgrade \. --to telmate/],
-    [
-      file('plans/telmate-old-provider-new-pve/plan.txt'),
-      /2\.x crashes on Proxmox VE 8\.1.*tfpx upgrade \. --to telmate/,
-    ],
-    [failure('a bool is required'), /disk flags.*tfpx migrate-state \. --to telmate@/],
-    [failure('missing expected ['), /cpu as a string.*tfpx upgrade/],
-    [failure('a number is required', 'proxmox_lxc'), /mtu.*tfpx upgrade/],
-    [failure('Failed to decode resource from state'), /dropped.*--to telmate/],
-    [failure('Failed to decode resource from state', 'proxmox_virtual_environment_vm'), /dropped.*--to bpg/],
-    [failure('Invalid reference'), /Fix the error/],
-  ])('%# is diagnosed', async (log, diagnosis) => {
-    expect(await refusalOf(log)).toMatch(diagnosis);
-  });
-
-  it("is not blamed on Proxmox where another provider's resource failed", async () => {
-    expect(await refusalOf(failure('a bool is required', 'aws_instance'))).not.toMatch(/telmate/i);
-    expect(await refusalOf(failure('Failed to decode resource from state', 'aws_instance'))).not.toMatch(/telmate/i);
-  });
-
   it('gives the changes before an error as an errored plan', async () => {
     expect(await parse(PLAN_TEXT + failure('Invalid reference'))).toMatchObject([{ incomplete: 'errored' }]);
   });
@@ -139,7 +118,7 @@ describe('Terragrunt', () => {
   });
 
   it('names the unit that failed', async () => {
-    expect(await refusalOf(file('terragrunt/failed.txt'))).toMatch(/^input \[db\] is the log of a plan that failed/);
+    await expect(parse(file('terragrunt/failed.txt'))).rejects.toMatchObject({ errors: [{ unit: 'db' }] });
   });
 
   it('takes a unit that stops while refreshing for a fragment', async () => {
