@@ -46,7 +46,7 @@ export function providerNameOf({ block, type }: Resource): string {
 }
 
 /** `disk[0].size` as a path, also in the quotes of Terraform 0.11. */
-function pathOf(expression: Expression): AttributePath | undefined {
+export function pathOf(expression: Expression): AttributePath | undefined {
   if (expression.kind === 'variable') return [expression.name];
   if (expression.kind === 'literal') {
     const steps = stringIn(expression.value)?.match(/[^.[\]"]+/g);

@@ -7,6 +7,16 @@ import type { AttributePath } from '../util/attribute-path.ts';
 import type { Json, JsonObject } from '../util/json.ts';
 import type { Phrase } from './phrase.ts';
 
+/** A `provider` block. What it leaves out may come from the environment, so no hazard rests on that alone. */
+export interface ConfiguredProvider {
+  /** The values that no environment can change: none of them rests on the default of a root module's variable. */
+  readonly certain: JsonObject;
+  /** Whether the argument is written, whatever its value. */
+  has(name: string): boolean;
+  /** Whether the value at `path` is unknown, or known and not empty. */
+  sets(...path: AttributePath): boolean;
+}
+
 /** One instance of a Proxmox resource as its HCL describes it, under one release. */
 export interface ConfiguredResource {
   readonly type: string;
@@ -30,6 +40,12 @@ export interface ConfiguredResource {
   readonly state: StateInstance | undefined;
   /** Guests of that state, in this instance's module, that no block declares, moves or removes. */
   readonly orphans: readonly StateInstance[];
+  /** The block that configures its provider, if the HCL shows one. */
+  readonly provider: ConfiguredProvider | undefined;
+  /** Set on the first resource of a called module that names no source for the provider, although a module above does. */
+  readonly lacksProviderSource: boolean;
+  /** The types of its provisioners that have no `connection` block. */
+  readonly unconnectedProvisioners: readonly string[];
 
   /** Whether the value at `path`, or anything in it, is unknown. A rule then says nothing that rests on it. */
   isUnknown(...path: AttributePath): boolean;
@@ -54,6 +70,8 @@ export type Fix =
 export interface ConfigClaim {
   /** Where the finding points: that argument or block, or the nearest block around it. By default, the resource. */
   path?: AttributePath;
+  /** The finding is about the resource's provider block, and `path` is in that. */
+  inProvider?: true;
   /** What will happen, and why. Values go through `ConfiguredResource.show`. */
   message: Phrase;
   help: Phrase;
@@ -66,6 +84,8 @@ export interface ConfigClaim {
 export interface ConfigReporter {
   /** A diff that will stand, or a setting that has no effect. */
   noise(claim: ConfigClaim): void;
+  /** A failure that something outside the HCL may avert. It does not fail the run. */
+  real(claim: ConfigClaim): void;
   /** Creating the guest, or a routine update, does harm or fails. */
   hazard(claim: ConfigClaim): void;
 }

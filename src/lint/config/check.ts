@@ -8,6 +8,7 @@ import { guestKindOf, isModelledGuest, providerOfType } from '../../providers/re
 import type { ConfigClaim, ConfiguredResource } from '../../rules/config-contract.ts';
 import { RULES } from '../../rules/index.ts';
 import { spell, TERRAFORM } from '../../rules/phrase.ts';
+import type { Verdict } from '../../rules/verdict.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import { groupBy } from '../../util/group.ts';
 import type { SecretSet } from '../../util/secrets.ts';
@@ -16,8 +17,10 @@ import { fixedInField } from '../fixed-in.ts';
 import { holdsFor } from '../plan/rule-index.ts';
 import { pinnedRelease } from '../releases.ts';
 import type { Finding } from '../report.ts';
+import { clusterNotice } from './cluster-notice.ts';
 import type { AgreedFixes } from './fixes.ts';
 import type { LocalState } from './local-state.ts';
+import { providerBlockOf } from './provider-block.ts';
 import { releasesFor, type ReleaseSchemas } from './releases.ts';
 import { evaluateInstance, subjectOf, type Evaluated } from './subject.ts';
 
@@ -37,7 +40,7 @@ export interface InstanceFinding {
 
 interface Ruling extends ConfigClaim {
   rule: string;
-  verdict: 'noise' | 'hazard';
+  verdict: Verdict;
 }
 
 const CONFIG_RULES = RULES.filter((rule) => 'checkConfig' in rule);
@@ -57,6 +60,7 @@ function runRules(resource: ConfiguredResource): Ruling[] {
     if (!holdsFor(rule, resource.type, resource.release)) continue;
     rule.checkConfig?.(resource, {
       noise: (claim) => rulings.push({ fixedIn: rule.fixedIn, ...claim, rule: rule.id, verdict: 'noise' }),
+      real: (claim) => rulings.push({ fixedIn: rule.fixedIn, ...claim, rule: rule.id, verdict: 'real' }),
       hazard: (claim) => rulings.push({ fixedIn: rule.fixedIn, ...claim, rule: rule.id, verdict: 'hazard' }),
     });
   }
@@ -69,7 +73,7 @@ function checkInstance(
   context: CheckContext & { isWhatIf: boolean },
 ): InstanceFinding[] {
   const { instance, expanded } = evaluated;
-  const findings = new Map<string, Finding>();
+  const findings = new Map<string, InstanceFinding>();
   // Newest first, so that a finding is worded for the newest release in which it is at its worst.
   for (const schemas of releases.toReversed()) {
     const rulings = runRules(subjectOf(evaluated, schemas, context));
@@ -79,20 +83,23 @@ function checkInstance(
     for (const { rule, verdict, path = [], ...claim } of rulings) {
       const [message, help] = [spell(claim.message, TERRAFORM), spell(claim.help, TERRAFORM)];
       const key = `${rule} ${path.join()} ${releases.length > 1 ? '' : message}`;
-      if (findings.has(key) && (verdict === 'noise' || findings.get(key)?.verdict === 'hazard')) continue;
-      findings.set(key, {
+      if (findings.has(key) && (verdict !== 'hazard' || findings.get(key)?.finding.verdict === 'hazard')) continue;
+      const block = claim.inProvider && providerBlockOf(instance);
+      const { address } = block ?? instance;
+      const finding = {
         rule,
         verdict,
-        address: formatAddress(instance.address),
+        address: formatAddress(address),
         path: formatPath(path) || null,
         message,
         help: help + (releases.length > 1 ? doubt : ''),
-        location: locatePath(instance, expanded, path),
+        location: block?.locate(path) ?? locatePath(instance, expanded, path),
         ...fixedInField(claim.fixedIn, release, TERRAFORM),
-      });
+      };
+      findings.set(key, { address, finding });
     }
   }
-  return Array.from(findings.values(), (finding) => ({ address: instance.address, finding }));
+  return [...findings.values()];
 }
 
 /** Runs the rules on some instances of one root module. */
@@ -117,6 +124,9 @@ export async function checkInstances(
       context.notices.add(
         `Resources of the type ${type} are checked only against their schema: tfpx does not model their HCL.`,
       );
+    // A module with a state has worked on its cluster.
+    const limit = !context.state && releases.length === 1 && releases[0] && clusterNotice(releases[0].release, own);
+    if (limit) context.notices.add(limit);
     // An edit that is harmless under the release that the user names may not be under the one that is in use.
     const inUse = pinnedRelease(provider, { ...evidence, named: [] });
     const isWhatIf = inUse !== undefined && inUse.version !== releases[0]?.release.version;

@@ -14,6 +14,7 @@ import type { Json, JsonObject } from '../../util/json.ts';
 import { MASK, type SecretSet } from '../../util/secrets.ts';
 import { isSecretAt, showValue } from '../plan/secrets.ts';
 import type { LocalState } from './local-state.ts';
+import { lacksProviderSource, providerBlockOf, unconnectedProvisioners } from './provider-block.ts';
 import type { ReleaseSchemas } from './releases.ts';
 
 /** What an instance's HCL comes to, under any release. */
@@ -72,6 +73,9 @@ export function subjectOf(
     ignoreChanges,
     state: state?.byAddress.get(formatAddress(instance.address)),
     orphans: state?.orphans.get(formatModuleAddress(instance.address.modules)) ?? [],
+    provider: providerBlockOf(instance),
+    lacksProviderSource: lacksProviderSource(instance),
+    unconnectedProvisioners: unconnectedProvisioners(instance),
     isUnknown,
     isUnset(...path) {
       const value = valueAt(values, path) ?? null;

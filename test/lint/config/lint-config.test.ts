@@ -8,8 +8,9 @@ const pin = (version = '0.111.1') =>
   `terraform {\nrequired_providers {\nproxmox = { source = "bpg/proxmox", version = "${version}" }\n}\n}\n`;
 const vm = (body) => `resource "proxmox_virtual_environment_vm" "vm" {\nnode_name = "pve"\n${body}\n}\n`;
 const call = (name, source, body = '') => `module "${name}" {\nsource = "${source}"\n${body}\n}\n`;
+const SOURCE = 'terraform {\nrequired_providers {\nproxmox = { source = "bpg/proxmox" }\n}\n}\n';
 /** A module whose one finding depends on its input. */
-const MODULE = `variable "id" {}\n${vm('vm_id = var.id')}`;
+const MODULE = `${SOURCE}variable "id" {}\n${vm('vm_id = var.id')}`;
 const BAD = 'id = "web"';
 
 async function lint(files, paths = ['.'], options = {}) {
