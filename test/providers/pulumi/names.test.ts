@@ -59,7 +59,8 @@ describe("Pulumi's releases", () => {
     ['7.11.0', '0.89.1'],
     ['8.3.0', '0.111.1'],
     ['8.6.0', '0.111.1'],
-    ['4.1.1', undefined],
+    ['4.1.1', '0.19.1'],
+    ['1.0.0', undefined],
     ['latest', undefined],
   ])('%s wraps bpg %s', (version, wrapped) => {
     expect(wrappedVersion(version)).toBe(wrapped);
