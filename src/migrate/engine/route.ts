@@ -1,5 +1,6 @@
 import type { ResourceAddress } from '../../hcl/address.ts';
 import type { DraftBlock } from '../../hcl/edit/draft.ts';
+import type { Module } from '../../hcl/module.ts';
 import type { ProviderName, Release } from '../../providers/releases.ts';
 import type { BlockSchema } from '../../providers/schema.ts';
 import type { ClusterFacts, GuestFacts } from '../../pve/facts.ts';
@@ -107,7 +108,7 @@ export interface Route {
   renamedTypes?: ReadonlyMap<string, string>;
   /** The releases that could have written these attributes, oldest first. */
   versionsOf: (type: string, attributes: JsonObject, pinned?: Release) => readonly string[];
-  migrateProvider?: (block: DraftBlock, source: Release, report: Reporter) => void;
+  migrateProvider?: (block: DraftBlock, source: Release, report: Reporter, module: Module) => void;
   /** What everyone who takes this way must know. */
   notes?: readonly Message[];
 }

@@ -32,6 +32,14 @@ export function retire(body: DraftBlock, attribute: DraftAttribute | undefined):
   remove(body, attribute);
 }
 
+/** Takes a setting out, to go into a block. Another setting that was commented out above it does not go along. */
+export function takeWithOwnComments(body: DraftBlock, attribute: DraftAttribute): DraftAttribute {
+  const heading = headingOf(attribute);
+  const isOthers = (line: GapLine): boolean => isCode(line) && !new RegExp(`\\b${attribute.name}\\b`).test(line.text);
+  if (heading.length > 0 && heading.every(isOthers)) attribute.above.push({ text: '' });
+  return take(body, attribute);
+}
+
 /** Words that headed the first setting of a new block now head the block. */
 export function liftHeadings(body: DraftBlock): void {
   for (const block of blocksOf(body)) {

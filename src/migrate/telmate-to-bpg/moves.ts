@@ -1,4 +1,4 @@
-import { attributeOf, blocksOf, contentOf, insert, insertAt, remove, take } from '../../hcl/edit/body.ts';
+import { attributeOf, blocksOf, contentOf, insert, insertAt, remove } from '../../hcl/edit/body.ts';
 import { DraftBlock, type DraftItem } from '../../hcl/edit/draft.ts';
 import { operand } from '../../hcl/edit/source-text.ts';
 import { variablesIn } from '../../hcl/walk.ts';
@@ -6,7 +6,7 @@ import { renamesIn } from '../../providers/telmate/fields.ts';
 import { OWNER, type Rename } from '../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
 import { type Conversion, convertAttribute } from '../engine/values/convert.ts';
-import { retire } from './comments.ts';
+import { retire, takeWithOwnComments } from './comments.ts';
 
 /** Where one of Telmate's attributes is in bpg. */
 export interface Move {
@@ -80,7 +80,7 @@ export function moveAttributes(resource: ResourceDraft, body: DraftBlock, moves:
     const [name = '', target] = [path.pop(), blockAt(body, path)];
     // Of two spellings of one setting, the later in the table counts.
     if (attributeOf(target, name) !== attribute) remove(target, attributeOf(target, name));
-    if (target !== body) insert(target, take(body, attribute));
+    if (target !== body) insert(target, takeWithOwnComments(body, attribute));
     attribute.name = name;
     const { expression } = attribute;
     if (

@@ -1,6 +1,8 @@
 import { attributeOf, attributesOf, remove, renameAttribute } from '../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../hcl/edit/draft.ts';
-import { piecesOf, templateText } from '../../hcl/edit/source-text.ts';
+import { literalText, piecesOf, templateText } from '../../hcl/edit/source-text.ts';
+import type { Module } from '../../hcl/module.ts';
+import { constantOf } from '../../hcl/settings.ts';
 import type { Release } from '../../providers/releases.ts';
 import { has } from '../../providers/telmate/releases.ts';
 import type { Message } from '../engine/report.ts';
@@ -21,12 +23,19 @@ export const ENVIRONMENT: Message = {
 };
 
 /** bpg takes a token's id and secret as one value. */
-function joinToken(block: DraftBlock, report: Reporter): void {
+function joinToken(block: DraftBlock, report: Reporter, module: Module): void {
   const [id, secret] = [attributeOf(block, 'pm_api_token_id'), attributeOf(block, 'pm_api_token_secret')];
   remove(block, secret);
   if (id && secret) {
     id.name = 'api_token';
-    id.text = templateText([...piecesOf(id.text), '=', ...piecesOf(secret.text)]);
+    const token = templateText([...piecesOf(id.text), '=', ...piecesOf(secret.text)]);
+    // With half a token, bpg would not turn to the password or the environment.
+    const [unset] = [id, secret].flatMap(({ text }) => {
+      const variable = module.variables.get(text.replace(/^var\./, ''));
+      const fallback = variable && constantOf(variable.block, 'default');
+      return fallback === '' || fallback === null ? `${text} == ${literalText(fallback)}` : [];
+    });
+    id.text = unset ? `${unset} ? null : ${token}` : token;
   } else if (id ?? secret) {
     remove(block, id);
     report.note({
@@ -36,8 +45,8 @@ function joinToken(block: DraftBlock, report: Reporter): void {
   }
 }
 
-export function migrateProvider(block: DraftBlock, source: Release, report: Reporter): void {
-  joinToken(block, report);
+export function migrateProvider(block: DraftBlock, source: Release, report: Reporter, module: Module): void {
+  joinToken(block, report, module);
   for (const [old, name] of Object.entries(RENAMED)) renameAttribute(block, old, name);
   const others = attributesOf(block).filter(({ name }) => name.startsWith('pm_'));
   for (const attribute of others) remove(block, attribute);

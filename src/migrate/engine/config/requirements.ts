@@ -178,10 +178,15 @@ export function moveRequirements(
       const [legacy, constraint] = [attributeOf(draft, 'version'), constantOf(block, 'version')];
       if (legacy && typeof constraint === 'string') legacy.text = quote(constraintFor(constraint, target, isRoot));
       const where = { location: locate(file, block.start) };
-      route.migrateProvider?.(draft, source, {
-        note: (message) => void remarks.notes.push(remarkOf(RULE, message, where)),
-        block: (message) => void remarks.blockers.push(remarkOf(RULE, message, where)),
-      });
+      route.migrateProvider?.(
+        draft,
+        source,
+        {
+          note: (message) => void remarks.notes.push(remarkOf(RULE, message, where)),
+          block: (message) => void remarks.blockers.push(remarkOf(RULE, message, where)),
+        },
+        module,
+      );
     }
   }
   if (configuration.modules.every((module) => requirementsOf(module, route.from).length === 0)) {

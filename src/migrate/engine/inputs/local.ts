@@ -63,7 +63,7 @@ export function wrapInLocal(
     indexes = `[${level.name}.${level.name === 'count' ? 'index' : 'key'}]${indexes}`;
   }
   const values = sites.map((site) => site.evaluate(text));
-  if (!variables || (indexes && values.includes(undefined))) return text;
+  if (!variables || (indexes && sites.some((site, at) => site.instance && values[at] === undefined))) return text;
 
   const locals = localsOf(resource);
   const same = locals.items.find((item) => item.kind === 'attribute' && item.text === definition);

@@ -9,7 +9,9 @@ import { addRenames, gone } from '../moves.ts';
 
 const CONFIGURED = '@.initialization[0].ip_config[0].ipv4[0].address';
 /** The agent lists every interface, and the loopback usually first. */
-const REPORTED = '[for ip in flatten(@.ipv4_addresses) : ip if ip != "127.0.0.1"][0]';
+const ALL_REPORTED = '[for ip in flatten(@.ipv4_addresses) : ip if ip != "127.0.0.1"]';
+const REPORTED = `${ALL_REPORTED}[0]`;
+const REPORTED_IF_ANY = `try(${REPORTED}, "")`;
 const REPORTED_V6 = '[for ip in flatten(@.ipv6_addresses) : ip if length(regexall("^(::1$|fe80)", ip)) == 0][0]';
 
 export function addressOf({ stored: { attributes } }: Instance): string {
@@ -30,12 +32,12 @@ function addressRead({ sites, block }: ResourceDraft): string {
       .slice(0, 1)
       .flatMap((config) => contentsAt(config, ['ipv4']));
     const text = (address[0] && attributeOf(address[0], 'address')?.text) ?? '"dhcp"';
-    if (text === '"dhcp"') return `try(${REPORTED}, "")`;
+    if (text === '"dhcp"') return REPORTED_IF_ANY;
     const hasPrefix = piecesOf(text).some((piece) => typeof piece === 'string' && piece.includes('/'));
     return hasPrefix ? `split("/", ${CONFIGURED})[0]` : either;
   }
   if (instances.every(isConfigured)) return `split("/", ${CONFIGURED})[0]`;
-  if (!instances.some(isConfigured)) return `try(${REPORTED}, "")`;
+  if (!instances.some(isConfigured)) return REPORTED_IF_ANY;
   return instances.every(addressOf) ? either : `(@.started ? ${either} : "")`;
 }
 
@@ -43,7 +45,9 @@ export const addresses: Step = {
   id: 'telmate-to-bpg/addresses',
   converts: ['default_ipv4_address', 'default_ipv6_address', 'ssh_host', 'ssh_port', 'reboot_required'],
   migrate(vm) {
-    const address = { read: addressRead(vm), ignore: null };
+    const read = addressRead(vm);
+    const strictRead = read === REPORTED_IF_ANY ? `concat(${ALL_REPORTED}, [""])[0]` : undefined;
+    const address = { read, strictRead, ignore: null };
     addRenames(vm, {
       default_ipv4_address: address,
       ssh_host: address,

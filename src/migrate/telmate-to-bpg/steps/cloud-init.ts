@@ -45,6 +45,7 @@ export function moveIntoInitialization(resource: ResourceDraft, type: string, mo
 function moveAddresses(vm: ResourceDraft, initialization: DraftBlock): void {
   const written = IPCONFIGS.map((name) => attributeOf(vm.block, name));
   const keys = Object.values(FAMILIES).flatMap((names) => Object.values(names));
+  const texts = written.map((attribute) => attribute?.text);
   const families = written.slice(0, written.findLastIndex(Boolean) + 1).map((attribute) => {
     const options = attribute && optionsIn(vm, attribute, keys);
     return Object.entries(FAMILIES)
@@ -53,11 +54,15 @@ function moveAddresses(vm: ResourceDraft, initialization: DraftBlock): void {
   });
   const addressIn = (family: DraftBlock): string[] => textsIn(family).slice(0, 1);
   const addresses = families.map((blocks) => blocks.flatMap(addressIn));
+  // A string that is taken apart in a local still tells most plainly whether it is set.
+  const inputs = addresses.map((own, number) =>
+    written[number]?.text === texts[number] ? own : [texts[number] ?? ''],
+  );
   families.forEach((blocks, number) => {
     const [attribute, config] = [written[number], insert(initialization, new DraftBlock('ip_config'))];
     if (attribute)
       [config.above, config.opening] = [[...config.above, ...take(vm.block, attribute).above], attribute.after];
-    keepWhileSet(vm, initialization, config, addresses.slice(number).flat());
+    keepWhileSet(vm, initialization, config, inputs.slice(number).flat());
     const content = contentOf(config);
     for (const family of blocks) {
       insert(content, family);

@@ -1,7 +1,8 @@
 import { annotate, attributeOf, blocksOf, contentsAt, insertAt, setAttribute } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, type DraftBlock } from '../../../hcl/edit/draft.ts';
-import { argument, piecesOf, quote } from '../../../hcl/edit/source-text.ts';
+import { argument, type Piece, piecesOf, quote } from '../../../hcl/edit/source-text.ts';
 import { has } from '../../../providers/telmate/releases.ts';
+import { stringIn } from '../../../util/json.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { sitesIn } from '../../engine/site.ts';
@@ -29,6 +30,13 @@ function placeCloudInitDrive({ block }: ResourceDraft): void {
 
 /** What Proxmox would detect, by the name of one of its own templates. */
 const OS_IN_NAME = /[/:](alpine|archlinux|centos|debian|devuan|fedora|gentoo|nixos|opensuse|ubuntu)[^/]*$/;
+
+/** A string without the parts that are not known. */
+function asFarAsKnown({ sites: [site] }: ResourceDraft, text: string): string {
+  const known = (piece: Piece): string =>
+    typeof piece === 'string' ? piece : (stringIn(site?.evaluate(piece.expression)) ?? '');
+  return piecesOf(text).map(known).join('');
+}
 
 const hasGuests = ({ sites }: ResourceDraft): boolean => sites.some(({ instance }) => instance);
 
@@ -64,10 +72,12 @@ export const containerDefaults: Step = {
   migrate(container) {
     if (hasGuests(container)) return;
     for (const name of ['start_on_boot', 'started']) supply(container, container.block, name, 'false');
+    const units = contentsAt(container.block, ['cpu']).flatMap((cpu) => attributeOf(cpu, 'units') ?? []);
+    for (const added of units.filter(({ origin }) => !origin)) annotate(added, "Telmate's default");
     const [system] = contentsAt(container.block, ['operating_system']);
     if (!system || attributeOf(system, 'type')) return;
     const template = attributeOf(system, 'template_file_id')?.text ?? 'null';
-    const names = [...possibleValues(container.sites, template), ...piecesOf(template).slice(0, 1)];
+    const names = [...possibleValues(container.sites, template), asFarAsKnown(container, template)];
     const [type, ...others] = new Set(
       names.flatMap((name) =>
         typeof name === 'string' && name.includes('vztmpl/') ? [OS_IN_NAME.exec(name)?.[1]] : [],

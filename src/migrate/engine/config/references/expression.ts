@@ -7,7 +7,7 @@ import { follow, type Rewritten, type TraversalContext } from './traversal.ts';
 /** What each name in scope stands for. A resource type that is renamed for its `member` has a `text`. */
 export type Names = (name: string, member?: string) => Partial<Rewritten> | undefined;
 
-export interface ExpressionContext extends Pick<TraversalContext, 'refuse' | 'dir'> {
+export interface ExpressionContext extends Pick<TraversalContext, 'refuse' | 'dir' | 'isTried'> {
   source: string;
   /** A migrated object goes, whole, where it cannot be followed. */
   lose: (at: Span) => void;
@@ -79,7 +79,10 @@ export function rewrite(expression: Expression, names: Names, context: Expressio
     return { text, flow: collectionOf(expression.groups ? collectionOf(value?.flow) : value?.flow) };
   }
 
-  const children = childrenOf(expression).map((inner) => child(inner));
+  const isTried = expression.kind === 'call' && /^(try|can)$/.test(expression.name);
+  const children = childrenOf(expression).map((inner) =>
+    isTried ? { ...inner, ...rewrite(inner, names, { ...context, isTried }) } : child(inner),
+  );
   const [text, flows] = [spliced(children), children.map(({ flow }) => flow)];
   switch (expression.kind) {
     case 'call': {

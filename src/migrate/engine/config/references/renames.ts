@@ -7,6 +7,8 @@ export const OWNER = '@';
 export interface Rename {
   /** An expression of `@` that needs no parentheses: `@.cpu[0].cores`, `upper(@.macaddr)`. Default: the same name. */
   read?: string;
+  /** A `read` with no `try` around the owner, for where the user's own `try` waits for a missing instance. */
+  strictRead?: string;
   /** What the attribute was set from. References from within the same module read that instead. */
   input?: string;
   /** Set if the value can no longer be read: what to do instead. */

@@ -1,6 +1,6 @@
 import type { Span, TraversalStep } from '../../../../hcl/syntax.ts';
 import { collectionOf, elementOf, type Flow } from './flow.ts';
-import { OWNER, readFrom, renameOf } from './renames.ts';
+import { OWNER, readFrom, type Rename, renameOf } from './renames.ts';
 
 export interface Rewritten {
   text: string;
@@ -10,6 +10,8 @@ export interface Rewritten {
 export interface TraversalContext {
   /** The module that the reference stands in. */
   dir?: string;
+  /** It stands in a `try` or `can`, which must still see that an instance is missing. */
+  isTried?: boolean;
   /** A step's source, with any references in its index rewritten. */
   textOf: (step: TraversalStep) => string;
   refuse: (at: Span, name: string, wayOut: string) => void;
@@ -44,6 +46,10 @@ function followSplat({ text, flow }: Rewritten, steps: TraversalStep[], context:
   return follow({ text: result, flow: collectionOf(inner.flow) }, rest, context);
 }
 
+function strictReadOf({ read, strictRead }: Rename): string | undefined {
+  return strictRead ?? (read?.includes('try(') ? `[for found in [@] : ${readFrom('found', read)}][0]` : read);
+}
+
 /** Follows a traversal's steps from a value, renaming those that lead into a migrated resource. */
 export function follow(from: Rewritten, steps: TraversalStep[], context: TraversalContext): Rewritten {
   const [step, ...rest] = steps;
@@ -67,7 +73,8 @@ export function follow(from: Rewritten, steps: TraversalStep[], context: Travers
 
   const index = literalKey(rest[0]);
   const block = typeof index === 'number' ? rename.at?.get(index) : undefined;
-  const { read, refusal, elements } = block ?? rename;
+  const { refusal, elements } = block ?? rename;
+  const read = context.isTried && text.includes('[') ? strictReadOf(block ?? rename) : (block ?? rename).read;
   if (refusal) context.refuse(step, String(key), refusal);
   const element: Flow | undefined = elements && { kind: 'migrated', renames: elements };
   const blocks: Flow | undefined = element && { kind: 'collection', element, isList: true };
