@@ -21,6 +21,7 @@ export const numberToFlag = (to: string): Move => ({ to, convert: FLAG_TO_BOOL, 
 
 /** bpg counts whole GiB, and rounds down what it reads. */
 export const SIZE_TO_GIBIBYTES = inChosenResult({
+  local: (input) => `${input}_gb`,
   value(size) {
     const bytes = typeof size === 'string' || typeof size === 'number' ? parseSize(size, 'G') : undefined;
     return bytes === undefined ? size : wholeGibibytes(bytes);
@@ -37,10 +38,10 @@ export const SIZE_TO_GIBIBYTES = inChosenResult({
   },
 });
 
-export const KEYS_TO_LIST = stringToList(/\r?\n/, (keys) => [
-  `split("\\n", trimspace(${keys}))`,
-  `compact(split("\\n", trimspace(${keys})))`,
-]);
+export const KEYS_TO_LIST: Conversion = {
+  local: () => 'ssh_keys',
+  ...stringToList(/\r?\n/, (keys) => [`split("\\n", trimspace(${keys}))`, `compact(split("\\n", trimspace(${keys})))`]),
+};
 
 export const TAGS: Move = {
   to: 'tags',

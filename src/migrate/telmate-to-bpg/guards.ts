@@ -1,7 +1,7 @@
 import { attributesOf, blocksOf, contentOf, remove } from '../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../hcl/edit/draft.ts';
 import { keepWhere } from '../../hcl/edit/dynamic.ts';
-import { operand, sourceOf } from '../../hcl/edit/source-text.ts';
+import { argument, operand, sourceOf } from '../../hcl/edit/source-text.ts';
 import { parseExpression } from '../../hcl/parse.ts';
 import type { Expression } from '../../hcl/syntax.ts';
 import type { Json } from '../../util/json.ts';
@@ -12,7 +12,8 @@ import { possibleValues } from '../engine/values/possible.ts';
 
 export const textsIn = (body: DraftBlock): string[] => attributesOf(body).map(({ text }) => text);
 
-const isBlank = (value: Json | undefined): boolean => value !== undefined && (isUnset(value) || value === '0');
+const isBlank = (value: Json | undefined): boolean =>
+  value !== undefined && (isUnset(value) || ['"0"', '{}'].includes(JSON.stringify(value)));
 
 const isBlankLiteral = (expression: Expression): boolean => expression.kind === 'literal' && isBlank(expression.value);
 
@@ -34,6 +35,9 @@ function hasValue(text: string, values: (Json | undefined)[]): string {
     return sourceOf(text, choice.condition);
   if (choice.kind === 'conditional' && isBlankLiteral(choice.whenTrue) && isWrittenOut(choice.whenFalse))
     return negated(sourceOf(text, choice.condition));
+  // `==` tells an empty list or map from `[]` and `{}`.
+  if (values.some((value) => typeof value === 'object' && value !== null))
+    return values.includes(null) ? `try(length(${argument(text)}), 0) > 0` : `length(${argument(text)}) > 0`;
   const kinds = values.filter((value) => value !== null && value !== undefined);
   const blanks = new Set(values.filter(isBlank).map((value) => JSON.stringify(value)));
   if (kinds.some((value) => typeof value === 'number')) blanks.add('0');

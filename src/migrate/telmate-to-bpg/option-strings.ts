@@ -1,12 +1,12 @@
 import { DraftAttribute } from '../../hcl/edit/draft.ts';
-import { operand, optionPiecesOf, piecesOf, sourceOf, templateText } from '../../hcl/edit/source-text.ts';
+import { argument, operand, optionPiecesOf, piecesOf, sourceOf, templateText } from '../../hcl/edit/source-text.ts';
 import { unwrapped } from '../../hcl/evaluate.ts';
 import { parseExpression } from '../../hcl/parse.ts';
 import { parseOptions } from '../../pve/options.ts';
 import type { Json } from '../../util/json.ts';
+import { referenceNameOf } from '../engine/inputs/names.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
 import type { Site } from '../engine/site.ts';
-import { convertAttribute, type Source } from '../engine/values/convert.ts';
 import { possibleValues } from '../engine/values/possible.ts';
 
 /** Gives the expression for one option of a string such as `ip=…,gw=…`. Nothing if the string never has it. */
@@ -42,11 +42,6 @@ function writtenOption(text: string, key: string): string | undefined {
 
 const optionsOf = (text: Json): Record<string, string> => (typeof text === 'string' ? parseOptions(text) : {});
 
-function mapExpressions({ argument: text, mayBeNull }: Source): string[] {
-  const pairs = `regexall("(\\\\w+)=([^,]+)", ${text})`;
-  return [`{ for option in ${mayBeNull ? `try(${pairs}, [])` : pairs} : option[0] => option[1] }`];
-}
-
 /** Takes a string apart in the source, where its options' names are written out. Any other is made a map, once. */
 export function optionsIn(resource: ResourceDraft, attribute: DraftAttribute, keys: string[]): Options {
   const { text } = attribute;
@@ -66,14 +61,23 @@ export function optionsIn(resource: ResourceDraft, attribute: DraftAttribute, ke
     seen.push(optionsOf(old));
     return optionsOf(old);
   };
-  convertAttribute(resource, resource.block, attribute.name, { value, expressions: mapExpressions });
-  const [map, known] = [operand(attribute.text), seen.filter((options) => options !== undefined)];
-  // An input that was converted where it is written has just the options that were seen there.
-  const isConverted = attribute.text === text;
+  const { block, inputs } = resource;
+  const pairs = `regexall("(\\\\w+)=([^,]+)", ${argument(text)})`;
+  const mayBeNull = possibleValues(resource.sites, text).includes(null);
+  const parsed = `{ for option in ${mayBeNull ? `try(${pairs}, [])` : pairs} : option[0] => option[1] }`;
+  const isConverted = inputs.convert(block, attribute.name, value);
+  const map = isConverted
+    ? operand(text)
+    : inputs.local(block, `${referenceNameOf(text) ?? attribute.name}_options`, parsed);
+  if (map === parsed) return (key) => `try(regex("${key}=([^,]+)", ${argument(text)})[0], null)`;
+
+  const known = seen.filter((options) => options !== undefined);
+  // Outside a module, an input that was converted where it is written has just the options that were seen there.
+  const isClosed = isConverted && !inputs.isInModule;
   return (key) => {
     const having = known.filter((options) => key in options);
-    if (isConverted && having.length === 0) return undefined;
-    const isAlwaysSet = having.length > 0 && having.length === known.length && (isConverted || key === 'ip');
+    if (isClosed && having.length === 0) return undefined;
+    const isAlwaysSet = having.length > 0 && having.length === known.length && (isClosed || key === 'ip');
     return isAlwaysSet ? `${map}.${key}` : `try(${map}.${key}, null)`;
   };
 }

@@ -16,7 +16,9 @@ interface Level {
   collection: string;
 }
 
-const localsOf = oncePer<ResourceDraft, DraftBlock>(() => new DraftBlock('locals'));
+const MAX_SHORT_LENGTH = 60;
+
+export const localsOf = oncePer<ResourceDraft, DraftBlock>(() => new DraftBlock('locals'));
 
 function levelsAround({ block }: ResourceDraft, body: DraftBlock): Level[] {
   const repeated = [block, ...(chainTo(block, body) ?? []).filter(isDynamic)];
@@ -63,11 +65,18 @@ export function wrapInLocal(
     indexes = `[${level.name}.${level.name === 'count' ? 'index' : 'key'}]${indexes}`;
   }
   const values = sites.map((site) => site.evaluate(text));
+  // A table of tables is harder to read than a short call in its place.
+  if (indexes.includes('][') && text.length <= MAX_SHORT_LENGTH) return text;
   if (!variables || (indexes && sites.some((site, at) => site.instance && values[at] === undefined))) return text;
 
   const locals = localsOf(resource);
-  const same = locals.items.find((item) => item.kind === 'attribute' && item.text === definition);
-  const local = same?.kind === 'attribute' ? same : new DraftAttribute(resource.freeLocalName(name), definition);
+  const module = sites[0]?.scope.module?.module;
+  const declared = [...(module?.locals.values() ?? [])].map(({ attribute }) => attribute as DraftAttribute);
+  const same = declared.find((attribute) => attribute.text === definition);
+  // A table by instance belongs to one block, and says to which if there are others like it.
+  const peers = [...(module?.resources.values() ?? [])].filter(({ type }) => type.startsWith('proxmox_'));
+  const wish = indexes && peers.length > 1 ? `${resource.block.labels[1]}_${name}` : name;
+  const local = same ?? new DraftAttribute(resource.freeLocalName(wish), definition);
   const reference = `local.${local.name}${indexes}`;
   const isKept = edited.attempt(
     () => {

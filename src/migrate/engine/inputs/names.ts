@@ -9,3 +9,8 @@ export function inputNameOf({ block }: ResourceDraft, body: DraftBlock, name: st
   const slots = types.slice(0, -1).filter((type) => /\d$/.test(type));
   return [...slots, ...types.slice(-1), name].join('_');
 }
+
+/** `disk_size` for `var.disk_size`, and `master_disk` for `local.master.disk`. */
+export function referenceNameOf(text: string): string | undefined {
+  return /^(?:var|local)\.([\w.-]+)$/.exec(text)?.[1]?.replaceAll('.', '_');
+}

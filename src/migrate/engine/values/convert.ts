@@ -7,7 +7,7 @@ import type { Expression } from '../../../hcl/syntax.ts';
 import type { Json } from '../../../util/json.ts';
 import { splice, type Splice } from '../../../util/span.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
-import { inputNameOf } from '../inputs/names.ts';
+import { inputNameOf, referenceNameOf } from '../inputs/names.ts';
 import { sitesIn } from '../site.ts';
 import { possibleValues, valueByDefault } from './possible.ts';
 
@@ -27,6 +27,8 @@ export interface Conversion {
   expressions: (old: Source) => string[];
   /** An expression whose known values need no converting is left as it is. */
   onlyIfNeeded?: boolean;
+  /** What a local value for the result is called, given the name of what it is made from. */
+  local?: (input: string) => string;
 }
 
 export const sourceFor = (text: string, mayBeNull = false): Source => ({
@@ -137,7 +139,8 @@ export function convertAttribute(
     // Within one provider, a second run must still see that the expression was converted.
     const isMove = resource.source.provider !== resource.target.provider;
     const isLong = callsIn(text) - callsIn(attribute.text) > 1;
-    attribute.text = isMove && isLong ? resource.inputs.local(body, inputNameOf(resource, body, name), text) : text;
+    const input = referenceNameOf(attribute.text) ?? inputNameOf(resource, body, name);
+    attribute.text = isMove && isLong ? resource.inputs.local(body, conversion.local?.(input) ?? input, text) : text;
   } else if (expression.value !== null) {
     const converted = conversion.value(expression.value);
     if (converted === null) remove(body, attribute);

@@ -6,6 +6,7 @@ import { blocksOf } from '../../../hcl/walk.ts';
 import type { Json } from '../../../util/json.ts';
 import { oncePer } from '../../../util/memo.ts';
 import type { Drafts } from '../config/hcl-drafts.ts';
+import { localsOf } from '../inputs/local.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
 
 interface TemplateTable {
@@ -62,7 +63,9 @@ function declareIds({ files, variables }: Module, resource: ResourceDraft, ids: 
   if (!last || variables.has(IDS) || files.some(({ body }) => blocksOf(body, 'provider').length > 0)) {
     const table = new DraftAttribute(resource.freeLocalName(IDS), ids);
     commentAbove(table, IDS_REMARK);
-    resource.before.push(new DraftBlock('locals', [table]));
+    const locals = localsOf(resource);
+    if (locals.items.length === 0) resource.before.push(new DraftBlock('locals', [table]));
+    else locals.items.push(Object.assign(table, { above: [{ text: '' }, ...table.above] }));
     return `local.${table.name}`;
   }
   const settings = Object.entries({ description: quote(IDS_REMARK), type: 'map(number)', default: ids });

@@ -54,9 +54,9 @@ function moveAddresses(vm: ResourceDraft, initialization: DraftBlock): void {
   });
   const addressIn = (family: DraftBlock): string[] => textsIn(family).slice(0, 1);
   const addresses = families.map((blocks) => blocks.flatMap(addressIn));
-  // A string that is taken apart in a local still tells most plainly whether it is set.
+  // A string that is not spelled out tells more plainly than its options whether it is set.
   const inputs = addresses.map((own, number) =>
-    written[number]?.text === texts[number] ? own : [texts[number] ?? ''],
+    own.length > 0 && own.every((text) => text.startsWith('try(')) ? [texts[number] ?? ''] : own,
   );
   families.forEach((blocks, number) => {
     const [attribute, config] = [written[number], insert(initialization, new DraftBlock('ip_config'))];

@@ -1,8 +1,8 @@
 import { annotate, attributeOf, blocksOf, contentsAt, insertAt, setAttribute } from '../../../hcl/edit/body.ts';
 import { DraftAttribute, type DraftBlock } from '../../../hcl/edit/draft.ts';
-import { argument, type Piece, piecesOf, quote } from '../../../hcl/edit/source-text.ts';
+import { argument, piecesOf, quote } from '../../../hcl/edit/source-text.ts';
+import { parseExpression } from '../../../hcl/parse.ts';
 import { has } from '../../../providers/telmate/releases.ts';
-import { stringIn } from '../../../util/json.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { sitesIn } from '../../engine/site.ts';
@@ -28,14 +28,26 @@ function placeCloudInitDrive({ block }: ResourceDraft): void {
   insertAt(initialization, new DraftAttribute('datastore_id', storage), 0);
 }
 
-/** What Proxmox would detect, by the name of one of its own templates. */
-const OS_IN_NAME = /[/:](alpine|archlinux|centos|debian|devuan|fedora|gentoo|nixos|opensuse|ubuntu)[^/]*$/;
+/** The systems whose type is in the name of Proxmox's own templates. */
+const SYSTEMS = 'alpine|archlinux|centos|debian|devuan|fedora|gentoo|nixos|opensuse|ubuntu';
 
-/** A string without the parts that are not known. */
-function asFarAsKnown({ sites: [site] }: ResourceDraft, text: string): string {
-  const known = (piece: Piece): string =>
-    typeof piece === 'string' ? piece : (stringIn(site?.evaluate(piece.expression)) ?? '');
-  return piecesOf(text).map(known).join('');
+const typeIn = (name: unknown): string | undefined =>
+  typeof name === 'string' ? new RegExp(SYSTEMS).exec(name)?.[0] : undefined;
+
+/** Proxmox detected the type, but bpg always sends one. The template's name stands in for that. */
+function supplyOsType(container: ResourceDraft, system: DraftBlock): void {
+  const template = attributeOf(system, 'template_file_id')?.text ?? 'null';
+  const written = piecesOf(template).map(typeIn).find(Boolean);
+  const byName = `try(regex("${SYSTEMS}", ${argument(template)}), "unmanaged")`;
+  if (written) setAttribute(system, 'type', quote(written));
+  else if (parseExpression(template).kind !== 'literal')
+    setAttribute(system, 'type', container.inputs.local(system, 'os_type', byName));
+  if (written ?? possibleValues(container.sites, template).every(typeIn)) return;
+  container.note({
+    message:
+      'Proxmox no longer detects the OS type. Unless the template\'s name tells it, bpg sends "unmanaged", and the network is then not set up.',
+    help: 'Set operating_system.type, such as "debian".',
+  });
 }
 
 const hasGuests = ({ sites }: ResourceDraft): boolean => sites.some(({ instance }) => instance);
@@ -74,20 +86,7 @@ export const containerDefaults: Step = {
     for (const name of ['start_on_boot', 'started']) supply(container, container.block, name, 'false');
     const units = contentsAt(container.block, ['cpu']).flatMap((cpu) => attributeOf(cpu, 'units') ?? []);
     for (const added of units.filter(({ origin }) => !origin)) annotate(added, "Telmate's default");
-    const [system] = contentsAt(container.block, ['operating_system']);
-    if (!system || attributeOf(system, 'type')) return;
-    const template = attributeOf(system, 'template_file_id')?.text ?? 'null';
-    const names = [...possibleValues(container.sites, template), asFarAsKnown(container, template)];
-    const [type, ...others] = new Set(
-      names.flatMap((name) =>
-        typeof name === 'string' && name.includes('vztmpl/') ? [OS_IN_NAME.exec(name)?.[1]] : [],
-      ),
-    );
-    if (type && others.length === 0)
-      return annotate(setAttribute(system, 'type', quote(type)), "bpg does not detect the template's");
-    container.note({
-      message: 'Proxmox no longer detects the OS type: bpg sends "unmanaged", and the network is then not set up.',
-      help: 'Set operating_system.type, such as "debian".',
-    });
+    for (const system of contentsAt(container.block, ['operating_system']))
+      if (!attributeOf(system, 'type')) supplyOsType(container, system);
   },
 };

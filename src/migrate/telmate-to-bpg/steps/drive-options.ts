@@ -6,7 +6,9 @@ import { DRIVE_OPTIONS } from '../../../providers/telmate/device-fields.ts';
 import { renamesOf, type Renames } from '../../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import { backupIsNumber, forceOn } from '../../telmate/steps/disk-options.ts';
-import { knownValues } from '../../engine/values/convert.ts';
+import { sitesIn } from '../../engine/site.ts';
+import { convertAttribute, FLAG_TO_BOOL, knownValues } from '../../engine/values/convert.ts';
+import { possibleValues } from '../../engine/values/possible.ts';
 import { BLANK_TO_NULL, numberToFlag, SIZE_TO_GIBIBYTES } from '../conversions.ts';
 import { keepEachWhileSet } from '../guards.ts';
 import { gone, moveAttributes, removeAll, renamesFor, type Moves } from '../moves.ts';
@@ -76,10 +78,18 @@ export function diskRenames(isOld: boolean, sizeIsNumber: boolean): Renames {
   });
 }
 
+/** 2.x never sent a 0 for these. An input stays an input if all its values say so, or can be made to. */
+function keepOn(vm: ResourceDraft, disk: DraftBlock, name: 'backup' | 'replicate'): void {
+  const { text, expression } = attributeOf(disk, name) as DraftAttribute;
+  const values = expression.kind === 'literal' ? [] : possibleValues(sitesIn(vm.sites, disk), text);
+  if (values.length > 0 && values.every((value) => value === 1)) convertAttribute(vm, disk, name, FLAG_TO_BOOL);
+  else forceOn(vm, disk, name, () => values.length > 0 && vm.inputs.convert(disk, name, () => true));
+}
+
 /** Gives a disk's settings bpg's names and types. An `interface` that 2.x did not have is left to the caller. */
 export function convertDisk(vm: ResourceDraft, disk: DraftBlock, isOld: boolean): void {
-  if (isOld && attributeOf(disk, 'backup') && backupIsNumber(vm, disk)) forceOn(vm, disk, 'backup');
-  if (isOld && attributeOf(disk, 'replicate')) forceOn(vm, disk, 'replicate');
+  if (isOld && attributeOf(disk, 'backup') && backupIsNumber(vm, disk)) keepOn(vm, disk, 'backup');
+  if (isOld && attributeOf(disk, 'replicate')) keepOn(vm, disk, 'replicate');
   const volume = attributeOf(disk, 'volume');
   const isPath = knownValues(vm, disk, 'volume').some((value) => typeof value === 'string' && value.startsWith('/'));
   if (volume && isPath) volume.name = 'path_in_datastore';

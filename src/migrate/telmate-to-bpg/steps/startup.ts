@@ -30,7 +30,7 @@ export const startup: Step = {
       const added = insertBelow(block, new DraftBlock('startup', settings), written);
       added.above.push(...written.above.splice(written.above.findLastIndex(({ text }) => !text.trim()) + 1));
       [added.opening, written.after] = [written.after, ''];
-      keepWhileSet(resource, block, added, textsIn(added));
+      keepWhileSet(resource, block, added, settings.length > 1 ? [written.text] : textsIn(added));
     }
     remove(block, written);
     addRenames(resource, {

@@ -46,12 +46,18 @@ export const OPTION_RENAMES: Renames = renamesOf({
 });
 
 /** 2.x never sent a 0, and PVE's default for both options is on. So they were on, whatever the HCL said. */
-export function forceOn(vm: ResourceDraft, disk: DraftBlock, name: 'backup' | 'replicate'): void {
+export function forceOn(
+  vm: ResourceDraft,
+  disk: DraftBlock,
+  name: 'backup' | 'replicate',
+  convertInput = (): boolean => false,
+): void {
   const written = attributeOf(disk, name)?.text;
   const unheeded = sitesIn(vm.sites, disk).filter((site) => site.value(name) === 0 || site.value(name) === '0');
   if (!written && name === 'backup') return;
-  const attribute = setAttribute(disk, name, 'true', disk.items.at(-1));
-  if (written && written !== '1')
+  const isConverted = written !== undefined && convertInput();
+  const attribute = setAttribute(disk, name, isConverted ? written : 'true', disk.items.at(-1));
+  if (written && written !== '1' && !isConverted)
     annotate(
       attribute,
       `${written === '0' ? 'the 0 that stood here' : `a 0 in ${written.includes('\n') ? 'the old value' : written}`} never reached Proxmox`,
