@@ -48,10 +48,13 @@ export function flattenTree(
   describe: (block: DraftBlock, path: string[]) => void,
 ): void {
   for (const root of blocksOf(body, tree.type)) {
-    for (const branch of branchesOf(root, tree.depth)) {
+    const branches = branchesOf(root, tree.depth);
+    // What was said of the whole tree is seldom meant for a CD or cloud-init drive.
+    const main = branches.find((branch) => typeOf(branch.at(-1) ?? root) === type) ?? branches[0];
+    for (const branch of branches) {
       const leaf = contentOf(branch.at(-1) ?? root);
       const block = Object.assign(new DraftBlock(type, leaf.items.splice(0)), { closing: leaf.closing.splice(0) });
-      for (const level of branch) {
+      for (const level of branch === main ? branch : branch.slice(1)) {
         const comments = [...level.above.splice(0), { text: level.opening }].filter(({ text }) => text.trim());
         block.above.push(...comments.map(({ text }) => ({ text })));
         level.opening = '';

@@ -17,6 +17,8 @@ interface Level {
 }
 
 const MAX_SHORT_LENGTH = 60;
+/** An expression, or a loop over one, that takes a null or an empty string. */
+const NEVER_FAILS = /^(try\(|\{ for \w+ in (try|regexall)\()/;
 
 export const localsOf = oncePer<ResourceDraft, DraftBlock>(() => new DraftBlock('locals'));
 
@@ -52,12 +54,15 @@ export function wrapInLocal(
 ): string {
   edited.open();
   const sites = sitesIn(resource.sites, body);
-  const variables = sites[0]?.scope.module?.module.variables;
+  const module = resource.sites[0]?.scope.module?.module;
+  const variables = module?.variables;
   // A local is evaluated even where the block is not, so one that an unset variable would fail stays inside its loops.
-  const mayBeUnset = [...text.matchAll(/\bvar\.([\w-]+)/g)].some(([, variable = '']) => {
-    const declared = variables?.get(variable)?.block;
-    return declared && [null, ''].includes(constantOf(declared, 'default') as string | null);
-  });
+  const mayBeUnset =
+    !NEVER_FAILS.test(text) &&
+    [...text.matchAll(/\bvar\.([\w-]+)/g)].some(([, variable = '']) => {
+      const declared = variables?.get(variable)?.block;
+      return declared && [null, ''].includes(constantOf(declared, 'default') as string | null);
+    });
   let [definition, indexes] = [text, ''];
   for (const level of levelsAround(resource, body).reverse()) {
     if (!mayBeUnset && !reads(definition, level)) continue;
@@ -70,7 +75,6 @@ export function wrapInLocal(
   if (!variables || (indexes && sites.some((site, at) => site.instance && values[at] === undefined))) return text;
 
   const locals = localsOf(resource);
-  const module = sites[0]?.scope.module?.module;
   const declared = [...(module?.locals.values() ?? [])].map(({ attribute }) => attribute as DraftAttribute);
   const same = declared.find((attribute) => attribute.text === definition);
   // A table by instance belongs to one block, and says to which if there are others like it.
@@ -86,7 +90,13 @@ export function wrapInLocal(
       if (locals.items.push(local) === 1) insertAbove(file, locals, resource.block);
       return true;
     },
-    () => sites.every((site, at) => isDeepStrictEqual(site.evaluate(reference), values[at])),
+    // A block that has no instance yet has no key to look up.
+    () =>
+      sites.every((site, at) =>
+        [values[at], ...(site.instance ? [] : [undefined])].some((value) =>
+          isDeepStrictEqual(site.evaluate(reference), value),
+        ),
+      ),
   );
   return isKept ? reference : text;
 }

@@ -139,8 +139,9 @@ export function convertAttribute(
     // Within one provider, a second run must still see that the expression was converted.
     const isMove = resource.source.provider !== resource.target.provider;
     const isLong = callsIn(text) - callsIn(attribute.text) > 1;
-    const input = referenceNameOf(attribute.text) ?? inputNameOf(resource, body, name);
-    attribute.text = isMove && isLong ? resource.inputs.local(body, conversion.local?.(input) ?? input, text) : text;
+    const own = inputNameOf(resource, body, name);
+    const local = conversion.local?.(referenceNameOf(attribute.text) ?? own) ?? own;
+    attribute.text = isMove && isLong ? resource.inputs.local(body, local, text) : text;
   } else if (expression.value !== null) {
     const converted = conversion.value(expression.value);
     if (converted === null) remove(body, attribute);

@@ -33,7 +33,9 @@ function addressRead({ sites, block }: ResourceDraft): string {
       .flatMap((config) => contentsAt(config, ['ipv4']));
     const text = (address[0] && attributeOf(address[0], 'address')?.text) ?? '"dhcp"';
     if (text === '"dhcp"') return REPORTED_IF_ANY;
-    const hasPrefix = piecesOf(text).some((piece) => typeof piece === 'string' && piece.includes('/'));
+    const hasPrefix = piecesOf(text).some((piece) =>
+      typeof piece === 'string' ? piece.includes('/') : piece.expression.startsWith('cidrhost('),
+    );
     return hasPrefix ? `split("/", ${CONFIGURED})[0]` : either;
   }
   if (instances.every(isConfigured)) return `split("/", ${CONFIGURED})[0]`;
