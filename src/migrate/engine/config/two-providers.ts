@@ -144,10 +144,15 @@ function arrangeBlocks(fate: Fate, { route, source }: Move, drafts: Drafts, rema
     next.labels = [name];
     remove(next, attributeOf(next, 'version'));
     const where = { location: locate(file, block.start) };
-    route.migrateProvider?.(next, source, {
-      note: (message) => void remarks.notes.push(remarkOf(RULE, message, where)),
-      block: (message) => void remarks.blockers.push(remarkOf(RULE, message, where)),
-    });
+    route.migrateProvider?.(
+      next,
+      source,
+      {
+        note: (message) => void remarks.notes.push(remarkOf(RULE, message, where)),
+        block: (message) => void remarks.blockers.push(remarkOf(RULE, message, where)),
+      },
+      module,
+    );
   }
 }
 

@@ -106,8 +106,12 @@ function convertedText(
   if (byDefault.value !== undefined && gives(candidates.at(-1) ?? text, { ...byDefault, value: byDefault.value }))
     known.push({ ...byDefault, value: byDefault.value });
 
-  if (conversion.onlyIfNeeded && known.every(({ value }) => isDeepStrictEqual(value, conversion.value(value))))
-    return text;
+  // Terraform itself turns "40" into 40.
+  const isFine = ({ value }: (typeof known)[number]): boolean => {
+    const converted = conversion.value(value);
+    return isDeepStrictEqual(value, converted) || (typeof converted === 'number' && value === String(converted));
+  };
+  if (conversion.onlyIfNeeded && known.every(isFine)) return text;
   // Values that are all null, or that a guest hides, say too little about the expression's type.
   const isHidden = sites.some((site) => site.instance && site.value(name) === undefined);
   const telling = !isHidden && known.some(({ value }) => value !== null);

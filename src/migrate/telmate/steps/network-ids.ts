@@ -16,7 +16,7 @@ import { targetWhere } from '../other-target.ts';
 import { addIds, lacksIds } from './positions.ts';
 
 export const NO_VLAN: Conversion = {
-  value: (tag) => (Number(tag) < 0 ? 0 : tag),
+  value: (tag) => (tag === null ? null : Math.max(Number(tag), 0)),
   expressions: (tag) =>
     /^(try\()?max\(/.test(tag.argument) ? [tag.argument] : orNull(tag, [`max(${tag.argument}, 0)`]),
 };
