@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { fixedInField, withUpgrades } from '../../src/lint/fixed-in.ts';
 import { formatMarkdown } from '../../src/report/markdown.ts';
@@ -5,6 +6,8 @@ import { formatText } from '../../src/report/text.ts';
 import { TERRAFORM } from '../../src/rules/phrase.ts';
 import { pulumiDialect } from '../../src/rules/pulumi/dialect.ts';
 import { lintHcl } from '../support/configs.ts';
+import { recording } from '../support/folders.ts';
+import { lintCase } from '../support/plans.ts';
 
 const finding = { rule: 'r', verdict: 'real', address: null, path: null, message: 'm', help: 'h', location: null };
 const reportWith = (...findings) =>
@@ -53,3 +56,19 @@ test('a finding is gone in the release that it names', async () => {
   expect(fixedIn).toBe('telmate@3.0.2-rc07');
   expect(await blankTags(fixedIn)).toBeUndefined();
 });
+
+test('no finding of a recorded plan outlasts the release that it names', async () => {
+  const checked: string[] = [];
+  for (const name of readdirSync(recording('plans')).filter((each) =>
+    existsSync(recording('plans', each, 'plan.json')),
+  )) {
+    for (const { fixedIn, rule, path, message } of (await lintCase(name)).findings.filter((each) => each.fixedIn)) {
+      const { findings } = await lintCase(name, { version: fixedIn.split('@')[1] });
+      const left = findings.filter((each) => each.rule === rule && each.path === path && each.message === message);
+      // A replacement stays in the recorded plan, although the later release would not have planned it.
+      if (rule !== 'bpg/create-only-setting') expect.soft(left, name).toEqual([]);
+      checked.push(rule);
+    }
+  }
+  expect(new Set(checked).size).toBeGreaterThan(10);
+}, 120_000);

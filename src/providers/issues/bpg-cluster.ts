@@ -203,7 +203,7 @@ export const BPG_CLUSTER_ISSUES: readonly Issue[] = [
     types: [...ZONES, ...typed('sdn_vnet', 'sdn_subnet')],
     releases: { before: '0.85.1' },
     link: commit('50accca'),
-    plan: removed(/^(alias|dhcp_dns_server|dns|dns_zone|dns_zone_prefix|gateway|ipam|mtu|reverse_dns|tag)$/),
+    plan: removed(/^(alias|dhcp_dns_server|dns|dns_zone|dns_zone_prefix|gateway|ipam|reverse_dns|tag)$/),
     cause: 'This release sends no delete for an SDN setting that is taken away, so Proxmox VE keeps it.',
     fix: 'Remove the setting in Proxmox VE.',
   },

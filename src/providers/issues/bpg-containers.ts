@@ -175,4 +175,14 @@ export const BPG_CONTAINER_ISSUES: readonly Issue[] = [
       'From {0.106.0} a refresh reads features and the hook script, so what was set in Proxmox VE shows as a removal.',
     fix: 'To keep it, write it in the {configuration}.',
   },
+  {
+    name: 'clone-features',
+    types,
+    releases: { before: BPG.sendsStartOnBoot.from },
+    link: commit('b21616a'),
+    hcl: { path: 'features.0', is: 'set', verdict: 'noise' },
+    when: [CLONE],
+    cause: "This release does not send {features} when it clones, so a new container has its template's.",
+    fix: 'Set the same features on the template.',
+  },
 ];

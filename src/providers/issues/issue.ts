@@ -13,8 +13,8 @@ export interface Symptom {
   after?: Shape;
   /** Whether the line forces a replacement. */
   forces?: boolean;
-  /** The new size is below the old one. */
-  shrinks?: true;
+  /** Which way a number or a size goes. */
+  trend?: 'down' | 'up';
   /** Attributes of the same block that must change too, or must not. */
   beside?: Record<string, 'changed' | 'unchanged'>;
 }

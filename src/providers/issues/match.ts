@@ -1,7 +1,7 @@
 import { parseSize } from '../../pve/size.ts';
 import type { Line } from '../../terraform/changed-line.ts';
 import { dottedPath, isWithin, valueAt, type AttributePath } from '../../util/attribute-path.ts';
-import { isZero, type Json, type JsonObject } from '../../util/json.ts';
+import { isZero, numberIn, type Json, type JsonObject } from '../../util/json.ts';
 import type { Shape, Symptom } from './issue.ts';
 
 /** Whether a known value has a shape. */
@@ -12,9 +12,10 @@ export function hasShape(value: Json | undefined, shape: Shape | undefined): boo
   return shape === 'not-false' ? value !== false : value === shape;
 }
 
-function shrinks({ before, after }: Line): boolean {
-  const [old, next] = [before, after].map((size) => (typeof size === 'string' ? parseSize(size) : undefined));
-  return old !== undefined && next !== undefined && next < old;
+function trendOf({ before, after }: Line): Symptom['trend'] {
+  const [old, next] = [before, after].map((size) => (typeof size === 'string' ? parseSize(size) : numberIn(size)));
+  if (old === undefined || next === undefined || old === next) return undefined;
+  return next < old ? 'down' : 'up';
 }
 
 function hasSides(line: Line, { before, after }: Symptom): boolean {
@@ -26,14 +27,14 @@ function hasSides(line: Line, { before, after }: Symptom): boolean {
 
 /** The lines of a change that show a symptom. */
 export function linesWith(symptom: Symptom, lines: readonly Line[]): Line[] {
-  const { path, forces, beside = {} } = symptom;
+  const { path, forces, trend, beside = {} } = symptom;
   const changes = (at: AttributePath): boolean => lines.some((line) => isWithin(line.path, at));
   return lines.filter(
     (line) =>
       hasSides(line, symptom) &&
       path.test(dottedPath(line.path)) &&
       (forces === undefined || forces === line.forcesReplacement) &&
-      (!symptom.shrinks || shrinks(line)) &&
+      (!trend || trend === trendOf(line)) &&
       Object.entries(beside).every(([name, is]) => changes([...line.path.slice(0, -1), name]) === (is === 'changed')),
   );
 }

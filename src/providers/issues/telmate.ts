@@ -123,7 +123,7 @@ export const TELMATE_ISSUES: readonly Issue[] = [
     types: LXC_GUEST,
     releases: {},
     link: api('898857dc25c5', 'config__lxc__mount.go#L922'),
-    plan: { path: /^(mount|mounts\.mp\d+\.data)\.size$/, shrinks: true, beside: { slot: 'unchanged' } },
+    plan: { path: /^(mount|mounts\.mp\d+\.data)\.size$/, trend: 'down', beside: { slot: 'unchanged' } },
     verdict: 'hazard',
     impact: 'loss',
     cause:

@@ -1,3 +1,4 @@
+import { BPG } from '../../providers/bpg/releases.ts';
 import type { Refusal } from '../../pve/calls.ts';
 import { isPredicted, type ProviderChange } from '../change.ts';
 import { attributesCausing, linesIfAny } from '../lines.ts';
@@ -80,13 +81,27 @@ const WORDING: Record<Refusal['reason'], Wording> = {
   'wrong-node': () => ['The requests go to a node that does not have the VM.', 'Migrate the VM in Proxmox VE first.'],
 };
 
+/** The refusals that are a bug of some releases of bpg. */
+function fixOf(change: ProviderChange, reason: Refusal['reason']): string | undefined {
+  if (change.release.provider !== 'bpg') return undefined;
+  if (reason === 'disk-removed') return BPG.detachesDisks.from;
+  if (reason === 'not-running') return BPG.leavesStoppedContainer.from;
+  const isSkipped = reason === 'empty-request' && change.linesAt('device_passthrough').length === 0;
+  return isSkipped ? BPG.skipsEmptyRequest.from : undefined;
+}
+
 /** Why an apply fails, with the lines that lead to it. */
 export function claimForRefusal(change: ProviderChange, { reason, keys }: Refusal): Claim {
   const { prediction } = change;
   const names = reason === 'restart-forbidden' ? attributesCausing(change, keys) : keys;
   const [message, help] = WORDING[reason](named(names), change);
   const lines = prediction.differences.flatMap((each) => (keys.includes(each.key) ? prediction.linesOf(each) : []));
-  return { lines: linesIfAny(lines), message: say`${message} The {apply} fails.`, help };
+  return {
+    lines: linesIfAny(lines),
+    message: say`${message} The {apply} fails.`,
+    help,
+    fixedIn: fixOf(change, reason),
+  };
 }
 
 export const updateFails: CoreRule = {

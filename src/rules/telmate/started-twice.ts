@@ -17,6 +17,7 @@ const CLAIMS: Record<Guest['kind'], Claim> = {
   vm: {
     message: `${FAULT} The VM is left outside the state.`,
     help: `Use ${lastBefore('startsNewVmTwice')}, or create the VM with power_state = "stopped".`,
+    fixedIn: firstAfter('startsNewVmTwice'),
   },
 };
 
