@@ -65,8 +65,8 @@ test('no finding of a recorded plan outlasts the release that it names', async (
     for (const { fixedIn, rule, path, message } of (await lintCase(name)).findings.filter((each) => each.fixedIn)) {
       const { findings } = await lintCase(name, { version: fixedIn.split('@')[1] });
       const left = findings.filter((each) => each.rule === rule && each.path === path && each.message === message);
-      // A replacement stays in the recorded plan, although the later release would not have planned it.
-      if (rule !== 'bpg/create-only-setting') expect.soft(left, name).toEqual([]);
+      // These fixes change what is planned, and the recorded plan still has the line.
+      if (!['bpg/create-only-setting', 'telmate/tags'].includes(rule)) expect.soft(left, name).toEqual([]);
       checked.push(rule);
     }
   }

@@ -25,7 +25,7 @@ export const tags: ProviderRule = {
     const lines = idleLines(change, 'tags');
     const stored = canonicalSetting('vm', 'tags', textIn(before.tags));
     if (stored !== canonicalSetting('vm', 'tags', textIn(after.tags))) return;
-    if (stored === '') report.noise({ ...BLANK, lines });
+    if (stored === '') report.noise({ ...BLANK, lines, fixedIn: change.type === VM_TYPE ? BLANK.fixedIn : undefined });
     else
       report.noise({
         lines,
