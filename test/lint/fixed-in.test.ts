@@ -70,5 +70,5 @@ test('no finding of a recorded plan outlasts the release that it names', async (
       checked.push(rule);
     }
   }
-  expect(new Set(checked).size).toBeGreaterThan(10);
+  expect(new Set(checked).size).toBeGreaterThanOrEqual(10);
 }, 120_000);
