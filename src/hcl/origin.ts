@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Json } from '../util/json.ts';
 import { entriesOf } from './convert.ts';
@@ -189,7 +190,10 @@ function* inConditional({ condition, whenTrue, whenFalse }: Node<'conditional'>,
   const holds = knownValue(condition, search.scope);
   if (typeof holds !== 'boolean') return;
   const [taken, other] = holds ? [whenTrue, whenFalse] : [whenFalse, whenTrue];
-  const isSwitch = search.path.length === 0 && other.kind === 'literal' && other.value === search.value;
+  const isSwitch =
+    search.path.length === 0 &&
+    variablesIn(other).length === 0 &&
+    isDeepStrictEqual(knownValue(other, search.scope), search.value);
   if (isSwitch) yield* follow(condition, { ...search, value: !holds });
   // `x == null ? 2048 : x` takes its other way as soon as `x` is set.
   const tested = variablesIn(condition);

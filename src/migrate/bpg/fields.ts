@@ -8,7 +8,7 @@ import { BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
 import type { Release } from '../../providers/releases.ts';
 import { DEFAULT_DESCRIPTION } from '../../providers/telmate/fields.ts';
 import type { Json } from '../../util/json.ts';
-import { fieldsOf, REPLACES, type Field, type Fields } from '../engine/values/fields.ts';
+import { ENDS_DIFF, fieldsOf, REPLACES, type Field, type Fields } from '../engine/values/fields.ts';
 
 const hasInputs = (expression: Expression): boolean =>
   expression.kind === 'variable' || childrenOf(expression).some(hasInputs);
@@ -35,6 +35,7 @@ function diskStorages(resource: DraftBlock): string[] {
 
 const COMMON: Record<string, Field> = {
   clone: REPLACES,
+  '{cpu,memory,operating_system}': ENDS_DIFF,
   cpu: { after: ['agent', 'clone', 'operating_system'] },
   '{memory,operating_system}': { after: ['cpu'] },
   'cpu.units': { alwaysWritten: true },

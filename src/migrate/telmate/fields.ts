@@ -6,7 +6,7 @@ import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.t
 import { DEFAULT_DESCRIPTION, telmateFields } from '../../providers/telmate/fields.ts';
 import { has } from '../../providers/telmate/releases.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
-import { fieldsOf, REPLACES, type Field, type Fields } from '../engine/values/fields.ts';
+import { ENDS_DIFF, fieldsOf, REPLACES, type Field, type Fields } from '../engine/values/fields.ts';
 
 /** Where the disks are kept. A cloud-init drive is usually there too, and then moves with them. */
 function diskStorages(body: DraftBlock): string[] {
@@ -52,6 +52,7 @@ const VM: Record<string, Field> = {
   '{ci*,ipconfig*,nameserver,searchdomain,sshkeys}': {
     after: ['cipassword', 'ciuser', 'os_type', 'ipconfig0', 'sshkeys'],
   },
+  '{cpu,startup_shutdown}': ENDS_DIFF,
   disk: { identity: 'slot' },
   'disks.*.*.ignore': { remark: 'left as the guest or its template has it' },
   '{disk,disks.*.*.disk}.size': { alwaysWritten: true },

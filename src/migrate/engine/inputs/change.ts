@@ -1,7 +1,7 @@
 import type { DraftAttribute } from '../../../hcl/edit/draft.ts';
 import { literalText, sourceOf } from '../../../hcl/edit/source-text.ts';
 import { type Origin, originsOf } from '../../../hcl/origin.ts';
-import type { SourceFile } from '../../../hcl/syntax.ts';
+import type { Attribute, SourceFile } from '../../../hcl/syntax.ts';
 import { variablesIn } from '../../../hcl/walk.ts';
 import { formatPath } from '../../../util/attribute-path.ts';
 import { groupBy } from '../../../util/group.ts';
@@ -19,6 +19,8 @@ export interface Want {
   value: Json;
   /** Whether it has that value now, in any spelling. */
   isMet: () => boolean;
+  /** For the `for_each` of a `dynamic` block: the arguments that come and go with it. */
+  content?: Attribute[];
 }
 
 /** Where a value was written, or else what the user must do. */
@@ -78,8 +80,13 @@ export function changeInputs(edited: EditedRoots, file: SourceFile, wants: Want[
         open.filter((want) => want.isMet()),
         ({ attribute }) => attribute,
       );
-      const changed = groupBy(changedUses(before, usesIn(edited.roots)), (attribute) => attribute as DraftAttribute);
-      return [...changed].every(([attribute, uses]) => uses.length <= (met.get(attribute)?.length ?? 0));
+      // Each site that is now right accounts for one changed use.
+      const sitesMet = (attribute: DraftAttribute): number =>
+        new Set(met.get(attribute)?.map(({ site }) => site.id)).size;
+      const content = new Set(group.flatMap((want) => want.content ?? []));
+      const uses = changedUses(before, usesIn(edited.roots)).filter((attribute) => !content.has(attribute));
+      const changed = groupBy(uses, (attribute) => attribute as DraftAttribute);
+      return [...changed].every(([attribute, { length }]) => length <= sitesMet(attribute));
     };
     const settle = (outcome: (at: number) => Outcome): true => {
       group.forEach((want, at) => outcomes.set(want, outcome(at)));

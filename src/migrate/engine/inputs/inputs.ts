@@ -50,7 +50,13 @@ export class Inputs {
       () => (text = carry(edited, targets, { name, otherwise, iterators })) !== undefined,
       () => targets.every(isRight) && changedUses(before, usesIn(edited.roots)).length === 0,
     );
-    return isKept ? text : undefined;
+    if (!isKept) return undefined;
+    this.resource().note({
+      at: first.site.body,
+      message: `${name} now has an optional input of its own, since a guest differs from what the HCL gave it.`,
+      help: 'It is set for the guests that need it, and wins where it is set.',
+    });
+    return text;
   }
 
   /** Whether the block is in a module that others give its inputs. */

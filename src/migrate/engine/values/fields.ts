@@ -17,7 +17,7 @@ export interface Field extends Pick<ProviderField, 'default' | 'same'> {
   identity?: string;
   /** The attributes or blocks that a new one follows, the first that is there. */
   after?: readonly string[];
-  /** A comment for a new one, where its reason is not plain. */
+  /** A comment for a new one, where its reason is not plain. A block gets it only while it is empty. */
   remark?: string;
   /** Expressions that may have the right value already. They are tried before a literal. */
   like?: (resource: ResourceDraft, body: DraftBlock) => string[];
@@ -29,6 +29,8 @@ export type Fields = (path: string) => Field;
 export const REPLACES: Field = {
   unapplied: 'The next plan would replace the guest. Put back what the state has, or add it to ignore_changes.',
 };
+
+export const ENDS_DIFF: Field = { remark: 'without this block, every plan shows a change' };
 
 /** In the table's keys `*` stands for one name, and `{a,b}` for either. All the entries that match count. */
 export function fieldsOf(table: Record<string, Field>, provider?: ProviderFields): Fields {

@@ -107,6 +107,15 @@ function refusal(
   );
 }
 
+/** An expression that has the right values already, and leaves none of the attribute's inputs dead. */
+function alikeOf({ resource }: Match, attribute: AttributeMatch, pairs: Pair[]): string | undefined {
+  const { name, field, body, isNew } = attribute;
+  const inputs = (!isNew && attributeOf(body, name)?.text.match(/\b(var|local|value)\.[\w-]+/g)) || [];
+  return field
+    .like?.(resource, body)
+    .find((text) => inputs.every((input) => text.includes(input)) && fitsAll(attribute, pairs, text));
+}
+
 /** What the attribute must say for a guest: `null` where leaving it out says the same. */
 function valueFor(attribute: AttributeMatch, { stored }: Pair): Json {
   const value = stored[attribute.name] ?? null;
@@ -148,7 +157,7 @@ function write(
   }
   const keepsInputs = current && !isLiteral;
   const { forgottenVarFile } = match.resource;
-  const alike = field.like?.(match.resource, body).find(fits);
+  const alike = alikeOf(match, attribute, pairs);
   if (!alike && keepsInputs && forgottenVarFile)
     return `Its inputs may be in ${forgottenVarFile}. Pass that with --var-file, or correct the value.`;
   const wants = alike || attribute.isNew ? [] : wantsOf(attribute, wrong);
@@ -211,7 +220,7 @@ export function matchAttribute(match: Match, attribute: AttributeMatch, pairs: P
     };
   });
   // Another spelling of the same inputs gives no secret away.
-  const isRespelled = attribute.field.like?.(resource, body).some((text) => fitsAll(attribute, pairs, text));
+  const isRespelled = alikeOf(match, attribute, pairs) !== undefined;
   const places = new Map<Site, string>();
   const wayOut =
     (isRespelled ? undefined : refusal(attribute, wrong, current)) ?? write(match, attribute, pairs, wrong, places);

@@ -1,4 +1,6 @@
 import {
+  attributeOf,
+  isDynamic,
   attributesOf,
   blocksOf,
   contentOf,
@@ -11,7 +13,9 @@ import {
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { keepWhere } from '../../../hcl/edit/dynamic.ts';
 import { literalText, operand } from '../../../hcl/edit/source-text.ts';
+import { knownValue } from '../../../hcl/origin-operand.ts';
 import { parseExpression } from '../../../hcl/parse.ts';
+import { itemsWithin } from '../../../hcl/walk.ts';
 import type { BlockSchema, NestedBlockSchema } from '../../../providers/schema.ts';
 import { convertTo } from '../../../providers/schema-fit.ts';
 import { formatPath } from '../../../util/attribute-path.ts';
@@ -74,6 +78,29 @@ function place(block: DraftBlock, { body, prefix }: Place, predecessor: DraftBlo
   if (isTree && !first) body.items.splice(later ? body.items.indexOf(later) : body.items.length, 0, block);
   else if (first && !predecessor) insertAt(body, block, body.items.indexOf(first));
   else insert(body, block, predecessor);
+}
+
+/** Turns `dynamic` blocks such as `var.console ? [1] : []` on or off, at the inputs that decide them. */
+function switchBlocks(
+  { resource }: BodyMatch,
+  { body }: Place,
+  type: string,
+  wrong: { parent: Site; isMet: () => boolean }[],
+  on: boolean,
+): void {
+  for (const block of blocksOf(body, type).filter(isDynamic)) {
+    const attribute = attributeOf(block, 'for_each');
+    const choice = attribute?.expression;
+    if (!attribute || choice?.kind !== 'conditional' || resource.forgottenVarFile) continue;
+    const value = [choice.whenTrue, choice.whenFalse]
+      .map((result) => knownValue(result, {}))
+      .find((result) => Array.isArray(result) && result.length === Number(on));
+    const content = itemsWithin(contentOf(block)).filter((item) => item.kind === 'attribute');
+    const wants = wrong
+      .filter(({ isMet }) => !isMet())
+      .map(({ parent, isMet }) => ({ site: parent, attribute, value: value ?? null, isMet, content }));
+    if (value && wants.length > 0) resource.inputs.change(wants);
+  }
 }
 
 /** Declares a device that some guests have and the HCL lacks. */
@@ -139,6 +166,20 @@ function matchBlocks(match: BodyMatch, at: Place, type: string, schema: NestedBl
     pairs
       .flatMap((pair) => siblingsOf(pair, type, schema, identity))
       .filter(({ declared }) => declared.size > 0 || !keptIfOmitted);
+  for (const on of droppedIfAbsent ? [true, false] : [true]) {
+    const wrong = pairs.flatMap((pair) => {
+      const keysOf = (): Json[] => [...(siblingsOf(pair, type, schema, identity)[0]?.declared.keys() ?? [])];
+      const [siblings] = siblingsOf(pair, type, schema, identity);
+      if (!siblings || (keptIfOmitted && siblings.declared.size === 0) || resource.ignores([...pair.site.path, type]))
+        return [];
+      const [has, lacks] = on ? [siblings.stored, siblings.declared] : [siblings.declared, siblings.stored];
+      const keys = [...has.keys()].filter((key) => !lacks.has(key));
+      return keys.map((key) => ({ parent: pair.site, isMet: () => keysOf().includes(key) === on }));
+    });
+    if (wrong.length > 0) switchBlocks(match, at, type, wrong, on);
+    for (const { parent } of wrong.filter(({ isMet }) => isMet()))
+      match.record(parent.instance, `${on ? '' : 'no '}${at.prefix}${type}, through the input that decides it`);
+  }
   if (droppedIfAbsent) dropAbsent(match, at, type, pairUp());
   let all = pairUp();
   const missing = new Set(
@@ -214,6 +255,10 @@ export function matchGuests(resource: ResourceDraft, fields: Fields, readBack = 
   const pairs = guestSites(resource).map((site) => ({ site, stored: readBack(site) }));
   const top = { body: resource.block, schema: resource.schema, prefix: '', isNew: false };
   matchBody({ resource, record, fields, others: wantsIn(fields, top, pairs) }, top, pairs);
+  for (const block of blocksOf(resource.block).filter(({ items, origin }) => items.length === 0 && !origin)) {
+    const { remark } = fields(block.type);
+    if (remark && !block.after && !block.opening) block.after = ` # ${remark}`;
+  }
   for (const [instance, values] of taken) {
     const message = `The HCL now says what the guest has: ${values.join('; ')}.`;
     resource.note({ instance, message, help: 'To change any of these, edit it after the migration and apply.' });

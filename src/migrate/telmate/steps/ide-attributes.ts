@@ -2,9 +2,13 @@ import { attributeOf, blocksOf, dynamicBlock, insertAt, remove, take } from '../
 import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
 import { argument, quote } from '../../../hcl/edit/source-text.ts';
 import { has } from '../../../providers/telmate/releases.ts';
+import type { GuestFacts } from '../../../pve/facts.ts';
+import type { Drive } from '../../../pve/guest.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
+import { guestSites } from '../../engine/site.ts';
 import { allValues } from '../../engine/values/convert.ts';
+import { expressionFor } from '../../engine/values/lookup.ts';
 import { plantInTree, treePath } from './disk-tree.ts';
 
 interface IdeAttribute {
@@ -47,6 +51,34 @@ function declareDrive(vm: ResourceDraft, attribute: DraftAttribute, { name, kind
   vm.renames.set(name, { read: `${treePath(slot)}.${kind}[0].${setting}` });
 }
 
+const driveOf = ({ drives }: GuestFacts, { kind, slot }: IdeAttribute): Drive | undefined =>
+  [...drives.values()].find((drive) => drive.kind === kind && (kind === 'cloudinit' || drive.slot === slot));
+
+/** The provider would make a declared cloud-init drive anew unless it is raw. */
+const canDeclare = (drive: Drive | undefined, slot: string): boolean =>
+  drive?.slot === slot && slot.startsWith('ide') && (drive.format ?? 'raw') === 'raw';
+
+/**
+ * Where the input is unset, a clone has its template's drive. One block must serve for both, or setting the input
+ * later would declare the slot twice.
+ */
+function fallBackOnInherited(vm: ResourceDraft, attribute: DraftAttribute, ide: IdeAttribute): void {
+  const guests = guestSites(vm).map((site) => ({
+    site,
+    drive: site.instance.facts && driveOf(site.instance.facts, ide),
+  }));
+  const unset = guests.filter(({ site }) => site.value(ide.name) === null || site.value(ide.name) === '');
+  const inherited = unset.flatMap(({ drive }) => drive ?? []);
+  const slot = inherited[0]?.slot;
+  if (!slot || attribute.expression.kind === 'literal') return;
+  if (!guests.every(({ drive }) => !drive || canDeclare(drive, slot))) return;
+  const choices = unset.map(({ site, drive }) => ({ site, value: drive?.storage ?? null }));
+  const storage = expressionFor(vm, choices, { name: 'cloudinit_storage' });
+  if (storage === undefined) return;
+  const either = `coalesce(${argument(attribute.text)}, ${argument(storage)})`;
+  attribute.text = inherited.length === unset.length ? either : `try(${either}, null)`;
+}
+
 /** 3.0.1-rc2 removed `iso` and `cloudinit_cdrom_storage`. Each stood for a drive on a fixed IDE slot. */
 export const ideAttributes: Step = {
   id: 'telmate/ide-attributes',
@@ -66,19 +98,13 @@ export const ideAttributes: Step = {
       const attribute = attributeOf(vm.block, each.name);
       vm.renames.set(each.name, { refusal: 'Refer to the drive in the disk or disks block instead.' });
       if (!attribute) continue;
+      if (each.kind === 'cloudinit') fallBackOnInherited(vm, attribute, each);
       const guests = vm.sites
         .filter((site) => site.value(each.name) !== null && site.value(each.name) !== '')
         .flatMap(({ instance }) => instance?.facts ?? []);
-      const drives = guests.map((guest) =>
-        [...guest.drives.values()].find(
-          ({ kind, slot }) => kind === each.kind && (kind === 'cloudinit' || slot === each.slot),
-        ),
-      );
+      const drives = guests.map((guest) => driveOf(guest, each));
       const slot = drives[0]?.slot ?? each.slot;
-      // The provider would make a declared cloud-init drive anew unless it is raw.
-      const isAsDeclared = drives.every(
-        (drive) => drive?.slot === slot && slot.startsWith('ide') && (drive.format ?? 'raw') === 'raw',
-      );
+      const isAsDeclared = drives.every((drive) => canDeclare(drive, slot));
       const isBlank = attribute.expression.kind === 'literal' && !attribute.expression.value;
       if (isAsDeclared && !isBlank) declareDrive(vm, attribute, { ...each, slot });
       else remove(vm.block, attribute);
