@@ -21,6 +21,7 @@ import { clusterNotice } from './cluster-notice.ts';
 import type { AgreedFixes } from './fixes.ts';
 import type { LocalState } from './local-state.ts';
 import { providerBlockOf } from './provider-block.ts';
+import { withOneForOldSyntax } from './unpinned.ts';
 import { releasesFor, type ReleaseSchemas } from './releases.ts';
 import { evaluateInstance, subjectOf, type Evaluated } from './subject.ts';
 
@@ -130,7 +131,8 @@ export async function checkInstances(
     // An edit that is harmless under the release that the user names may not be under the one that is in use.
     const inUse = pinnedRelease(provider, { ...evidence, named: [] });
     const isWhatIf = inUse !== undefined && inUse.version !== releases[0]?.release.version;
-    for (const resource of resources) findings.push(checkInstance(resource, releases, { ...context, isWhatIf }));
+    const found = resources.flatMap((resource) => checkInstance(resource, releases, { ...context, isWhatIf }));
+    findings.push(pinnedRelease(provider, evidence) ? found : withOneForOldSyntax(found, provider));
   }
   return findings.flat();
 }

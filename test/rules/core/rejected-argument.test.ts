@@ -41,3 +41,27 @@ test('a newer release may have new arguments, and does not get removed ones back
   expect(await rejected(body, 'telmate@3.9.0')).toEqual(['iso']);
   expect(await rejected('novel = true', 'bpg@0.120.0')).toEqual([]);
 });
+
+test('old HCL that pins no release gets one finding, and one for each argument once a release is named', async () => {
+  const hcl = `resource "proxmox_vm_qemu" "old" {
+    name = "old"
+    target_node = "pve1"
+    cpu = "host"
+    disk {
+      id = 0
+      size = "20G"
+      type = "scsi"
+      storage = "local-lvm"
+      iothread = true
+    }
+    network {
+      id = 0
+      model = "virtio"
+    }
+  }`;
+  expect((await lintHcl(hcl)).findings).toMatchObject([
+    { verdict: 'hazard', message: expect.stringMatching(/pinned.*disk\[0\].*older release/) },
+  ]);
+  const { findings } = await lintHcl(hcl, 'telmate/proxmox@2.9.14');
+  expect(findings.filter(({ rule }) => rule === 'core/rejected-argument')).toHaveLength(3);
+});
