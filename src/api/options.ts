@@ -51,6 +51,8 @@ export interface MigrationOptions extends Listeners, VariableOptions, GuestFacts
   template?: string[];
   shortNames?: boolean;
   only?: string[];
+  /** Adds the changed values of each object in state to a preview's diff. */
+  showState?: boolean;
   /** Gets the lines of a preview's diff. */
   onDiff?: (lines: string[]) => void;
 }

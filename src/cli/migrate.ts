@@ -8,7 +8,7 @@ import { painter, wantsColour } from '../report/colour.ts';
 import { jsonForLog } from '../report/printable.ts';
 import { defineCommand, type ExitCode } from './command.ts';
 import { folders, guestFactsOptions, repeatedString, singleString, variableOptions } from './options.ts';
-import { printAsIs, progressOnTerminal, warn } from './print.ts';
+import { printAsIs, progress, warn } from './print.ts';
 
 const migrationOptions = {
   to: {
@@ -18,6 +18,7 @@ const migrationOptions = {
   },
   write: { type: 'boolean', describe: 'Write the result in place, after a backup. Without it, this is a preview' },
   format: { ...singleString, choices: ['text', 'json'], default: 'text', describe: 'The form of the report' },
+  'show-state': { type: 'boolean', describe: 'In a preview, show each value that changes in the state' },
   template: { ...repeatedString, describe: 'The id of a template that is gone, as NAME=ID' },
   only: { ...repeatedString, describe: 'With --to bpg: move only this resource block or module call' },
   'short-names': {
@@ -99,5 +100,5 @@ export const upgradeCommand = defineCommand({
       .example('$0 upgrade --to telmate --from-api', 'Preview and verify the upgrade to 3.x')
       .example('$0 upgrade prod dev --to telmate --from-api --write', 'Upgrade two roots as one transaction')
       .example('$0 upgrade --to bpg --guest-configs pve --write', 'Move to the bpg provider'),
-  run: async (options) => runMigration(upgrade, { ...options, onProgress: await progressOnTerminal() }),
+  run: async (options) => runMigration(upgrade, { ...options, onProgress: await progress(options.format) }),
 });

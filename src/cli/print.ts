@@ -51,9 +51,30 @@ export function onOutputFailure(listener: () => void): void {
   }
 }
 
-/** Shows each step beside a spinner, until it gets `undefined`. Nothing if stderr is no terminal. */
-export async function progressOnTerminal(): Promise<((step: string | undefined) => void) | undefined> {
-  if (!process.stderr.isTTY) return undefined;
+type Progress = (step: string | undefined) => void;
+
+/** A step that takes less is not worth a line in a log. */
+const SLOW_STEP_MS = 5000;
+const REMINDER_MS = 30_000;
+
+/** For a pipe: names a step once it turns out slow, and again while it lasts. */
+function progressInLog(): Progress {
+  let timer: NodeJS.Timeout | undefined;
+  return (step) => {
+    clearTimeout(timer);
+    const started = Date.now();
+    const remind = (): void => {
+      warn(`${step} (${Math.round((Date.now() - started) / 1000)} s so far)`);
+      timer = setTimeout(remind, REMINDER_MS).unref();
+    };
+    if (step !== undefined) timer = setTimeout(remind, SLOW_STEP_MS).unref();
+  };
+}
+
+/** Shows each step on stderr, until it gets `undefined`: beside a spinner on a terminal, and else as lines. */
+export async function progress(format?: string): Promise<Progress | undefined> {
+  // A program that reads JSON may have joined the two streams.
+  if (!process.stderr.isTTY) return format === 'json' ? undefined : progressInLog();
   const { default: ora } = await import('ora');
   const spinner = ora({ stream: process.stderr, discardStdin: false });
   return (step) => {

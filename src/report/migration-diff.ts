@@ -9,9 +9,6 @@ import { type Masker, maskName } from '../util/masker.ts';
 import { mayHoldSecret } from '../util/secret-shapes.ts';
 import { isSecretName, MASK } from '../util/secrets.ts';
 
-/** Instances of one block look alike, and a preview is read by a person. */
-const MOST_INSTANCES = 20;
-
 async function fileLines({ path, before, after }: FileChange, masker: Masker): Promise<string[]> {
   const { maskSecrets } = await import('../hcl/edit/mask.ts');
   const [old, next] = [maskSecrets(path, before, masker), maskSecrets(path, after, masker)];
@@ -62,12 +59,18 @@ function instanceLines({ instance, attributes, sensitivePaths }: InstanceChange,
   ];
 }
 
-/** A unified diff of the HCL, and the changed values of each object in state. Secrets are masked. */
-export async function previewOf(files: FileChange[], instances: InstanceChange[], masker: Masker): Promise<string[]> {
+/** A unified diff of the HCL and the changed values of the first objects in state. Secrets are masked. */
+export async function previewOf(
+  files: FileChange[],
+  instances: InstanceChange[],
+  masker: Masker,
+  mostObjects: number,
+): Promise<string[]> {
   const changed = instances.filter((instance) => instance.changed);
-  const more =
-    changed.length > MOST_INSTANCES ? [`… and ${changed.length - MOST_INSTANCES} more objects in the state.`, ''] : [];
   const hcl = await Promise.all(files.map((file) => fileLines(file, masker)));
-  const state = changed.slice(0, MOST_INSTANCES).flatMap((instance) => instanceLines(instance, masker));
-  return [...hcl.flat(), ...state, ...more].slice(0, -1);
+  const state = changed.slice(0, mostObjects).flatMap((instance) => instanceLines(instance, masker));
+  const left = changed.length - mostObjects;
+  const count = `${left}${mostObjects > 0 ? ' more' : ''} ${left === 1 ? 'object changes' : 'objects change'}`;
+  if (left > 0) state.push(`${count} in the state. --show-state shows how.`, '');
+  return [...hcl.flat(), ...state].slice(0, -1);
 }

@@ -16,7 +16,11 @@ test('a preview shows state and HCL with secrets masked, writes nothing, and end
   const { code, stdout } = run(dir, 'upgrade --to Telmate --guest-configs pve --no-verify --var runner_name=ci-runner');
   expect(code).toBe(0);
   expect(stdout).toContain('+  cpu {');
-  expect(stdout).toContain('+ cpu[0].cores = 6');
+  expect(stdout).toContain('1 object changes in the state. --show-state shows how.');
+  expect(stdout).not.toContain('cpu[0].cores');
+  const withState = run(dir, 'upgrade --to telmate --guest-configs pve --no-verify --show-state').stdout;
+  expect(withState).toContain('+ cpu[0].cores = 6');
+  expect(withState).not.toContain('hunter2');
   expect(stdout).toContain('cipassword = (sensitive value)');
   expect(stdout).not.toContain('hunter2');
   expect(stdout).toMatch(

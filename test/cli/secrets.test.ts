@@ -162,7 +162,7 @@ describe('the migrations', () => {
     (to) => {
       const dir = estate();
       const before = read(dir, 'main.tf');
-      for (const command of [['migrate-state'], ['migrate-config'], ['upgrade', '--no-verify']]) {
+      for (const command of [['migrate-state'], ['migrate-config'], ['upgrade', '--no-verify', '--show-state']]) {
         const { code, output } = run(dir, [...command, ...flags(to)]);
         expect(code, output).toBe(0);
         expect(output).toMatch(/\+ +description += .*\(sensitive value\)/);
@@ -243,7 +243,15 @@ describe.each([
 
   test('is not in the diff of the state', () => {
     const dir = estateCopy('telmate-single-vm', { 'pve/100.conf': guest, 'main.tf': ignored });
-    const { code, output } = run(dir, ['upgrade', '--to', 'telmate', '--guest-configs', 'pve', '--no-verify']);
+    const { code, output } = run(dir, [
+      'upgrade',
+      '--to',
+      'telmate',
+      '--guest-configs',
+      'pve',
+      '--no-verify',
+      '--show-state',
+    ]);
     expect([code, output]).toEqual([0, expect.stringMatching(/\+ (desc\w*|args) = \(sensitive value\)/)]);
   });
 });

@@ -9,7 +9,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { recover, restore } from '../../src/terraform/restore.ts';
 import { openStates } from '../../src/terraform/backend/open-states.ts';
 import { backendMatrix } from '../support/backends.ts';
-import { ENTRY } from '../support/cli.ts';
+import { ENTRY, withoutProgress } from '../support/cli.ts';
 import { recording, scratchFolder } from '../support/folders.ts';
 import { environments, snapshot } from '../support/environments.ts';
 import { installed, setEnv, terraform, wrapProgram } from '../support/programs.ts';
@@ -26,7 +26,7 @@ function start(cwd: string, args: string[], env = {}) {
   const options = { cwd, env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, TMPDIR: temporary, ...env } };
   const child = spawn(process.execPath, ['--require', SABOTAGE, ENTRY, ...args], options);
   child.stdout.resume();
-  const ended = Promise.all([once(child, 'close'), text(child.stderr)]);
+  const ended = Promise.all([once(child, 'close'), text(child.stderr).then(withoutProgress)]);
   const result = ended.then(([[code, signal], stderr]) => ({ code, signal, stderr, left: readdirSync(temporary) }));
   return { child, result };
 }

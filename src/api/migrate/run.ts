@@ -174,7 +174,9 @@ export async function runMigration(
   report.next = nextCommands(loaded, report.status, paths, options, initFlags);
   if (report.status === 'ready' && options.onDiff) {
     const { previewOf } = await import('../../report/migration-diff.ts');
-    options.onDiff(await previewOf(files, states.length > 0 ? instances : [], currentMasker()));
+    // migrate-state has no other diff to show.
+    const most = options.showState ? Infinity : keeps === 'state' ? 3 : 0;
+    options.onDiff(await previewOf(files, states.length > 0 ? instances : [], currentMasker(), most));
   }
   return report;
 }
