@@ -91,6 +91,10 @@ function* inInput(source: InputSource, owner: ModuleInstance, search: Search): O
     const { attribute, expression, rendered } = source;
     const inner = { ...search, file, attribute, scope: {}, path: rendered === undefined ? path : path.slice(1) };
     yield* inNamed(expression, inner);
+    // What an included file gives to several units, one of them can set anew.
+    const own = owner.root.inputSources.forNew;
+    if (own?.kind === 'unit' && own.file.path !== file.path && path.length === 1)
+      yield* follow(own.expression, { ...search, file: own.file, attribute: own.attribute, scope: {} });
     return yield { kind: 'given', by: `${file.path}:${locate(file, attribute.start).line}`, scope, path, value };
   }
   const attribute = attributeOf(file.body, String(path[0]));

@@ -68,7 +68,11 @@ export class EditedRoots {
     const context = { ...root, files, work: new Work(), inputSources, inputs: new Map(root.inputs) };
     const tree = nodeOf(node);
     for (const name of tree.module.variables.keys()) {
-      const source = byName.get(name) ?? forNew;
+      const given = byName.get(name);
+      const isSetAnew =
+        given?.kind === 'unit' && forNew?.kind === 'unit' && given.file.path !== forNew.file.path &&
+        valueFrom(forNew, name, tree.module, context) !== undefined;
+      const source = isSetAnew ? forNew : (given ?? forNew);
       const value = source && valueFrom(source, name, tree.module, context);
       if (!source || value === undefined) continue;
       context.inputs.set(name, value);
