@@ -1,12 +1,12 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { upgrade } from '../../src/api/index.ts';
 import { maskSecrets } from '../../src/hcl/edit/mask.ts';
 import { Masker } from '../../src/util/masker.ts';
-import { recording, scratchFolder } from '../support/folders.ts';
+import { scratchFolder } from '../support/folders.ts';
 import { migrateFolder } from '../support/migrations.ts';
+import { GUEST_CONFIGS, LOCAL_STATE, recorded, repository, textAt, unitFile, unitTest } from '../support/units.ts';
 
-const recorded = (name: string) => readFileSync(recording('upgrades', 'telmate-single-vm', name), 'utf8');
 const squeezed = (text = '') => text.replace(/\s+/g, ' ');
 
 const VERSIONS =
@@ -358,8 +358,18 @@ describe('a module', () => {
       const files = await toBpg({ 'main.tf': root, 'vm/main.tf': SIZED + other });
       expect(files['main.tf']).toBe(root);
       expect(squeezed(files['vm/main.tf'])).toMatch(
-        /default = "8G".*locals \{ disk_size = .*var\.size.* size = local\.disk_size /,
+        /default = "8G".*locals \{ (\w+) = .*var\.size.* size = local\.\1 /,
       );
+    });
+
+    test('keeps the old form for an example that calls it', async () => {
+      const root = call('a', 'size = "32G"');
+      const files = await toBpg({
+        'main.tf': root,
+        'vm/main.tf': SIZED,
+        'example/main.tf': root.replace('./vm', '../vm'),
+      });
+      expect([files['main.tf'], files['vm/main.tf']]).toEqual([root, expect.stringMatching(/size += local\./)]);
     });
 
     test('has drift written through that local, in the old form', async () => {
@@ -371,6 +381,23 @@ describe('a module', () => {
       expect(files['terraform.tfvars']).toBe('size = "40G"\n');
     });
   });
+});
+
+unitTest.each([
+  ['its own file', '', 'inputs = { memory = 2048 }', 'inputs = { memory = 4096 }'],
+  ['an included file', 'inputs = { memory = 2048 }\n', 'inputs = {}', 'inputs = { memory = 4096 }'],
+])('a Terragrunt unit gets its own value for an input in %s', async (_, included, before, after) => {
+  const root = LOCAL_STATE + included;
+  const top = repository({
+    'live/root.hcl': root,
+    'live/prod/terragrunt.hcl': unitFile(before),
+    'live/new/terragrunt.hcl': unitFile(before),
+  });
+  const options = { to: 'telmate', guestConfigs: GUEST_CONFIGS, verify: false, write: true };
+  expect((await upgrade({ ...options, dirs: [join(top, 'live')] })).blockers).toEqual([]);
+  const texts = ['root.hcl', 'prod/terragrunt.hcl', 'new/terragrunt.hcl'].map((name) => textAt(top, 'live', name));
+  expect(texts).toEqual([root, unitFile(after), unitFile(before)]);
+  expect(textAt(top, 'modules/vm/main.tf')).toMatch(/memory += var\.memory\n/);
 });
 
 test('an unset cloud-init storage falls back on the drive that the clone has, in one block', async () => {

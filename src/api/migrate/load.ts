@@ -1,5 +1,5 @@
 import type { LoadOptions } from '../../hcl/configuration.ts';
-import { migrate, valuesIn, type Migration } from '../../migrate/engine/migrate.ts';
+import { migrate, valuesIn, type Migration, type Reload } from '../../migrate/engine/migrate.ts';
 import type { Workspace } from '../../migrate/engine/instances.ts';
 import { select } from '../../migrate/engine/only.ts';
 import type { Route } from '../../migrate/engine/route.ts';
@@ -9,6 +9,7 @@ import type { Release } from '../../providers/releases.ts';
 import { isModelledGuest } from '../../providers/resource-types.ts';
 import { loadSchema } from '../../providers/schema.ts';
 import type { WantedGuests } from '../../pve/facts.ts';
+import { findReaders } from '../../terraform/readers/find-readers.ts';
 import { parseState } from '../../terraform/state/parse.ts';
 import { InputError } from '../../util/errors.ts';
 import { groupBy } from '../../util/group.ts';
@@ -111,11 +112,24 @@ async function workOut(
     only: options.only?.length ? select(options.only, routes, target, workspaces) : undefined,
     forgottenVarFile: roots.find((root) => root.forgottenVarFile)?.forgottenVarFile,
   };
-  const migration = await migrate(request, ({ root, name }, overlay, resourceValues) =>
+  const reload: Reload = ({ root, name }, overlay, resourceValues) =>
     roots
       .find(({ dir }) => dir === root)
-      ?.load?.(name, { ...reading, overlay: new Map([...(reading.overlay ?? []), ...overlay]), resourceValues }),
-  );
+      ?.load?.(name, { ...reading, overlay: new Map([...(reading.overlay ?? []), ...overlay]), resourceValues });
+  let migration = await migrate(request, reload);
+  // An example, or a module that no root calls, would go on passing the old form.
+  const { convertedIn = [] } = migration;
+  const readers =
+    convertedIn.length > 0
+      ? (
+          await findReaders(
+            convertedIn,
+            roots.map(({ dir }) => dir),
+          )
+        ).readers
+      : [];
+  if (readers.some(({ kind }) => kind === 'library'))
+    migration = await migrate({ ...request, keepsInputs: true }, reload);
   const units = roots.flatMap(({ unit }) => unit ?? []);
   if (units.length > 0) (await import('./unit-edits.ts')).finishUnits(units, migration, keeps);
   return { request, migration };

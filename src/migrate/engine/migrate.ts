@@ -36,6 +36,8 @@ export interface Migration extends Remarks {
   /** The roots that hold something of a provider that is migrated. */
   roots: string[];
   files: FileChange[];
+  /** The files whose blocks now need an input in another form. */
+  convertedIn?: string[];
   /** What downloaded modules need. Only a checkout can take these edits. */
   moduleFiles: FileChange[];
   states: StateChange[];
@@ -231,6 +233,7 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
     states,
     instances,
     resources,
+    convertedIn: [...drafts.roots.convertedIn],
     unverified,
     blockers: withoutRepeats(blockers),
     notes: withoutRepeats(notes),

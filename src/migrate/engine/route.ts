@@ -23,6 +23,8 @@ export interface MigrationContext {
   templates: ReadonlyMap<string, number>;
   /** A tfvars file that was not passed, so that inputs may not have their real values. */
   forgottenVarFile?: string;
+  /** A module has a caller out of view, so no input changes its form. */
+  keepsInputs?: boolean;
 }
 
 /** One object in state, and the guest that it stands for. */

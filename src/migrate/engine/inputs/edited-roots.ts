@@ -31,6 +31,8 @@ const keyOf = ({ dir, files }: Module): string => JSON.stringify([resolve(dir), 
 export class EditedRoots {
   /** Goes up whenever a scope may be out of date. While it is 0, the configurations are used as they were read. */
   edition = 0;
+  /** The files whose blocks had an input converted. */
+  readonly convertedIn = new Set<string>();
   #roots?: ModuleInstance[];
   readonly #undo: (() => void)[] = [];
   readonly #supposed: { at: number; name: string; path: AttributePath; value: Json }[] = [];
@@ -70,7 +72,9 @@ export class EditedRoots {
     for (const name of tree.module.variables.keys()) {
       const given = byName.get(name);
       const isSetAnew =
-        given?.kind === 'unit' && forNew?.kind === 'unit' && given.file.path !== forNew.file.path &&
+        given?.kind === 'unit' &&
+        forNew?.kind === 'unit' &&
+        given.file.path !== forNew.file.path &&
         valueFrom(forNew, name, tree.module, context) !== undefined;
       const source = isSetAnew ? forNew : (given ?? forNew);
       const value = source && valueFrom(source, name, tree.module, context);

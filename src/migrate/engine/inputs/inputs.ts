@@ -72,9 +72,10 @@ export class Inputs {
   /** Converts all values of an attribute's input where they are written, if all are in view and have no other use. */
   convert(body: DraftBlock, name: string, convert: (old: Json) => Json): boolean {
     const resource = this.resource();
-    const attribute = attributeOf(body, name);
+    const attribute = resource.keepsInputs ? undefined : attributeOf(body, name);
     const example = attribute && convertInput(this.edited, sitesIn(resource.sites, body), attribute, convert);
     if (!example) return false;
+    this.edited.convertedIn.add(this.file.source.path);
     const [old, now] = example.map(literalText);
     const sample = `${old}${now}`.length <= 60 ? `: ${old} is now ${now}` : '';
     resource.note({
