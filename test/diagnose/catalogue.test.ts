@@ -1,8 +1,11 @@
+import { readFileSync } from 'node:fs';
+import fastGlob from 'fast-glob';
 import { expect, test } from 'vitest';
 import { CATALOGUE } from '../../src/diagnose/catalogue/index.ts';
 import { spell, TERRAFORM } from '../../src/rules/phrase.ts';
 import { pulumiDialect } from '../../src/rules/pulumi/dialect.ts';
 import { Masker } from '../../src/util/masker.ts';
+import { recording } from '../support/folders.ts';
 import { boxed, diagnosisOf } from '../support/logs.ts';
 
 const [QEMU, LXC] = ['proxmox_vm_qemu.a', 'proxmox_lxc.a'];
@@ -85,6 +88,10 @@ const SAMPLES = [
   ['format-unsupported', "unable to create VM 100 - unsupported format 'qcow2'", VM, 'bpg@0.68.1', 'bpg@0.74.1'],
   ['volume-missing', bpg(500, "volume 'nfs:100/vm-100-disk-0.raw' does not exist"), VM, 'bpg@0.82.0', 'bpg@0.89.1'],
   ['disk-shrunk', '500 shrinking disks is not supported', QEMU],
+  ['disk-not-owned', 'Cannot resize ceph:base-9-disk-0/vm-1-disk-0 in VM 1, it is not owned by this VM!', VM],
+  ['disk-detached', 'Defined disk interface not supported. Interface was , but only [ide scsi] are supported', VM],
+  ['boot-disk-removed', 'cannot delete boot disk "scsi0"', VM],
+  ['restart-forbidden', 'the QEMU guest needs to be rebooted', QEMU, 'telmate@3.0.2-rc08', 'telmate@3.0.2-rc09'],
   ['efi-disk-resized', 'resizing of efidisks is not supported', VM, 'bpg@0.46.6', 'bpg@0.53.1'],
   [
     'drive-not-hotplugged',
@@ -158,6 +165,15 @@ test.each(SAMPLES.map((row) => [...row, undefined, undefined, undefined].slice(0
     expect(errors[0].fix).not.toBe('');
   },
 );
+
+test('every error that a real provider gave in a recording is known', async () => {
+  const logs = fastGlob
+    .sync('*/outcome.json', { cwd: recording('plans'), absolute: true })
+    .map((path) => JSON.parse(readFileSync(path, 'utf8')).error)
+    .filter((error) => error?.includes('Error: '));
+  const { errors } = await diagnosisOf(logs.join('\n╵\n'));
+  expect([logs.length > 10, errors.filter(({ id }) => !id)]).toEqual([true, []]);
+});
 
 test('every known error has a sample, and an id of its own', () => {
   expect(CATALOGUE.map(({ id }) => id).sort()).toEqual([...new Set(SAMPLES.map(([id]) => id))].sort());

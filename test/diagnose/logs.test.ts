@@ -222,6 +222,11 @@ describe('lint-plan', () => {
   const lint = (log) => lintPlan({ plans: [join(scratchFolder({ log }), 'log')] });
   const PLAN = recorded('plans/bpg-disk-removed/plan.txt');
 
+  test('still lints a plan that ends in an unknown error, whatever it warns of', async () => {
+    const log = PLAN + boxed(NO_AGENT, VM).replace('Error', 'Warning') + boxed('Invalid reference', VM);
+    expect((await lint(log)).findings.map(({ rule }) => rule)).toContain('core/incomplete-plan');
+  });
+
   test.each([
     [
       recorded('plans/telmate-old-state-unreadable/plan.txt'),

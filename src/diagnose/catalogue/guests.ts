@@ -160,6 +160,23 @@ export const GUESTS: readonly KnownError[] = [
     report: bpgIssue(1255),
   },
   {
+    id: 'restart-forbidden',
+    pattern: /guest needs to be rebooted/,
+    provider: 'telmate',
+    stage: 'apply',
+    cause: 'The change takes a restart, which automatic_reboot = false forbids. It is pending in Proxmox VE.',
+    fix: 'Restart the guest yourself, or allow it. With automatic_reboot_severity = "warning", the apply does not fail.',
+    left: 'tainted',
+    at: ['automatic_reboot'],
+    variants: [
+      {
+        provider: 'telmate',
+        releases: TELMATE.invertsAutomaticReboot,
+        cause: 'This release tests automatic_reboot the wrong way round, so it refuses a restart that is allowed.',
+      },
+    ],
+  },
+  {
     id: 'guest-protected',
     pattern: /protection mode enabled/,
     cause: 'The guest has protection turned on, which forbids removing it or its disks.',

@@ -69,7 +69,7 @@ export function refuseFailedRun(outputs: readonly Output[], name: string, plans:
     form !== 'warning' && (operation !== undefined || (isErrored && (stage === 'apply' || stage === 'destroy')));
   const isFailure =
     plans.length > 0
-      ? errors.some((error) => isOfAChange(error) || (isErrored && knownAs(error)))
+      ? errors.some((error) => isOfAChange(error) || (isErrored && error.form !== 'warning' && knownAs(error)))
       : errors.some((error) => knownAs(error) || error.tool === 'pulumi' || error.location || error.stage) ||
         (errors.length > 0 && outputs.some((output) => output.failed || reportsError(output)));
   if (isFailure) throw new FailedRun(name, errors);
