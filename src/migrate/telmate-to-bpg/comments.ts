@@ -1,5 +1,6 @@
 import { blocksOf, contentOf, remove, take } from '../../hcl/edit/body.ts';
 import type { DraftAttribute, DraftBlock, GapLine } from '../../hcl/edit/draft.ts';
+import { isSecretName } from '../../util/secrets.ts';
 
 const isBlank = ({ text }: GapLine): boolean => text.trim() === '';
 
@@ -24,7 +25,8 @@ export function retire(body: DraftBlock, attribute: DraftAttribute | undefined):
   if (next && opensGroup && !isItsOwn) return void next.above.push(...take(body, attribute).above);
   if (isItsOwn || words.length > 0) {
     const name = attribute.origin?.name ?? attribute.name;
-    const value = attribute.text.includes('\n') ? '' : ` = ${attribute.text}`;
+    const mayBeSecret = isSecretName(name) || /header|proxy/.test(name);
+    const value = mayBeSecret || attribute.text.includes('\n') ? '' : ` = ${attribute.text}`;
     const [beside, isBlockComment] = [attribute.after.trimEnd(), attribute.after.includes('\n')];
     attribute.above.push({ text: `# Not in bpg: ${name}${value}${isBlockComment ? '' : beside}` });
     if (!isBlockComment) attribute.after = '';
@@ -36,7 +38,9 @@ export function retire(body: DraftBlock, attribute: DraftAttribute | undefined):
 export function takeWithOwnComments(body: DraftBlock, attribute: DraftAttribute): DraftAttribute {
   const heading = headingOf(attribute);
   const isOthers = (line: GapLine): boolean => isCode(line) && !new RegExp(`\\b${attribute.name}\\b`).test(line.text);
-  if (heading.length > 0 && heading.every(isOthers)) attribute.above.push({ text: '' });
+  const [first] = heading;
+  if (first && isOthers(first) && (first.text.includes('<<') || heading.every(isOthers)))
+    attribute.above.push({ text: '' });
   return take(body, attribute);
 }
 

@@ -1,4 +1,4 @@
-import { attributeOf, attributesOf, remove, renameAttribute } from '../../hcl/edit/body.ts';
+import { attributeOf, attributesOf, renameAttribute, take } from '../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../hcl/edit/draft.ts';
 import { literalText, piecesOf, templateText } from '../../hcl/edit/source-text.ts';
 import type { Module } from '../../hcl/module.ts';
@@ -7,6 +7,7 @@ import type { Release } from '../../providers/releases.ts';
 import { has } from '../../providers/telmate/releases.ts';
 import type { Message } from '../engine/report.ts';
 import type { Reporter } from '../engine/route.ts';
+import { retire } from './comments.ts';
 
 const RENAMED = {
   pm_api_url: 'endpoint',
@@ -25,8 +26,9 @@ export const ENVIRONMENT: Message = {
 /** bpg takes a token's id and secret as one value. */
 function joinToken(block: DraftBlock, report: Reporter, module: Module): void {
   const [id, secret] = [attributeOf(block, 'pm_api_token_id'), attributeOf(block, 'pm_api_token_secret')];
-  remove(block, secret);
   if (id && secret) {
+    id.above.push(...take(block, secret).above);
+    id.after = [id.after, secret.after].filter((comment) => comment.trim()).join('') || id.after;
     id.name = 'api_token';
     const token = templateText([...piecesOf(id.text), '=', ...piecesOf(secret.text)]);
     // With half a token, bpg would not turn to the password or the environment.
@@ -37,7 +39,7 @@ function joinToken(block: DraftBlock, report: Reporter, module: Module): void {
     });
     id.text = unset ? `${unset} ? null : ${token}` : token;
   } else if (id ?? secret) {
-    remove(block, id);
+    retire(block, id ?? secret);
     report.note({
       message: 'Half of the API token was in the provider block, and bpg takes it only whole. It was taken out.',
       help: 'Set PROXMOX_VE_API_TOKEN to ID=SECRET.',
@@ -49,7 +51,7 @@ export function migrateProvider(block: DraftBlock, source: Release, report: Repo
   joinToken(block, report, module);
   for (const [old, name] of Object.entries(RENAMED)) renameAttribute(block, old, name);
   const others = attributesOf(block).filter(({ name }) => name.startsWith('pm_'));
-  for (const attribute of others) remove(block, attribute);
+  for (const attribute of others) retire(block, attribute);
   if (others.length > 0) {
     report.note({
       message: `bpg has no counterpart for ${others.map(({ name }) => name).join(', ')}.`,

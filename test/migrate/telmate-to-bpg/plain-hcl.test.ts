@@ -35,6 +35,8 @@ test.each([
   ['cicustom = var.x == null ? null : "user=${var.x}"', 'initialization { user_data_file_id = var.x }'],
   [disk('format("%dG", var.x)'), 'size = var.x }'],
   ['sshkeys = <<EOF\n  ${var.x}\n  EOF', 'ssh_keys = compact(split("\\n", trimspace(var.x))) }'],
+  ['sshkeys = <<EOF\n  ${var.x}\n  ${var.y}\n  EOF', 'trimspace("${var.x}\\n${var.y}")'],
+  ['oncreate = false', 'started = false # bpg also stops it again'],
   ['sshkeys = var.x == null ? null : file(var.x)', 'var.x == null ? null : compact(split("\\n", trimspace(file('],
   ['network {\nmodel = "virtio"\ntag = max(var.x, 0)\n}', 'vlan_id = max(var.x, 0) }'],
   ['ssh_user = "ops"\nprovisioner "local-exec" {\ncommand = "ssh ${self.ssh_user}@h"\n}', '"ssh ops@h"'],
@@ -138,4 +140,19 @@ test.each([
 ])('a container from %s gets an OS type', async (template, expected) => {
   const { hcl } = await convert(`resource "proxmox_lxc" "a" {\n  target_node = "n"\n  ostemplate = ${template}\n}\n`);
   expect(hcl).toContain(expected);
+});
+
+test('the comments of a provider block keep their lines, and no secret is copied into one', async () => {
+  const body = '# Id\npm_api_token_id = var.x\n# Secret\npm_api_token_secret = var.y\n\npm_http_headers = "a,b" # ours';
+  const { hcl } = await convert(`provider "proxmox" {\n${body}\n}\n${vm('')}`);
+  expect(hcl).toContain('# Id # Secret api_token = "${var.x}=${var.y}" # Not in bpg: pm_http_headers # ours');
+});
+
+test('a bind mount with a size is warned of, and a volume is not', async () => {
+  const noted = async (storage: string) => {
+    const mount = `mountpoint {\nslot = 0\nkey = "0"\nstorage = "${storage}"\nmp = "/m"\nsize = "4T"\n}`;
+    return (await convert(`resource "proxmox_lxc" "a" {\n  target_node = "n"\n${mount}\n}\n`)).noted;
+  };
+  expect(await noted('/srv')).toContain('size on a bind mount');
+  expect(await noted('tank')).not.toContain('size on a bind mount');
 });

@@ -17,6 +17,8 @@ export interface Source {
   argument: string;
   /** Some instance has it null, or a default or an optional attribute makes it so. */
   mayBeNull: boolean;
+  /** No guest has its value yet, so blanks that say nothing need not be kept. */
+  isUnused?: boolean;
 }
 
 /** How the values of an attribute are spelled in the target. */
@@ -99,7 +101,10 @@ function convertedText(
   });
   // A dynamic block that is never made has no site, but its inputs have defaults all the same.
   const around = sites.length > 0 ? sites : resource.sites;
-  const candidates = conversion.expressions(sourceFor(text, possibleValues(around, text).includes(null)));
+  const candidates = conversion.expressions({
+    ...sourceFor(text, possibleValues(around, text).includes(null)),
+    isUnused: !around.some((site) => site.instance),
+  });
   const gives = (candidate: string, { evaluate, value }: (typeof known)[number]): boolean =>
     isDeepStrictEqual(evaluate(candidate), conversion.value(value));
   const byDefault = { evaluate: (other: string) => valueByDefault(around, other), value: valueByDefault(around, text) };
@@ -124,7 +129,7 @@ function convertedText(
   );
 }
 
-const callsIn = (text: string): number => text.match(/\w\(/g)?.length ?? 0;
+const callsIn = (text: string): number => text.match(/\w\((?<!\btry\()/g)?.length ?? 0;
 
 /** Respells an attribute's value: a literal in place, an input where it is written, and failing that by an expression. */
 export function convertAttribute(

@@ -28,9 +28,12 @@ function trimEnds(pieces: Piece[]): Piece[] {
 }
 
 /** A heredoc around an input or two, as a quoted string: its indent and its last line end say nothing. */
-function withoutHeredoc(text: string): string {
+function withoutHeredoc({ argument: text, isUnused }: Source): string {
   const expression = parseExpression(text);
-  return expression.kind === 'template' && expression.heredoc ? templateText(trimEnds(piecesOf(text))) : text;
+  if (expression.kind !== 'template' || !expression.heredoc) return text;
+  const flush = (piece: Piece): Piece =>
+    isUnused && typeof piece === 'string' ? piece.replace(/\s*\n\s*/g, '\n') : piece;
+  return templateText(trimEnds(piecesOf(text)).map(flush));
 }
 
 /** A string to the list of its parts. The last of `spellings` must be right for any string. */
@@ -41,7 +44,7 @@ export function stringToList(separator: RegExp, spellings: (text: string) => str
       const written = writtenLists(old, separator);
       const isConstant = piecesOf(old.argument).every((piece) => typeof piece === 'string');
       if (isConstant && written.length > 0) return written;
-      return [...written, ...orNull(old, spellings(argument(withoutHeredoc(old.argument))))];
+      return [...written, ...orNull(old, spellings(argument(withoutHeredoc(old))))];
     },
   });
 }

@@ -3,9 +3,11 @@ import { DraftAttribute, type DraftBlock } from '../../../hcl/edit/draft.ts';
 import { argument, piecesOf, quote } from '../../../hcl/edit/source-text.ts';
 import { parseExpression } from '../../../hcl/parse.ts';
 import { has } from '../../../providers/telmate/releases.ts';
+import { stringIn } from '../../../util/json.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Step } from '../../engine/route.ts';
 import { sitesIn } from '../../engine/site.ts';
+import { knownValues } from '../../engine/values/convert.ts';
 import { possibleValues } from '../../engine/values/possible.ts';
 import { blockAt } from '../moves.ts';
 
@@ -50,6 +52,31 @@ function supplyOsType(container: ResourceDraft, system: DraftBlock): void {
   });
 }
 
+/** Telmate left a guest stopped when it made it, and then let it be. bpg stops it at every apply. */
+function warnOfPower(resource: ResourceDraft): void {
+  const started = attributeOf(resource.block, 'started');
+  if (started?.origin?.name !== 'oncreate' || !possibleValues(resource.sites, started.text).includes(false)) return;
+  annotate(started, 'bpg also stops it again, unless ignore_changes has started');
+  resource.note({
+    at: started,
+    message: 'oncreate = false acted only on creation, but started = false stops the VM at every apply.',
+    help: 'If something else starts it, set started = true or add started to ignore_changes.',
+  });
+}
+
+/** With a size, bpg takes the folder for a storage. Without the size that an existing container has, it replaces that. */
+function warnOfSizedBindMounts(container: ResourceDraft): void {
+  for (const mount of contentsAt(container.block, ['mount_point'])) {
+    const size = attributeOf(mount, 'size');
+    if (!size || !knownValues(container, mount, 'volume').some((volume) => stringIn(volume)?.startsWith('/'))) continue;
+    container.note({
+      at: size,
+      message: 'With a size on a bind mount, a new container would FAIL.',
+      help: 'If no container exists yet, delete the size. Otherwise migrate with its state.',
+    });
+  }
+}
+
 const hasGuests = ({ sites }: ResourceDraft): boolean => sites.some(({ instance }) => instance);
 
 /** Writes out Telmate's defaults where bpg's differ. Where there are guests, what they have is written instead. */
@@ -70,6 +97,7 @@ export const vmDefaults: Step = {
     supply(vm, blockAt(block, ['cpu']), 'type', '"host"');
     if (!isClone || isVersion3) supply(vm, block, 'scsi_hardware', '"lsi"', 'migrate');
     placeCloudInitDrive(vm);
+    warnOfPower(vm);
     if (!isClone) return;
     vm.note({
       message:
@@ -84,6 +112,7 @@ export const containerDefaults: Step = {
   migrate(container) {
     if (hasGuests(container)) return;
     for (const name of ['start_on_boot', 'started']) supply(container, container.block, name, 'false');
+    warnOfSizedBindMounts(container);
     const units = contentsAt(container.block, ['cpu']).flatMap((cpu) => attributeOf(cpu, 'units') ?? []);
     for (const added of units.filter(({ origin }) => !origin)) annotate(added, "Telmate's default");
     for (const system of contentsAt(container.block, ['operating_system']))
