@@ -6,20 +6,22 @@ import { groupBy } from '../../util/group.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { Instance } from './route.ts';
 
-/** A new resource that takes over a part of a guest's block. It stands below that block. */
+/** A resource that takes over a part of a guest's block. */
 export interface Companion {
-  block: DraftBlock;
+  type: string;
+  name: string;
+  /** To stand below the guest's, unless the HCL has it already. */
+  block?: DraftBlock;
   /** Its object in state, for each guest that has one. */
   objects: Map<Instance, { key?: InstanceKey; attributes: JsonObject }>;
 }
 
 /** A companion's entries in one state. They lie in their guests' modules, and use their guests' provider block. */
 export function companionResources(
-  { block, objects }: Companion,
+  { type, name, objects }: Companion,
   guests: Instance[],
   providerSource: (guest: Instance) => string,
 ): NewResource[] {
-  const [type = '', name = ''] = block.labels;
   const owned = guests.flatMap((guest) => {
     const object = objects.get(guest);
     return object ? [{ guest, object, address: guest.stored.address }] : [];

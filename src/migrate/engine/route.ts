@@ -80,6 +80,8 @@ export interface ResourceRoute {
   targetType: string;
   /** In order. Those that only change syntax come first, and work without state. */
   steps: readonly Step[];
+  /** Run in their place on HCL that has moved ahead of its state. They edit nothing. */
+  stepsIfMoved?: readonly Step[];
   /** The attributes that the target stores for this guest after a refresh. What is left out is unset. */
   readBack: (instance: Instance, context: ReadBackContext) => JsonObject;
   /** Where an old attribute's value is in the new attributes, if anywhere. */

@@ -14,6 +14,11 @@ const COUNT_INDEX = /(?<![\w.])count\.index\b/g;
 const isBlank = (expression: Expression): boolean => expression.kind === 'literal' && !expression.value;
 const isFilled = (expression: Expression): boolean => expression.kind === 'literal' && Boolean(expression.value);
 
+export function isNeverSet(expression: Expression | undefined): boolean {
+  if (expression?.kind === 'conditional') return isNeverSet(expression.whenTrue) && isNeverSet(expression.whenFalse);
+  return !expression || isBlank(expression);
+}
+
 /** When a string has a value (always, if there is no `condition`), and what it is then. */
 export interface Guarded {
   condition?: string;

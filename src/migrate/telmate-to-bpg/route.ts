@@ -27,7 +27,7 @@ import { containerAccount, containerSettings } from './steps/container.ts';
 import { containerDefaults, vmDefaults } from './steps/defaults.ts';
 import { devices, nics } from './steps/devices.ts';
 import { drives } from './steps/drives.ts';
-import { highAvailability } from './steps/high-availability.ts';
+import { declaredHighAvailability, highAvailability } from './steps/high-availability.ts';
 import { layout } from './steps/layout.ts';
 import { pendingReplacement } from './steps/pending-replacement.ts';
 import { containerReplacingEdits, vmReplacingEdits } from './steps/replacing-edits.ts';
@@ -52,6 +52,7 @@ const power = powerStep('telmate-to-bpg/power', ['started']);
 
 const vm: ResourceRoute = {
   targetType: BPG_VM,
+  stepsIfMoved: [declaredHighAvailability],
   steps: [
     pendingReplacement(['clone']),
     highAvailability('vm'),
@@ -81,6 +82,7 @@ const vm: ResourceRoute = {
 
 const container: ResourceRoute = {
   targetType: BPG_CONTAINER,
+  stepsIfMoved: [declaredHighAvailability],
   steps: [
     pendingReplacement(['clone', 'ostemplate', 'password', 'ssh_public_keys']),
     highAvailability('container'),

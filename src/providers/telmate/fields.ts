@@ -126,7 +126,7 @@ function vmSettings(has: Has): Table {
       default: has('namesPowerState') ? undefined : 'running',
     },
     ...COMMON,
-    hagroup: { key: 'hagroup', unread: has('neverReadsHaGroup') },
+    hagroup: { key: 'hagroup', ...(has('neverReadsHaGroup') && { unread: true, ...KEPT }) },
     target_nodes: { key: 'node' },
     ...cloudInit(has),
     startup: { key: 'startup', sent: has('hasStartupBlock') ? 'or-delete' : 'unless-empty' },

@@ -128,7 +128,7 @@ export const TELMATE = {
   cannotMigrate: { from: '3.0.1-rc1', upTo: '3.0.1-rc6', source: vm('3.0.1-rc1', 1378) },
   tracksNode: { from: '3.0.1-rc7', source: guest('3.0.1-rc7', 'node/schema.go#L14') },
   sendsPoolAsSetting: { from: '3.0.1-rc1', upTo: '3.0.1-rc1', source: api('586199ea9da2', 'config_qemu.go#L370') },
-  /** A refresh stores no `hagroup` for a VM. An update still sends it, and an empty one clears the group. */
+  /** A refresh stores no `hagroup` for a VM. An update still sends one that is not empty. */
   neverReadsHaGroup: { from: '3.0.2-rc05', upTo: '3.0.2-rc07', source: vm('3.0.2-rc07', 988) },
   startsStoppedVm: { from: '3.0.1-rc2', source: vm('3.0.1-rc2', 1306) },
   /** Restarts for a fixed list of attributes, whatever PVE says. */

@@ -28,7 +28,6 @@ const EFFECTS: Record<string, string> = {
   balloon: 'removes the balloon device',
   cipassword: 'sets an empty cloud-init password',
   ciupgrade: 'turns off the package upgrade of cloud-init (on PVE 8)',
-  hagroup: 'takes the VM out of its HA group',
   machine: 'pins the machine version of a Windows VM',
   shares: 'resets the memory shares',
   status: 'starts the VM',

@@ -41,6 +41,9 @@ describe('to bpg', () => {
     const result = await migrated(DISKS, { 'main.tf': indirect });
     expect([result.blockers, disks(result)]).toEqual([[], []]);
     expect(squeezed(result.files['main.tf'])).toMatch(/mount_point \{[^}]*path = "\/srv\/photos"/);
+
+    const oneMore = (text) => indirect(text).replace('    media ', '    new = { slot = 2, size = "1G" }\n$&');
+    expect((await migrated(DISKS, { 'main.tf': oneMore })).blocked.join()).toContain('not in the state yet');
   });
 
   test('prevent_destroy goes on to protect the volume', async () => {

@@ -1,7 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { withCluster } from '../../../lab/simulator/open.js';
+import { recording } from '../../support/folders.ts';
 import { editAttributes, migrateFolder, migrateModule } from '../../support/migrations.ts';
+import { setEnv } from '../../support/programs.ts';
 import { copyOf, migrated, objectsOf, squeezed, STATE } from './support.ts';
 
 const HA = 'high-availability';
@@ -40,6 +43,27 @@ describe('to bpg', () => {
     expect(await migrateFolder(dir, { to: 'bpg' })).toMatchObject({ blockers: [], files: {}, states: [] });
   });
 
+  test('HCL that was converted ahead of its state gives the same entries', async () => {
+    const dir = copyOf(HA);
+    const first = await migrateFolder(dir, { to: 'bpg', keeps: 'config' });
+    first.write();
+    const second = await migrateFolder(dir, { to: 'bpg' });
+    expect([second.blockers, second.files, entries(second)]).toEqual([[], {}, entries(first)]);
+    expect(entries(await migrateFolder(dir, { to: 'bpg', keeps: 'state' }))).toEqual(entries(first));
+    expect(Object.keys(entries(second))).toHaveLength(3);
+  });
+
+  test('what the cluster has beyond the HCL is written into it', async () => {
+    const cluster = JSON.parse(readFileSync(recording('resources', HA, 'world.json'), 'utf8'));
+    Object.assign(cluster.ha[110], { group: 'gold', max_restart: 3 });
+    const { files, state } = await withCluster(cluster, ({ env }) => {
+      for (const name of ['PM_API_URL', 'PM_USER', 'PM_PASS', 'PM_TLS_INSECURE']) setEnv(name, env[name]);
+      return migrated(HA, {}, { guestConfigs: undefined, fromApi: true });
+    });
+    expect(squeezed(files['main.tf'])).toMatch(/group = "gold" max_restart = /);
+    expect(entries({ state })['proxmox_haresource.app["db"]']).toMatchObject({ group: 'gold', max_restart: 3 });
+  });
+
   test('a passing state of the HA manager is not taken for the requested one', async () => {
     const stopping = editAttributes((guest) => guest.hastate && (guest.hastate = 'request_stop'));
     const result = await migrated(HA, { [STATE]: stopping });
@@ -75,7 +99,7 @@ describe('to bpg', () => {
   ])('%j', async (body, expected) => expect(await converted(body)).toContain(expected));
 
   test('an empty hastate makes no resource', async () => {
-    expect(await converted('hastate = ""\nhagroup = "a"')).toBeUndefined();
+    expect(await converted('hastate = var.on ? "" : null\nhagroup = "a"')).toBeUndefined();
   });
 });
 
@@ -87,14 +111,14 @@ describe('to Telmate', () => {
         rule: 'telmate/ha-group',
         address: 'proxmox_vm_qemu.app["db"]',
         location: { line: 14 },
-        help: 'Use --to telmate@3.0.2-rc09, or --to bpg.',
+        help: expect.stringContaining('Use --to telmate@3.0.2-rc09, or --to bpg.'),
       },
     ]);
   });
 
-  test('ignoring hagroup is no way out, and the named target is one', async () => {
+  test('each way out goes through', async () => {
     const ignoring = (text) => text.replace('  disks {', '  lifecycle {\n    ignore_changes = [hagroup]\n  }\n\n$&');
-    expect((await migrated(HA, { 'main.tf': ignoring }, { to: 'telmate' })).blockers).toHaveLength(1);
+    expect((await migrated(HA, { 'main.tf': ignoring }, { to: 'telmate' })).blockers).toEqual([]);
     expect((await migrated(HA, {}, { to: 'telmate@3.0.2-rc09' })).blockers).toEqual([]);
   });
 });

@@ -21,17 +21,15 @@ test('without the cluster it is real and explained, in the releases that have th
   expect(added('rc07', { container: true }).says('ha-group-not-read')).toBeUndefined();
 });
 
-test('an update without hagroup takes the VM out of its group', () => {
-  const result = lintUpdate('rc07', { ...BEFORE, tags: 'a' }, { tags: 'b' }, inGroup('prod'));
-  expect(result.finding('telmate/hidden-settings-sent')).toMatchObject({
-    verdict: 'real',
-    message: expect.stringContaining('takes the VM out of its HA group'),
-  });
+test('an update without hagroup leaves the VM in its group', () => {
+  const { resources } = lintUpdate('rc07', { ...BEFORE, tags: 'a' }, { tags: 'b' }, inGroup('prod')).report;
+  expect(resources[0].effects.map(({ key }) => key)).toEqual(['tags']);
 });
 
 test('lint-config finds the argument', async () => {
   const inConfig = configVerdicts('ha-group-not-read');
   expect(await inConfig('rc07', 'hastate = "started"\nhagroup = "prod"')).toEqual(['noise']);
   expect(await inConfig('rc07', 'hastate = "started"')).toEqual([]);
+  expect(await inConfig('rc07', 'hagroup = "prod"\nlifecycle {\nignore_changes = [hagroup]\n}')).toEqual([]);
   expect(await inConfig('rc04', 'hastate = "started"\nhagroup = "prod"')).toEqual([]);
 });

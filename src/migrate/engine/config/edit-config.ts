@@ -33,13 +33,14 @@ export function editBlocks(request: Request, { declared, roots }: Survey, drafts
   const untouched = new Drafts();
   return declared.map((block) => {
     const hasMoved = block.resource.type === block.way.targetType && block.source.provider !== request.target.provider;
-    const edited = editResource(block, hasMoved ? [] : [...block.way.steps, schemaCheck], drafts, request);
+    const readOnly = (hasMoved && block.way.stepsIfMoved) || [];
+    const edited = editResource(block, hasMoved ? readOnly : [...block.way.steps, schemaCheck], drafts, request);
     const suits =
       isPinned && block.resource.type === block.way.targetType && !edited.steps.some(({ breaking }) => breaking);
     return {
       declared: block,
       edited,
-      followed: request.keeps === 'state' && suits ? editResource(block, [], untouched, request) : edited,
+      followed: request.keeps === 'state' && suits ? editResource(block, readOnly, untouched, request) : edited,
     };
   });
 }

@@ -159,5 +159,6 @@ export function finishResource(draft: ResourceDraft, file: DraftFile): void {
   hoistTemplateTable(draft);
   translateIgnoreChanges(block, draft.renames);
   for (const added of before) insertAbove(file, added, block);
-  for (const companion of draft.companions) insertAt(file, companion.block, file.items.indexOf(block) + 1);
+  for (const companion of draft.companions)
+    if (companion.block) insertAt(file, companion.block, file.items.indexOf(block) + 1);
 }

@@ -1,3 +1,4 @@
+import { formatAddress } from '../../../hcl/address.ts';
 import { providerOfSource } from '../../../providers/releases.ts';
 import { providerOfType } from '../../../providers/resource-types.ts';
 import type { InstanceEdit, ResourceEdit, StateEdits } from '../../../terraform/state/edit.ts';
@@ -66,10 +67,13 @@ export function stateEditsOf(request: Request, state: State, changes: InstanceCh
     });
   const companions = new Set(changes.flatMap(({ edit }) => edit?.followed.draft.companions ?? []));
   const guests = changes.map(({ instance }) => instance);
+  const added = [...companions].flatMap((companion) =>
+    companionResources(companion, guests, ({ stored }) => providerSourceFor(request, stored.provider)),
+  );
+  // The user may have imported one already.
+  const present = new Set(added.length > 0 ? state.resources.map(formatAddress) : []);
   return {
-    added: [...companions].flatMap((companion) =>
-      companionResources(companion, guests, ({ stored }) => providerSourceFor(request, stored.provider)),
-    ),
+    added: added.filter((resource) => !present.has(formatAddress(resource))),
     resources: resourceEditsOf(request, state),
     instances: new Map(edits),
   };

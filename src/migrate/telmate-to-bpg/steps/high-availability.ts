@@ -1,7 +1,8 @@
 import { attributeOf, take } from '../../../hcl/edit/body.ts';
 import type { DraftAttribute } from '../../../hcl/edit/draft.ts';
-import { listText, mapResults } from '../../../hcl/edit/source-text.ts';
+import { listText, mapResults, sourceOf } from '../../../hcl/edit/source-text.ts';
 import { resourceKey } from '../../../hcl/module.ts';
+import { attributeOf as writtenAttributeOf } from '../../../hcl/walk.ts';
 import { BPG_CONTAINER, BPG_VM } from '../../../providers/bpg/values.ts';
 import { loadSchema, type BlockSchema } from '../../../providers/schema.ts';
 import { VM_TYPE } from '../../../providers/telmate/device-fields.ts';
@@ -17,9 +18,10 @@ import { type GuestSite, guestSites } from '../../engine/site.ts';
 import { conform } from '../../engine/state/conform.ts';
 import { fieldsOf } from '../../engine/values/fields.ts';
 import { matchGuests } from '../../engine/values/match-guest.ts';
-import { groupText, guarded, HA_RESOURCE, haBlock, repeatFor } from '../ha-resource.ts';
+import { groupText, guarded, HA_RESOURCE, haBlock, isNeverSet, type Repeat, repeatFor } from '../ha-resource.ts';
 import { removeAll } from '../moves.ts';
 
+const ID = 'telmate-to-bpg/high-availability';
 /** Telmate's names, and bpg's. */
 const NAMES = { hastate: 'state', hagroup: 'group' };
 /** What only Proxmox could set so far. bpg deletes those that its HCL leaves out. */
@@ -77,19 +79,24 @@ function freeName({ block, module }: ResourceDraft, kind: Guest['kind']): string
   return name;
 }
 
+function objectsOf(guest: ResourceDraft, keyOf: Repeat['keyOf']): Companion['objects'] {
+  const objects = guestSites(guest).flatMap((site) => {
+    const [entry, key] = [entryOf(site), keyOf(site.instance.stored.address.key)];
+    return entry ? [[site.instance, { key, attributes: conform(haSchema(guest), entry) }] as const] : [];
+  });
+  return new Map(objects);
+}
+
 function companionOf(guest: ResourceDraft, kind: Guest['kind'], state: DraftAttribute, ignored: string[]): Companion {
   const { block, sites } = guest;
   const { condition, value } = guarded(state.text);
   // Terraform refuses a count or for_each that is sensitive.
   const isSecret = condition && sites.some((site) => site.isSensitive(condition));
   const repeat = repeatFor(block, isSecret ? `nonsensitive(${condition})` : condition);
-  const objects = guestSites(guest).flatMap((site) => {
-    const [entry, key] = [entryOf(site), repeat.keyOf(site.instance.stored.address.key)];
-    return entry ? [[site.instance, { key, attributes: conform(haSchema(guest), entry) }] as const] : [];
-  });
+  const [name, objects] = [freeName(guest, kind), objectsOf(guest, repeat.keyOf)];
 
   const group = attributeOf(block, 'hagroup');
-  const hasGroup = group && !/^(null|"")$/.test(group.text);
+  const hasGroup = group && !isNeverSet(group.expression);
   Object.assign(state, { name: 'state', text: value });
   if (hasGroup) Object.assign(group, { name: 'group', text: groupText(group.text, condition) });
   const settings = ['state', 'group', ...OTHER_SETTINGS].flatMap((name) => attributeOf(block, name) ?? []);
@@ -97,9 +104,9 @@ function companionOf(guest: ResourceDraft, kind: Guest['kind'], state: DraftAttr
 
   const ignoredNames = Object.entries(NAMES).flatMap(([old, name]) => (ignored.includes(old) ? name : []));
   return {
-    objects: new Map(objects),
+    ...{ type: HA_RESOURCE, name, objects },
     block: haBlock({
-      ...{ name: freeName(guest, kind), prefix: prefixOf(kind), repeat, settings },
+      ...{ name, prefix: prefixOf(kind), repeat, settings },
       guest: `${kind === 'vm' ? BPG_VM : BPG_CONTAINER}.${block.labels[1]}`,
       provider: attributeOf(block, 'provider')?.text,
       ignored: guest.ignores([]) ? 'all' : ignoredNames.length > 0 ? listText(ignoredNames) : undefined,
@@ -115,6 +122,11 @@ function unmanaged({ ha, kind, vmid }: Guest): Message {
   };
 }
 
+function noteUnmanaged(guest: ResourceDraft): void {
+  for (const { instance } of guestSites(guest))
+    if (instance.guest?.ha) guest.note({ instance, ...unmanaged(instance.guest) });
+}
+
 function renameFor(attribute: DraftAttribute | undefined, name: string): Rename {
   const read = attribute
     ? attribute.expression.kind === 'literal' && attribute.text.replace(/^null$/, '""')
@@ -126,16 +138,15 @@ function renameFor(attribute: DraftAttribute | undefined, name: string): Rename 
 
 /** In bpg it is a resource of its own, which exists for those guests that have a `hastate`. */
 export const highAvailability = (kind: Guest['kind']): Step => ({
-  id: 'telmate-to-bpg/high-availability',
+  id: ID,
   converts: Object.keys(NAMES),
-  check({ guest }, report, { renames }) {
-    // There was no HCL to convert.
-    if (guest?.ha && !renames?.has('hastate')) report.note(unmanaged(guest));
+  check({ guest }, report, { declared }) {
+    if (guest?.ha && !declared) report.note(unmanaged(guest));
   },
   migrate(guest) {
     const { block } = guest;
     const ignored = Object.keys(NAMES).filter((name) => guest.ignores([name]));
-    const isManaged = (): boolean => !/^(null|"")$/.test(attributeOf(block, 'hastate')?.text ?? 'null');
+    const isManaged = (): boolean => !isNeverSet(attributeOf(block, 'hastate')?.expression);
     if (isManaged()) {
       // bpg reads this older word back as `started`.
       const state = attributeOf(block, 'hastate') as DraftAttribute;
@@ -145,9 +156,25 @@ export const highAvailability = (kind: Guest['kind']): Step => ({
     const state = attributeOf(block, 'hastate');
     for (const [old, name] of Object.entries(NAMES)) guest.renames.set(old, renameFor(attributeOf(block, old), name));
     if (state && isManaged()) guest.companions.push(companionOf(guest, kind, state, ignored));
-    else
-      for (const { instance } of guestSites(guest))
-        if (instance.guest?.ha) guest.note({ instance, ...unmanaged(instance.guest) });
+    else noteUnmanaged(guest);
     removeAll(block, Object.keys(NAMES));
   },
 });
+
+/** A module may have been converted before the states of its callers. Its HA resource then lacks only their objects. */
+export const declaredHighAvailability: Step = {
+  id: ID,
+  migrate(guest) {
+    const reference = new RegExp(String.raw`\b${guest.block.labels.join('[.]')}(?![\w-])`);
+    const found = [...guest.module.resources.values()].find(({ mode, type, file, block }) => {
+      const id = mode === 'managed' && type === HA_RESOURCE ? writtenAttributeOf(block, 'resource_id') : undefined;
+      return id && reference.test(sourceOf(file.text, id.expression));
+    });
+    if (!found) return noteUnmanaged(guest);
+    const keyOf: Repeat['keyOf'] = (key) => {
+      if (writtenAttributeOf(found.block, 'for_each')) return String(key);
+      return writtenAttributeOf(found.block, 'count') && (key ?? 0);
+    };
+    guest.companions.push({ type: HA_RESOURCE, name: found.name, objects: objectsOf(guest, keyOf) });
+  },
+};

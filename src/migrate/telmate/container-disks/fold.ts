@@ -28,6 +28,8 @@ interface Disk {
   resource: Resource;
   block: DraftBlock;
   objects: StoredDisk[];
+  /** Whether the HCL asks for more of them than the states have. */
+  isPending: boolean;
   /** The blocks of the containers that its objects belong to. */
   containers: Declared[];
   /** The container that it names in its own module. */
@@ -55,6 +57,15 @@ function disksOf({ only }: Request, found: Survey, objects: StoredDisk[], drafts
     const declared = workspace.configuration?.find(stored.address);
     return declared && placeOf(declared);
   });
+  if (found.roots.every(({ configuration }) => !configuration?.modules.some((each) => diskBlocksIn(each).length > 0)))
+    return [];
+  const instances = found.roots
+    .flatMap((root) => root.workspaces)
+    .flatMap(({ configuration }) => configuration?.instances() ?? []);
+  const wanted = groupBy(
+    instances.filter(({ type }) => type === DISK_TYPE),
+    placeOf,
+  );
   const modules = found.roots.flatMap(({ configuration }) => configuration?.modules ?? []);
   const blocks = modules.flatMap((module) =>
     diskBlocksIn(module).map((resource) => [placeOf(resource), { module, resource }] as const),
@@ -75,6 +86,7 @@ function disksOf({ only }: Request, found: Survey, objects: StoredDisk[], drafts
     return [
       {
         ...{ module, resource, block, objects: own, owner: container && owner },
+        isPending: (wanted.get(place)?.length ?? 0) > own.length,
         containers: containers.filter((each) => each !== undefined),
         mount: container && mount && { container, block: mount },
       },
@@ -141,9 +153,9 @@ function whyNotToBpg(disk: Disk, drafts: Drafts): Remark[] {
       'In bpg this disk is a block of its container, which has no provisioner of its own.',
       'Move the provisioner to the container.',
     );
-  if (mount || objects.length > 0) return [];
+  if (mount || (objects.length > 0 && !disk.isPending)) return [];
   return refuse(
-    "bpg has a volume only as a container's mount_point. This disk is in no state, and its block does not tell which container is meant.",
+    "bpg has a volume only as a container's mount_point. This disk is not in the state yet, and its block does not tell which container is meant.",
     'Write it as a mountpoint block of that container, or apply it first.',
   );
 }
