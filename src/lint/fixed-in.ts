@@ -1,8 +1,7 @@
 import { firstWrapping, PULUMI_SOURCE, PULUMI_VERSIONS } from '../providers/pulumi/releases.ts';
-import { formatRelease, harmOf, releaseOf, type Release } from '../providers/releases.ts';
+import { formatRelease, harmOf, releaseOf, targetVersions, type Release } from '../providers/releases.ts';
 import { HARMFUL_BPG } from '../providers/bpg/releases.ts';
 import { isFrom } from '../providers/span.ts';
-import { has, TELMATE_VERSIONS } from '../providers/telmate/releases.ts';
 import type { Dialect } from '../rules/phrase.ts';
 import { groupBy } from '../util/group.ts';
 import type { Finding, Report, Upgrade } from './report.ts';
@@ -21,14 +20,13 @@ export function fixedInField(
   return wrapping ? { fixedIn: `${PULUMI_NAME}@${wrapping}` } : {};
 }
 
-/** A release that cuts guests off their VLAN is no advice either, although a migration never leads there. */
-const isSafe = (release: Release | undefined): boolean =>
-  !!release && !harmOf(release) && !(release.provider === 'telmate' && has(release, 'dropsVlanTag'));
+const isSafe = (release: Release | undefined): boolean => !!release && !harmOf(release);
 
 function safeVersions(name: string, fixes: readonly string[]): string[] {
   if (name === PULUMI_NAME) return PULUMI_VERSIONS.filter((version) => isSafe(releaseOf(PULUMI_SOURCE, version)));
+  // A new release of Telmate needs its state migrated, so only one that `upgrade` leads to is advised.
   const versions =
-    name === 'telmate' ? TELMATE_VERSIONS : [...fixes, ...HARMFUL_BPG.flatMap(({ before }) => before ?? [])];
+    name === 'telmate' ? targetVersions(name) : [...fixes, ...HARMFUL_BPG.flatMap(({ before }) => before ?? [])];
   return versions
     .filter((version) => isSafe(releaseOf(name, version)))
     .sort((one, other) => (isFrom({ version: one }, other) ? 1 : -1));

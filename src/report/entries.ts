@@ -84,7 +84,8 @@ export function summaryLine({ summary, resources, findings }: Report): string {
 export function upgradeLines({ upgrades = [] }: Report): string[] {
   return upgrades.map(
     ({ release, fixes }) =>
-      `Upgrade to ${release}: it is the lowest safe release that fixes ${fixes} of these findings.`,
+      `Upgrade to ${release}: it is the lowest safe release that fixes ${fixes} of these findings.` +
+      (release.startsWith('telmate@') ? ` Do not just change the pin: run tfpx upgrade --to ${release}` : ''),
   );
 }
 

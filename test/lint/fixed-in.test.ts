@@ -22,7 +22,8 @@ test.each([
   // 0.86.0 to 0.89.0 are each harmful in some way.
   [['bpg@0.86.0'], 'bpg@0.89.1', 1],
   [['telmate@3.0.2-rc08', 'telmate@3.0.1-rc10'], 'telmate@3.0.2-rc09', 2],
-  [['telmate@3.0.1-rc5'], 'telmate@3.0.1-rc6', 1],
+  [['telmate@3.0.1-rc2'], 'telmate@3.0.1-rc6', 1],
+  [['telmate@3.0.1-rc9'], 'telmate@3.0.2-rc07', 1],
   [['proxmoxve@7.8.0'], 'proxmoxve@7.10.0', 1],
   [['bpg@0.74.1', { fixedIn: 'bpg@0.94.0', allowed: { by: 'config', reason: 'r' } }], 'bpg@0.74.1', 1],
 ])('the lowest safe release for %j is %s', (findings, release, fixes) => {

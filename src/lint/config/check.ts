@@ -104,11 +104,11 @@ function checkInstance(
 }
 
 /** Runs the rules on some instances of one root module. */
-export async function checkInstances(
+export function checkInstances(
   configuration: Configuration,
   instances: readonly ResourceInstance[],
   context: CheckContext,
-): Promise<InstanceFinding[]> {
+): InstanceFinding[] {
   const evidence = {
     named: context.named,
     locked: configuration.lockedProviders,

@@ -106,7 +106,7 @@ export async function lintConfig(paths: readonly string[], options: LintConfigOp
     const own = configuration.modules.filter(({ remote }) => !remote).flatMap(({ files }) => files);
     for (const file of own) if (!generated.has(file.path)) sources.add(file);
     for (const gap of gapsIn(configuration.modules, configuration)) notices.add(gap);
-    const found = await checkInstances(configuration, configuration.instances(), { ...shared, notices });
+    const found = checkInstances(configuration, configuration.instances(), { ...shared, notices });
     for (const { finding } of found) finding.location &&= placeOf(finding.location);
     findings.push(found);
   }
@@ -122,7 +122,7 @@ export async function lintConfig(paths: readonly string[], options: LintConfigOp
     const dirs = new Set(linted.map(({ dir }) => dir));
     const instances = configuration.instances().filter((instance) => dirs.has(instance.module.dir));
     const state = instances.some(providerOf) ? await stateBeside(configuration, notices) : undefined;
-    findings.push(await checkInstances(configuration, instances, { ...shared, state, notices }));
+    findings.push(checkInstances(configuration, instances, { ...shared, state, notices }));
   }
   if (sources.size === 0 && notices.size > 0) throw new InputError([...notices].join(' '));
   const merged = merge(findings.flat()).sort(byPlace);

@@ -8,7 +8,7 @@ import { forcingLines, reportDestruction } from './destruction.ts';
 /** The advice for noise may be to apply, which here would destroy the resource. */
 function adviceFor(change: Change, lines: Line[]): Phrase {
   return lines.every(({ before }) => before === null)
-    ? say`State holds no value for it, as after an import. To keep the resource, add ${pathsOf(change, lines)} to {ignore_changes}.`
+    ? say`State holds no value for it: the setting is new, or an import did not read it. To keep the resource, add ${pathsOf(change, lines)} to {ignore_changes}.`
     : say`To keep the resource, write ${oldValues(change, lines)}, or add it to {ignore_changes}.`;
 }
 

@@ -19,7 +19,7 @@ function causeOf(change: Change, lines: Line[]): Claim {
     lines,
     message: `The provider cannot change ${listOf(lines.map((line) => describe(change, line)))} in place.`,
     help: neverStored
-      ? say`State holds no value for it, as after an import. To keep the resource, remove the setting or add it to {ignore_changes}.`
+      ? say`State holds no value for it: the setting is new, or an import did not read it. To keep the resource, remove the setting or add it to {ignore_changes}.`
       : say`To keep the resource, put the old value back, or make the change by hand and add the attribute to {ignore_changes}.`,
   };
 }
