@@ -51,7 +51,7 @@ async function replace({ store, before, after }: Change, onWrite?: () => void): 
 
 class ReadBackError extends InputError {}
 
-const POSITION_WORDS = { old: 'old', new: 'new', torn: 'half written', other: 'changed by someone else' };
+const POSITION_WORDS = { old: 'old', new: 'new', torn: 'partly written', other: 'changed by someone else' };
 
 /** A torn file is of use to nobody, and a backend cannot be reached while the HCL around it does not parse. */
 async function mendTornFiles(changes: readonly Change[]): Promise<void> {
@@ -94,7 +94,7 @@ async function rollBack(
     await undo(journal, isOurs ? [...written, unsure] : written);
   } catch (error) {
     throw new InputError(
-      `${messageOf(cause)}\nThe project may be half written. Run \`tfpx restore\` before you plan or apply.\n${messageOf(error)}`,
+      `${messageOf(cause)}\nThe project may be partly written. Run \`tfpx restore\` before you plan or apply.\n${messageOf(error)}`,
     );
   }
   throw cause instanceof InputError ? new InputError(`${cause.message}\nNothing was changed.`) : cause;

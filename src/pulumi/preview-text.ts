@@ -93,7 +93,7 @@ function readSection(section: Section): Preview | undefined {
   if (starts.length === 0) {
     if (!lines.some((line) => BANNER.test(line))) return undefined;
     if (errored)
-      throw new InputError(`${name} is the log of a preview that failed. Mend the error in it, and preview again.`);
+      throw new InputError(`${name} is the log of a preview that failed. Fix the error in it, and preview again.`);
     throw new InputError(
       `${name} is Pulumi's table view, which shows no values. Run "pulumi preview --json", or "pulumi preview --diff".`,
     );

@@ -4,7 +4,7 @@ import { groupBy } from '../util/group.ts';
 import type { Paint, Style } from './colour.ts';
 import { leading, printable } from './printable.ts';
 
-const SCRIPT_HEADING = 'These commands as one script. Read it, run it, take the guest facts anew, and migrate again:';
+const SCRIPT_HEADING = 'These commands as one script. Read it, run it, collect new guest facts, and migrate again:';
 
 const DIFF_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
 
@@ -48,11 +48,13 @@ function outcome({ status, from, to, files, resources, blockers }: MigrationRepo
   }[status];
 }
 
-/** The report for people: the diff of a preview, then notes and blockers, the outcome, and the next commands. */
+/** The report for people: the diff of a preview, then notes, warnings and blockers, the outcome, and the next commands. */
 export function formatMigration(report: MigrationReport, diff: string[], paint: Paint): string {
+  const notes = groupBy(report.status === 'blocked' ? [] : report.notes, ({ warning = false }) => warning);
   const sections = [
     diff.map((line) => diffLine(line, paint)),
-    ...(report.status === 'blocked' ? [] : remarkSections(report.notes, paint('yellow', 'NOTE'), paint)),
+    ...remarkSections(notes.get(false) ?? [], paint('cyan', 'NOTE'), paint),
+    ...remarkSections(notes.get(true) ?? [], paint('yellow', 'WARNING'), paint),
     ...remarkSections(report.blockers, paint('red', 'BLOCKED'), paint),
     ...(report.patches ?? []).map((patch) => patchSection(patch, paint)),
     report.script ? [paint('bold', SCRIPT_HEADING), '', ...report.script.trimEnd().split('\n').map(leading)] : [],

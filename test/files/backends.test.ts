@@ -158,7 +158,7 @@ describe.each(backendMatrix())('$program with $backend', ({ program, backend, bl
     const { dir, inputs } = await project();
     const outage = `if [ -e "$HERE/down" ]; then echo 'Error: unreachable' >&2; exit 1; fi`;
     const wrapper = wrapProgram(program, `${outage}\n${atLastPush('"$REAL" "$@"; touch "$HERE/down"; exit 1')}`);
-    await expect(commit(await prepare(dir))).rejects.toThrow(/may be half written/);
+    await expect(commit(await prepare(dir))).rejects.toThrow(/may be partly written/);
     expect(readFileSync(join(dirname(wrapper), 'down'), 'utf8')).toBe('');
     expect(await inputs()).toEqual(['old', ...all('new').slice(1)]);
 

@@ -12,7 +12,7 @@ import {
   unreadState,
 } from '../../migrate/engine/checks/state-and-config.ts';
 import { rootAmong } from '../../migrate/engine/instances.ts';
-import { backupNote, emptyReport, type MigrationReport, remarkOf } from '../../migrate/engine/report.ts';
+import { backupNote, emptyReport, remarkOf, warningOf, type MigrationReport } from '../../migrate/engine/report.ts';
 import { withoutState } from '../../migrate/engine/checks/roots.ts';
 import { sharedFiles, writeInCache } from '../../migrate/engine/checks/shared-files.ts';
 import type { Request } from '../../migrate/engine/survey.ts';
@@ -27,7 +27,7 @@ import { commandForAll, commandsForModules, nextCommands } from './next-commands
 import { openRoots } from './open-roots.ts';
 import { mayHaveState, type Root } from './root.ts';
 
-const NOT_VERIFIED = remarkOf('core/rehearsal', {
+const NOT_VERIFIED = warningOf('core/rehearsal', {
   message: 'No verification plan was run.',
   help: 'Read the next plan before you apply anything.',
 });

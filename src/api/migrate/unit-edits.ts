@@ -3,7 +3,7 @@ import { diffLines } from 'diff';
 import { locate } from '../../hcl/locate.ts';
 import type { FileChange } from '../../migrate/engine/config/edit-config.ts';
 import type { Migration } from '../../migrate/engine/migrate.ts';
-import { type Remark, remarkOf, withoutRepeats } from '../../migrate/engine/report.ts';
+import { asWarning, remarkOf, withoutRepeats, type Remark } from '../../migrate/engine/report.ts';
 import type { Request } from '../../migrate/engine/survey.ts';
 import { type Generated, type Template, writtenAt } from '../../terraform/terragrunt/generated.ts';
 import { holesMatching, templateEdits } from '../../terraform/terragrunt/template-edits.ts';
@@ -56,7 +56,7 @@ function needOf(unit: OpenedUnit, generated: Generated, after: string | undefine
   }
   if (generated.isKept) {
     const message = `generate "${label}" has if_exists = "skip", so Terragrunt keeps the old file in the cache.`;
-    migration.notes.push(remark(message, "Delete each unit's .terragrunt-cache before init.", location));
+    migration.notes.push(asWarning(remark(message, "Delete each unit's .terragrunt-cache before init.", location)));
   }
   return [{ unit, generated, file: template.file, splices }];
 }
@@ -115,6 +115,6 @@ export function finishUnits(units: readonly OpenedUnit[], migration: Migration, 
   migration.notes.push(...units.flatMap(unitNotes));
   if (keeps !== 'state') return;
   // What stands in the way of the HCL does not stop the state.
-  migration.notes.push(...migration.blockers.filter(({ rule }) => rule === RULE));
+  migration.notes.push(...migration.blockers.filter(({ rule }) => rule === RULE).map(asWarning));
   migration.blockers = migration.blockers.filter(({ rule }) => rule !== RULE);
 }

@@ -1,4 +1,4 @@
-import { type Remark, remarkOf } from '../../migrate/engine/report.ts';
+import { warningOf, type Remark } from '../../migrate/engine/report.ts';
 import { listOf } from '../../rules/wording.ts';
 import { objectIn } from '../../terraform/terragrunt/render.ts';
 import type { Unit } from '../../terraform/terragrunt/unit.ts';
@@ -21,6 +21,6 @@ export function unitNotes({ dir, rendered: { mocked, terraform } }: Unit): Remar
     help: 'If one writes HCL or variables into the cache, those were not seen. Pass such variables with --var-file.',
   };
   return [...(mocked.length > 0 ? [ofMocks] : []), ...(hooks.length > 0 ? [ofHooks] : [])].map((it) =>
-    remarkOf(RULE, it),
+    warningOf(RULE, it),
   );
 }

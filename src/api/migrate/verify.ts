@@ -6,7 +6,7 @@ import {
 } from '../../migrate/engine/checks/verification-plan.ts';
 import { rootAmong, type Workspace } from '../../migrate/engine/instances.ts';
 import type { StateChange } from '../../migrate/engine/migrate.ts';
-import { type Remark, remarkOf } from '../../migrate/engine/report.ts';
+import { remarkOf, warningOf, type Remark } from '../../migrate/engine/report.ts';
 import { formatRelease, providerOfSource } from '../../providers/releases.ts';
 import { editState, withSerial } from '../../terraform/state/edit.ts';
 import { parseState } from '../../terraform/state/parse.ts';
@@ -22,7 +22,7 @@ function takeOutputs(change: StateChange | undefined, outputs: Map<string, JsonO
   const edited = parseState(editState(parseState(change.after, before.name), { outputs }), before.name);
   change.after = withSerial(edited, before.serial + 1);
   const message = `The new provider reports other guest addresses, so the state has the new values of these outputs: ${[...outputs.keys()].join(', ')}.`;
-  return [remarkOf('core/outputs', { message, help: 'Check whatever reads them.' })];
+  return [warningOf('core/outputs', { message, help: 'Check whatever reads them.' })];
 }
 
 function proofOf(
@@ -88,7 +88,7 @@ export async function verifyUpgrade(
       const where = workspaces.length > 1 ? ` of workspace ${name}` : '';
       if (failure) {
         const help =
-          'Mend that, and run the upgrade again. If the cluster cannot be reached from here, --no-verify skips the verification plan.';
+          'Fix that, and run the upgrade again. If the cluster cannot be reached from here, --no-verify skips the verification plan.';
         add(
           migration.blockers,
           remarkOf(VERIFICATION_RULE, {

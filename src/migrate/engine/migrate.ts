@@ -17,7 +17,7 @@ import { Drafts } from './config/hcl-drafts.ts';
 import { rootAmong, type Workspace } from './instances.ts';
 import { changedOutputs, outputsThatDiffer, withAnyAddress } from './state/outputs.ts';
 import { pastTarget, releaseNotes, tooOldForCluster } from './checks/release-limits.ts';
-import { type MigratedResource, type Remark, remarkOf, type Remarks, withoutRepeats } from './report.ts';
+import { asWarning, warningOf, withoutRepeats, type MigratedResource, type Remark, type Remarks } from './report.ts';
 import { type InstanceChange, migrateInstances, stateEditsOf } from './state/edit-state.ts';
 import { oldestOf, type Request, survey, type Survey, type SurveyedRoot } from './survey.ts';
 
@@ -73,7 +73,7 @@ function unlistedGuests({ routed }: Survey): Remark[] {
   );
   return unlisted.map(({ instance }) => {
     const message = `The API does not list guest ${instance.recorded?.vmid}, so only its state is known.`;
-    return remarkOf(
+    return warningOf(
       'core/guest-facts',
       { message, help: `If it still exists, it is hidden. ${GRANT_AUDIT}.` },
       instance,
@@ -218,7 +218,11 @@ export async function migrate(request: Request, reload: Reload): Promise<Migrati
     ...remarks.blockers,
     ...(keeps === 'state' ? [] : hcl.blockers),
   ]);
-  const notes = [...(keeps === 'state' ? hcl.blockers : hcl.notes), ...remarks.notes, ...(request.only?.notes ?? [])];
+  const notes = [
+    ...(keeps === 'state' ? hcl.blockers.map(asWarning) : hcl.notes),
+    ...remarks.notes,
+    ...(request.only?.notes ?? []),
+  ];
   if (keeps !== 'state')
     notes.push(...workspaces.flatMap((each) => lastingLines(request, each)).map(({ note }) => note));
   for (const remark of [...blockers, ...notes]) remark.help = withoutAskingAgain(remark.help, workspaces[0]?.cluster);

@@ -13,7 +13,7 @@ import type { Instance } from './route.ts';
 
 type WayOut = Pick<Message, 'help' | 'onNode'>;
 
-export const AGAIN = 'take the guest facts anew, and migrate again';
+export const AGAIN = 'collect new guest facts, and migrate again';
 
 /** Whether a change that waits for the guest's restart would be in every plan of the target. */
 export const showsPending = (instance: Instance, target: Release): boolean =>

@@ -41,7 +41,7 @@ export function powerStep(id: string, names: readonly string[]): Step {
       if (!why || instance.guest?.kind === 'container') return;
       const [state, harm] = runs ? ['running', 'start it'] : ['stopped', 'shut it down'];
       const message = `The VM is written as ${state}, because ${why}. If that has changed, the next plan offers to ${harm}.`;
-      report.note(withWayOut(instance, message));
+      report.warn(withWayOut(instance, message));
     },
     migrate(resource) {
       for (const site of guestSites(resource)) {

@@ -2,7 +2,11 @@ import type { Finding } from '../../lint/report.ts';
 import { newerNotice, type Release } from '../../providers/releases.ts';
 
 /** A blocker or a note. */
-export type Remark = Omit<Finding, 'verdict' | 'plan'> & Pick<Message, 'onNode'> & Pick<MigratedResource, 'root'>;
+export interface Remark
+  extends Omit<Finding, 'verdict' | 'plan'>, Pick<Message, 'onNode'>, Pick<MigratedResource, 'root'> {
+  /** Set on a note that tells what can go wrong later. The others tell what was done. */
+  warning?: true;
+}
 
 export interface MigratedResource {
   address: string;
@@ -64,6 +68,10 @@ export function remarkOf(
   };
 }
 
+export const asWarning = (remark: Remark): Remark => ({ ...remark, warning: true });
+
+export const warningOf: typeof remarkOf = (...parts) => asWarning(remarkOf(...parts));
+
 /** Module instances and workspaces share their HCL, and so would repeat what is said of it. */
 export function withoutRepeats(remarks: Remark[]): Remark[] {
   return [...new Map(remarks.map((remark) => [JSON.stringify(remark), remark])).values()];
@@ -87,7 +95,7 @@ export function emptyReport(to: string): MigrationReport {
 export function newerReleaseNote(release: Release | undefined): Remark[] {
   const message = newerNotice(release);
   const help = 'Read its release notes, and the next plan, before you apply anything.';
-  return message ? [remarkOf('core/newer-release', { message, help })] : [];
+  return message ? [warningOf('core/newer-release', { message, help })] : [];
 }
 
 export function backupNote(folder: string): Remark {

@@ -43,5 +43,6 @@ export interface ResourceDraft extends MigrationContext {
   /** A name for a new local value that no other in the module has. */
   freeLocalName: (wish: string) => string;
   note: (message: PlacedMessage) => void;
+  warn: (message: PlacedMessage) => void;
   refuse: (message: PlacedMessage) => void;
 }

@@ -44,7 +44,10 @@ export interface Instance {
 }
 
 export interface Reporter {
+  /** Tells what was done. */
   note: (message: Message) => void;
+  /** Tells what can go wrong later. */
+  warn: (message: Message) => void;
   block: (message: Message) => void;
 }
 

@@ -21,6 +21,7 @@ import { stringIn, type JsonObject } from '../../util/json.ts';
 import {
   newerReleaseNote,
   remarkOf,
+  warningOf,
   withoutRepeats,
   type MigratedResource,
   type Remark,
@@ -64,13 +65,13 @@ function isAmbiguousTokenOld(versions: Map<JsonObject, string | undefined>): boo
 
 function classNote(token: string, { token: renamed, id }: Renaming): Remark {
   const property = id ? `, and its ${id} to ${ID_PROPERTY}` : '';
-  return remarkOf('pulumi/rename-class', {
+  return warningOf('pulumi/rename-class', {
     message: `${token} is now ${renamed}.`,
     help: `In the program, change the class ${classOf(token)} to ${classOf(renamed)}${property}.`,
   });
 }
 
-const PENDING_OPERATIONS = remarkOf('pulumi/pending-operations', {
+const PENDING_OPERATIONS = warningOf('pulumi/pending-operations', {
   message: 'An update was interrupted, so a guest may exist that the stack does not hold. Importing drops that record.',
   help: 'Run "pulumi refresh" with the old provider, then export the stack again.',
 });

@@ -20,7 +20,7 @@ const RENAMED = {
 export const ENVIRONMENT: Message = {
   message:
     'bpg reads other environment variables: PM_API_URL is now PROXMOX_VE_ENDPOINT, PM_USER is PROXMOX_VE_USERNAME, PM_PASS is PROXMOX_VE_PASSWORD, and PM_TLS_INSECURE is PROXMOX_VE_INSECURE. PM_API_TOKEN_ID and PM_API_TOKEN_SECRET become PROXMOX_VE_API_TOKEN, as ID=SECRET.',
-  help: 'Set those that you use before the rehearsal or the next plan, also in CI.',
+  help: 'Set those that you use before the verification plan or the next plan, also in CI.',
 };
 
 /** bpg takes a token's id and secret as one value. */
@@ -40,8 +40,9 @@ function joinToken(block: DraftBlock, report: Reporter, module: Module): void {
     id.text = unset ? `${unset} ? null : ${token}` : token;
   } else if (id ?? secret) {
     retire(block, id ?? secret);
-    report.note({
-      message: 'Half of the API token was in the provider block, and bpg takes it only whole. It was taken out.',
+    report.warn({
+      message:
+        'The provider block had only the id or only the secret of the API token, and bpg takes both as one value. It was taken out.',
       help: 'Set PROXMOX_VE_API_TOKEN to ID=SECRET.',
     });
   }
@@ -59,7 +60,7 @@ export function migrateProvider(block: DraftBlock, source: Release, report: Repo
     });
   }
   if (!attributeOf(block, 'insecure') && has(source, 'skipsCertificateCheck')) {
-    report.note({
+    report.warn({
       message: "The old release did not check the cluster's certificate, and bpg does.",
       help: 'If it is self-signed, trust it on this machine, or set insecure = true or PROXMOX_VE_INSECURE.',
     });

@@ -113,7 +113,7 @@ export function telmateRoute(target: Release): Route {
     migrateProvider(block, source, report) {
       if (attributeOf(block, 'pm_tls_insecure') || !has(source, 'skipsCertificateCheck')) return;
       const message = "The old release did not check the cluster's certificate, and the new one does.";
-      report.note({
+      report.warn({
         message,
         help: 'If it is self-signed, trust it on this machine, or set pm_tls_insecure = true or PM_TLS_INSECURE.',
       });

@@ -38,7 +38,7 @@ export function pointerPathOf(dataDir: string): string {
 export function parseJsonFile(path: string, text: string): JsonObject {
   const value = jsonIn(text);
   if (isJsonObject(value)) return value;
-  throw new InputError(`${path} is not a JSON object, so the backend is not known. Mend it, or run init again.`);
+  throw new InputError(`${path} is not a JSON object, so the backend is not known. Fix it, or run init again.`);
 }
 
 /** Terraform's JSON syntax takes an object or a list of objects for blocks. */

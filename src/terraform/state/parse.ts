@@ -95,7 +95,7 @@ function parseDocument(text: string, name: string): JsonObject {
 
 /** Reads a state of version 4. For anything else it throws an `InputError` that says what `name` is instead. */
 export function parseState(text: string, name: string): State {
-  const damaged: Damaged = (fault) => new InputError(`${name} is damaged: ${fault}. Mend it, or use its backup.`);
+  const damaged: Damaged = (fault) => new InputError(`${name} is damaged: ${fault}. Fix it, or use its backup.`);
   const document = parseDocument(text, name);
   const { serial, lineage, outputs } = document;
   if (typeof serial !== 'number' || !Number.isSafeInteger(serial) || serial < 0)

@@ -6,7 +6,7 @@ import type { FolderChoice, RemoteCall } from '../../../hcl/module-tree.ts';
 import type { Module } from '../../../hcl/module.ts';
 import { attributesOf } from '../../../hcl/walk.ts';
 import { refOf, withPin } from '../../../migrate/engine/config/module-pins.ts';
-import { type Remark, withoutRepeats } from '../../../migrate/engine/report.ts';
+import { asWarning, withoutRepeats, type Remark } from '../../../migrate/engine/report.ts';
 import type { Request } from '../../../migrate/engine/survey.ts';
 import { formatRelease } from '../../../providers/releases.ts';
 import { groupBy } from '../../../util/group.ts';
@@ -140,7 +140,9 @@ function keepOnlyCheckouts(loaded: LoadedMigration, served: Map<ModuleCheckout, 
     const unpinned = calls.filter(
       (call) => call.isNested && (migration.files.length > 0 || !isPinnedTo(call, checkout)),
     );
-    migration.notes.push(say.onlyCheckout(calls[0], checkout), ...unpinned.map((call) => say.pinByHand(call)));
+    migration.notes.push(
+      ...[say.onlyCheckout(calls[0], checkout), ...unpinned.map((call) => say.pinByHand(call))].map(asWarning),
+    );
     for (const { dir } of local) if (isInside(dir, checkout.dir)) migration.blockers.push(say.alsoLocal(calls[0], dir));
   }
 }
@@ -205,7 +207,8 @@ export async function migrateWithModules(
   }
   const [remarks, patches] = await withoutCheckout(loaded, checkouts);
   // What stands in the way of the HCL does not stop the state.
-  (keeps === 'state' ? migration.notes : migration.blockers).push(...remarks);
+  if (keeps === 'state') migration.notes.push(...remarks.map(asWarning));
+  else migration.blockers.push(...remarks);
   const modules: Modules = { checkouts, patches, needsEdits: false, doubts: [] };
 
   if (keeps === 'config' && checkouts.length > 0) keepOnlyCheckouts(loaded, served);

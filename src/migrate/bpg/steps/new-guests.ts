@@ -85,7 +85,7 @@ export const newGuests: Step = {
         ...sizedBindMounts(instance, stored),
         ...[...settingsWithoutDrive(instance, stored), ...blankKeys(instance, stored)].slice(0, 1),
       ];
-      for (const trap of traps) resource.note({ instance, ...trap });
+      for (const trap of traps) resource.warn({ instance, ...trap });
     }
   },
 };

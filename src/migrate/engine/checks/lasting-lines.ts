@@ -8,7 +8,7 @@ import { ignoredPaths } from '../../../hcl/settings.ts';
 import type { Block, Item, SourceFile } from '../../../hcl/syntax.ts';
 import { attributeOf, itemsWithin, nameOf } from '../../../hcl/walk.ts';
 import type { Workspace } from '../instances.ts';
-import { type Remark, remarkOf } from '../report.ts';
+import { warningOf, type Remark } from '../report.ts';
 import type { Request } from '../survey.ts';
 
 const LASTING_RULE = 'core/always-changes';
@@ -63,7 +63,7 @@ export function lastingLines(request: Request, { configuration, state }: Workspa
     );
     return causes.slice(0, 1).map(({ attribute, call }) => {
       const message = `${attribute.name} takes its value from ${call}(), which is new each time. It stays in every plan, as it did before.`;
-      return remarkOf(
+      return warningOf(
         LASTING_RULE,
         { message, help, path: nameOf(item) },
         { address, location: locate(file, attribute.start) },

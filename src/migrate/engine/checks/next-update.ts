@@ -116,7 +116,7 @@ export function checkNextUpdate(
     isRunning(instance) &&
     objectsIn(attributes.vga).some(({ type, memory }) => type && memory);
   if (isShuffled) {
-    reportFor('telmate/shuffled-vga').note({
+    reportFor('telmate/shuffled-vga').warn({
       message:
         'Any update may restart this VM: the provider sends the type and memory of vga in a random order, and Proxmox takes a new order for a change.',
       help: 'Apply at a time when a restart is acceptable, or remove memory from the vga block. With automatic_reboot = false, such an update fails.',
@@ -125,7 +125,7 @@ export function checkNextUpdate(
   if (!facts) {
     const sendsMore = target.provider === 'telmate' && !has(source, 'sendsEmptyValues');
     if (!sendsMore || guest.kind !== 'vm' || !isRunning(instance)) return isShuffled;
-    reportFor(RESTART_RULE).note({
+    reportFor(RESTART_RULE).warn({
       message: 'The first update of any kind may restart the guest: it sends settings that the old release did not.',
       help: 'With guest facts, tfpx tells whether it will.',
     });
@@ -135,7 +135,7 @@ export function checkNextUpdate(
   const prediction = predictEmptyEdit(routed, attributes, context);
   const { restart, withheld, refusal, rootOnly } = prediction.outcome;
   // Without HCL the update is not settled yet, and under the same release it is none of the migration's doing.
-  const level = declared && isNew ? 'block' : 'note';
+  const level = declared && isNew ? 'block' : 'warn';
   reportHarm(instance, prediction, context, reportFor(HARM_RULE)[level]);
   const certain = (keys: string[] = []): string[] => keys.filter((key) => !isShuffled || key !== 'vga');
   const forbidden = refusal?.reason === 'restart-forbidden' ? certain(refusal.keys) : [];
@@ -145,20 +145,20 @@ export function checkNextUpdate(
     .map((key) => describeWrite(prediction, key))
     .join('; ');
   if (causes) {
-    reportFor(RESTART_RULE).note({
+    reportFor(RESTART_RULE).warn({
       message: `The first update of any kind will ${restart ? 'restart the guest' : 'leave the guest waiting for a restart'}: it ${causes}.`,
       help: 'The migration itself restarts nothing. Make your first change at a time when a restart is acceptable.',
     });
   }
   if (prediction.effects.some(pinsMachine)) {
-    reportFor(RULE).note({
+    reportFor(RULE).warn({
       message:
         "From Proxmox VE 8.4, the first update pins this Windows VM to the newest machine version, since it sends the OS type and the VM has none. Windows may then find new hardware, and lose a NIC's settings.",
       help: `To keep its hardware, set the version that \`qm showcmd ${guest.vmid} | grep -o 'type=pc[^ ,+]*'\` prints as machine, in Proxmox and in the HCL.`,
     });
   }
   if (rootOnly.length > 0) {
-    reportFor(RULE).note({
+    reportFor(RULE).warn({
       message: `Only root@pam with a password can update this VM. Every update sends ${rootOnly.join(', ')}, which Proxmox takes from no other user or token.`,
       help: 'Log in as root@pam, or put a resource mapping in place of a device. Or use --to bpg, which sends only what you edit.',
     });

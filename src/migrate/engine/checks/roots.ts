@@ -2,7 +2,7 @@ import { shellWord } from '../../../util/shell.ts';
 import type { Guest } from '../../../pve/guest.ts';
 import { groupBy } from '../../../util/group.ts';
 import type { Routed } from '../instances.ts';
-import { type Remark, remarkOf } from '../report.ts';
+import { remarkOf, warningOf, type Remark } from '../report.ts';
 
 const RULE = 'core/roots';
 
@@ -23,7 +23,7 @@ export interface LeftOut {
 
 export function leftOut({ dir, why }: LeftOut): Remark {
   const [reason, help] = WHY_LEFT[why];
-  return remarkOf(RULE, { message: `${dir} was left out. ${reason}`, help });
+  return warningOf(RULE, { message: `${dir} was left out. ${reason}`, help });
 }
 
 export function notInitialised(root: string, init: string[]): Remark {
@@ -34,7 +34,7 @@ export function notInitialised(root: string, init: string[]): Remark {
 export function withoutState(root: string): Remark {
   const message = 'It has no state, so only its HCL is converted, and no plan verifies that.';
   const help = 'If its state is kept elsewhere, bring that here and migrate the roots together, before any plan.';
-  return remarkOf(RULE, { message, help }, { root });
+  return warningOf(RULE, { message, help }, { root });
 }
 
 const macsOf = (guest: Guest | undefined): string[] =>

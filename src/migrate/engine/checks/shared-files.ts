@@ -1,7 +1,7 @@
 import { listOf } from '../../../rules/wording.ts';
 import type { Reader, Readers } from '../../../terraform/readers/find-readers.ts';
 import { SEARCH_DIR } from '../../../terraform/readers/search-area.ts';
-import { type Remark, remarkOf, type Remarks } from '../report.ts';
+import { remarkOf, warningOf, type Remark, type Remarks } from '../report.ts';
 
 const RULE = 'core/shared-file';
 
@@ -40,7 +40,7 @@ export function sharedFiles({ readers, closed }: Readers, isRoot: boolean): Rema
       .map((reader) => `${describeReader(reader)} too. It shows no sign of a state, and was left as it is.`),
     ...closed.map((folder) => `${folder} cannot be listed, so it was not searched for other root modules.`),
   ];
-  return { blockers, notes: notes.map((message) => remarkOf(RULE, { message, help })) };
+  return { blockers, notes: notes.map((message) => warningOf(RULE, { message, help })) };
 }
 
 function wayOutOfCache(path: string, cache: string): string {

@@ -1,10 +1,12 @@
 import type { OpenedStates } from '../../../terraform/backend/open-states.ts';
 import type { UnsettledBackend } from '../../../terraform/backend/unsettled.ts';
 import type { Migration } from '../migrate.ts';
-import { type Remark, remarkOf } from '../report.ts';
+import { remarkOf, warningOf, type Remark } from '../report.ts';
 import type { Request } from '../survey.ts';
 
-const remark = (message: string, help: string): Remark[] => [remarkOf('core/halves-apart', { message, help })];
+const RULE = 'core/halves-apart';
+
+const warning = (message: string, help: string): Remark[] => [warningOf(RULE, { message, help })];
 
 /** What a command keeps of a migration: the state, the HCL or both. */
 export function keptOf({ keeps }: Request, { files, states }: Migration): Pick<Migration, 'files' | 'states'> {
@@ -18,18 +20,21 @@ export function refuseWritingOnlyOne(
   mayHaveState: boolean,
 ): Remark[] {
   if (keeps === 'both' || !changesProvider || !mayHaveState) return [];
-  return remark(
-    'If state and HCL name different providers, the next plan destroys every guest. So only tfpx upgrade writes such a move in place.',
-    keeps === 'state' ? 'Run tfpx upgrade, or write a copy with --out.' : 'Run tfpx upgrade.',
-  );
+  return [
+    remarkOf(RULE, {
+      message:
+        'If state and HCL name different providers, the next plan destroys every guest. So only tfpx upgrade writes such a move in place.',
+      help: keeps === 'state' ? 'Run tfpx upgrade, or write a copy with --out.' : 'Run tfpx upgrade.',
+    }),
+  ];
 }
 
 /** What is left to do when only the state or only the HCL is kept. */
 export function leftToMigrate({ keeps, workspaces }: Request, { files, states, instances }: Migration): Remark[] {
   if (keeps === 'config' && states.length > 0)
-    return remark('The state still has to be migrated.', 'Do that before the next plan.');
+    return warning('The state still has to be migrated.', 'Do that before the next plan.');
   if (keeps === 'state' && !workspaces[0]?.configuration && states.length > 0) {
-    return remark(
+    return warning(
       "No HCL was given, so the state has the target's defaults and newest spellings. It lists only the drives that were known.",
       'Pass --config-dir and the guest facts to make it agree with your HCL and your guests.',
     );
@@ -37,12 +42,12 @@ export function leftToMigrate({ keeps, workspaces }: Request, { files, states, i
   if (keeps !== 'state' || files.length === 0) return [];
   const steps = new Set(instances.flatMap(({ edit }) => edit?.edited.steps.map(({ id }) => id) ?? []));
   const edits = `${files.map(({ path }) => path).join(', ')} (${[...steps].join(', ') || 'the provider requirement'})`;
-  return remark(`These HCL edits remain: ${edits}.`, 'tfpx migrate-config shows and makes them.');
+  return warning(`These HCL edits remain: ${edits}.`, 'tfpx migrate-config shows and makes them.');
 }
 
 export function unreadState(cause: UnsettledBackend | undefined): Remark[] {
   const message = 'The backend is not initialised, so the state was not read and only the syntax is converted.';
-  return cause ? remark(message, 'For guests that exist, run init and then tfpx upgrade.') : [];
+  return cause ? warning(message, 'For guests that exist, run init and then tfpx upgrade.') : [];
 }
 
 /** Only the user can tell that one is missing. A lone local state needs no mention. */
@@ -52,5 +57,5 @@ export function foundWorkspaces({ states, program }: OpenedStates): Remark[] {
   const message = `The workspaces with a state that were found: ${names.join(', ') || 'none'}.`;
   const help =
     'Any other state of this HCL stays behind: one under another -backend-config, or one that the backend hides. S3 lists only default if listing the bucket is denied.';
-  return [remarkOf('core/workspaces', { message, help })];
+  return [warningOf('core/workspaces', { message, help })];
 }

@@ -147,8 +147,8 @@ function judgeResources(
 /** A verification plan is clean if it changes nothing but what is `expected`, and hides no drive. */
 export function judgeVerificationPlan(json: string, context: PlanContext, expected: Expected = {}): VerifiedPlan {
   const document = JSON.parse(json) as JsonObject;
-  const plan = planFromJson(document, 'the rehearsal');
-  if (!plan) throw new InputError('The rehearsal gave no plan.');
+  const plan = planFromJson(document, 'the verification plan');
+  if (!plan) throw new InputError('The output of the verification plan is not a plan.');
   const result: VerifiedPlan = { blockers: [], remaining: [], guests: 0, compared: 0, outputs: new Map() };
   judgeResources(plan, context, expected, result);
 

@@ -15,7 +15,7 @@ import { translateIgnoreChanges, translatePath } from './references/ignore-chang
 import type { Workspace } from '../instances.ts';
 import { EditedRoots } from '../inputs/edited-roots.ts';
 import { Inputs } from '../inputs/inputs.ts';
-import { remarkOf, type Remark, type Remarks } from '../report.ts';
+import { asWarning, remarkOf, type Remark, type Remarks } from '../report.ts';
 import type { PlacedMessage, ResourceDraft } from '../resource-draft.ts';
 import type { Instance, ResourceRoute, Step, MigrationContext } from '../route.ts';
 import { Site } from '../site.ts';
@@ -137,6 +137,7 @@ export function editResource(
       way.readBack(site.instance, { ...migrationContext, cluster: site.cluster, schema, declared: site, ignores }),
     freeLocalName: (wish) => drafts.freeLocalName(resource.module, wish),
     note: (message) => void remarks.notes.push(remark(message)),
+    warn: (message) => void remarks.notes.push(asWarning(remark(message))),
     refuse: (message) => void remarks.blockers.push(remark(message)),
   };
 

@@ -5,7 +5,7 @@ import { makeDynamic } from '../../../hcl/edit/dynamic.ts';
 import { listText, objectText } from '../../../hcl/edit/source-text.ts';
 import { locate } from '../../../hcl/locate.ts';
 import { type BlockSchema, withAttributesAsBlocks } from '../../../providers/schema.ts';
-import { type Remark, remarkOf } from '../report.ts';
+import { warningOf, type Remark } from '../report.ts';
 
 /** cdktf's metadata, or a remark of any other generator. */
 const GENERATED = /"\/\/"\s*:\s*(\{\s*"(metadata|outputs)"|"[^"]*\b(generated|do not edit)\b)/i;
@@ -43,6 +43,6 @@ export function generatedFiles({ modules }: Configuration, texts: ReadonlyMap<st
     .map((file) => {
       const message = `${file.path} looks generated, as by cdktf, so its generator would write the old configuration again.`;
       const help = 'Make the same changes in the program that generates it, before you run that again.';
-      return remarkOf('core/generated-file', { message, help }, { location: locate(file, 0) });
+      return warningOf('core/generated-file', { message, help }, { location: locate(file, 0) });
     });
 }

@@ -18,7 +18,7 @@ import {
 import { providerOfType } from '../../../providers/resource-types.ts';
 import { exactVersionIn, satisfies } from '../../../terraform/version-constraint.ts';
 import type { Drafts } from './hcl-drafts.ts';
-import { remarkOf, type Remarks } from '../report.ts';
+import { remarkOf, warningOf, type Remarks } from '../report.ts';
 import type { Route } from '../route.ts';
 
 const SOURCES: Record<ProviderName, string> = { telmate: 'Telmate/proxmox', bpg: 'bpg/proxmox' };
@@ -139,7 +139,7 @@ export function moveRequirements(
   remarks: Remarks,
   skips?: (module: Module) => boolean,
 ): void {
-  remarks.notes.push(...(route.notes ?? []).map((message) => remarkOf(RULE, message)));
+  remarks.notes.push(...(route.notes ?? []).map((message) => warningOf(RULE, message)));
   const rootPins = requirementsOf(configuration.root, route.from).length > 0;
   for (const module of configuration.modules.filter((each) => !skips?.(each))) {
     const isRoot = module.dir === configuration.root.dir;
@@ -164,7 +164,7 @@ export function moveRequirements(
           message: `The provider ${oldSource} was taken for a copy of Telmate's.`,
           help: 'If it is your own mirror, put its address back.',
         };
-        remarks.notes.push(remarkOf(RULE, message, { location: locate(file, attribute.start) }));
+        remarks.notes.push(warningOf(RULE, message, { location: locate(file, attribute.start) }));
       }
     }
     const names = new Set(
@@ -183,6 +183,7 @@ export function moveRequirements(
         source,
         {
           note: (message) => void remarks.notes.push(remarkOf(RULE, message, where)),
+          warn: (message) => void remarks.notes.push(warningOf(RULE, message, where)),
           block: (message) => void remarks.blockers.push(remarkOf(RULE, message, where)),
         },
         module,
@@ -192,7 +193,7 @@ export function moveRequirements(
   if (configuration.modules.every((module) => requirementsOf(module, route.from).length === 0)) {
     const entry = `proxmox = { source = "${SOURCES[target.provider]}", version = "${ownVersion(target)}" }`;
     remarks.notes.push(
-      remarkOf(RULE, { message: 'No module names the provider in required_providers.', help: `Add ${entry} there.` }),
+      warningOf(RULE, { message: 'No module names the provider in required_providers.', help: `Add ${entry} there.` }),
     );
   }
 }

@@ -13,7 +13,7 @@ import { nameOf } from '../../../hcl/walk.ts';
 import type { Release } from '../../../providers/releases.ts';
 import { providerOfType } from '../../../providers/resource-types.ts';
 import type { Selection } from '../only.ts';
-import { remarkOf, type Remarks } from '../report.ts';
+import { remarkOf, warningOf, type Remarks } from '../report.ts';
 import type { Route } from '../route.ts';
 import { Drafts } from './hcl-drafts.ts';
 import { constraintFor, moveRequirements, requirementsOf, sourceFor, withFields } from './requirements.ts';
@@ -149,6 +149,7 @@ function arrangeBlocks(fate: Fate, { route, source }: Move, drafts: Drafts, rema
       source,
       {
         note: (message) => void remarks.notes.push(remarkOf(RULE, message, where)),
+        warn: (message) => void remarks.notes.push(warningOf(RULE, message, where)),
         block: (message) => void remarks.blockers.push(remarkOf(RULE, message, where)),
       },
       module,

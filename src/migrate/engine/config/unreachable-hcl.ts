@@ -1,7 +1,7 @@
 import type { Configuration } from '../../../hcl/configuration.ts';
 import { locate } from '../../../hcl/locate.ts';
 import type { Edited, Declared } from './hcl-drafts.ts';
-import { type Remark, remarkOf } from '../report.ts';
+import { remarkOf, warningOf, type Remark } from '../report.ts';
 
 const RULE = 'core/unreachable-hcl';
 
@@ -26,7 +26,7 @@ export function overriddenBlocks(edits: [Declared, Edited][]): Remark[] {
 /** Parts of the configuration that were not read, and may or may not need edits. */
 export function unreadHcl({ unresolvedCalls, modules, encryptedVarFiles, missingVarFiles }: Configuration): Remark[] {
   const calls = unresolvedCalls.map(({ file, block, names, source }) =>
-    remarkOf(
+    warningOf(
       RULE,
       {
         message: `The module "${names.join('.')}" ${source ? 'is not on disk' : 'has a source that depends on an unknown value'}, so it was not looked at.`,
@@ -36,7 +36,7 @@ export function unreadHcl({ unresolvedCalls, modules, encryptedVarFiles, missing
     ),
   );
   const unread = (files: string[], why: string, help: string): Remark[] =>
-    files.map((file) => remarkOf(RULE, { message: `${file} ${why}.`, help }));
+    files.map((file) => warningOf(RULE, { message: `${file} ${why}.`, help }));
   return [
     ...calls,
     ...unread(

@@ -8,7 +8,7 @@ import { attributeOf } from '../../../hcl/walk.ts';
 import type { State } from '../../../terraform/state/state.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../../util/json.ts';
 import { hasRunningAgent } from '../power.ts';
-import { type Remark, remarkOf } from '../report.ts';
+import { remarkOf, warningOf, type Remark } from '../report.ts';
 import { isUnset } from './conform.ts';
 import type { InstanceChange } from './edit-state.ts';
 
@@ -63,7 +63,7 @@ export function changedOutputs(
     outputs.set(name, { value, type: typeOf(value, stored.type), ...(sensitive && { sensitive }) });
     const message = `The output "${name}" gets another value, because the new provider reads the guest differently. The state now has that value.`;
     notes.push(
-      remarkOf(
+      warningOf(
         'core/outputs',
         { message, help: 'Check whatever reads this output.' },
         { location: locate(file, block.start) },

@@ -6,7 +6,7 @@ import { objectsIn, type JsonObject } from '../../../util/json.ts';
 import { checkNextUpdate } from '../checks/next-update.ts';
 import { conform, attributesNotInSchema, isEquivalent } from './conform.ts';
 import { checkFacts, type Routed } from '../instances.ts';
-import { remarkOf, type Remarks } from '../report.ts';
+import { remarkOf, warningOf, type Remarks } from '../report.ts';
 import type { ReadBackContext, Reporter, Step } from '../route.ts';
 import type { Site } from '../site.ts';
 import { lostValues } from './lost-values.ts';
@@ -104,6 +104,7 @@ export function migrateInstance(routed: Routed, context: ReadBackContext, remark
   const old = instance.stored.attributes;
   const reportFor = (rule: string): Reporter => ({
     note: (message) => void remarks.notes.push(remarkOf(rule, message, instance)),
+    warn: (message) => void remarks.notes.push(warningOf(rule, message, instance)),
     block: (message) => void remarks.blockers.push(remarkOf(rule, message, instance)),
   });
   const steps = way.steps.filter(({ since }) => !since || isFrom(target, since));
@@ -114,7 +115,7 @@ export function migrateInstance(routed: Routed, context: ReadBackContext, remark
   const read = conform(schema, way.readBack(instance, context), (name) =>
     reportFor('core/guest-facts').block({
       message: `The guest's value for ${name} is not a number.`,
-      help: instance.facts ? 'Take the guest facts anew, and do not edit them.' : 'Mend it in the state.',
+      help: instance.facts ? 'Collect new guest facts, and do not edit them.' : 'Correct it in the state.',
     }),
   );
   const changed = way.targetType !== resource.type || !isEquivalent(old, read);

@@ -85,7 +85,7 @@ export const vmClone: Step = {
   check(instance, report, migrationContext) {
     const name = stringIn(instance.stored.attributes.clone);
     if (name && !migrationContext.declared && templateIdOf(name, instance, migrationContext) === undefined)
-      report.note({
+      report.warn({
         ...unknownTemplate(name),
         message: `The state has no clone block: the id of "${name}" is not known.`,
       });
@@ -139,7 +139,7 @@ export const vmClone: Step = {
       if (node) insert(content, new DraftAttribute('node_name', node), id);
       // Guests that are no clones must not wait for a template that nobody has.
       if (ids.size === 0) {
-        vm[guestSites(vm).length > 0 ? 'note' : 'refuse']({
+        vm[guestSites(vm).length > 0 ? 'warn' : 'refuse']({
           at: clone,
           message: 'bpg takes a template by its id, and nothing tells which templates this block is given.',
           help: 'Pass --template NAME=ID for each (`qm list` shows them), or --from-api.',

@@ -45,7 +45,7 @@ function supplyOsType(container: ResourceDraft, system: DraftBlock): void {
   else if (parseExpression(template).kind !== 'literal')
     setAttribute(system, 'type', container.inputs.local(system, 'os_type', byName));
   if (written ?? possibleValues(container.sites, template).every(typeIn)) return;
-  container.note({
+  container.warn({
     message:
       'Proxmox no longer detects the OS type. Unless the template\'s name tells it, bpg sends "unmanaged", and the network is then not set up.',
     help: 'Set operating_system.type, such as "debian".',
@@ -57,7 +57,7 @@ function warnOfPower(resource: ResourceDraft): void {
   const started = attributeOf(resource.block, 'started');
   if (started?.origin?.name !== 'oncreate' || !possibleValues(resource.sites, started.text).includes(false)) return;
   annotate(started, 'bpg also stops it again, unless ignore_changes has started');
-  resource.note({
+  resource.warn({
     at: started,
     message: 'oncreate = false acted only on creation, but started = false stops the VM at every apply.',
     help: 'If something else starts it, set started = true or add started to ignore_changes.',
@@ -69,7 +69,7 @@ function warnOfSizedBindMounts(container: ResourceDraft): void {
   for (const mount of contentsAt(container.block, ['mount_point'])) {
     const size = attributeOf(mount, 'size');
     if (!size || !knownValues(container, mount, 'volume').some((volume) => stringIn(volume)?.startsWith('/'))) continue;
-    container.note({
+    container.warn({
       at: size,
       message: 'With a size on a bind mount, a new container would FAIL.',
       help: 'If no container exists yet, delete the size. Otherwise migrate with its state.',
@@ -99,7 +99,7 @@ export const vmDefaults: Step = {
     placeCloudInitDrive(vm);
     warnOfPower(vm);
     if (!isClone) return;
-    vm.note({
+    vm.warn({
       message:
         "Only the syntax was converted. Every disk of the template must be declared, or an edit of any disk detaches it. Check the cloud-init drive's storage too.",
       help: 'Declare what `qm config` shows for the template. With state and --guest-configs, tfpx does that itself.',

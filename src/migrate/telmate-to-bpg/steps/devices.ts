@@ -134,7 +134,7 @@ function convertPci(vm: ResourceDraft): void {
     if (!PCI_OVERRIDES.some((name) => attributeOf(device, name))) continue;
     const message =
       "bpg cannot override a PCI device's vendor or device id. Proxmox keeps those until the device is next edited.";
-    vm.note({ at: device, message, help: 'Set them again in Proxmox after such an edit.' });
+    vm.warn({ at: device, message, help: 'Set them again in Proxmox after such an edit.' });
   }
   convertBlocks(vm, 'pci', 'hostpci', { raw_id: 'id', mapping_id: 'mapping', primary_gpu: 'xvga' }, PCI_OVERRIDES);
 }

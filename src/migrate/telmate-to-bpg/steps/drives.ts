@@ -69,7 +69,7 @@ function kindOf(vm: ResourceDraft, entry: DraftBlock): unknown {
   if (distinct.has('cloudinit')) blockAt(vm.block, ['initialization']);
   keepWhere(entry, `${kinds.some((kind) => !kind) ? `coalesce(${type.text}, "disk")` : operand(type.text)} == "disk"`);
   const message = 'bpg has other blocks for CD and cloud-init drives, so this one now makes only disks.';
-  vm.note({ at: entry, message, help: 'Check the cdrom and initialization blocks.' });
+  vm.warn({ at: entry, message, help: 'Check the cdrom and initialization blocks.' });
   return 'disk';
 }
 
@@ -108,7 +108,7 @@ function keepOneCdrom(vm: ResourceDraft): void {
   const kept = drives.find((drive) => attributeOf(contentOf(drive), 'file_id')?.text !== '"none"') ?? drives[0];
   for (const drive of drives.filter((other) => other !== kept)) {
     const message = `bpg manages one CD drive, so the one on ${attributeOf(contentOf(drive), 'interface')?.text} was taken out of the HCL.`;
-    vm.note({ message, help: 'Existing guests keep it. A new one gets it only from its template.' });
+    vm.warn({ message, help: 'Existing guests keep it. A new one gets it only from its template.' });
     remove(vm.block, drive);
   }
 }
@@ -147,7 +147,7 @@ export const drives: Step = {
       const lost = LOST_OPTIONS.map(({ pve }) => pve).filter((name) => name in options);
       if (lost.length === 0) continue;
       const message = `bpg does not know ${lost.join(', ')} on ${slot}. Proxmox keeps that until any disk of this VM is next edited.`;
-      report.note({ message, help: 'Set it again in Proxmox after such an edit.' });
+      report.warn({ message, help: 'Set it again in Proxmox after such an edit.' });
     }
   },
   migrate(vm) {

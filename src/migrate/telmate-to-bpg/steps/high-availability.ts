@@ -124,7 +124,7 @@ function unmanaged({ ha, kind, vmid }: Guest): Message {
 
 function noteUnmanaged(guest: ResourceDraft): void {
   for (const { instance } of guestSites(guest))
-    if (instance.guest?.ha) guest.note({ instance, ...unmanaged(instance.guest) });
+    if (instance.guest?.ha) guest.warn({ instance, ...unmanaged(instance.guest) });
 }
 
 function renameFor(attribute: DraftAttribute | undefined, name: string): Rename {
@@ -141,7 +141,7 @@ export const highAvailability = (kind: Guest['kind']): Step => ({
   id: ID,
   converts: Object.keys(NAMES),
   check({ guest }, report, { declared }) {
-    if (guest?.ha && !declared) report.note(unmanaged(guest));
+    if (guest?.ha && !declared) report.warn(unmanaged(guest));
   },
   migrate(guest) {
     const { block } = guest;

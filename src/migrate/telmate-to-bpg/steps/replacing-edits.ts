@@ -12,14 +12,14 @@ export const vmReplacingEdits: Step = {
       tpm_state: 'tpm_state.version',
     }).flatMap(([type, edit]) => (blocksOf(vm.block, type).length > 0 ? [edit] : []));
     const message = `Under bpg, a change to any of these replaces the VM: ${['vm_id', ...edits].join(', ')}.`;
-    vm.note({ message, help: 'tfpx lint-plan fails on such a plan.' });
+    vm.warn({ message, help: 'tfpx lint-plan fails on such a plan.' });
 
     const clones = vm.sites.filter((site) => site.child('clone')?.value('node_name') === null);
     const [first] = clones.filter(
       (site) => site.cluster.get(Number(site.child('clone')?.value('vm_id')))?.node === undefined,
     );
     if (!first || new Set(clones.map((site) => site.value('node_name'))).size < 2) return;
-    vm.note({
+    vm.warn({
       message:
         "These VMs are on several nodes, and the guest facts do not tell the template's. bpg looks for it on a new VM's own node.",
       help: 'Migrate with --from-api, which writes clone.node_name. Adding that later replaces the VMs.',
@@ -30,7 +30,7 @@ export const vmReplacingEdits: Step = {
 export const containerReplacingEdits: Step = {
   id: 'telmate-to-bpg/replacing-edits',
   migrate: (container) =>
-    container.note({
+    container.warn({
       message:
         "Under bpg, adding, removing or resizing a mount point replaces the container and destroys its volumes. So does changing its node, pool, template, password, keys or root disk's storage.",
       help: 'Make such a change to a volume in Proxmox first, and then in the HCL. tfpx lint-plan fails on a replacement.',

@@ -78,7 +78,7 @@ export function retiredSettings(reasons: Record<string, string>): Step {
         if (!attribute) continue;
         const [isMissed, help] = MISSED[name] ?? [];
         if (isMissed && help && knownValues(resource, block, name).some(isMissed))
-          resource.note({ at: attribute, path: name, message: `${name} was taken out, and no longer acts.`, help });
+          resource.warn({ at: attribute, path: name, message: `${name} was taken out, and no longer acts.`, help });
         inlineSelf(resource, attribute);
         retire(block, attribute);
       }

@@ -126,7 +126,7 @@ export const vmSettings: Step = {
     if (has(vm.source, 'enforcesPower')) removeAll(block, ['oncreate']);
     if (attributeOf(block, 'target_nodes')) {
       const message = 'bpg takes one node, so target_nodes became the node that each guest is on.';
-      vm.note({
+      vm.warn({
         message,
         help: 'If HA moves these guests, add node_name to ignore_changes, or the next apply moves them back.',
       });

@@ -12,7 +12,7 @@ import type { Declared, Drafts } from '../../engine/config/hcl-drafts.ts';
 import { translateIgnoreChanges } from '../../engine/config/references/ignore-changes.ts';
 import { renamesOf } from '../../engine/config/references/renames.ts';
 import { flagsForAllThatMoves } from '../../engine/only.ts';
-import { type Message, type Remark, remarkOf, type Remarks } from '../../engine/report.ts';
+import { asWarning, remarkOf, type Message, type Remark, type Remarks } from '../../engine/report.ts';
 import type { Parts } from '../../engine/route.ts';
 import type { Request, Survey } from '../../engine/survey.ts';
 import { diskBlocksIn, ownersIn, type StoredDisk, storedDisks, vmidIn } from './disks.ts';
@@ -215,7 +215,7 @@ export const disksToBpg: Parts = {
       remarks.blockers.push(...blockers);
       if (blockers.length > 0) continue;
       fold(disk, drafts);
-      remarks.notes.push(...notesToBpg(disk));
+      remarks.notes.push(...notesToBpg(disk).map(asWarning));
     }
     forget(found, objects, disks);
   },

@@ -27,7 +27,7 @@ const matchDisk: Step = {
   migrate(disk) {
     for (const site of guestSites(disk)) {
       if (site.value('backup') !== true || disk.readBack(site).backup) continue;
-      disk.note({
+      disk.warn({
         instance: site.instance,
         path: 'backup',
         message: 'backup = true never reached Proxmox: this volume is NOT being backed up.',
@@ -48,7 +48,7 @@ const mountOptions: Step = {
     if (guestSites(disk).length === 0 || disk.ignores([OPTIONS]) || blocksOf(disk.block, OPTIONS).length > 0) return;
     const block = insert(disk.block, new DraftBlock(OPTIONS));
     commentAbove(block, 'The provider always reads this block back. Take it out to create a disk: it crashes on it.');
-    disk.note({
+    disk.warn({
       path: OPTIONS,
       message: `Only a ${OPTIONS} block ends this disk's diff, and with one the provider crashes when it creates a disk.`,
       help: `Take the block out while you create a disk. Or put ignore_changes = [${OPTIONS}] in its place.`,

@@ -95,7 +95,7 @@ export function convertDiskOptions(vm: ResourceDraft, disk: DraftBlock): void {
   const limits = TOTAL_LIMITS.filter((name) => attributeOf(disk, name));
   if (limits.length > 0) {
     const message = `3.x has no ${limits.join(' or ')} for a disk. Existing guests keep such a limit until the drive is next edited; new ones get none.`;
-    vm.note({ at: disk, message, help: 'Set the limits for reading and for writing instead.' });
+    vm.warn({ at: disk, message, help: 'Set the limits for reading and for writing instead.' });
   }
   for (const name of [...GONE, ...TOTAL_LIMITS]) remove(disk, attributeOf(disk, name));
 }

@@ -35,7 +35,7 @@ export const haGroup: Step = {
     for (const { instance } of grouped) vm.refuse({ at, instance, ...refusal(source, target) });
     if (grouped.length === 0) {
       const { message, help } = refusal(source, target);
-      vm.note({ at, message, help: `Before you give a VM a group: ${help}` });
+      vm.warn({ at, message, help: `Before you give a VM a group: ${help}` });
     }
   },
 };

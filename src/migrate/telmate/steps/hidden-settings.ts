@@ -30,7 +30,7 @@ function listWhatTheTemplateTells(vm: ResourceDraft): void {
     "each disk's format",
     ...['network', 'serial'].filter((type) => blocksOf(block, type).length === 0).map((type) => `${type} devices`),
   ];
-  vm.note({
+  vm.warn({
     message: `Only the syntax was converted. A clone may have these from its template, and 3.x deletes or resets what is not declared: ${[...devices, ...omitted].join(', ')}.`,
     help: 'Declare what `qm config` shows for the template. With state and --guest-configs, tfpx does that itself.',
   });
@@ -56,7 +56,7 @@ export const hiddenSettings: Step = {
       }
       const { cipassword: password, default_ipv4_address: address } = vm.readBack(site);
       if (address === '' && instance.stored.attributes.default_ipv4_address && hasRunningAgent(instance)) {
-        vm.note({
+        vm.warn({
           instance,
           message:
             'default_ipv4_address and ssh_host become empty: with a cloud-init drive, 3.x asks the agent only for an address from DHCP.',
@@ -92,7 +92,7 @@ export const hiddenSettings: Step = {
     ) {
       const message =
         'force_create = true used to allow a second VM of the same name. Now it makes a create take over the VM that has the same vmid.';
-      vm.note({ at: attributeOf(vm.block, 'force_create'), message, help: 'Delete it unless you want that.' });
+      vm.warn({ at: attributeOf(vm.block, 'force_create'), message, help: 'Delete it unless you want that.' });
     }
   },
 };

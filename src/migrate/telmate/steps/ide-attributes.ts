@@ -110,7 +110,7 @@ export const ideAttributes: Step = {
       else remove(vm.block, attribute);
       if (isAsDeclared || isBlank) continue;
       const message = `${each.name} was taken out: the drive is gone, elsewhere or not raw. The HCL keeps the drive that the guest has.`;
-      vm.note({ at: attribute, message, help: 'A new guest gets this drive only if its template has it.' });
+      vm.warn({ at: attribute, message, help: 'A new guest gets this drive only if its template has it.' });
     }
   },
 };

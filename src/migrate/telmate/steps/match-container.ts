@@ -11,7 +11,7 @@ export function noteMissingBackups(container: ResourceDraft, help: string): Draf
     (site.children('mountpoint') ?? []).flatMap((mount) => {
       const drive = site.instance?.guest?.drives.get(`mp${Number(mount.value('slot') ?? mount.position)}`);
       if (mount.value('backup') !== true || !drive || drive.options.backup === '1') return [];
-      container.note({
+      container.warn({
         at: attributeOf(mount.body, 'backup'),
         instance: site.instance,
         path: `mountpoint[${mount.position}].backup`,

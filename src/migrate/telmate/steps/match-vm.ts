@@ -38,7 +38,7 @@ function slotsToIgnore(vm: ResourceDraft, sites: GuestSite[]): string[] {
     if (isUnreadable || (cannotBeDeclared(drive, isList) && declared?.kind !== 'ignored' && (declared || !canIgnore))) {
       vm.refuse({
         instance: site.instance,
-        message: `Declared for ${vm.target.version}, the drive on ${drive.slot} would be misread or made anew.`,
+        message: `Declared for ${vm.target.version}, the drive on ${drive.slot} would be misread or recreated.`,
         help,
       });
     }
@@ -96,7 +96,7 @@ export const matchVm: Step = {
     if (upgrade && !hadUpgrade) {
       const message =
         "ciupgrade = true is Proxmox's default. Without it the first update would make cloud-init treat the guest as new.";
-      vm.note({
+      vm.warn({
         message,
         help: 'On Proxmox VE 7 or older, delete the line: with it, no VM can be created or replaced there.',
       });

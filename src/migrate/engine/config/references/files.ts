@@ -8,7 +8,7 @@ import { parseFile } from '../../../../hcl/parse.ts';
 import type { Attribute, Block, Body, Expression, SourceFile, Span } from '../../../../hcl/syntax.ts';
 import { attributeOf } from '../../../../hcl/walk.ts';
 import { splice, type Splice } from '../../../../util/span.ts';
-import { remarkOf, type Remarks } from '../../report.ts';
+import { remarkOf, warningOf, type Remarks } from '../../report.ts';
 import { bind, type ExpressionContext, type Names, rewrite } from './expression.ts';
 import { collectionOf, elementOf, type Flow, holdsMigrated, recordOf } from './flow.ts';
 import type { Renames } from './renames.ts';
@@ -229,7 +229,7 @@ export function rewriteReferences(
         return splicesOfBlock(module, file, block, (kind, at, message, help) => {
           const same = written && original.text.startsWith(file.text.slice(block.start, at.start), written.start);
           const location = locate(original, (written?.start ?? 0) + (same ? at.start - block.start : 0));
-          remarks[kind].push(remarkOf(RULE, { message, help }, { location }));
+          remarks[kind].push((kind === 'notes' ? warningOf : remarkOf)(RULE, { message, help }, { location }));
         });
       });
       const text = splice(file.text, splices);
