@@ -10,9 +10,22 @@ export function listRules(): { id: string; summary: string }[] {
   return RULES.map(({ id, summary }) => ({ id, summary })).sort((one, other) => (one.id < other.id ? -1 : 1));
 }
 
-/** The rule's page, in Markdown. */
+/** The page's sections, by the id of a migration's blocker, note or step. */
+export function migrationMessages(): Map<string, string> {
+  const [, ...sections] = readText(packageFile('docs/migration-messages.md')).split(/^## /m);
+  return new Map(sections.map((section) => [section.replace(/\s[^]*/, ''), section.trimEnd()]));
+}
+
+export function explainedIds(): string[] {
+  return [...new Set([...RULE_IDS, ...migrationMessages().keys()])];
+}
+
+/** The rule's page and what the id means in a migration, whichever there are, in Markdown. */
 export function explainRule(rule: string): string {
   const id = rule.toLowerCase();
-  if (RULE_IDS.includes(id)) return readText(packageFile(`docs/rules/${id}.md`));
-  throw new InputError(`There is no such rule.${didYouMean(id, RULE_IDS)} Run tfpx rules to list them.`);
+  const page = RULE_IDS.includes(id) ? readText(packageFile(`docs/rules/${id}.md`)) : undefined;
+  const section = migrationMessages().get(id);
+  if (page) return section ? `${page}\n## In a migration${section.slice(id.length)}\n` : page;
+  if (section) return `# ${section}\n`;
+  throw new InputError(`There is no such rule.${didYouMean(id, explainedIds())} Run tfpx rules to list them.`);
 }

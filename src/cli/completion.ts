@@ -46,8 +46,8 @@ export const completionCommand = defineCommand({
       .example('eval "$($0 completion bash)"', 'In ~/.bashrc')
       .example('eval "$($0 completion zsh)"', 'In ~/.zshrc, after compinit'),
   async run({ shell }) {
-    const { RULE_IDS } = await import('../api/rules.ts');
-    printAsIs(`${candidates(RULE_IDS.join(' '))}\n${SCRIPTS[shell]}\n`);
+    const { explainedIds } = await import('../api/rules.ts');
+    printAsIs(`${candidates(explainedIds().join(' '))}\n${SCRIPTS[shell]}\n`);
     return 0;
   },
 });

@@ -19,10 +19,10 @@ export const rulesCommand = defineCommand({
 
 export const explainCommand = defineCommand({
   usage: 'explain <rule>',
-  summary: "Print a rule's page: what you see, why, what applying does, and the fix",
+  summary: "Explain a rule, or a migration's blocker, warning, note or step",
   options: (parser) =>
     parser
-      .positional('rule', { type: 'string', demandOption: true, describe: 'An id from tfpx rules' })
+      .positional('rule', { type: 'string', demandOption: true, describe: 'An id from tfpx rules or from a report' })
       .example('$0 explain core/tainted', ''),
   async run({ rule }) {
     printAsIs((await import('../api/rules.ts')).explainRule(rule));

@@ -4,7 +4,7 @@ import { formatMigration } from '../../src/report/migration-text.ts';
 
 test('what can go wrong later is a warning, and is printed after what was done', async () => {
   const options = { to: 'telmate', guestConfigs: 'samples/estate/pve', verify: false };
-  const report = await upgrade('samples/estate', options);
+  const report = await upgrade({ dirs: ['samples/estate'], ...options });
   const warns = (id: string) => report.notes.filter(({ rule }) => rule === id).map(({ warning }) => warning);
   expect(warns('core/first-update-restarts')).toEqual([true]);
   expect(warns('core/rehearsal')).toEqual([true]);
