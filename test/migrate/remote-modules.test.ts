@@ -88,6 +88,10 @@ describe('with a checkout', () => {
     expect(read(root, 'main.tf')).toContain('//vm?ref=v2.0.0"');
     const local = await migrateFolder(estateCopy(ESTATE, DRIFT), { to });
     expect(JSON.parse(read(root, 'terraform.tfstate')).resources).toEqual(local.state.resources);
+    // What only this guest has is written at its caller, since the module has other callers too.
+    expect(read(root, 'terraform.tfvars')).toMatch(/nameserver += "192.0.2.99"/);
+    expect(read(root, 'terraform.tfvars')).toMatch(/tablet\w* += false/);
+    expect(read(checkout, 'vm/variables.tf')).toMatch(/tablet\w* += optional\(bool, true\)/);
     expect(await upgrade(options)).toMatchObject({ status: 'unchanged' });
     await restore({ dirs: [root] });
     expect(own()).toEqual(before);
@@ -172,6 +176,28 @@ describe('with a checkout', () => {
       ...expected.files,
       'main.tf': expected.files['main.tf'].replace('v2.0.0', 'v3.0.0'),
     });
+  });
+
+  test.each(['telmate', 'bpg'])('does not give other callers what all guests in view have, on %s', async (to) => {
+    const { root, checkout, release, options } = setUp({ to });
+    for (const id of [101, 102]) edit(join(root, `pve/${id}.conf`), /^tablet: .*/m, 'tablet: 0');
+    await migrateConfig(options);
+    release();
+    expect((await upgrade(options)).blockers).toEqual([]);
+    expect(read(checkout, 'vm/variables.tf')).toMatch(/variable "tablet\w*" \{[^}]*default = true/);
+    expect(read(root, 'main.tf')).toMatch(/tablet\w* += false/);
+  });
+
+  test.each(['telmate', 'bpg'])('a release for %s that was made for other guests does not fit', async (to) => {
+    const { root, release, options } = await migrated({ to });
+    release();
+    edit(join(root, 'pve/101.conf'), /^kvm: .*/m, '$&\nprotection: 1');
+    expect(messagesOf(await upgrade(options))).toMatch(/not migrated to \S+ for these guests/);
+    expect((await migrateConfig(options)).status).toBe('written');
+    release('v3.0.0');
+    const { blocked, files } = await migrateFolder(root, { to, module: options.module });
+    expect(blocked).toEqual([]);
+    expect(files['terraform.tfvars']).toMatch(/protection += true/);
   });
 
   test('refuses one source at two refs', async () => {

@@ -65,18 +65,22 @@ export function expressionOfString(value: string, mode: StringMode): string | un
   return inner.includes('\n') ? `(${argument(inner)})` : inner;
 }
 
-function missingCommas(expression: Expression, text: string): Splice[] {
-  const values = expression.kind === 'object' ? expression.entries.slice(0, -1).map(({ value }) => value) : [];
-  const bare = values.filter(({ end }) => !text.slice(end).trimStart().startsWith(','));
-  const inner = childrenOf(expression).flatMap((child) => missingCommas(child, text));
-  return [...inner, ...bare.map(({ end }) => ({ start: end, end, text: ',' }))];
+/** On one line, the entries of an object need commas, and no padding. */
+function joinedEntries(expression: Expression, text: string): Splice[] {
+  const entries = expression.kind === 'object' ? expression.entries : [];
+  const bare = entries.slice(0, -1).filter(({ value }) => !text.slice(value.end).trimStart().startsWith(','));
+  return [
+    ...childrenOf(expression).flatMap((child) => joinedEntries(child, text)),
+    ...entries.map(({ key, value }) => ({ start: key.end, end: value.start, text: ' = ' })),
+    ...bare.map(({ value: { end } }) => ({ start: end, end, text: ',' })),
+  ];
 }
 
 /** An expression's source on one line, unless a comment or a heredoc needs its line ends. */
-export function oneLine(expression: Expression, text: string): string {
+function oneLine(expression: Expression, text: string): string {
   const source = textOf(expression, text);
-  if (!source.includes('\n') || /#|\/\/|<</.test(source)) return argument(source);
-  return splice(text, missingCommas(expression, text), expression)
+  if (!source.includes('\n') || /#|\/[/*]|<</.test(source)) return argument(source);
+  return splice(text, joinedEntries(expression, text), expression)
     .replace(/(?<=[([])\s*\n\s*|,?\s*\n\s*(?=[)\]])/g, '')
     .replace(/\s*\n\s*/g, ' ');
 }

@@ -1,7 +1,7 @@
 import { textOf } from '../../util/span.ts';
 import type { Expression } from '../syntax.ts';
 import type { StringMode } from './language.ts';
-import { fixedTextOf, oneLine, templateOf } from './strings.ts';
+import { fixedTextOf, templateOf } from './strings.ts';
 import { container, insertMember, type JsonNode, member, removeMember, scalar } from './tree.ts';
 
 /** An expression, with the text that its spans count in. */
@@ -18,7 +18,7 @@ function stringFor({ expression, text }: Written, mode: StringMode): string {
   if (mode === 'template') return templateOf(expression, text);
   const fixed = fixedTextOf(expression);
   if (fixed !== undefined) return fixed;
-  if (mode === 'source') return oneLine(expression.kind === 'parentheses' ? expression.inner : expression, text);
+  if (mode === 'source') return textOf(expression.kind === 'parentheses' ? expression.inner : expression, text);
   throw new Error('JSON syntax takes only a literal here.');
 }
 

@@ -58,6 +58,8 @@ export interface Step {
   since?: string;
   /** The target refuses or misreads HCL that this step would change. */
   breaking?: boolean;
+  /** It only compares the target's syntax with the guests, so it also suits a block that has moved already. */
+  matchesGuests?: boolean;
   /** Old attributes, as `disk.aio`, whose values it carries over under other names or types. */
   converts?: readonly string[];
   /** Old attributes that have no place in the target, each with the reason. */

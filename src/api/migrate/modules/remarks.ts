@@ -63,7 +63,7 @@ export function twoRefs(calls: [RemoteCall, RemoteCall], { dir }: ModuleCheckout
 export function notMigrated(edited: EditedPackage, target: string): Remark {
   return atCall(edited.calls[0], {
     message: `The checkout ${edited.dir} is not migrated to ${target} for these guests: ${pathsIn(edited)} would still change.`,
-    help: 'Run tfpx migrate-config with the same roots and flags. Commit, tag and push its edits, and upgrade again. If the module was migrated to another release, name that one in --to.',
+    help: 'Run tfpx migrate-config with the same roots and flags. Commit, tag and push its edits, and upgrade again. If the module was migrated to another release, name that one in --to. If you cannot push there, fork it, or copy it into your repository.',
   });
 }
 

@@ -61,6 +61,7 @@ function canBeDescribed(resource: ResourceDraft, site: GuestSite): boolean {
 export function matchStep(fieldsOf: (target: Release) => Fields): Step {
   return {
     id: 'bpg/match-guest',
+    matchesGuests: true,
     migrate(resource) {
       const sites = guestSites(resource);
       if (sites.map((site) => canBeDescribed(resource, site)).every(Boolean))

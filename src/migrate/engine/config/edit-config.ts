@@ -34,7 +34,14 @@ export function editBlocks(request: Request, { declared, roots }: Survey, drafts
   return declared.map((block) => {
     const hasMoved = block.resource.type === block.way.targetType && block.source.provider !== request.target.provider;
     const readOnly = (hasMoved && block.way.stepsIfMoved) || [];
-    const edited = editResource(block, hasMoved ? readOnly : [...block.way.steps, schemaCheck], drafts, request);
+    // A downloaded module may have moved with other callers' guests in view.
+    const matching = block.way.steps.filter(({ matchesGuests }) => matchesGuests && block.resource.remote);
+    const edited = editResource(
+      block,
+      hasMoved ? [...readOnly, ...matching] : [...block.way.steps, schemaCheck],
+      drafts,
+      request,
+    );
     const suits =
       isPinned && block.resource.type === block.way.targetType && !edited.steps.some(({ breaking }) => breaking);
     return {

@@ -65,6 +65,8 @@ export interface LookupOptions {
   current?: string;
   /** The provider's default. */
   usual?: Json;
+  /** The value is these guests' own, and not one that every guest of the block would have. */
+  isOwn?: boolean;
 }
 
 /**
@@ -74,10 +76,14 @@ export interface LookupOptions {
 export function expressionFor(
   resource: ResourceDraft,
   choices: Choice[],
-  { name, current, usual, input = name }: LookupOptions,
+  { name, current, usual, isOwn, input = name }: LookupOptions,
 ): string | undefined {
   const keepsCurrent = current !== undefined && variablesIn(parseExpression(current)).length > 0;
   const texts = new Set(choices.map(({ value }) => (value === undefined ? undefined : literalText(value))));
+  if (isOwn && current === undefined && texts.size === 1 && resource.inputs.hasHiddenCallers) {
+    const optional = resource.inputs.add(input, choices, literalText(usual));
+    if (optional !== undefined) return optional;
+  }
   const isShared = current !== undefined && resource.inputs.hasHiddenCallers;
   if (texts.size <= 1 && !isShared && !(keepsCurrent && resource.inputs.isInModule)) return [...texts][0] ?? current;
 

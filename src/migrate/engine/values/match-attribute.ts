@@ -177,6 +177,7 @@ function write(
       input: inputNameOf(match.resource, body, name),
       current: current?.text,
       usual: isLiteral ? pairs[0]?.site.value(name) : field.default,
+      isOwn: !attribute.isNew && !field.remark && !attribute.schema.required,
     });
   if (text === undefined)
     return 'The instances differ, and no input of the block tells them apart. Make it an input of the module, and give each instance its own value.';

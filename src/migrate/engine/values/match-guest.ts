@@ -106,7 +106,7 @@ function switchBlocks(
 /** Declares a device that some guests have and the HCL lacks. */
 function declare(match: BodyMatch, at: Place, type: string, key: Json, all: Siblings[]): void {
   const { resource } = match;
-  const { identity, after = [] } = match.fields(at.prefix + type);
+  const { identity, after = [], isImplied } = match.fields(at.prefix + type);
   const lacking = new Set(all.filter(({ declared, stored }) => stored.has(key) && !declared.has(key)));
   const [first] = lacking;
   const device = identity ? `${type} with ${identity} = ${literalText(key)}` : at.prefix + type;
@@ -114,6 +114,7 @@ function declare(match: BodyMatch, at: Place, type: string, key: Json, all: Sibl
   const condition = expressionFor(resource, choices, {
     name: `has_${typeof key === 'string' ? key : type}`,
     usual: false,
+    isOwn: blocksOf(at.body, type).length > 0 && !isImplied?.(first?.stored.get(key) ?? {}),
   });
   if (!first || condition === undefined) {
     const help = 'No input of the block tells those guests from the others. Declare it with a dynamic block.';
