@@ -25,11 +25,7 @@ const DRIFT = {
 };
 
 /** A recorded root whose module lies in a repository of its own, as it is after `init`. */
-function setUp({
-  to = 'telmate',
-  call = (url: string) => `"git::${url}//vm?ref=v1.0.0"`,
-  prepare = (_: string) => {},
-} = {}) {
+function setUp({ to = 'telmate', call = (url: string) => `"git::${url}//vm?ref=v1.0.0"`, prepare = undefined } = {}) {
   const [root, home] = [estateCopy(ESTATE, DRIFT), scratchFolder()];
   const [remote, checkout] = [join(home, 'vms.git'), join(home, 'checkout')];
   const url = `file://${remote}`;
@@ -37,7 +33,7 @@ function setUp({
   git(home, 'clone', remote, checkout);
   cpSync(join(root, 'modules/proxmox-vm'), join(checkout, 'vm'), { recursive: true });
   rmSync(join(root, 'modules'), { recursive: true });
-  prepare(checkout);
+  prepare?.(checkout);
   function commit() {
     git(checkout, 'add', '--all');
     git(checkout, 'commit', '--allow-empty', '--message', 'Change');
@@ -111,7 +107,7 @@ describe('with a checkout', () => {
     const { root, release, options } = await migrated({ call: () => '"acme/vm/proxmox//vm"\n  version = "~> 1.0"' });
     release();
     expect((await upgrade(options)).blockers).toEqual([]);
-    expect(read(root, 'main.tf')).toContain('version = "2.0.0"');
+    expect(read(root, 'main.tf')).toMatch(/version += "2.0.0"/);
   });
 
   test('keeps the credentials of a URL in the file, and prints them nowhere', async () => {
@@ -214,24 +210,43 @@ describe('with a checkout', () => {
     expect((await upgrade(options)).status).toBe('written');
   });
 
-  test('has a nested module released first', async () => {
-    const { root, url, checkout, release, options } = setUp({ call: () => '"acme/outer/proxmox"' });
-    const outer = join(root, '.terraform/modules/outer');
-    mkdirSync(outer);
-    writeFileSync(
-      join(outer, 'main.tf'),
-      `variable "hosts" {}\nmodule "inner" {\n  source = "git::${url}//vm?ref=v1.0.0"\n  hosts = var.hosts\n}\noutput "nodes" { value = module.inner.nodes }\n`,
-    );
+  test('has a nested module released first, and then the one that calls it', async () => {
+    const { root, home, url, checkout, release, options } = setUp({ call: (at) => `"git::${at}-outer?ref=v1"` });
+    const [outer, download] = [join(home, 'vms.git-outer'), join(root, '.terraform/modules/outer')];
+    const call = `module "inner" {\n  source = "git::${url}//vm?ref=v1.0.0"\n  hosts  = var.hosts\n}\n`;
+    for (const dir of [outer, download]) {
+      mkdirSync(dir);
+      writeFileSync(
+        join(dir, 'main.tf'),
+        `variable "hosts" {}\n${call}output "nodes" { value = module.inner.nodes }\n`,
+      );
+    }
+    function releaseOuter(tag: string) {
+      for (const args of [
+        ['add', '.'],
+        ['commit', '-m', tag],
+        ['tag', tag],
+      ])
+        git(outer, ...args);
+    }
+    git(outer, 'init');
+    releaseOuter('v1');
     const Modules = [
       { Key: 'proxmox_vm', Dir: '.terraform/modules/outer' },
       { Key: 'proxmox_vm.inner', Dir: '.terraform/modules/proxmox_vm/vm' },
     ];
     writeFileSync(join(root, '.terraform/modules/modules.json'), JSON.stringify({ Modules }));
     edit(join(root, 'terraform.tfstate'), /module\.proxmox_vm/g, 'module.proxmox_vm.module.inner');
-    const inner = { ...options, module: [`git::${url}=${checkout}`] };
-    expect((await migrateConfig(inner)).status).toBe('written');
+    const both = { ...options, module: [`git::${url}=${checkout}`, `git::${url}-outer=${outer}`] };
+    expect((await migrateConfig(both)).status).toBe('written');
     release();
-    expect(messagesOf(await upgrade(inner))).toMatch(/module.proxmox_vm.module.inner must be pinned to v2.0.0/);
+    expect(messagesOf(await upgrade(options))).toMatch(/module.proxmox_vm.module.inner must be pinned to v2.0.0/);
+
+    edit(join(outer, 'main.tf'), 'v1.0.0', 'v2.0.0');
+    releaseOuter('v2');
+    const { blocked, files } = await migrateFolder(root, { module: both.module });
+    expect(blocked).toEqual([]);
+    expect(files['main.tf']).toContain('-outer?ref=v2"');
   });
 
   test.each([

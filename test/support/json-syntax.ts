@@ -12,9 +12,9 @@ function withBareSource(key: string, value: unknown) {
 }
 
 /** Turns the `.tf` files below a folder into `.tf.json`, with HashiCorp's parser. */
-export async function inJsonSyntax(dir: string, isWanted = (_: string) => true) {
+export async function inJsonSyntax(dir: string) {
   for (const name of readdirSync(dir, { recursive: true, encoding: 'utf8' })) {
-    if (!name.endsWith('.tf') || !isWanted(name)) continue;
+    if (!name.endsWith('.tf')) continue;
     const path = join(dir, name);
     const document = await parse(name, readFileSync(path, 'utf8'));
     writeFileSync(`${path}.json`, `${JSON.stringify(document, withBareSource, 2)}\n`);

@@ -5,6 +5,7 @@ import type { Release } from '../../providers/releases.ts';
 import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { DEFAULT_DESCRIPTION, telmateFields } from '../../providers/telmate/fields.ts';
 import { has } from '../../providers/telmate/releases.ts';
+import { valueAt } from '../../util/attribute-path.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
 import { ENDS_DIFF, fieldsOf, REPLACES, type Field, type Fields } from '../engine/values/fields.ts';
 
@@ -53,10 +54,15 @@ const VM: Record<string, Field> = {
     after: ['cipassword', 'ciuser', 'os_type', 'ipconfig0', 'sshkeys'],
   },
   '{cpu,startup_shutdown}': ENDS_DIFF,
-  disk: { identity: 'slot' },
+  disk: { identity: 'slot', isImplied: (disk) => valueAt(disk, ['type']) === 'cloudinit' },
+  ciupgrade: { isImplied: (value) => value === true },
   'disks.*.*.ignore': { remark: 'left as the guest or its template has it' },
   '{disk,disks.*.*.disk}.size': { alwaysWritten: true },
-  '{disk,disks.*.*.disk}.format': { after: ['size'], like: orElse('format', 'raw') },
+  '{disk,disks.*.*.disk}.format': {
+    after: ['size'],
+    like: orElse('format', 'raw'),
+    isImplied: (format) => format === 'raw',
+  },
   '{disk,disks.*.*.cloudinit}.storage': { like: ({ block }) => diskStorages(block) },
   '{network,usb,pci,serial}': { identity: 'id' },
 };

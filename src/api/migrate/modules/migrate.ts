@@ -15,7 +15,7 @@ import { currentMasker } from '../../../util/masker.ts';
 import type { LoadedMigration } from '../load.ts';
 import { assertServes, checkoutOf, folderIn, isPinnedTo, type ModuleCheckout, openCheckouts } from './checkouts.ts';
 import { type EditedPackage, editedPackages, isStale, sharingDownloads, textsIn } from './downloads.ts';
-import { differences, releaseOf } from './release.ts';
+import { differences, releaseOf, uncommitted } from './release.ts';
 import * as say from './remarks.ts';
 
 /** What a migration found out about its downloaded modules. */
@@ -113,10 +113,8 @@ async function pinCallers(
   checkout: ModuleCheckout,
   calls: [RemoteCall, ...RemoteCall[]],
 ): Promise<void> {
-  const { migration, request } = loaded;
-  const own = calls.map((call) => folderIn(checkout, call));
-  const rootDirs = request.workspaces.map(({ root }) => root);
-  const release = await releaseOf(checkout, [...own, ...remoteDirsOf(loaded)], rootDirs);
+  const { migration } = loaded;
+  const release = await releaseOf(checkout);
   if (typeof release !== 'string') return void migration.blockers.push(say.atCall(calls[0], release));
   // Workspaces, and units that include one source, come by the same call.
   const distinct = new Map(calls.map((call) => [`${call.file.path} ${call.block.start}`, call]));
@@ -212,13 +210,20 @@ export async function migrateWithModules(
   const modules: Modules = { checkouts, patches, needsEdits: false, doubts: [] };
 
   if (keeps === 'config' && checkouts.length > 0) keepOnlyCheckouts(loaded, served);
+  const rootDirs = request.workspaces.map(({ root }) => root);
   for (const [checkout, calls] of followed ? served : []) {
+    const moduleDirs = [...calls.map((call) => folderIn(checkout, call)), ...remoteDirsOf(loaded)];
+    const dirty = uncommitted(checkout, moduleDirs, rootDirs);
     const unmigrated = packagesOf(loaded).find(({ dir, files }) => dir === checkout.dir && files.length > 0);
-    modules.needsEdits ||= unmigrated !== undefined;
-    if (unmigrated) migration.blockers.push(say.notMigrated(unmigrated, formatRelease(request.target)));
-    else await pinCallers(loaded, checkout, calls);
     const differing = followed?.differing.get(checkout);
-    if (differing && !unmigrated) modules.doubts.push(say.otherChanges(calls[0], checkout, differing));
+    if (dirty) migration.blockers.push(say.atCall(calls[0], dirty));
+    else if (unmigrated) {
+      modules.needsEdits = true;
+      migration.blockers.push(say.notMigrated(unmigrated, formatRelease(request.target)));
+    } else {
+      await pinCallers(loaded, checkout, calls);
+      if (differing) modules.doubts.push(say.otherChanges(calls[0], checkout, differing));
+    }
   }
   migration.unverified.push(...modules.doubts);
   migration.blockers = withoutRepeats(migration.blockers);

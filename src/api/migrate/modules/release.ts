@@ -1,5 +1,5 @@
 // Whether a checkout is something that a caller can be pinned to.
-import { dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { isConfigurationFile } from '../../../hcl/file-names.ts';
 import { Sources } from '../../../hcl/sources.ts';
 import type { Message } from '../../../migrate/engine/report.ts';
@@ -32,27 +32,25 @@ export function differences({ dir, files }: EditedPackage, checkout: ModuleCheck
 }
 
 /** A root module that lies in the checkout is the migration's own, and so are its changes. */
-function uncommitted({ dir, changed, untracked }: ModuleCheckout, moduleDirs: string[], rootDirs: string[]): string[] {
+export function uncommitted(
+  { dir, commit, changed, untracked }: ModuleCheckout,
+  moduleDirs: string[],
+  rootDirs: string[],
+): Message | undefined {
   const isRead = (path: string): boolean => moduleDirs.some((folder) => resolve(folder) === resolve(dirname(path)));
   const isRoots = (path: string): boolean => rootDirs.some((root) => isInside(root, dir) && isInside(path, root));
-  return [
+  const dirty = [
     ...changed.filter((path) => isRead(path) || !isRoots(path)),
-    ...untracked.filter((path) => isRead(path) && isConfigurationFile(relative(dirname(path), path))),
+    ...untracked.filter((path) => isRead(path) && isConfigurationFile(basename(path))),
   ];
+  if (dirty.length === 0 && commit) return undefined;
+  const message = `The checkout ${dir} has changes that are not committed, in ${listOf(dirty, 3)}. No caller would get them.`;
+  return { message, help: 'Commit, tag and push them, or take them back. Then upgrade again.' };
 }
 
 /** The tag, commit or registry version that gives what the checkout holds, or why there is none. */
-export async function releaseOf(
-  checkout: ModuleCheckout,
-  moduleDirs: string[],
-  rootDirs: string[],
-): Promise<string | Message> {
-  const { dir, source, remote, commit, ownTags } = checkout;
-  const dirty = uncommitted(checkout, moduleDirs, rootDirs);
-  if (dirty.length > 0 || !commit) {
-    const message = `The checkout ${dir} has changes that are not committed, in ${listOf(dirty, 3)}. No caller would get them.`;
-    return { message, help: 'Commit, tag and push them, or take them back. Then upgrade again.' };
-  }
+export async function releaseOf(checkout: ModuleCheckout): Promise<string | Message> {
+  const { dir, source, remote, commit = '', ownTags } = checkout;
   const served = await servedBy(checkout, remote);
   if (!served) {
     const message = `The remote ${remote} of ${dir} does not answer, so it is not known whether it has the checkout's commit.`;

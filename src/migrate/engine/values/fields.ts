@@ -1,6 +1,6 @@
 import type { DraftBlock } from '../../../hcl/edit/draft.ts';
 import type { Field as ProviderField, Fields as ProviderFields } from '../../../providers/fields.ts';
-import type { JsonObject } from '../../../util/json.ts';
+import type { Json } from '../../../util/json.ts';
 import { oncePerValue } from '../../../util/memo.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
 
@@ -16,8 +16,8 @@ export interface Field extends Pick<ProviderField, 'default' | 'same'> {
   unapplied?: string;
   /** For a list of blocks: the attribute that tells them apart. Default: their position. */
   identity?: string;
-  /** Whether the old release gave every guest such a device without a block for it. */
-  isImplied?: (device: JsonObject) => boolean;
+  /** Whether a guest had this value or device under the old release without any HCL for it. */
+  isImplied?: (stored: Json) => boolean;
   /** The attributes or blocks that a new one follows, the first that is there. */
   after?: readonly string[];
   /** A comment for a new one, where its reason is not plain. A block gets it only while it is empty. */

@@ -177,7 +177,11 @@ function write(
       input: inputNameOf(match.resource, body, name),
       current: current?.text,
       usual: isLiteral ? pairs[0]?.site.value(name) : field.default,
-      isOwn: !attribute.isNew && !field.remark && !attribute.schema.required,
+      isOwn:
+        !attribute.isNew &&
+        !field.remark &&
+        !attribute.schema.required &&
+        !field.isImplied?.(choices[0]?.value ?? null),
     });
   if (text === undefined)
     return 'The instances differ, and no input of the block tells them apart. Make it an input of the module, and give each instance its own value.';
