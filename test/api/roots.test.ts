@@ -135,6 +135,28 @@ describe('a joint upgrade', () => {
     const idIn = (root: string) =>
       JSON.parse(read(top, `${root}/terraform.tfstate`)).resources[0].instances[0].attributes.clone[0].vm_id;
     expect([blockers, idIn('prod'), idIn('dev')]).toEqual([[], 9000, 7000]);
+    expect(read(top, 'modules/vm/main.tf')).not.toMatch(/mail|web1/);
+  });
+
+  test("changes one root's drift at its own call, though nothing else tells the roots apart", async () => {
+    const top = environments();
+    rmSync(join(top, 'prod'), { recursive: true });
+    edit(top, 'modules/vm/main.tf', '2048', 'var.memory');
+    addFiles(top, { 'modules/vm/memory.tf': 'variable "memory" {\n  default = 2048\n}\n' });
+    renameSync(join(top, 'pve'), join(top, 'dev/pve'));
+    cpSync(join(top, 'dev'), join(top, 'prod'), { recursive: true });
+    edit(top, 'prod/pve/125.conf', 'memory: 2048', 'memory: 8192');
+    edit(top, 'prod/terraform.tfstate', '"memory": 2048', '"memory": 8192');
+    const options = { guestConfigs: '{root}/pve', write: true };
+
+    addFiles(top, { 'prod/big.tfvars': '' });
+    expect((await run(top, ['.'], options)).blockers).toMatchObject([
+      { help: expect.stringContaining('prod/big.tfvars') },
+    ]);
+    renameSync(join(top, 'prod/big.tfvars'), join(top, 'dev/big.tfvars'));
+    expect((await run(top, ['.'], options)).blockers).toEqual([]);
+    const texts = Object.entries(snapshot(top)).filter(([path, text]) => path.endsWith('.tf') && text.includes('8192'));
+    expect(texts.map(([path]) => path)).toEqual(['prod/main.tf']);
   });
 
   test('shows the blockers of every root and kind in its first run', async () => {

@@ -84,7 +84,14 @@ async function workspacesOf(root: Root, reading: LoadOptions): Promise<Workspace
   const workspaces: Workspace[] = [];
   for (const { name, state } of states.length > 0 ? states : [{ name: 'default', state: undefined }]) {
     const configuration = await root.load?.(name, { ...reading, resourceValues: valuesIn(state) });
-    workspaces.push({ root: root.dir, name, state, configuration, cluster: new Map() });
+    workspaces.push({
+      root: root.dir,
+      name,
+      state,
+      configuration,
+      cluster: new Map(),
+      forgottenVarFile: root.forgottenVarFile,
+    });
   }
   return workspaces;
 }
@@ -110,7 +117,6 @@ async function workOut(
     schema,
     templates,
     only: options.only?.length ? select(options.only, routes, target, workspaces) : undefined,
-    forgottenVarFile: roots.find((root) => root.forgottenVarFile)?.forgottenVarFile,
   };
   const reload: Reload = ({ root, name }, overlay, resourceValues) =>
     roots

@@ -16,6 +16,7 @@ export interface Workspace {
   state?: State;
   configuration?: Configuration;
   cluster: ClusterFacts;
+  forgottenVarFile?: string;
 }
 
 /** A root's folder for a remark or a report, which name it only among several. */
@@ -81,6 +82,7 @@ export function describeInstance(
     address,
     ...rootAmong(workspaces, workspace.root),
     workspace: workspace.name,
+    forgottenVarFile: workspace.forgottenVarFile,
     stored,
     source,
     recorded,

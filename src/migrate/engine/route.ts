@@ -21,8 +21,6 @@ export interface MigrationContext {
   target: Release;
   /** From `--template NAME=ID`. */
   templates: ReadonlyMap<string, number>;
-  /** A tfvars file that was not passed, so that inputs may not have their real values. */
-  forgottenVarFile?: string;
   /** A module has a caller out of view, so no input changes its form. */
   keepsInputs?: boolean;
 }
@@ -33,6 +31,8 @@ export interface Instance {
   /** Set only when several roots are migrated. */
   root?: string;
   workspace: string;
+  /** A tfvars file that was not passed, so that inputs may not have their real values. */
+  forgottenVarFile?: string;
   stored: StateInstance;
   /** The newest release that could have written it. */
   source: Release;

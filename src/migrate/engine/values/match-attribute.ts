@@ -156,8 +156,8 @@ function write(
     return undefined;
   }
   const keepsInputs = current && !isLiteral;
-  const { forgottenVarFile } = match.resource;
   const alike = alikeOf(match, attribute, pairs);
+  const forgottenVarFile = wrong.map(({ site }) => site.instance?.forgottenVarFile).find(Boolean);
   if (!alike && keepsInputs && forgottenVarFile)
     return `Its inputs may be in ${forgottenVarFile}. Pass that with --var-file, or correct the value.`;
   const wants = alike || attribute.isNew ? [] : wantsOf(attribute, wrong);

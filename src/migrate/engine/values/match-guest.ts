@@ -91,7 +91,8 @@ function switchBlocks(
   for (const block of blocksOf(body, type).filter(isDynamic)) {
     const attribute = attributeOf(block, 'for_each');
     const choice = attribute?.expression;
-    if (!attribute || choice?.kind !== 'conditional' || resource.forgottenVarFile) continue;
+    const mayLackInputs = resource.sites.some(({ instance }) => instance?.forgottenVarFile);
+    if (!attribute || choice?.kind !== 'conditional' || mayLackInputs) continue;
     const value = [choice.whenTrue, choice.whenFalse]
       .map((result) => knownValue(result, {}))
       .find((result) => Array.isArray(result) && result.length === Number(on));
