@@ -73,6 +73,14 @@ describe('a unit', () => {
     expect(textAt(top, 'modules/vm/versions.tf')).toBe(REQUIREMENT);
   });
 
+  test("is told of Telmate's variables in its extra_arguments, without their values", async () => {
+    const extra = 'extra_arguments "a" {\n commands = ["plan"]\n env_vars = { PM_PASS = "correct-horse" }\n}';
+    const top = repository({ 'live/root.hcl': `${LOCAL_STATE}terraform {\n${extra}\n}\n` });
+    const printed = JSON.stringify(await run(top, { to: 'bpg', write: false }));
+    expect(printed).toContain('set PM_PASS, which only');
+    expect(printed).not.toContain('correct-horse');
+  });
+
   test('does not move to bpg without its state', async () => {
     const report = await migrateConfig({ ...OPTIONS, to: 'bpg', dirs: [join(repository(), 'live/prod')] });
     expect(rulesOf(report.blockers)).toEqual(['core/halves-apart']);
@@ -171,6 +179,12 @@ describe('inputs', () => {
     expect(textAt(top, 'live/prod/terragrunt.hcl')).toBe(before);
     expect(textAt(top, 'modules/vm/main.tf')).toMatch(/memory += var\.memory\n/);
     expect(textAt(top, 'live/prod.tfstate')).toContain('"memory": 4096');
+  });
+
+  test('a dependency is initialised before the unit that reads it', async () => {
+    const top = repository({ ...dependent('mock_outputs = { memory = 4096 }'), 'live/sizes/versions.tf': REQUIREMENT });
+    const { next } = await run(top, { write: false }, 'live');
+    expect(next.flatMap((command) => /(\w+) -- init/.exec(command)?.[1] ?? [])).toEqual(['sizes', 'prod']);
   });
 
   test('a dependency without outputs or mocks stops the run, until it is applied', async () => {

@@ -78,6 +78,25 @@ describe('a remote_state', () => {
     expect(filesIn(top)).toEqual(before);
   });
 
+  test.skipIf(!installed('weed'))('in S3 is read, and its missing bucket is not created', async () => {
+    const block = await backendBlock('s3');
+    const [endpoint] = /http:[^"]+/.exec(block);
+    const [, key] = /key += "(.*)"/.exec(block);
+    await fetch(`${endpoint}/states/${key}`, { method: 'PUT', body: recorded('terraform.tfstate') });
+    const generate = 'generate = { path = "backend.tf", if_exists = "overwrite" }';
+    const root = `remote_state {\n backend = "s3"\n ${generate}\n ${block.replace('backend "s3"', 'config =')}\n}\n`;
+    const top = repository({ 'live/root.hcl': root });
+    const open = () => inRun(() => openRoot(join(top, 'live/prod'), { to: 'bpg' }));
+    for (const name of ['TG_BACKEND_BOOTSTRAP', 'TG_NON_INTERACTIVE']) setEnv(name, 'true');
+    // Any other service that Terragrunt would ask is on loopback too.
+    setEnv('AWS_ENDPOINT_URL', endpoint);
+    expect((await open()).states).toMatchObject([{ workspace: 'default', text: expect.stringContaining('Team wiki') }]);
+
+    writeFileSync(join(top, 'live/root.hcl'), root.replace('"states"', '"missing"'));
+    await expect(open()).rejects.toThrow(/bucket/i);
+    expect(await (await fetch(endpoint)).text()).not.toContain('missing');
+  });
+
   test('that cannot be reached is an error, without its password', async () => {
     const config = '{ address = "http://127.0.0.1:1/state", password = "correct-horse-battery", retry_max = 0 }';
     const [, dir] = unapplied({
@@ -176,4 +195,12 @@ test.each([
     (await findReaders([join(top, 'live', file)], [join(top, 'live/prod')])).readers;
   expect(await readersOf(name)).toMatchObject([{ kind: 'unit', dir: expect.stringMatching(/other$/) }]);
   expect(await readersOf('unread.hcl')).toEqual([]);
+});
+
+test('a unit whose include only a run can name may read any included file', async () => {
+  const top = repository({
+    'live/other/terragrunt.hcl': 'include { path = get_env("ROOT") }\nterraform { source = "." }\n',
+  });
+  const { readers } = await findReaders([join(top, 'live/root.hcl')], [join(top, 'live/prod')]);
+  expect(readers).toMatchObject([{ unsureAt: expect.stringMatching(/other.terragrunt\.hcl$/) }]);
 });

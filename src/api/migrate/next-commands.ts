@@ -77,6 +77,17 @@ function commandsIn(root: Root, initFlags: string[], { out, configDir = root.dir
   ].map((args) => shellWords(root.command(args)));
 }
 
+/** Even for `init`, Terragrunt reads a unit's dependencies, which fails until they have had theirs. */
+function dependenciesFirst(roots: Root[]): Root[] {
+  const seen = new Set<Root>();
+  function withDependencies(root: Root): Root[] {
+    if (seen.has(root)) return [];
+    seen.add(root);
+    return [...roots.filter(({ dir }) => root.dependsOn?.includes(resolve(dir))).flatMap(withDependencies), root];
+  }
+  return roots.flatMap(withDependencies);
+}
+
 /** The commands that finish the job, in order. `initFlags` has the roots that the migration touches. */
 export function nextCommands(
   { request, migration, modules }: LoadedMigration,
@@ -98,7 +109,7 @@ export function nextCommands(
     ];
   }
   const hasState = workspaces.some(({ state }) => state);
-  const roots = [...initFlags.keys()];
+  const roots = dependenciesFirst([...initFlags.keys()]);
   const dirs = keeps === 'state' ? roots.map(({ dir }) => options.configDir ?? dir) : paths;
   const isWhole = keeps === 'both' || (migration.changesProvider && hasState && !options.out);
   const hclRemains =

@@ -16,6 +16,8 @@ import type { OpenedUnit } from './unit.ts';
 /** A root module or a Terragrunt unit, with its states. `dir` is as it was named, and holds the lock file and `.tfpx`. */
 export interface Root extends OpenedStates {
   unit?: OpenedUnit;
+  /** The absolute folders of the units whose outputs it reads. */
+  dependsOn?: string[];
   /** Set if there may be a state that could not be found from here. */
   unread?: UnsettledBackend;
   /** A file of values that Terraform reads only when told to. If it was forgotten here, inputs have their defaults. */

@@ -112,7 +112,7 @@ function placeGeneratedEdits(units: readonly OpenedUnit[], migration: Migration)
 
 export function finishUnits(units: readonly OpenedUnit[], migration: Migration, keeps: Request['keeps']): void {
   placeGeneratedEdits(units, migration);
-  migration.notes.push(...units.flatMap(unitNotes));
+  migration.notes.push(...units.flatMap((unit) => unitNotes(unit, migration.changesProvider)));
   if (keeps !== 'state') return;
   // What stands in the way of the HCL does not stop the state.
   migration.notes.push(...migration.blockers.filter(({ rule }) => rule === RULE).map(asWarning));

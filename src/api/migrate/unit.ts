@@ -1,5 +1,6 @@
 import type { LoadOptions } from '../../hcl/configuration.ts';
 import { proxmoxBlocks } from '../../providers/block-names.ts';
+import { folderOf } from '../../terraform/terragrunt/render.ts';
 import { openUnitStates } from '../../terraform/terragrunt/states.ts';
 import { asRendered } from '../../terraform/terragrunt/template-edits.ts';
 import { loadUnit, readUnit, type Unit } from '../../terraform/terragrunt/unit.ts';
@@ -23,6 +24,7 @@ export async function openUnit(
   return {
     ...(states ?? (await openUnitStates(unit))),
     unit,
+    dependsOn: unit.rendered.dependencies.map((dependency) => folderOf(dependency, dir)),
     async load(workspace, more) {
       // A template that an earlier pass has edited gives the text that was edited then.
       const followed = unit.generated.flatMap(({ path, template }) => {

@@ -90,8 +90,13 @@ export async function findReaders(
       if (isLinkedTo || unsureCallsOf(folder).some(({ caller }) => own.includes(caller.dir))) suppliers.add(folder);
     }
     // A unit may work out the folder of a file that it reads. A path with no known name would fit every file.
+    const isInclude = file.endsWith('.hcl') && !UNIT_FILES.includes(basename(file));
     const mayBe = (path: string): boolean => /\0.*\.\w+$/.test(path) && mayLeadTo(path, '', real(file));
-    for (const folder of isConfigurationFile(basename(file)) ? [] : folders.filter(({ reads }) => reads.some(mayBe)))
+    for (const folder of isConfigurationFile(basename(file))
+      ? []
+      : folders.filter(
+          ({ reads, includes }) => reads.some(mayBe) || (isInclude && includes.some((it) => it.endsWith(ANY))),
+        ))
       reach(folder, file, shown(join(folder.dir, 'terragrunt.hcl')));
   }
 

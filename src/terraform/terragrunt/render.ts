@@ -1,5 +1,8 @@
 // What the real Terragrunt says of a unit. tfpx evaluates none of its configuration.
-import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { readText } from '../../files/read.ts';
+import { withScratch } from '../../files/scratch.ts';
 import { InputError } from '../../util/errors.ts';
 import { isJsonObject, type Json, jsonIn, type JsonObject, stringIn, textIn } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
@@ -35,13 +38,16 @@ export const objectIn = (value: Json | undefined): JsonObject => (isJsonObject(v
 /** An absolute path, spelt as the unit's folder `dir` is: in full, or from the working folder. */
 export const besideUnit = (dir: string, path: string): string => (isAbsolute(dir) ? path : relative('', path) || '.');
 
+/** The absolute folder of a dependency of the unit in `dir`. Its path may name the file. */
+export function folderOf({ config_path: path }: JsonObject, dir: string): string {
+  const target = resolve(dir, stringIn(path) ?? '');
+  return /\.hcl(\.json)?$/.test(target) ? dirname(target) : target;
+}
+
 function mockedAmong(dependencies: JsonObject[], dir: string, log: string): string[] {
   const configs = [...log.matchAll(MOCKED)].map(([, empty, unread]) => resolve(dir, empty ?? unread ?? ''));
   return dependencies
-    .filter((dependency) => {
-      const target = resolve(dir, stringIn(dependency.config_path) ?? '');
-      return configs.some((config) => [config, dirname(config)].includes(target));
-    })
+    .filter((dependency) => configs.some((config) => dirname(config) === folderOf(dependency, dir)))
     .flatMap(({ name }) => stringIn(name) ?? []);
 }
 
@@ -82,9 +88,12 @@ function readRendered(document: JsonObject, dir: string): Omit<Rendered, 'mocked
 export async function render(dir: string): Promise<Rendered> {
   // To read a dependency, Terragrunt may run init in its cache, and would copy a changed lock file out of it.
   const env = { TF_CLI_ARGS_init: `${process.env.TF_CLI_ARGS_init ?? ''} -input=false -lockfile=readonly` };
-  const result = await runTerragrunt(dir, ['render', '--json', '--with-metadata'], { env });
-  // What `run_cmd` prints comes first.
-  const document = jsonIn(/\{"(?:[\w-]+)":\{".*\}\s*$/.exec(result.stdout.toString())?.[0] ?? '');
+  // Not on stdout, where `run_cmd` prints too.
+  const [result, document] = await withScratch(async (scratch) => {
+    const out = join(scratch.path, 'rendered.json');
+    const ran = await runTerragrunt(dir, ['render', '--json', '--with-metadata', '--write', '--out', out], { env });
+    return [ran, existsSync(out) ? jsonIn<Json>(readText(out)) : undefined] as const;
+  });
   if (!result.ok || !isJsonObject(document)) {
     const isOld = /flag provided but not defined|no command named "render"/.test(result.stderr);
     throw terragruntFailure(`render ${dir}`, result, isOld ? 'tfpx needs Terragrunt 1.0 or later.' : '');

@@ -28,7 +28,11 @@ export async function openUnitStates(unit: Unit): Promise<OpenedStates> {
   const { backend, config } = rendered.remoteState ?? {};
   const declared = declaredBackend((await loadRendered(unit)).root);
   const flags = extraArguments(unit, 'init').args.flatMap((flag) => /^-backend-config=(.*)/s.exec(flag)?.[1] ?? []);
-  const assigned = flags.map((flag) => flag.split(/=(.*)/s, 2) as [string, string?]);
+  const assigned = flags.map((flag) => {
+    const [name = '', value] = flag.split(/=(.*)/s);
+    return [name, value] as const;
+  });
+  // A file of settings, or one that is no constant, leaves it to `init` where the state is.
   const settings = { ...declared?.config, ...objectIn(config), ...Object.fromEntries(assigned) };
   const isSettled = Object.values(settings).every((value) => value !== undefined);
   if ((backend ?? declared?.type ?? 'local') !== 'local' || !isSettled) return openRemote(new UnitBackend(dir, unit));
