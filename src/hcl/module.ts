@@ -71,8 +71,15 @@ function addBlock(module: Module, file: SourceFile, block: Block): void {
 
 /** The same module with other contents, such as the drafts of its files. */
 export function withFiles(original: Module, files: SourceFile[]): Module {
-  const [variables, outputs, calls, locals, resources] = [new Map(), new Map(), new Map(), new Map(), new Map()];
-  const module: Module = { ...original, files, variables, outputs, calls, locals, resources };
+  const module: Module = {
+    ...original,
+    files,
+    variables: new Map(),
+    outputs: new Map(),
+    calls: new Map(),
+    locals: new Map(),
+    resources: new Map(),
+  };
   for (const file of files) for (const block of blocksOf(file.body)) addBlock(module, file, block);
   return module;
 }

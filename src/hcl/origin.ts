@@ -45,7 +45,7 @@ interface Search extends Holder {
   depth: number;
 }
 
-type Origins = Generator<Origin>;
+type Origins = Generator<Origin, void, void>;
 
 const MAX_DEPTH = 60;
 const CASTS = new Set(['tomap', 'tolist', 'nonsensitive']);

@@ -52,7 +52,11 @@ function estate(files: Record<string, string>, guests: Record<string, Drift>) {
 }
 
 /** Gives the files as they are afterwards, and has checked that state and HCL agree: a second run changes nothing. */
-async function upgraded(files: Record<string, string>, guests: Record<string, Drift>, settings = (_: string) => ({})) {
+async function upgraded(
+  files: Record<string, string>,
+  guests: Record<string, Drift>,
+  settings: (dir: string) => object = () => ({}),
+) {
   const dir = estate(files, guests);
   const result = await migrateFolder(dir, settings(dir));
   expect(result.blocked).toEqual([]);

@@ -48,7 +48,7 @@ export const takesInputs = ({ module }: Scope): boolean =>
 export function typeText(values: (Json | undefined)[]): string {
   const value = values.find((each) => each !== undefined && each !== null);
   if (Array.isArray(value)) return `list(${typeText(values.flat())})`;
-  if (isJsonObject(value)) return `map(${typeText(values.filter(isJsonObject).flatMap(Object.values))})`;
+  if (isJsonObject(value)) return `map(${typeText(values.filter(isJsonObject).flatMap((map) => Object.values(map)))})`;
   return typeof value === 'boolean' ? 'bool' : typeof value === 'number' ? 'number' : 'string';
 }
 

@@ -18,7 +18,8 @@ function counterpart(original: Expression, part: Expression, edited: Expression 
   const holds = (child: Expression): boolean => child.start <= part.start && part.end <= child.end;
   if (original.kind === 'object' && edited.kind === 'object') {
     const entry = original.entries.find(({ value }) => holds(value));
-    return entry && counterpart(entry.value, part, entryOf(edited, String(knownValue(entry.key, {})), {}));
+    const key = entry && knownValue(entry.key, {});
+    return entry && typeof key === 'string' ? counterpart(entry.value, part, entryOf(edited, key, {})) : undefined;
   }
   const at = childrenOf(original).findIndex(holds);
   const child = childrenOf(original)[at];
