@@ -41,6 +41,7 @@ describe.each(['bash', 'zsh'] as const)('%s', (shell) => {
     ['tfpx lint-plan --fail-on n', ['noise', 'never']],
     ['tfpx lint-plan --format git', ['github', 'gitlab']],
     ['tfpx explain core/tai', ['core/tainted']],
+    ['tfpx explain core/unsett', ['core/unsettled']],
     ['tfpx lint-plan --config-dir ', ['(files)']],
     ['tfpx lint-plan --format sarif=out.sarif ', ['(files)']],
   ])('%s', (line, offered) => {
