@@ -25,12 +25,12 @@ function afterCreate(leftover: Leftover, thing: string, address: string): Left {
     case 'depends':
       return {
         kind: 'unknown',
-        text: say`Nothing, if the create or clone call itself was refused. If a later step failed, the ${thing} exists half set up, and the next {plan} shows whether it will be replaced. Look for it in Proxmox VE.`,
+        text: say`Nothing, if the create or clone call itself was refused. If a later step failed, the ${thing} exists partly set up, and the next {plan} shows whether it will be replaced. Look for it in Proxmox VE.`,
       };
     case 'unknown':
       return {
         kind: 'unknown',
-        text: `The ${thing} may exist, half set up, and may be missing from the state. Look for it before the next run.`,
+        text: `The ${thing} may exist, partly set up, and may be missing from the state. Look for it before the next run.`,
       };
   }
 }
