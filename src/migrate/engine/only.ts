@@ -43,7 +43,7 @@ function reachedFrom({ module, children }: Pick<ModuleNode, 'module' | 'children
 }
 
 const reachedIn = ({ root, modules }: Configuration): Reached[] =>
-  reachedFrom({ module: root, children: modules[0]?.children ?? new Map() }, []);
+  reachedFrom({ module: root, children: modules[0]?.children ?? new Map<string, ModuleNode>() }, []);
 
 const withoutKeys = (modules: ModuleStep[]): ModuleStep[] => modules.map(({ name }) => ({ name }));
 
