@@ -8,7 +8,7 @@ import { lastWrite, requireWhole, writtenRoots } from './last-write.ts';
 import { UnitBackend } from './terragrunt/backend.ts';
 import { openUnitStates } from './terragrunt/states.ts';
 import { readUnit } from './terragrunt/unit.ts';
-import { isUnit } from './terragrunt/unit-file.ts';
+import { needsTerragrunt } from './terragrunt/command.ts';
 import { remembered } from '../util/memo.ts';
 import { InputError } from '../util/errors.ts';
 import { placeOf, readCopy, readJournals, realPathOf, rootsOf, type Journal } from '../files/journal.ts';
@@ -27,7 +27,8 @@ export type PlacedRestoration = Restoration & { dir: string };
 
 const dirsOf = (journal: Journal): string[] => rootsOf(journal).map(({ dir }) => dir);
 
-const backendOf = (root: string): RemoteBackend => (isUnit(root) ? new UnitBackend(root) : new RemoteBackend(root));
+const backendOf = (root: string): RemoteBackend =>
+  needsTerragrunt(root) ? new UnitBackend(root) : new RemoteBackend(root);
 
 function changesOf(journal: Journal): Change[] {
   const backends = new Map<string, RemoteBackend>();
@@ -71,7 +72,7 @@ async function newWorkspaces(dir: string, changes: Change[]): Promise<string[]> 
   const files = changes.filter(({ store }) => store.id.kind === 'file');
   if (files.length === 0 || files.length === changes.length) return [];
   const known = new Set(changes.flatMap(({ root, store }) => (root === dir ? [keyOf(store.id)] : [])));
-  const { states } = isUnit(dir) ? await openUnitStates(await readUnit(dir)) : await openStates(dir);
+  const { states } = needsTerragrunt(dir) ? await openUnitStates(await readUnit(dir)) : await openStates(dir);
   return states.filter(({ store }) => !known.has(keyOf(store.id))).map(({ store }) => store.name);
 }
 

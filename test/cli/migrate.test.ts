@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tfpx } from '../support/cli.ts';
@@ -142,4 +142,21 @@ test('a .tfpx that cannot be read is not taken for an empty one', () => {
   const dir = estateCopy('telmate-single-vm');
   symlinkSync('.tfpx', join(dir, '.tfpx'));
   expect(run(dir, 'restore')).toMatchObject({ code: 2, stderr: expect.stringMatching(/Cannot read \.tfpx/) });
+});
+
+test("without Terragrunt, a unit's own HCL is migrated as a module, but not to bpg without its state", () => {
+  const cwd = estateCopy('telmate-single-vm');
+  writeFileSync(join(cwd, 'terragrunt.hcl'), '');
+  const bare = (command: string) => tfpx(command.split(' '), { cwd, env: { TFPX_TERRAGRUNT: 'no-such-program' } });
+  const before = read(cwd, 'main.tf');
+  expect(bare('upgrade --to telmate --guest-configs pve --no-verify --write').code).toBe(0);
+  expect([bare('restore').code, read(cwd, 'main.tf')]).toEqual([0, before]);
+
+  renameSync(join(cwd, STATE), join(cwd, 'elsewhere'));
+  expect(bare('migrate-config --to telmate')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('not on PATH'),
+  });
+  expect(bare('migrate-config --to bpg --guest-configs pve --write').stdout).toContain('destroys every guest');
+  expect(read(cwd, 'main.tf')).toBe(before);
 });

@@ -5,8 +5,9 @@ import type { Configuration, LoadOptions } from '../../hcl/configuration.ts';
 import { isLoadedVarFile, isVarFile } from '../../hcl/file-names.ts';
 import { proxmoxBlocks } from '../../providers/block-names.ts';
 import { type OpenedStates, openStates } from '../../terraform/backend/open-states.ts';
-import { UnsettledBackend } from '../../terraform/backend/unsettled.ts';
+import { UnreadUnit, UnsettledBackend } from '../../terraform/backend/unsettled.ts';
 import { programNameFor } from '../../terraform/program.ts';
+import { needsTerragrunt, noTerragrunt } from '../../terraform/terragrunt/command.ts';
 import { isUnit } from '../../terraform/terragrunt/unit-file.ts';
 import type { Verification, VerificationRequest } from '../../terraform/verification/plan.ts';
 import { InputError } from '../../util/errors.ts';
@@ -81,7 +82,10 @@ async function openModule(path: string, options: AnyMigrationOptions): Promise<R
 /** Reads the states, and changes nothing. */
 export async function openRoot(path: string, options: AnyMigrationOptions): Promise<Root> {
   const dir = options.configDir ?? path;
-  if (!isUnit(dir) && !isUnit(path)) return openModule(path, options);
+  if (!needsTerragrunt(dir) && !needsTerragrunt(path)) {
+    const root = await openModule(path, options);
+    return isUnit(dir) && root.states.length === 0 ? { ...root, unread: new UnreadUnit(noTerragrunt(dir)) } : root;
+  }
   if (isFolder(path) && resolve(dir) !== resolve(path)) {
     throw new InputError(
       `A Terragrunt unit names its own HCL and state. Leave out --config-dir, or name a state file.`,

@@ -1,8 +1,11 @@
 import { resolve } from 'node:path';
 import which from 'which';
+import { namesIn } from '../../files/read.ts';
+import { isConfigurationFile } from '../../hcl/file-names.ts';
 import { InputError } from '../../util/errors.ts';
 import { errorsOf } from '../diagnostics.ts';
 import { run, type RunOptions, type RunResult } from '../process.ts';
+import { isUnit } from './unit-file.ts';
 
 const OVERRIDE = 'TFPX_TERRAGRUNT';
 
@@ -27,6 +30,13 @@ export function findTerragrunt(): string | undefined {
   return found ? resolve(found) : undefined;
 }
 
+/** Where Terragrunt is not installed, a unit with `.tf` files of its own is still a module that can be converted. */
+export const needsTerragrunt = (dir: string): boolean =>
+  isUnit(dir) && (findTerragrunt() !== undefined || !namesIn(dir).some(isConfigurationFile));
+
+export const noTerragrunt = (dir: string): string =>
+  `${dir} is a Terragrunt unit, and terragrunt is not on PATH. Install it, or name it in ${OVERRIDE}.`;
+
 /** The Terraform or OpenTofu that the environment names. It wins over a unit's `terraform_binary`. */
 export function namedBinary(): string | undefined {
   const { TG_TF_PATH, TERRAGRUNT_TFPATH, TFPX_TERRAFORM } = process.env;
@@ -36,11 +46,7 @@ export function namedBinary(): string | undefined {
 /** Runs Terragrunt for the unit in `unitDir`, or for a stand-in of it in `options.dir`. */
 export function runTerragrunt(unitDir: string, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
   const command = findTerragrunt();
-  if (!command) {
-    throw new InputError(
-      `${unitDir} is a Terragrunt unit, and terragrunt is not on PATH. Install it, or name it in ${OVERRIDE}.`,
-    );
-  }
+  if (!command) throw new InputError(noTerragrunt(unitDir));
   const dropped = Object.keys(process.env).filter((name) => NOT_INHERITED.test(name));
   const env = {
     ...Object.fromEntries(dropped.map((name) => [name, undefined])),

@@ -1,5 +1,5 @@
 import type { OpenedStates } from '../../../terraform/backend/open-states.ts';
-import type { UnsettledBackend } from '../../../terraform/backend/unsettled.ts';
+import { UnreadUnit, type UnsettledBackend } from '../../../terraform/backend/unsettled.ts';
 import type { Migration } from '../migrate.ts';
 import { remarkOf, warningOf, type Remark } from '../report.ts';
 import type { Request } from '../survey.ts';
@@ -46,6 +46,8 @@ export function leftToMigrate({ keeps, workspaces }: Request, { files, states, i
 }
 
 export function unreadState(cause: UnsettledBackend | undefined): Remark[] {
+  if (cause instanceof UnreadUnit)
+    return warning('The state was not read, so only the syntax is converted.', cause.message);
   const message = 'The backend is not initialised, so the state was not read and only the syntax is converted.';
   return cause ? warning(message, 'For guests that exist, run init and then tfpx upgrade.') : [];
 }
