@@ -34,6 +34,7 @@ import { containerReplacingEdits, vmReplacingEdits } from './steps/replacing-edi
 import { connections, RETIRED_ON_CONTAINER, RETIRED_ON_VM, retiredSettings } from './steps/retired-settings.ts';
 import { vmSettings } from './steps/settings.ts';
 import { startup } from './steps/startup.ts';
+import { workarounds } from './steps/workarounds.ts';
 
 const [PASSWORD, KEYS] = ['initialization.user_account.password', 'initialization.user_account.keys'];
 /** For a state that is migrated without its HCL. */
@@ -57,6 +58,7 @@ const vm: ResourceRoute = {
     pendingReplacement(['clone']),
     highAvailability('vm'),
     connections,
+    workarounds,
     retiredSettings(RETIRED_ON_VM),
     placeholders,
     flatDevices,

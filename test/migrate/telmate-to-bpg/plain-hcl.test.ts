@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { assertValidHcl } from '../../../src/hcl/parse.ts';
 import { scratchFolder } from '../../support/folders.ts';
-import { migrateFolder, migrateModule } from '../../support/migrations.ts';
+import { estateCopy, migrateFolder, migrateModule } from '../../support/migrations.ts';
 import { squeezed } from '../bpg/support.ts';
 
 const TO_BPG = { to: 'bpg', template: ['ubuntu=9000'] };
@@ -155,4 +155,15 @@ test('a bind mount with a size is warned of, and a volume is not', async () => {
   };
   expect(await noted('/srv')).toContain('size on a bind mount');
   expect(await noted('tank')).not.toContain('size on a bind mount');
+});
+
+test('what an upgrade within Telmate wrote to end its diffs does not go on to bpg', async () => {
+  const dir = estateCopy('telmate-count-two-buses');
+  const upgraded = await migrateFolder(dir);
+  const workaround = /without this block|as memory/;
+  expect(Object.values(upgraded.files).join()).toMatch(workaround);
+  upgraded.write();
+  const moved = await migrateFolder(dir, { to: 'bpg' });
+  expect(moved.blocked).toEqual([]);
+  expect(Object.values(moved.files).join()).not.toMatch(workaround);
 });
