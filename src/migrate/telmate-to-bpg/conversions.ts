@@ -1,5 +1,4 @@
 import { optionPiecesOf, piecesOf, templateText } from '../../hcl/edit/source-text.ts';
-import { lookup } from '../../hcl/functions/table.ts';
 import { wholeGibibytes } from '../../providers/bpg/stored-drives.ts';
 import { parseOptions } from '../../pve/options.ts';
 import { parseSize } from '../../pve/size.ts';

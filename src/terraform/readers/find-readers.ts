@@ -100,11 +100,11 @@ export async function findReaders(
       reach(folder, file, shown(join(folder.dir, 'terragrunt.hcl')));
   }
 
-  const readers = [...reached].flatMap(([folder, how]) => {
+  const readers = [...reached].flatMap(([folder, how]): Reader[] => {
     const uses = { isCalled: byTarget.has(folder.dir), supplies: suppliers.has(folder) };
     if (!hasState(folder) && checkouts.some((dir) => isInside(folder.dir, real(dir)))) {
       const isEdited = how.files.some((file) => dirname(real(file)) === folder.dir);
-      return isEdited || uses.isCalled ? [] : [{ dir: shown(folder.dir), kind: 'library' as Kind, ...how }];
+      return isEdited || uses.isCalled ? [] : [{ dir: shown(folder.dir), kind: 'library', ...how }];
     }
     const kind = own.includes(folder.dir) ? undefined : kindOf(folder, area.top, uses);
     return kind ? [{ dir: shown(folder.dir), kind, ...how }] : [];
