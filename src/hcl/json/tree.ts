@@ -1,4 +1,5 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { refuseDeepJson } from '../../util/json-depth.ts';
 import type { Span } from '../../util/span.ts';
 import { Unreadable } from '../parser/concrete-tree.ts';
 
@@ -73,16 +74,7 @@ function nodeOf({ type, offset: start, length, children = [] }: Node, text: stri
 
 /** Strict JSON, as Terraform takes it. */
 export function readTree(text: string): JsonNode {
-  const refuseDepth = (
-    offset: number,
-    _length: number,
-    _line: number,
-    _column: number,
-    path: () => unknown[],
-  ): void => {
-    if (path().length > MAX_DEPTH) throw new Unreadable(offset, `the nesting is deeper than the limit of ${MAX_DEPTH}`);
-  };
-  visit(text, { onObjectBegin: refuseDepth, onArrayBegin: refuseDepth });
+  refuseDeepJson(text, MAX_DEPTH, (at) => new Unreadable(at, `the nesting is deeper than the limit of ${MAX_DEPTH}`));
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { disallowComments: true });
   const [first] = errors;

@@ -1,4 +1,5 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { refuseDeepJson } from '../../util/json-depth.ts';
 import { locate } from '../../hcl/locate.ts';
 import type { Location } from '../../util/location.ts';
 import { didYouMean } from '../../util/suggest.ts';
@@ -17,16 +18,7 @@ interface ConfigFile {
 const at = (file: ConfigFile, node: Node): Location => locate(file, node.offset);
 
 function parse(file: ConfigFile): Node {
-  const refuseDepth = (
-    offset: number,
-    _length: number,
-    _line: number,
-    _column: number,
-    path: () => unknown[],
-  ): void => {
-    if (path().length > MAX_DEPTH) throw errorAt(locate(file, offset), `Nested deeper than ${MAX_DEPTH} levels.`);
-  };
-  visit(file.text, { onObjectBegin: refuseDepth, onArrayBegin: refuseDepth });
+  refuseDeepJson(file.text, MAX_DEPTH, (at) => errorAt(locate(file, at), `Nested deeper than ${MAX_DEPTH} levels.`));
 
   const errors: ParseError[] = [];
   const root = parseTree(file.text, errors, { allowTrailingComma: true });
