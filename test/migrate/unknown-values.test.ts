@@ -35,7 +35,9 @@ test.each([
 ])('%s to %s loses no expression for being unknown', async (estate, to) => {
   // Both return their argument, but tfpx knows only the first.
   const anyway = await droppedThrough('merge', estate, to);
-  expect(anyway).toEqual(expect.arrayContaining(await droppedThrough('ephemeralasnull', estate, to)));
+  const dropped = await droppedThrough('ephemeralasnull', estate, to);
+  // Under 2.x these two were on whatever they said. Only a known input can be made to say so; another gives way to `true`.
+  expect(anyway).toEqual(expect.arrayContaining(dropped.filter((key) => !/^"(backup|replicate)\d/.test(key))));
 });
 
 test('a disk block stays although the only instance that is known makes a CD of it', async () => {

@@ -23,7 +23,8 @@ test('an edit that leaves no line of its own is not lost', () => {
 });
 
 test('an unsorted list stands only on old releases', async () => {
-  const body = 'disk {\ninterface = "scsi1"\n\n}\ndisk {\ninterface = "scsi0"\n\n}\n';
+  const body =
+    'disk {\ninterface = "scsi1"\nfile_format = "raw"\n}\ndisk {\ninterface = "scsi0"\nfile_format = "raw"\n}\n';
   expect((await lintBody(body, '0.53.1')).found).toEqual(['noise disk-order']);
   expect((await lintBody(body, '0.54.0')).found).toEqual([]);
 });
