@@ -15,7 +15,7 @@ import type { OwnedError } from './read-log.ts';
 import { adviseUpgrade, describeSpan, releaseAfter } from './releases.ts';
 
 /** What the flags and the root module tell about an error. */
-export interface Surroundings {
+export interface ExpressionContext {
   releaseOf(provider: ProviderName, error: OwnedError): Release | undefined;
   /** The line of the first of some arguments that is set, or else the one in the log. */
   locate(error: OwnedError, paths: readonly string[]): Location | undefined;
@@ -31,7 +31,7 @@ interface Matched {
 
 const STAGES: readonly Stage[] = ['init', 'validate', 'plan', 'destroy', 'apply'];
 
-function match(logged: OwnedError, surroundings: Surroundings): Matched {
+function match(logged: OwnedError, surroundings: ExpressionContext): Matched {
   const candidates = (['telmate', 'bpg'] as const).filter((name) => !logged.owner || logged.owner === name);
   const releases = candidates.flatMap((name) => surroundings.releaseOf(name, logged) ?? []);
   const release = releases.length === 1 ? releases[0] : undefined;
@@ -59,7 +59,7 @@ function advice(
   };
 }
 
-function describe([first, ...repeats]: [Matched, ...Matched[]], surroundings: Surroundings): DiagnosedError {
+function describe([first, ...repeats]: [Matched, ...Matched[]], surroundings: ExpressionContext): DiagnosedError {
   const { error, release, known, certain, possible } = first;
   const dialect = error.tool === 'pulumi' ? pulumiDialect(guestKindOf(error.type ?? '')) : TERRAFORM;
   const addresses = [...new Set([first, ...repeats].flatMap((it) => it.error.address ?? []))].map(maskName);
@@ -107,7 +107,7 @@ function likenessOf({ error, known }: Matched): string {
   return JSON.stringify([known?.id, unit, form, stage, operation, isReplacement, owner, isOneCrash ? summary : words]);
 }
 
-export function diagnoseErrors(logged: readonly OwnedError[], surroundings: Surroundings): Diagnosis {
+export function diagnoseErrors(logged: readonly OwnedError[], surroundings: ExpressionContext): Diagnosis {
   const matches = withoutEchoes(logged)
     .map((error) => match(error, surroundings))
     .filter(({ error, known }) => known || error.form === 'error');

@@ -66,8 +66,9 @@ export function optionsIn(resource: ResourceDraft, attribute: DraftAttribute, ke
   const mayBeNull = possibleValues(resource.sites, text).includes(null);
   const parsed = `{ for option in ${mayBeNull ? `try(${pairs}, [])` : pairs} : option[0] => option[1] }`;
   const isConverted = inputs.convert(block, attribute.name, value);
+  // A default inside the expression is converted too, so its text has changed.
   const map = isConverted
-    ? operand(text)
+    ? operand(attribute.text)
     : inputs.local(block, `${referenceNameOf(text) ?? attribute.name}_options`, parsed);
   if (map === parsed) return (key) => `try(regex("${key}=([^,]+)", ${argument(text)})[0], null)`;
 

@@ -167,3 +167,12 @@ test('what an upgrade within Telmate wrote to end its diffs does not go on to bp
   expect(moved.blocked).toEqual([]);
   expect(Object.values(moved.files).join()).not.toMatch(workaround);
 });
+
+test('a default inside an expression is converted along with the input that it stands in for', async () => {
+  const guests = 'locals {\n  vms = { a = {}, b = { ip = "ip=10.0.0.2/24", copy = 0 } }\n}\n';
+  const body = `for_each = local.vms\nipconfig0 = try(each.value.ip, "ip=10.0.0.1/24")\n${disk('"8G"', 'replicate = try(each.value.copy, 0)')}`;
+  const { hcl } = await convert(guests + vm(body));
+  expect(hcl).toContain('b = { ip = { ip = "10.0.0.2/24" }, copy = true }');
+  expect(hcl).toContain('address = try(each.value.ip, { ip = "10.0.0.1/24" }).ip');
+  expect(hcl).toContain('replicate = try(each.value.copy, true)');
+});

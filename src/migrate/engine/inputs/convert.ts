@@ -7,7 +7,7 @@ import type { Splice } from '../../../util/span.ts';
 import type { Site } from '../site.ts';
 import { typeText } from './add.ts';
 import type { EditedRoots } from './edited-roots.ts';
-import { type Flows, flowsInto, modulesOf, type Surroundings, Tracer } from './flows.ts';
+import { type Flows, flowsInto, modulesOf, type ExpressionContext, Tracer } from './flows.ts';
 import { changedUses, usesIn } from './uses.ts';
 import { replacing, spliceAll } from './write.ts';
 
@@ -18,14 +18,14 @@ const isNullTest = (expression: Expression): boolean =>
 /** Whether any other expression can read the same values, even one that no instance evaluates today. */
 function hasOtherReader(edited: EditedRoots, own: Flows): boolean {
   const tracer = new Tracer(edited);
-  const visit = (expression: Expression, at: Surroundings): void => {
+  const visit = (expression: Expression, at: ExpressionContext): void => {
     if (isNullTest(expression)) return;
     const isReference = ['traversal', 'variable', 'call'].includes(expression.kind);
     if (isReference && !own.references.has(expression)) tracer.follow(expression, [], at);
     const inner = expression.kind === 'for' ? tracer.inLoop(expression, at) : at;
     for (const child of childrenOf(expression)) visit(child, inner);
   };
-  const visitBlock = (block: Block, outer: Omit<Surroundings, 'attribute'>): void => {
+  const visitBlock = (block: Block, outer: Omit<ExpressionContext, 'attribute'>): void => {
     const name = block.type === 'dynamic' ? iteratorNameOf(block) : 'each';
     const names = tracer.namesInside(outer, name, attributeOf(block, 'for_each'));
     for (const attribute of attributesOf(block))

@@ -33,8 +33,8 @@ export interface Flows {
   isOpen: boolean;
 }
 
-/** An expression's surroundings. `names` gives the way on from `each`, an iterator or the variable of a `for`. */
-export interface Surroundings {
+/** Where an expression stands. `names` gives the way on from `each`, an iterator or the variable of a `for`. */
+export interface ExpressionContext {
   node: ModuleNode;
   attribute: Attribute;
   names: ReadonlyMap<string, (path: Path) => void>;
@@ -72,10 +72,10 @@ export class Tracer {
 
   /** The names inside a block that repeats, in which `name.value` is an element of its `for_each`. */
   namesInside(
-    outer: Omit<Surroundings, 'attribute'>,
+    outer: Omit<ExpressionContext, 'attribute'>,
     name: string,
     forEach: Attribute | undefined,
-  ): Surroundings['names'] {
+  ): ExpressionContext['names'] {
     if (!forEach) return outer.names;
     const way = ([field, ...rest]: Path): void =>
       field === 'value'
@@ -84,7 +84,7 @@ export class Tracer {
     return new Map(outer.names).set(name, way);
   }
 
-  #type(written: Expression | undefined, path: Path, at: Surroundings): void {
+  #type(written: Expression | undefined, path: Path, at: ExpressionContext): void {
     const type = written && unwrapped(written);
     const [step, ...rest] = path;
     const attribute = at.attribute as DraftAttribute;
@@ -104,7 +104,11 @@ export class Tracer {
   #variable(node: ModuleNode, name: string, path: Path): void {
     const variable = node.module.variables.get(name);
     if (!variable) return this.#open();
-    const at = (attribute: Attribute, owner = node): Surroundings => ({ node: owner, attribute, names: new Map() });
+    const at = (attribute: Attribute, owner = node): ExpressionContext => ({
+      node: owner,
+      attribute,
+      names: new Map(),
+    });
     const [type, fallback] = ['type', 'default'].map((setting) => attributeOf(variable.block, setting));
     if (type) this.#type(type.expression, path, at(type));
     if (fallback) this.follow(fallback.expression, path, at(fallback));
@@ -128,7 +132,7 @@ export class Tracer {
     }
   }
 
-  #name(name: string, path: Path, at: Surroundings): void {
+  #name(name: string, path: Path, at: ExpressionContext): void {
     const [field, ...rest] = path;
     const bound = at.names.get(name);
     const local = name === 'local' && typeof field === 'string' && at.node.module.locals.get(field)?.attribute;
@@ -138,13 +142,13 @@ export class Tracer {
     else this.#open();
   }
 
-  /** The surroundings inside a `for`. */
-  inLoop({ keyName, valueName, collection }: Node<'for'>, at: Surroundings): Surroundings {
+  /** The context inside a `for`. */
+  inLoop({ keyName, valueName, collection }: Node<'for'>, at: ExpressionContext): ExpressionContext {
     const names = new Map(at.names).set(valueName, (path) => this.follow(collection, [ANY, ...path], at));
     return { ...at, names: keyName === undefined ? names : names.set(keyName, () => this.#open()) };
   }
 
-  #call({ name, arguments: all, expandsLast }: Node<'call'>, path: Path, at: Surroundings): void {
+  #call({ name, arguments: all, expandsLast }: Node<'call'>, path: Path, at: ExpressionContext): void {
     const [first, key, fallback] = all;
     const isMoved = name === 'concat' || name === 'values';
     if (expandsLast || !first) this.#open();
@@ -156,7 +160,7 @@ export class Tracer {
     else this.#open();
   }
 
-  follow(expression: Expression, path: Path, at: Surroundings): void {
+  follow(expression: Expression, path: Path, at: ExpressionContext): void {
     this.isCutShort ||= ++this.#steps > MAX_STEPS || this.#depth > MAX_DEPTH;
     if (this.isCutShort) return this.#open();
     this.#depth++;
@@ -164,7 +168,7 @@ export class Tracer {
     this.#depth--;
   }
 
-  #follow(expression: Expression, path: Path, at: Surroundings): void {
+  #follow(expression: Expression, path: Path, at: ExpressionContext): void {
     const [step, ...rest] = path;
     if (step === undefined && expression.kind !== 'literal') this.flows.references.add(expression);
     switch (expression.kind) {
@@ -214,7 +218,7 @@ export function flowsInto(edited: EditedRoots, attribute: Attribute, scope: Scop
   if (!owner) return { ...tracer.flows, isOpen: true };
   const names: string[] = [];
   for (let binding = scope.binding; binding; binding = binding.outer) names.unshift(binding.name);
-  const at = names.reduce<Surroundings>(
+  const at = names.reduce<ExpressionContext>(
     (outer, name) => {
       const collection = bindingOf(scope, name)?.origin?.collection;
       return {

@@ -52,11 +52,12 @@ export function forceOn(
   name: 'backup' | 'replicate',
   convertInput = (): boolean => false,
 ): void {
-  const written = attributeOf(disk, name)?.text;
+  const current = attributeOf(disk, name);
+  const written = current?.text;
   const unheeded = sitesIn(vm.sites, disk).filter((site) => site.value(name) === 0 || site.value(name) === '0');
   if (!written && name === 'backup') return;
-  const isConverted = written !== undefined && convertInput();
-  const attribute = setAttribute(disk, name, isConverted ? written : 'true', disk.items.at(-1));
+  const isConverted = current !== undefined && convertInput();
+  const attribute = setAttribute(disk, name, isConverted ? current.text : 'true', disk.items.at(-1));
   if (written && written !== '1' && !isConverted)
     annotate(
       attribute,
