@@ -86,7 +86,10 @@ const JOBS = {
     compare('The same, 1,000 modules', many, '100', few, 3);
   },
   'migrate-state'() {
-    const migrate = (file) => ({ ...tfpx('migrate-state', file, '--to', 'telmate', '--out', 'out.json'), codes: [0] });
+    const migrate = (file) => ({
+      ...tfpx('migrate-state', file, '--to', 'telmate', '--out', `${file}.out`),
+      codes: [0],
+    });
     const state = save('state.json', growState('telmate-single-vm', GUESTS));
     compare(`\`migrate-state --out\`, 2,000 VMs (${sizeOf(state)})`, migrate(state), '`JSON.parse`', parseOnly(state));
     compare(
