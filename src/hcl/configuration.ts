@@ -6,6 +6,7 @@ import type { BlockLookup } from './json/language.ts';
 import { LOCK_FILE, lockedProviders, type ProviderVersion } from './lock-file.ts';
 import { ModuleInstance, stepOf, type RootContext } from './module-instance.ts';
 import {
+  nodesOf,
   type FolderChoice,
   ModuleReader,
   readTree,
@@ -128,10 +129,6 @@ function findIn(root: ModuleInstance, address: ResourceAddress): ResourceInstanc
   }
   const resource = owner.module.resources.get(resourceKey(address));
   return resource && instanceOf(owner, resource, address.key, presence);
-}
-
-function nodesOf(node: ModuleNode): ModuleNode[] {
-  return [node, ...[...node.children.values()].flatMap(nodesOf)];
 }
 
 /** Reads a root module and all that it calls. A folder with no HCL gives a configuration with no files. */

@@ -149,3 +149,8 @@ export async function readTree(
   await visit(root, []);
   return { unresolvedCalls: unresolved, remoteCalls };
 }
+
+/** A node and all beneath it, outermost first. */
+export function nodesOf(node: ModuleNode): ModuleNode[] {
+  return [node, ...[...node.children.values()].flatMap(nodesOf)];
+}

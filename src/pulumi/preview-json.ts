@@ -1,14 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../util/errors.ts';
-import { isJsonObject, type Json, type JsonObject, objectsIn, stringIn, stringsIn } from '../util/json.ts';
+import { objectIn, isJsonObject, type Json, type JsonObject, objectsIn, stringIn, stringsIn } from '../util/json.ts';
 import type { Location } from '../util/location.ts';
 import { SECRET, type Preview, type Step } from './preview.ts';
 import { typeOfUrn } from './urn.ts';
 import { cleanObject, NewState, parsePropertyPath } from './values.ts';
 
 type Sides = Pick<Step, 'before' | 'after' | 'inexact' | 'replacePaths'>;
-
-const objectIn = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
 
 function locationOf({ sourcePosition }: JsonObject): Location | undefined {
   const [, file, line, column] = /^project:\/\/\/([^#]+)#(\d+)(?:,(\d+))?$/.exec(stringIn(sourcePosition) ?? '') ?? [];

@@ -61,3 +61,5 @@ export function numberIn(value: Json | undefined): number | undefined {
 export function isZero(value: Json | undefined): boolean {
   return Array.isArray(value) ? value.length === 0 : !value;
 }
+
+export const objectIn = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});

@@ -35,9 +35,12 @@ export interface Root extends OpenedStates {
 
 export const mayHaveState = ({ unread, states }: Root): boolean => unread !== undefined || states.length > 0;
 
-/** Workspaces often have a file each. */
-function varFilesFor(workspace: string, { varFile = [] }: AnyMigrationOptions): string[] {
-  return varFile.map((path) => path.replaceAll('{workspace}', workspace));
+/** Workspaces often have a var file each. */
+function inputsOf(
+  workspace: string,
+  { var: vars, varFile = [] }: AnyMigrationOptions,
+): Pick<LoadOptions, 'vars' | 'varFiles'> {
+  return { vars, varFiles: varFile.map((path) => path.replaceAll('{workspace}', workspace)) };
 }
 
 function forgottenVarFile(dir: string, { varFile = [] }: AnyMigrationOptions): string | undefined {
@@ -61,19 +64,15 @@ async function openModule(path: string, options: AnyMigrationOptions): Promise<R
   });
   const hclDir = options.configDir ?? (isFolder(path) ? path : undefined);
   const dir = hclDir ?? opened.dir;
-  const inputsOf = (workspace: string): Pick<LoadOptions, 'vars' | 'varFiles'> => ({
-    vars: options.var,
-    varFiles: varFilesFor(workspace, options),
-  });
   return {
     ...opened,
     ...(hclDir !== undefined && {
       forgottenVarFile: forgottenVarFile(dir, options),
-      load: (workspace, more) => loadModule(dir, { ...more, workspace, ...inputsOf(workspace) }),
+      load: (workspace, more) => loadModule(dir, { ...more, workspace, ...inputsOf(workspace, options) }),
     }),
     async verify(request) {
       const { runVerificationPlan } = await import('../../terraform/verification/plan.ts');
-      return runVerificationPlan({ ...inputsOf(request.workspace), ...request, dir });
+      return runVerificationPlan({ ...inputsOf(request.workspace, options), ...request, dir });
     },
     command: (args) => [programNameFor(dir), ...(dir === '.' ? [] : [`-chdir=${dir}`]), ...args],
   };
@@ -92,9 +91,9 @@ export async function openRoot(path: string, options: AnyMigrationOptions): Prom
     );
   }
   const { openUnit } = await import('./unit.ts');
-  const inputsOf = (workspace: string): LoadOptions => ({
-    vars: options.var,
-    varFiles: varFilesFor(workspace, options),
-  });
-  return openUnit(dir, inputsOf, isFolder(path) ? undefined : await openStates(path));
+  return openUnit(
+    dir,
+    (workspace) => inputsOf(workspace, options),
+    isFolder(path) ? undefined : await openStates(path),
+  );
 }

@@ -1,9 +1,8 @@
 import { type Message, type Remark, warningOf } from '../../migrate/engine/report.ts';
 import { listOf } from '../../rules/wording.ts';
 import { extraArguments } from '../../terraform/terragrunt/invocation.ts';
-import { objectIn } from '../../terraform/terragrunt/render.ts';
 import type { Unit } from '../../terraform/terragrunt/unit.ts';
-import { stringsIn } from '../../util/json.ts';
+import { objectIn, stringsIn } from '../../util/json.ts';
 
 const RULE = 'core/terragrunt';
 const PREPARES = ['terragrunt-read-config', 'init-from-module', 'init', 'plan'];

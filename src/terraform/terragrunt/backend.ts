@@ -3,14 +3,13 @@ import { readText } from '../../files/read.ts';
 import { type Scratch, withScratch } from '../../files/scratch.ts';
 import { literalText } from '../../hcl/edit/source-text.ts';
 import { InputError } from '../../util/errors.ts';
-import { type JsonObject, textIn } from '../../util/json.ts';
+import { objectIn, type JsonObject, textIn } from '../../util/json.ts';
 import { writeBackendOnly } from '../backend/backend-only.ts';
 import { RemoteBackend } from '../backend/remote-backend.ts';
 import { initialisedBackend, pointerPathOf } from '../backend/settings.ts';
 import type { Program, RunOptions, RunResult } from '../process.ts';
 import { runTerragrunt, terragruntFailure } from './command.ts';
 import { extraArguments, programOf } from './invocation.ts';
-import { objectIn } from './render.ts';
 import { loadRendered, readUnit, type Unit } from './unit.ts';
 
 const argumentsText = (values: JsonObject): string =>

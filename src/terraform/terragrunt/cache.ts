@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto';
 import { join, relative, resolve } from 'node:path';
 import { withScratch } from '../../files/scratch.ts';
 import { quote } from '../../hcl/edit/source-text.ts';
-import { jsonIn, textIn } from '../../util/json.ts';
+import { objectIn, jsonIn, textIn } from '../../util/json.ts';
 import { runTerragrunt, terragruntFailure } from './command.ts';
-import { besideUnit, objectIn, type Rendered } from './render.ts';
+import { besideUnit, type Rendered } from './render.ts';
 
 const cacheOf = (dir: string, { settings }: Rendered): string =>
   resolve(dir, process.env.TG_DOWNLOAD_DIR || textIn(settings.download_dir) || '.terragrunt-cache');

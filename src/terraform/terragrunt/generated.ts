@@ -4,12 +4,12 @@ import { Sources } from '../../hcl/sources.ts';
 import type { Expression, SourceFile, TemplatePart } from '../../hcl/syntax.ts';
 import { attributeOf, blocksOf } from '../../hcl/walk.ts';
 import { unlessRefused } from '../../util/errors.ts';
-import { stringIn } from '../../util/json.ts';
+import { objectIn, stringIn } from '../../util/json.ts';
 import { locate } from '../../hcl/locate.ts';
 import type { Location } from '../../util/location.ts';
 import { spell } from '../readers/source-pattern.ts';
 import { terragruntFunctions } from './files-read.ts';
-import { besideUnit, type Found, objectIn, type Rendered } from './render.ts';
+import { besideUnit, type Found, type Rendered } from './render.ts';
 import { type Stretch, stretchesOf } from './template.ts';
 import { followed, parsedFile } from './written.ts';
 

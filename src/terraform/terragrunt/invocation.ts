@@ -6,12 +6,11 @@ import { cliArgs, flagsIn } from '../../hcl/cli-args.ts';
 import { LOCK_FILE } from '../../hcl/lock-file.ts';
 import { Sources } from '../../hcl/sources.ts';
 import { InputError } from '../../util/errors.ts';
-import { stringsIn, textIn } from '../../util/json.ts';
+import { objectIn, stringsIn, textIn } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
 import { shellWord } from '../../util/shell.ts';
 import type { Program } from '../process.ts';
 import { namedBinary } from './command.ts';
-import { objectIn } from './render.ts';
 import type { Unit } from './unit.ts';
 
 /** Any other flag, such as `-target` or `-migrate-state`, would spoil a plan or do harm. */

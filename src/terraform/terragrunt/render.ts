@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { readText } from '../../files/read.ts';
 import { withScratch } from '../../files/scratch.ts';
 import { InputError } from '../../util/errors.ts';
-import { isJsonObject, type Json, jsonIn, type JsonObject, stringIn, textIn } from '../../util/json.ts';
+import { objectIn, isJsonObject, type Json, jsonIn, type JsonObject, stringIn, textIn } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
 import { runTerragrunt, terragruntFailure } from './command.ts';
 
@@ -32,8 +32,6 @@ export interface Rendered {
 }
 
 const MOCKED = /^(?:Config (.+) is a dependency of .* mock outputs|Failed to read outputs from (.+?) referenced in )/gm;
-
-export const objectIn = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
 
 /** An absolute path, spelt as the unit's folder `dir` is: in full, or from the working folder. */
 export const besideUnit = (dir: string, path: string): string => (isAbsolute(dir) ? path : relative('', path) || '.');

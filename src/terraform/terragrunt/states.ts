@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { isInside } from '../../files/find-up.ts';
 import { readBytes } from '../../files/read.ts';
-import { textIn } from '../../util/json.ts';
+import { objectIn, textIn } from '../../util/json.ts';
 import { isEncrypted, openLocal, type OpenedStates, openRemote } from '../backend/open-states.ts';
 import { declaredBackend } from '../backend/settings.ts';
 import { UnitBackend } from './backend.ts';
 import { extraArguments } from './invocation.ts';
-import { besideUnit, objectIn } from './render.ts';
+import { besideUnit } from './render.ts';
 import { loadRendered, type Unit } from './unit.ts';
 
 /**

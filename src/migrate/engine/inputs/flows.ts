@@ -2,7 +2,7 @@ import { dirname, resolve } from 'node:path';
 import type { DraftAttribute } from '../../../hcl/edit/draft.ts';
 import { unwrapped } from '../../../hcl/evaluate.ts';
 import type { InputSource } from '../../../hcl/input-source.ts';
-import type { ModuleNode } from '../../../hcl/module-tree.ts';
+import { nodesOf, type ModuleNode } from '../../../hcl/module-tree.ts';
 import { entryOf, forEachOf } from '../../../hcl/origin.ts';
 import { bindingOf, type RootEnvironment, type Scope } from '../../../hcl/scope.ts';
 import type { Attribute, Block, Expression } from '../../../hcl/syntax.ts';
@@ -44,11 +44,9 @@ const MAX_STEPS = 2_000_000;
 const MAX_DEPTH = 100;
 const SAME_SHAPE = new Set(['tomap', 'tolist', 'merge', 'concat', 'try', 'coalesce']);
 
-const nodesUnder = (node: ModuleNode): ModuleNode[] => [node, ...[...node.children.values()].flatMap(nodesUnder)];
-
 /** One place in the tree of calls for each folder. */
 export const modulesOf = ({ roots }: EditedRoots): ModuleNode[] => [
-  ...new Map(roots.flatMap(({ node }) => nodesUnder(node)).map((node) => [node.module, node])).values(),
+  ...new Map(roots.flatMap(({ node }) => nodesOf(node)).map((node) => [node.module, node])).values(),
 ];
 
 /** Whether a tfvars file is the root module's own, and has no other beside it, not even an example. */
