@@ -80,4 +80,4 @@ export interface MigrateStateOptions extends MigrationOptions {
 
 export type MigrateConfigOptions = MigrationOptions & RootModuleOptions & CheckoutOptions;
 
-export type AnyMigrationOptions = UpgradeOptions & MigrateStateOptions;
+export type AnyMigrationOptions = Omit<UpgradeOptions & MigrateStateOptions, 'to'>;

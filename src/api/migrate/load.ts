@@ -50,7 +50,7 @@ function wantedGuests(workspaces: Workspace[], routes: Route[]): WantedGuests {
 }
 
 /** Roots and workspaces may be on different clusters, whose ids collide. Each cluster is read once. */
-async function addFacts(workspaces: Workspace[], routes: Route[], options: AnyMigrationOptions): Promise<void> {
+export async function addFacts(workspaces: Workspace[], routes: Route[], options: AnyMigrationOptions): Promise<void> {
   const { guestConfigs, fromApi } = options;
   const settingsIn = fromApi ? (await import('../../lint/configured.ts')).providerSettingsIn : undefined;
   const sources = workspaces.map((workspace) => ({
@@ -76,7 +76,7 @@ async function addFacts(workspaces: Workspace[], routes: Route[], options: AnyMi
   }
 }
 
-async function workspacesOf(root: Root, reading: LoadOptions): Promise<Workspace[]> {
+export async function workspacesOf(root: Root, reading: LoadOptions): Promise<Workspace[]> {
   const states = root.states.map(({ workspace, store, text }) => ({
     name: workspace,
     state: parseState(text, store.name),

@@ -3,7 +3,6 @@ import { isInside } from '../../files/find-up.ts';
 import type { MigrationReport } from '../../migrate/engine/report.ts';
 import type { Request } from '../../migrate/engine/survey.ts';
 import { formatRelease } from '../../providers/releases.ts';
-import type { Reader } from '../../terraform/readers/find-readers.ts';
 import { shellWord } from '../../util/shell.ts';
 import type { LoadedMigration } from './load.ts';
 import { cloneOf, printableAssignment, releaseCommands } from './modules/commands.ts';
@@ -17,7 +16,7 @@ const shellWords = (words: string[]): string => words.map(shellWord).join(' ');
 /** A value given with `--var` may be a secret. */
 const withoutValue = (assignment: string): string => `${assignment.split('=')[0]}=VALUE`;
 
-function tfpxCommand(
+export function tfpxCommand(
   keeps: Request['keeps'],
   paths: readonly string[],
   target: string,
@@ -39,16 +38,6 @@ function tfpxCommand(
     ...(keeps === 'both' && options.verify === false ? ['--no-verify'] : []),
     '--write',
   ]);
-}
-
-/** The one command that names every root which reads the edited files. */
-export function commandForAll(
-  named: readonly string[],
-  others: readonly Reader[],
-  target: string,
-  options: AnyMigrationOptions,
-): string[] {
-  return others.length === 0 ? [] : [tfpxCommand('both', [...named, ...others.map(({ dir }) => dir)], target, options)];
 }
 
 /** How to have downloaded modules edited, if that is what blocks the migration. */

@@ -23,9 +23,22 @@ import { groupBy } from '../../util/group.ts';
 import { currentMasker } from '../../util/masker.ts';
 import { type LoadedMigration, loadMigration } from './load.ts';
 import type { AnyMigrationOptions } from '../options.ts';
-import { commandForAll, commandsForModules, nextCommands } from './next-commands.ts';
+import { commandsForModules, nextCommands, tfpxCommand } from './next-commands.ts';
 import { openRoots } from './open-roots.ts';
 import { mayHaveState, type Root } from './root.ts';
+
+/** What one command that writes does in its own way. The checks, the transaction and the report are the same for all. */
+export interface Job {
+  keeps: Request['keeps'];
+  /** Works out the edits. Nothing is written. */
+  load(roots: Root[]): Promise<LoadedMigration>;
+  /** Plans one edited root, and adds to the blockers or notes. Returns the flags that its `init` needed. */
+  verify(loaded: LoadedMigration, root: Root): Promise<string[]>;
+  /** The commands that lead out of a blocked run. `all` names every root that reads an edited file, if some were not. */
+  waysOut(loaded: LoadedMigration, all: readonly string[] | undefined): string[];
+  /** The commands that finish the job. `initFlags` has the roots that it touches. */
+  next(loaded: LoadedMigration, status: MigrationReport['status'], initFlags: ReadonlyMap<Root, string[]>): string[];
+}
 
 const NOT_VERIFIED = warningOf('core/rehearsal', {
   message: 'No verification plan was run.',
@@ -93,6 +106,7 @@ function check({ request, migration, modules }: LoadedMigration, roots: Root[], 
 
 /** Has the result judged by HashiCorp's parser and by a plan of each root. Returns each root's flags for `init`. */
 async function verify(
+  job: Job,
   loaded: LoadedMigration,
   roots: Root[],
   options: AnyMigrationOptions,
@@ -108,9 +122,7 @@ async function verify(
   }
   if (request.keeps !== 'both') return initFlags;
   if (options.verify === false) migration.notes.push(NOT_VERIFIED);
-  else
-    for (const root of roots)
-      initFlags.set(root, await (await import('./verify.ts')).verifyUpgrade(loaded, root, options));
+  else for (const root of roots) initFlags.set(root, await job.verify(loaded, root));
   if (migration.blockers.length > 0) migration.blockers.push(...(loaded.modules?.doubts ?? []));
   return initFlags;
 }
@@ -133,26 +145,22 @@ async function write({ request, migration }: LoadedMigration, roots: Root[], out
   if (backups) migration.notes.push(backupNote(backups));
 }
 
-/** `migrate-state`, `migrate-config` and `upgrade` differ only in what they keep: the state, the HCL or both. */
-export async function runMigration(
-  keeps: Request['keeps'],
+export async function runJob(
+  job: Job,
   paths: readonly string[],
   options: AnyMigrationOptions,
 ): Promise<MigrationReport> {
-  const target = parseTarget(options.to);
-  const report = emptyReport(formatRelease(target));
-  const refusal = refusalOf(target);
-  if (refusal) return { ...report, status: 'blocked', blockers: [remarkOf('core/target', refusal)] };
-
+  const { keeps } = job;
   const opened = await openRoots(keeps, paths, options);
-  const loaded = await loadMigration(keeps, opened.roots, target, options);
+  const loaded = await job.load(opened.roots);
+  const report = emptyReport(formatRelease(loaded.request.target));
   const { from, resources, blockers, notes, instances } = loaded.migration;
   blockers.unshift(...opened.blockers);
   notes.unshift(...opened.notes);
   const roots = touchedRoots(loaded, opened.roots);
   const others = options.out === undefined ? await checkPlaces(loaded, roots, opened.dirs) : [];
   check(loaded, roots, options);
-  const initFlags = await verify(loaded, roots, options);
+  const initFlags = await verify(job, loaded, roots, options);
   Object.assign(report, { from: from ? formatRelease(from) : null, resources, blockers, notes });
   if (blockers.length > 0) {
     // A module that was named alone is edited along with its callers. A root that was never applied has its own files.
@@ -160,8 +168,8 @@ export async function runMigration(
       opened.dirs.length === 1 &&
       !roots.some(mayHaveState) &&
       report.resources.every(({ address }) => !address.startsWith('module.'));
-    const next = commandForAll(isModule ? [] : paths, others, report.to, options);
-    next.push(...commandsForModules(loaded, paths, report.to, options));
+    const all = [...(isModule ? [] : paths), ...others.map(({ dir }) => dir)];
+    const next = job.waysOut(loaded, others.length > 0 ? all : undefined);
     const patches = loaded.modules?.patches.map(({ source, patch }) => ({ source, patch })) ?? [];
     return { ...report, status: 'blocked', next, script: scriptOf(blockers), ...(patches.length > 0 && { patches }) };
   }
@@ -171,7 +179,7 @@ export async function runMigration(
   const { files, states } = keptOf(loaded.request, loaded.migration);
   report.files = [...files.map((file) => file.path), ...states.map(({ before }) => options.out ?? before.name)];
   if (report.files.length > 0) report.status = writes ? 'written' : 'ready';
-  report.next = nextCommands(loaded, report.status, paths, options, initFlags);
+  report.next = job.next(loaded, report.status, initFlags);
   if (report.status === 'ready' && options.onDiff) {
     const { previewOf } = await import('../../report/migration-diff.ts');
     // migrate-state has no other diff to show.
@@ -179,4 +187,27 @@ export async function runMigration(
     options.onDiff(await previewOf(files, states.length > 0 ? instances : [], currentMasker(), most));
   }
   return report;
+}
+
+/** `migrate-state`, `migrate-config` and `upgrade` differ only in what they keep: the state, the HCL or both. */
+export async function runMigration(
+  keeps: Request['keeps'],
+  paths: readonly string[],
+  options: AnyMigrationOptions & { to: string },
+): Promise<MigrationReport> {
+  const target = parseTarget(options.to);
+  const to = formatRelease(target);
+  const refusal = refusalOf(target);
+  if (refusal) return { ...emptyReport(to), status: 'blocked', blockers: [remarkOf('core/target', refusal)] };
+  const job: Job = {
+    keeps,
+    load: (roots) => loadMigration(keeps, roots, target, options),
+    verify: async (loaded, root) => (await import('./verify.ts')).verifyUpgrade(loaded, root, options),
+    waysOut: (loaded, all) => [
+      ...(all ? [tfpxCommand('both', all, to, options)] : []),
+      ...commandsForModules(loaded, paths, to, options),
+    ],
+    next: (loaded, status, initFlags) => nextCommands(loaded, status, paths, options, initFlags),
+  };
+  return runJob(job, paths, options);
 }
