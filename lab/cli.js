@@ -10,6 +10,8 @@ import { judge } from './judge.js';
 import { measure } from './measure.js';
 import { run } from './processes.js';
 import { recordAll } from './record.js';
+import { scoreAdoptions } from './score/adoptions.js';
+import { scoreDrift, scoreFixes } from './score/fixes.js';
 import { effectScorer, INPUTS, lossScorer, scorePlans, verdictScorer } from './score/plans.js';
 import { scoreUpgrades } from './score/upgrades.js';
 import { withCluster } from './simulator/open.js';
@@ -52,11 +54,12 @@ const scoring = (score) =>
     return passed;
   });
 
-async function scoreEstates(dirs, { target, min }) {
-  const error = (await absentReleases([target])).get(target);
-  if (error) throw new Error(`${target} cannot be installed. ${error}`);
-  return scoreUpgrades(dirs, target, min);
-}
+const scoringFor = (score) =>
+  scoring(async (dirs, { target, min }) => {
+    const error = (await absentReleases([target])).get(target);
+    if (error) throw new Error(`${target} cannot be installed. ${error}`);
+    return score(dirs, target, min);
+  });
 
 async function judgeFolder({ dir, world }) {
   const { ok, verdict, details } = await judge(dir, { worldFile: world });
@@ -127,7 +130,28 @@ try {
       SCORING,
       scoring((dirs, { min }) => scorePlans(dirs, lossScorer, min)),
     )
-    .command('score-upgrades <dir> <target>', 'Upgrade each estate, and judge it', SCORING, scoring(scoreEstates))
+    .command('score-upgrades <dir> <target>', 'Upgrade each estate, and judge it', SCORING, scoringFor(scoreUpgrades))
+    .command(
+      'score-fixes <dir>',
+      'Fix each case, and plan again',
+      SCORING,
+      scoring((dirs, { min }) => scoreFixes(dirs, min)),
+    )
+    .command(
+      'score-drift <dir>',
+      'Edit each estate in PVE, take that into its HCL, and plan again',
+      { ...SCORING, ...SEED },
+      scoring((dirs, { seed, min }) => {
+        console.log(`Seed ${seed}`);
+        return scoreDrift(dirs, seed, min);
+      }),
+    )
+    .command(
+      'score-adopt <dir> <target>',
+      "Adopt each estate's guests, and judge that",
+      SCORING,
+      scoringFor(scoreAdoptions),
+    )
     .command('run <world>', 'Run the program after -- against the simulator', {}, runProgram)
     .demandCommand(1, 'Name a command. --help lists them.')
     .strict()

@@ -158,16 +158,20 @@ function installedIn(dir) {
   );
 }
 
+export function clusterToJudge(worldFile) {
+  const data = readJson(worldFile);
+  if (data.version.localeCompare(OLDEST_PVE, 'en', { numeric: true }) < 0) data.version = OLDEST_PVE;
+  return data;
+}
+
 /**
  * Works on a copy. Gives `{ ok, verdict, details }`, and on a pass `restarts`.
  * With a `target` such as `bpg@0.111.1`, the folder must use that release and no other.
  */
 export async function judge(dir, { worldFile = join(dir, 'world.json'), target } = {}) {
   assertStaysInLab(dir);
-  const data = readJson(worldFile);
-  if (data.version.localeCompare(OLDEST_PVE, 'en', { numeric: true }) < 0) data.version = OLDEST_PVE;
   return inScratch((cwd) =>
-    withCluster(data, async ({ world, env }) => {
+    withCluster(clusterToJudge(worldFile), async ({ world, env }) => {
       cpSync(dir, cwd, { recursive: true, filter: (path) => basename(path) !== '.terraform' });
       const tf = (...args) => run(TERRAFORM, [...args, '-no-color'], { cwd, env });
       const init = await tf('init', '-upgrade');

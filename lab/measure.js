@@ -5,6 +5,8 @@ import { basename, join } from 'node:path';
 import { generate } from './generate.js';
 import { newestOf } from './generator/releases.js';
 import { recordAll } from './record.js';
+import { scoreAdoptions } from './score/adoptions.js';
+import { scoreDrift, scoreFixes } from './score/fixes.js';
 import { effectScorer, lossScorer, scorePlans, verdictScorer } from './score/plans.js';
 import { scoreUpgrades } from './score/upgrades.js';
 import { absentReleases, providerSource } from './terraform.js';
@@ -45,10 +47,21 @@ export async function measure({ seed, plans, estates, out = mkdtempSync(join(tmp
   for (const { title, goal, scorer, min } of PLAN_GOALS) {
     figures.push({ title, goal, ...(await scorePlans(recordedPlans.dirs, scorer, min)) });
   }
+  figures.push(
+    { title: 'Fixes', goal: '95%, none wrong', ...(await scoreFixes(recordedPlans.dirs, 0.95)) },
+    { title: 'Drift', goal: 'none wrong', ...(await scoreDrift(recordedEstates.dirs, seed, 0)) },
+  );
   for (const target of targets.filter((target) => !absent.has(target))) {
     // Nothing leads from bpg to Telmate.
     const dirs = recordedEstates.dirs.filter((dir) => target.startsWith('bpg') || basename(dir).startsWith('telmate'));
     figures.push({ title: `Upgrades to ${target}`, goal: 'none wrong', ...(await scoreUpgrades(dirs, target, 0)) });
+    // Telmate cannot hold every guest.
+    const [goal, min] = target.startsWith('bpg') ? ['90%, none wrong', 0.9] : ['none wrong', 0];
+    figures.push({
+      title: `Adoptions to ${target}`,
+      goal,
+      ...(await scoreAdoptions(recordedEstates.dirs, target, min)),
+    });
   }
 
   const skipped = [...absent].map(([release, error]) => `SKIPPED ${release}, which cannot be installed. ${error}`);

@@ -72,9 +72,7 @@ function terraformIn(cwd, program, env) {
 
 async function perform(steps = [], world, { must }) {
   for (const step of steps) {
-    if (step.pve) world.data.version = step.pve;
-    if (step.guest) Object.assign(world.guest(step.guest[0]), step.guest[1]);
-    if (step.call) world[step.call[0]](...step.call.slice(1));
+    world.perform(step);
     if (step.run) await must(...step.run);
   }
 }

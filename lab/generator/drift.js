@@ -59,11 +59,56 @@ const DRIFTS = {
   ],
 };
 
+// These would make a recorded plan put back a device, which says little about the linter.
+const REMOVALS_AND_MOVES = {
+  'a removed disk': [
+    2,
+    (r, { disks, mounts }, id) =>
+      mounts
+        ? mounts.length > 0 && update(id, { delete: mounts.at(-1) })
+        : disks[1] && update(id, { delete: slotOf(disks.at(-1)) }),
+  ],
+  'a changed NIC': [
+    2,
+    (r, { nics: [nic] }, id) => nic && update(id, { net0: nic.replace(/bridge=\w+/, 'bridge=vmbr7') }),
+  ],
+  'a removed NIC': [2, (r, { nics }, id) => nics[1] && update(id, { delete: `net${nics.length - 1}` })],
+  'a pool': [1, (r, guest, id) => [{ guest: [id, { pool: guest.pool ? undefined : 'prod' }] }]],
+};
+
 /** Returns `{ name, steps }`. On a running guest, some of these stay pending, as they would. */
-export function drawDrift(r, guest, id) {
+export function drawDrift(r, guest, id, drifts = DRIFTS) {
   for (;;) {
-    const name = r.weighted(weightsOf(DRIFTS));
-    const steps = DRIFTS[name][1](r, guest, id);
+    const name = r.weighted(weightsOf(drifts));
+    const steps = drifts[name][1](r, guest, id);
     if (steps) return { name, steps };
   }
+}
+
+/** As much of a drawn guest as a drift looks at, for one that is in a cluster. */
+function asDrawn({ type, node, pool, status, config }) {
+  const keys = (pattern) =>
+    Object.keys(config)
+      .filter((key) => pattern.test(key))
+      .sort();
+  const disks = keys(/^((ide|sata|scsi|virtio)\d+|rootfs)$/)
+    .filter((slot) => !config[slot].includes('media=cdrom'))
+    .map((slot) => ({ bus: slot, index: '', storage: config[slot].split(':')[0] }));
+  return {
+    ...{ node, pool, disks, running: status === 'running', onboot: config.onboot === '1' },
+    tags: config.tags?.match(/[^;, ]+/g),
+    nics: keys(/^net\d+$/).map((key) => config[key]),
+    mounts: type === 'lxc' ? keys(/^mp\d+$/) : undefined,
+  };
+}
+
+/** Edits up to three guests of a cluster, and leaves nothing pending. Gives a name for each edit. */
+export function drawEditsInPve(r, world) {
+  const guests = Object.entries(world.data.guests).filter(([, { config }]) => config.template !== '1');
+  return r.some(3, guests).map(([vmid, guest]) => {
+    const { name, steps } = drawDrift(r, asDrawn(guest), vmid, { ...DRIFTS, ...REMOVALS_AND_MOVES });
+    for (const step of steps) world.perform(step);
+    for (const [key, value] of Object.entries(guest.pending)) world.commit(vmid, key, value);
+    return `${name} of ${vmid}`;
+  });
 }

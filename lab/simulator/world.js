@@ -112,6 +112,13 @@ export class World {
     return guest;
   }
 
+  /** A step of a case: what an administrator does in the interface. */
+  perform({ pve, guest, call }) {
+    if (pve) this.data.version = pve;
+    if (guest) Object.assign(this.guest(guest[0]), guest[1]);
+    if (call) this[call[0]](...call.slice(1));
+  }
+
   nextId(from = 100) {
     let vmid = Number(from);
     while (this.data.guests[vmid]) vmid++;
