@@ -8,6 +8,7 @@ import { InputError } from '../util/errors.ts';
 import { currentMasker, withMasker } from '../util/masker.ts';
 import type {
   DiagnoseOptions,
+  FixOptions,
   LintConfigOptions,
   LintPlanOptions,
   Listeners,
@@ -58,6 +59,10 @@ export function upgrade(given: UpgradeOptions): Promise<MigrationReport> {
   return masked(given, async (options) =>
     (await import('./migrate/run.ts')).runMigration('both', dirsIn(options), options),
   );
+}
+
+export function fix(given: FixOptions = {}): Promise<MigrationReport> {
+  return masked(given, async (options) => (await import('./migrate/fix.ts')).runFix(dirsIn(options), options));
 }
 
 export function migrateConfig(given: MigrateConfigOptions): Promise<MigrationReport> {

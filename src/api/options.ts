@@ -80,4 +80,9 @@ export interface MigrateStateOptions extends MigrationOptions {
 
 export type MigrateConfigOptions = MigrationOptions & RootModuleOptions & CheckoutOptions;
 
+export interface FixOptions extends Omit<UpgradeOptions, 'to' | 'template' | 'shortNames' | 'only' | 'module'> {
+  /** Also takes into the HCL what was changed in Proxmox. */
+  drift?: boolean;
+}
+
 export type AnyMigrationOptions = Omit<UpgradeOptions & MigrateStateOptions, 'to'>;

@@ -6,6 +6,7 @@ import { Masker, withMasker } from '../util/masker.ts';
 import { restoreArguments, shielded, unshielded } from './arguments.ts';
 import { completionCommand } from './completion.ts';
 import { diagnoseCommand } from './diagnose.ts';
+import { fixCommand } from './fix.ts';
 import { lintConfigCommand, lintPlanCommand } from './lint.ts';
 import { migrateConfigCommand, migrateStateCommand, upgradeCommand } from './migrate.ts';
 import { onOutputFailure, printFailure } from './print.ts';
@@ -19,6 +20,7 @@ const parser = yargs(shielded(args))
   .command(lintPlanCommand)
   .command(lintConfigCommand)
   .command(diagnoseCommand)
+  .command(fixCommand)
   .command(migrateStateCommand)
   .command(migrateConfigCommand)
   .command(upgradeCommand)

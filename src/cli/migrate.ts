@@ -5,12 +5,13 @@ import type { MigrationReport } from '../migrate/engine/report.ts';
 import { NEWEST_PULUMI_VERSION } from '../providers/pulumi/releases.ts';
 import { targetVersions } from '../providers/releases.ts';
 import { painter, wantsColour } from '../report/colour.ts';
+import type { Wording } from '../report/migration-text.ts';
 import { jsonForLog } from '../report/printable.ts';
 import { defineCommand, type ExitCode } from './command.ts';
 import { folders, guestFactsOptions, repeatedString, singleString, variableOptions } from './options.ts';
 import { printAsIs, progress, warn } from './print.ts';
 
-const migrationOptions = {
+export const migrationOptions = {
   to: {
     ...singleString,
     demandOption: true,
@@ -29,21 +30,28 @@ const migrationOptions = {
   ...variableOptions,
 } as const satisfies Record<string, Options>;
 
+export const verifyOption = {
+  type: 'boolean',
+  default: true,
+  describe: 'Run a verification plan first. --no-verify skips that',
+} as const;
+
 const moduleOption = {
   ...repeatedString,
   describe: 'A checkout of a git or registry module, as SOURCE=DIR. migrate-config edits it, and upgrade pins to it',
 } as const;
 
-async function runMigration<Given extends MigrationOptions & { format?: string }>(
+export async function runMigration<Given extends Omit<MigrationOptions, 'to'> & { format?: string }>(
   migrate: (options: Given) => Promise<MigrationReport>,
   options: Given,
+  wording?: Wording,
 ): Promise<ExitCode> {
   const isJson = options.format === 'json';
   let diff: string[] = [];
   const report = await migrate({ ...options, onWarning: warn, onDiff: isJson ? undefined : (lines) => (diff = lines) });
   const { formatMigration } = await import('../report/migration-text.ts');
   const paint = painter(wantsColour(process.env, process.stdout.isTTY));
-  printAsIs(isJson ? jsonForLog(report) : formatMigration(report, diff, paint));
+  printAsIs(isJson ? jsonForLog(report) : formatMigration(report, diff, paint, wording));
   return report.status === 'blocked' ? 1 : 0;
 }
 
@@ -92,11 +100,7 @@ export const upgradeCommand = defineCommand({
       .options(migrationOptions)
       .positional('dirs', { ...folders, describe: 'Root modules, Terragrunt units, or folders above them' })
       .option('module', moduleOption)
-      .option('verify', {
-        type: 'boolean',
-        default: true,
-        describe: 'Run a verification plan first. --no-verify skips that',
-      })
+      .option('verify', verifyOption)
       .example('$0 upgrade --to telmate --from-api', 'Preview and verify the upgrade to 3.x')
       .example('$0 upgrade prod dev --to telmate --from-api --write', 'Upgrade two roots as one transaction')
       .example('$0 upgrade --to bpg --guest-configs pve --write', 'Move to the bpg provider'),

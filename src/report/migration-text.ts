@@ -35,21 +35,29 @@ function remarkSections(remarks: Remark[], label: string, paint: Paint): string[
   });
 }
 
-function outcome({ status, from, to, files, resources, blockers }: MigrationReport): string {
+/** How a command words a run that was not blocked. */
+export type Wording = (report: MigrationReport) => Record<'unchanged' | 'ready' | 'written', string>;
+
+const migrating: Wording = ({ from, to, files, resources }) => {
   const route = from && from !== to ? `from ${from} to ${to}` : `to ${to}`;
   const restarts = resources.filter(({ firstUpdateRestarts }) => firstUpdateRestarts).length;
   const work = `${resources.length} ${resources.length === 1 ? 'resource' : 'resources'} ${route}, in ${listOf(files, 5)}`;
   const warning = restarts > 0 ? ` The first update will restart ${restarts} of them.` : '';
   return {
-    blocked: `Blocked by ${blockers.length} ${blockers.length === 1 ? 'problem' : 'problems'}. Nothing was written.`,
     unchanged: `Nothing to change for ${to}.`,
     ready: `Ready to migrate ${work}. Nothing was written.${warning}`,
     written: `Migrated ${work}.${warning}`,
-  }[status];
+  };
+};
+
+function outcome(report: MigrationReport, wording: Wording): string {
+  const { status, blockers } = report;
+  if (status !== 'blocked') return wording(report)[status];
+  return `Blocked by ${blockers.length} ${blockers.length === 1 ? 'problem' : 'problems'}. Nothing was written.`;
 }
 
 /** The report for people: the diff of a preview, then notes, warnings and blockers, the outcome, and the next commands. */
-export function formatMigration(report: MigrationReport, diff: string[], paint: Paint): string {
+export function formatMigration(report: MigrationReport, diff: string[], paint: Paint, wording = migrating): string {
   const notes = groupBy(report.status === 'blocked' ? [] : report.notes, ({ warning = false }) => warning);
   const sections = [
     diff.map((line) => diffLine(line, paint)),
@@ -58,7 +66,7 @@ export function formatMigration(report: MigrationReport, diff: string[], paint: 
     ...remarkSections(report.blockers, paint('red', 'BLOCKED'), paint),
     ...(report.patches ?? []).map((patch) => patchSection(patch, paint)),
     report.script ? [paint('bold', SCRIPT_HEADING), '', ...report.script.trimEnd().split('\n').map(leading)] : [],
-    [paint('bold', printable(outcome(report)))],
+    [paint('bold', printable(outcome(report, wording)))],
     report.next.length > 0 ? ['Next:', ...report.next.map((command) => `  ${printable(command)}`)] : [],
   ];
   return `${sections

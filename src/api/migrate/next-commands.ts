@@ -11,10 +11,10 @@ import type { Root } from './root.ts';
 
 const COMMANDS = { state: 'migrate-state', config: 'migrate-config', both: 'upgrade' };
 
-const shellWords = (words: string[]): string => words.map(shellWord).join(' ');
+export const shellWords = (words: string[]): string => words.map(shellWord).join(' ');
 
 /** A value given with `--var` may be a secret. */
-const withoutValue = (assignment: string): string => `${assignment.split('=')[0]}=VALUE`;
+export const withoutValue = (assignment: string): string => `${assignment.split('=')[0]}=VALUE`;
 
 export function tfpxCommand(
   keeps: Request['keeps'],

@@ -67,7 +67,7 @@ export function valuesIn(
 }
 
 /** The API leaves out a guest that the token may not see, and the migration would silently go by state alone. */
-function unlistedGuests({ routed }: Survey): Remark[] {
+export function unlistedGuests({ routed }: Survey): Remark[] {
   const unlisted = routed.filter(
     ({ workspace, instance }) => workspace.cluster.api && instance.recorded && !instance.facts,
   );
@@ -161,7 +161,7 @@ function originOf({ keeps }: Request, { roots, routed }: Survey): Release | unde
 }
 
 /** A Terragrunt unit lays files of its own over a downloaded source. */
-function downloadedFiles({ root, configuration }: Workspace): string[] {
+export function downloadedFiles({ root, configuration }: Workspace): string[] {
   return (configuration?.modules ?? []).flatMap(({ remote, dir, files }) => {
     const isOwn = (path: string): boolean => isInside(path, root) && relative(dir, dirname(path)) !== '';
     return remote ? files.map(({ path }) => path).filter((path) => !isOwn(path)) : [];

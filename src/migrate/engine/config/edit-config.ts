@@ -61,6 +61,9 @@ function typeRenames({ roots }: Survey): Map<string, string> {
   return new Map(pairs.filter(([type, renamed]) => type !== renamed));
 }
 
+const printDrafts = ({ files }: Drafts): Map<string, string> =>
+  new Map(files.map((file) => [file.source.path, printFile(file)]));
+
 /** The edits outside resource blocks: requirements, types, references. Returns the files that change, downloaded ones too. */
 export function finishConfiguration(
   request: Request,
@@ -93,7 +96,6 @@ export function finishConfiguration(
     remarks.notes.push(...edited.remarks.notes);
   }
   const types = typeRenames(found);
-  const sourceFiles = modules.flatMap(({ files }) => files);
   const stays = (module: Module, type: string, name: string): boolean =>
     only?.staysIn(module, { mode: 'managed', type, name }) ?? false;
   for (const module of types.size > 0 ? modules : []) {
@@ -118,7 +120,7 @@ export function finishConfiguration(
     );
     return [dir, new Map(entries)] as const;
   });
-  const texts = new Map(drafts.files.map((file) => [file.source.path, printFile(file)]));
+  const texts = printDrafts(drafts);
   rewriteReferences(
     configurations,
     texts,
@@ -129,6 +131,12 @@ export function finishConfiguration(
   remarks.notes.push(...configurations.flatMap((configuration) => unusedVariables(configuration, texts)));
   remarks.notes.push(...configurations.flatMap((configuration) => generatedFiles(configuration, texts)));
 
+  return changedFiles(modules, drafts, texts);
+}
+
+/** The files that differ from their edited `texts`, and the edited files of inputs. */
+export function changedFiles(modules: readonly Module[], drafts: Drafts, texts = printDrafts(drafts)): FileChange[] {
+  const sourceFiles = modules.flatMap(({ files }) => files);
   return [...new Map(sourceFiles.map((file) => [file.path, file]))]
     .map(([path, file]) => ({ path, before: storedText(file), after: storedText(file, texts.get(path)) }))
     .filter(({ before, after }) => before !== after)

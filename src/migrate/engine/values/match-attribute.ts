@@ -64,8 +64,9 @@ function hidesSecret(name: string, value: Json | undefined): boolean {
   return suspectedSecrets(value).length > 0 || currentMasker().knownIn(value).length > 0;
 }
 
-function agrees(
-  { schema, field, isNew }: AttributeMatch,
+/** Whether a plan shows no change for these two values. One that is not known agrees with any. */
+export function agrees(
+  { schema, field, isNew }: Pick<AttributeMatch, 'schema' | 'field' | 'isNew'>,
   declared: Json | undefined,
   stored: Json | undefined,
 ): boolean {
@@ -85,7 +86,7 @@ function fitsAll(attribute: AttributeMatch, pairs: Pair[], text: string): boolea
   });
 }
 
-function shown(name: string, value: Json | undefined): string {
+export function shown(name: string, value: Json | undefined): string {
   if (isSecretName(name) || hidesSecret(name, value)) return MASK;
   const text = literalText(value);
   return text.length <= MAX_SHOWN_LENGTH && !text.includes('\n') ? text : '…';

@@ -248,10 +248,14 @@ function wantsIn(fields: Fields, { body, schema, prefix }: Place, pairs: Pair[])
 }
 
 /**
- * Makes the HCL say what each guest has, so that the next plan is empty. It goes through what the target will store,
- * in that order. What `readBack` leaves out is not looked at.
+ * Makes the HCL say what `readBack` gives for each guest, in that order. What that leaves out is not looked at.
+ * Returns what was written, in words.
  */
-export function matchGuests(resource: ResourceDraft, fields: Fields, readBack = resource.readBack): void {
+export function writeGuests(
+  resource: ResourceDraft,
+  fields: Fields,
+  readBack: ResourceDraft['readBack'],
+): Map<Instance | undefined, string[]> {
   const taken = new Map<Instance | undefined, string[]>();
   const record: Match['record'] = (instance, what) => taken.set(instance, [...(taken.get(instance) ?? []), what]);
   const pairs = guestSites(resource).map((site) => ({ site, stored: readBack(site) }));
@@ -261,7 +265,12 @@ export function matchGuests(resource: ResourceDraft, fields: Fields, readBack = 
     const { remark } = fields(block.type);
     if (remark && !block.after && !block.opening) block.after = ` # ${remark}`;
   }
-  for (const [instance, values] of taken) {
+  return taken;
+}
+
+/** Makes the HCL say what each guest has, so that the next plan is empty. It goes through what the target will store. */
+export function matchGuests(resource: ResourceDraft, fields: Fields, readBack = resource.readBack): void {
+  for (const [instance, values] of writeGuests(resource, fields, readBack)) {
     const message = `The HCL now says what the guest has: ${values.join('; ')}.`;
     resource.note({ instance, message, help: 'To change any of these, edit it after the migration and apply.' });
   }

@@ -1,0 +1,50 @@
+import type { MigrationReport } from '../../migrate/engine/report.ts';
+import type { Workspace } from '../../migrate/engine/instances.ts';
+import { fixAll } from '../../migrate/fix/fix.ts';
+import { FIX_ROUTES } from '../../migrate/fix/route.ts';
+import type { FixOptions } from '../options.ts';
+import { addFacts, type LoadedMigration, workspacesOf } from './load.ts';
+import { migrateWithModules } from './modules/migrate.ts';
+import { shellWords, withoutValue } from './next-commands.ts';
+import type { Root } from './root.ts';
+import { type Job, runJob } from './run.ts';
+import { verifyUpgrade } from './verify.ts';
+
+function loadFix(roots: Root[], options: FixOptions): Promise<LoadedMigration> {
+  return migrateWithModules('both', [], async (reading) => {
+    const workspaces: Workspace[] = [];
+    for (const root of roots) workspaces.push(...(await workspacesOf(root, reading)));
+    await addFacts(workspaces, FIX_ROUTES, options);
+    const fixed = fixAll(workspaces, options);
+    const units = roots.flatMap(({ unit }) => unit ?? []);
+    if (units.length > 0) (await import('./unit-edits.ts')).finishUnits(units, fixed.migration, 'both');
+    return fixed;
+  });
+}
+
+function fixCommand(paths: readonly string[], options: FixOptions): string {
+  return shellWords([
+    ...['tfpx', 'fix', ...paths.map((path) => (path.startsWith('-') ? `./${path}` : path))],
+    ...(options.drift ? ['--drift'] : []),
+    ...(options.guestConfigs ? ['--guest-configs', options.guestConfigs] : []),
+    ...(options.fromApi ? ['--from-api'] : []),
+    ...(options.varFile ?? []).flatMap((path) => ['--var-file', path]),
+    ...(options.var ?? []).flatMap((assignment) => ['--var', withoutValue(assignment)]),
+    ...(options.verify === false ? ['--no-verify'] : []),
+    '--write',
+  ]);
+}
+
+export function runFix(paths: readonly string[], options: FixOptions): Promise<MigrationReport> {
+  const job: Job = {
+    keeps: 'both',
+    load: (roots) => loadFix(roots, options),
+    verify: (loaded, root) => verifyUpgrade(loaded, root, options),
+    waysOut: (_, all) => (all ? [fixCommand(all, options)] : []),
+    next: (_, status, initFlags) => [
+      ...(status === 'ready' ? [fixCommand(paths, options)] : []),
+      ...(status === 'unchanged' ? [] : [...initFlags.keys()].map((root) => shellWords(root.command(['plan'])))),
+    ],
+  };
+  return runJob(job, paths, options);
+}

@@ -1,0 +1,170 @@
+import { withAttributesAsBlocks, type BlockSchema } from '../../providers/schema.ts';
+import { convertTo } from '../../providers/schema-fit.ts';
+import { type AttributePath, dottedPath } from '../../util/attribute-path.ts';
+import { blocksIn, type Json, type JsonObject } from '../../util/json.ts';
+import type { Site } from '../engine/site.ts';
+import type { Fields } from '../engine/values/fields.ts';
+import { agrees } from '../engine/values/match-attribute.ts';
+
+/** One value, or one whole block, on which the HCL and a refresh disagree. A side that lacks the block has nothing. */
+export interface Difference {
+  /** As `ignore_changes` counts. A block that the HCL lacks has its place in the guest's list. */
+  path: AttributePath;
+  /** Where it is in the `before` and `after` of its comparison. */
+  inPlan: AttributePath;
+  /** Where the state has it, or would. Nothing, if the state lacks the block around it. */
+  inState?: AttributePath;
+  /** What a refresh stores. */
+  guest: Json | undefined;
+  /** What the plan asks for: the HCL's value, or else the provider's default. */
+  hcl: Json | undefined;
+  /** What the state holds from the last apply. */
+  state: Json | undefined;
+  isBlock: boolean;
+  /** The HCL says what the state holds, so the difference came with the refresh. */
+  isApplied: boolean;
+  /** The block of the HCL that has it, or would. */
+  site: Site;
+}
+
+/** One block as the next plan has it. Its lists are paired by identity, so their order shows no difference. */
+export interface Comparison {
+  before: JsonObject;
+  after: JsonObject;
+  differences: Difference[];
+  /** What the HCL sets to something that cannot be worked out here. It is taken to be unchanged. */
+  unknown: AttributePath[];
+  /** The HCL's own values, with the guest's in place of those that are `taken`. */
+  blend: (taken: ReadonlySet<Difference>) => JsonObject;
+}
+
+export interface Rules {
+  fields: Fields;
+  ignores: (path: AttributePath) => boolean;
+}
+
+interface Sides {
+  site: Site;
+  schema: BlockSchema;
+  guest: JsonObject;
+  state?: JsonObject;
+  inPlan: AttributePath;
+  inState?: AttributePath;
+}
+
+type Blend = (taken: ReadonlySet<Difference>) => Json | undefined;
+
+/** What the plan has for a block that the guest lacks. */
+function planned(site: Site, schema: BlockSchema, fields: Fields): JsonObject {
+  const values: JsonObject = {};
+  for (const [name, { type }] of schema.attributes)
+    values[name] = convertTo(type, site.value(name) ?? fields(dottedPath([...site.path, name])).default ?? null);
+  for (const [name, nested] of schema.blocks)
+    values[name] = (site.children(name) ?? []).map((child) => planned(child, nested, fields));
+  return values;
+}
+
+/** The HCL's known values in the schema's types. What it does not set is left out. */
+function written(site: Site, schema: BlockSchema): JsonObject {
+  const values: JsonObject = {};
+  for (const [name, { type }] of schema.attributes)
+    values[name] = convertTo(type, site.value(name) ?? null) ?? undefined;
+  for (const [name, nested] of schema.blocks)
+    values[name] = site.children(name)?.map((child) => written(child, nested));
+  return values;
+}
+
+function compareValue(sides: Sides, name: string, { fields, ignores }: Rules, result: Comparison): Blend {
+  const { site, guest, state, inPlan, inState } = sides;
+  const [path, schema] = [[...site.path, name], sides.schema.attributes.get(name)];
+  if (!schema?.optional && !schema?.required) return () => undefined;
+  const [field, declared] = [fields(dottedPath(path)), site.value(name)];
+  const own = convertTo(schema.type, declared ?? null) ?? undefined;
+  const attribute = { schema, field, isNew: false };
+  if (declared === undefined && !ignores(path)) result.unknown.push(path);
+  if (ignores(path) || agrees(attribute, declared, guest[name] ?? null)) return () => own;
+
+  const difference: Difference = {
+    ...{ path, inPlan: [...inPlan, name], inState: inState && [...inState, name], site, isBlock: false },
+    ...{ guest: guest[name] ?? null, hcl: own ?? field.default ?? null, state: state && (state[name] ?? null) },
+    isApplied: state !== undefined && agrees(attribute, declared, state[name] ?? null),
+  };
+  result.after[name] = difference.hcl;
+  result.differences.push(difference);
+  return (taken) => (taken.has(difference) ? difference.guest : own);
+}
+
+function compareBlocks(sides: Sides, type: string, rules: Rules, result: Comparison): Blend {
+  const { site, inPlan, inState } = sides;
+  const [path, schema] = [[...site.path, type], sides.schema.blocks.get(type)];
+  if (!schema || schema.nesting === 'single') return () => undefined;
+  const { identity, keptIfOmitted } = rules.fields(dottedPath(path));
+  const identityType = schema.attributes.get(identity ?? '')?.type;
+  const keyOf = (value: Json | undefined, position: number): Json | undefined =>
+    identity ? value !== undefined && convertTo(identityType, value) : position;
+  const byKey = (list: Json | undefined): Map<unknown, { block: JsonObject; at: number }> =>
+    new Map(blocksIn(list).map((block, at) => [keyOf(block[identity ?? ''] ?? null, at), { block, at }]));
+
+  const children = site.children(type);
+  const asWritten = (): Json | undefined => children?.map((child) => written(child, schema));
+  if (rules.ignores(path) || (keptIfOmitted && children?.length === 0)) return asWritten;
+  if (!children || (identity && children.some((child) => child.value(identity) === undefined))) {
+    result.unknown.push(path);
+    return asWritten;
+  }
+  const declared = new Map<unknown, Site>(children.map((child, at) => [keyOf(child.value(identity ?? ''), at), child]));
+  const [stored, recorded] = [byKey(sides.guest[type]), byKey(sides.state?.[type])];
+
+  const [before, after]: [JsonObject[], JsonObject[]] = [[], []];
+  const blends = new Map<unknown, Blend>();
+  for (const [key, child] of declared) {
+    const [guest, state] = [stored.get(key)?.block, recorded.get(key)];
+    if (!guest) continue;
+    const at = { inPlan: [...inPlan, type, before.length], inState: state && inState && [...inState, type, state.at] };
+    const inner = compareBody({ site: child, schema, guest, state: state?.block, ...at }, rules);
+    before.push(guest);
+    after.push(inner.after);
+    result.differences.push(...inner.differences);
+    result.unknown.push(...inner.unknown);
+    blends.set(key, inner.blend);
+  }
+  for (const key of new Set([...stored.keys(), ...declared.keys()])) {
+    if (blends.has(key)) continue;
+    const [guest, child, state] = [stored.get(key), declared.get(key), recorded.get(key)];
+    const hcl = child && planned(child, schema, rules.fields);
+    const position = guest ? before.push(guest.block) : after.push(hcl ?? {});
+    const difference: Difference = {
+      ...{ path: child?.path ?? [...path, guest?.at ?? 0], inPlan: [...inPlan, type, position - 1], site },
+      inState: sides.state && inState && [...inState, type, state?.at ?? recorded.size],
+      ...{ guest: guest?.block, hcl, state: state?.block, isBlock: true },
+      isApplied: sides.state !== undefined && (state === undefined) === (child === undefined),
+    };
+    result.differences.push(difference);
+    blends.set(key, (taken) => (taken.has(difference) ? guest?.block : child && written(child, schema)));
+  }
+  [result.before[type], result.after[type]] = [before, after];
+  const keys = [...new Set([...stored.keys(), ...declared.keys()])];
+  return (taken) => keys.map((key) => blends.get(key)?.(taken)).filter((block) => block !== undefined);
+}
+
+function compareBody(sides: Sides, rules: Rules): Comparison {
+  const { guest, schema } = sides;
+  const blends = new Map<string, Blend>();
+  const result: Comparison = {
+    ...{ before: { ...guest }, after: { ...guest }, differences: [], unknown: [] },
+    blend: (taken) => Object.fromEntries([...blends].map(([name, blend]) => [name, blend(taken)])),
+  };
+  for (const name of schema.attributes.keys()) blends.set(name, compareValue(sides, name, rules, result));
+  for (const type of schema.blocks.keys()) blends.set(type, compareBlocks(sides, type, rules, result));
+  return result;
+}
+
+/** Works out an instance's next plan, from its HCL, what a refresh stores for its guest, and its state. */
+export function compare(
+  site: Site,
+  schema: BlockSchema,
+  values: { guest: JsonObject; state: JsonObject },
+  rules: Rules,
+): Comparison {
+  return compareBody({ site, schema: withAttributesAsBlocks(schema), ...values, inPlan: [], inState: [] }, rules);
+}
