@@ -98,6 +98,22 @@ export const GUESTS: readonly KnownError[] = [
     report: bpgIssue(995),
   },
   {
+    id: 'guest-locked',
+    pattern: /\b(?:VM|CT) (?:\d{1,9} )?is locked \([\w-]{1,30}\)/,
+    stage: 'apply',
+    cause: 'Proxmox VE has locked the guest for the task that the error names, such as a backup or a clone.',
+    fix: 'Wait until that task ends. If the task log shows that none is running, the lock is stale: run "qm unlock ID", or "pct unlock ID" for a container.',
+    left: 'depends',
+  },
+  {
+    id: 'no-quorum',
+    pattern: /cluster not ready - no quorum/,
+    stage: 'apply',
+    cause: "Too few of the cluster's nodes are up, so Proxmox VE takes no change to any configuration.",
+    fix: 'See "pvecm status", and bring the missing nodes back.',
+    left: 'depends',
+  },
+  {
     id: 'already-running',
     pattern: /\b(?:VM|CT) \d{1,9} (?:is )?already running/,
     stage: 'apply',

@@ -90,6 +90,34 @@ export const STORAGE: readonly KnownError[] = [
     report: bpgIssue(845),
   },
   {
+    id: 'volume-exists',
+    pattern:
+      /Logical Volume .{1,200} already exists|dataset already exists|disk image '.{1,300}' already exists|rbd.{0,200}(?:already exists|File exists)/i,
+    stage: 'apply',
+    cause: 'The storage holds a volume of this name already, most often from a guest that had the same id.',
+    fix: 'Find it with "pvesm list STORAGE --vmid ID". If no guest uses it and you do not need its data, remove it with "pvesm free VOLUME". Or give the guest another id.',
+    left: 'depends',
+    variants: [
+      {
+        when: /-cloudinit/,
+        cause:
+          'A new cloud-init drive was asked for while its volume exists: the VM has the drive already, perhaps in another slot, or the volume is left from an earlier VM with this id.',
+        fix: 'Look for it with "qm config ID". If the VM has it, declare it in that slot and on that storage. If not, remove it with "pvesm free VOLUME": Proxmox VE fills a new one at the next start.',
+        at: ['initialization', 'cloudinit_cdrom_storage', ...DISKS],
+      },
+    ],
+  },
+  {
+    id: 'storage-full',
+    pattern:
+      /no space left on device|insufficient free space|: out of space|free space in thin pool .{0,100}reached threshold/i,
+    stage: 'apply',
+    cause: 'A storage of the node has too little free space for this volume or file.',
+    fix: 'See which with "pvesm status" and "df -h" on the node. Free some space, or choose another storage.',
+    left: 'depends',
+    at: DISKS,
+  },
+  {
     id: 'volume-missing',
     pattern: /volume \S{1,300} does not exist|qemu-img resize.{0,400}got timeout|no such logical volume/,
     stage: 'apply',
