@@ -53,6 +53,16 @@ export function isKnownPath(type: string, path: AttributePath): boolean {
   return isInSchemas(type, path) || isInTable(type, path);
 }
 
+/** The path of the first block of each kind in a type, at any depth. */
+export function blockPathsOf(type: string): AttributePath[] {
+  const schema = SCHEMAS.find(({ resources }) => type in resources);
+  const under = (shape: number | undefined, path: AttributePath): AttributePath[] =>
+    Object.entries(schema?.shapes[shape ?? -1] ?? {}).flatMap(([name, entry]) =>
+      Array.isArray(entry) ? [] : [[...path, name, 0], ...under(entry.shape, [...path, name, 0])],
+    );
+  return under(schema?.resources[type], []);
+}
+
 /** The first path in some values, set or not, that no known release has. */
 export function firstUnknownPath(
   type: string,

@@ -32,6 +32,8 @@ export interface ResourceChange {
   hidden?: HiddenParts;
   /** Whoever pasted it left lines out, so more may change than it shows: dots stand for them, or it is cut off. */
   trimmed?: 'elided' | 'cut';
+  /** Set when `type` is a guess: the other types that fit as well. */
+  otherTypes?: string[];
   /** Where the resource is declared, if the plan itself says so. */
   location?: Location;
   /** Spells a path in the plan's own words, where those are not Terraform's. */

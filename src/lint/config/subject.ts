@@ -85,6 +85,8 @@ export function subjectOf(
     isIgnored: (...path) => ignoreChanges.some((entry) => covers(entry, path)),
     volatileArguments: () => volatileArguments(expanded),
     show: (...path) =>
-      isSecretAt(path) || isSensitiveAt(expanded, path) ? MASK : showValue(valueAt(values, path), secrets),
+      isSecretAt(path, valueAt(values, path)) || isSensitiveAt(expanded, path)
+        ? MASK
+        : showValue(valueAt(values, path), secrets),
   };
 }

@@ -17,10 +17,10 @@ function addMarked(secrets: SecretSet, value: Json | undefined, marks: Json | un
   }
 }
 
-/** Whether a path names a secret, or any of the mirrors marks it. */
-export function isSecretAt(path: AttributePath, ...mirrors: Json[]): boolean {
+/** Whether a path names a secret, or any of the mirrors marks it. A switch such as `pre_enrolled_keys` is none by name. */
+export function isSecretAt(path: AttributePath, value: Json | undefined, ...mirrors: Json[]): boolean {
   return (
-    path.some((step) => typeof step === 'string' && isSecretName(step)) ||
+    (typeof value !== 'boolean' && path.some((step) => typeof step === 'string' && isSecretName(step))) ||
     mirrors.some((mirror) => hasMark(marksAt(mirror, path)))
   );
 }

@@ -108,7 +108,7 @@ export class Subject implements Change {
     if (side === 'after' && this.isUnknown(path)) return NOT_YET_KNOWN;
     const value = valueAt(this[side], path) ?? null;
     const { beforeSensitive, afterSensitive } = this.resource;
-    if (value !== null && isSecretAt(path, beforeSensitive, afterSensitive)) return MASK;
+    if (value !== null && isSecretAt(path, value, beforeSensitive, afterSensitive)) return MASK;
     // A plan file from an old release lacks the marks of the provider's schema. Those of Proxmox's go by name.
     if (this.plan.form === 'binary' && !this.release && typeof value === 'string') return MASK;
     return reportedValue(value, this.scope.secrets);

@@ -34,6 +34,15 @@ export const BPG_VM_ISSUES: readonly Issue[] = [
     fix: 'Add {agent.type} to {ignore_changes}.',
   },
   {
+    name: 'default-display',
+    types,
+    releases: { before: BPG.leavesRemovedVga.from },
+    link: commit('c992dfc'),
+    plan: { path: /^vga\.memory$/, before: 0, after: 'unset' },
+    cause: "The VM's display has no memory set, and this release reads that as a {vga} block to be removed.",
+    fix: 'Add {vga} to {ignore_changes}.',
+  },
+  {
     name: 'clone-boot-order',
     types,
     releases: { before: '0.111.1' },

@@ -1,7 +1,7 @@
-import { UNNAMED } from '../../terraform/plan.ts';
 import { pathsOf } from '../lines.ts';
 import { ASK_FOR_JSON } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
+import { listOf } from '../wording.ts';
 
 const SECRET = {
   message: 'A secret changes. Pulumi shows neither side, so it counts as a real change.',
@@ -14,10 +14,13 @@ export const hiddenDifference: CoreRule = {
   id: 'core/hidden-difference',
   summary: 'Plan text hides what a verdict needs.',
   checkPlan(change, report) {
-    const { hidden, trimmed, address, type } = change.resource;
+    const { hidden, trimmed, type, otherTypes } = change.resource;
     if (!hidden) return;
-    if (address === UNNAMED && type)
-      report.caveat(`The text names no resource. Going by its attributes, it was judged as a ${type}.`);
+    if (otherTypes) {
+      const doubt =
+        otherTypes.length > 0 ? ` They also fit ${listOf(otherTypes)}: paste the resource's first line too.` : '';
+      report.caveat(`The text names no resource. Going by its attributes, it was judged as a ${type}.${doubt}`);
+    }
     if (trimmed) report.impact('change');
     if (trimmed === 'cut') report.caveat(`${MISSING} Only those that are shown were judged.`);
     if (trimmed === 'elided')

@@ -27,10 +27,13 @@ export const driveRemoved: ProviderRule = {
   attributes: ['disk', 'disks', 'cloudinit_cdrom_storage', 'efidisk'],
   checkPlan(change, report) {
     for (const device of lostDrives(change)) {
+      const lines = change.prediction.linesOf(device);
+      // The VM goes as a whole, and the drive is not left behind.
+      if (lines.some((line) => line.forcesReplacement)) continue;
       const before = device.before as Drive;
       const fate = FATES[before.kind] ?? 'detaches it, and it stays behind as an unused disk';
       report.hazard({
-        lines: change.prediction.linesOf(device),
+        lines,
         message: `The configuration does not declare ${describeDrive(before)}. Applying ${fate}.`,
         help: 'Declare the drive in its slot, as it is. To delete it, back it up and pass --allow with this address.',
       });

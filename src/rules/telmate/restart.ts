@@ -45,6 +45,10 @@ export const restart: ProviderRule = {
         ? `Applying restarts the VM: the provider does that for any diff in ${listOf(causes)}, even a false one.`
         : `Applying restarts the VM because of ${listOf(causes)}.`;
       report[isFalse ? 'noise' : 'real']({ message, help: adviceFor(change) });
+    } else if (change.resource.hidden && !change.facts && has(change.release, 'hasDiskTree')) {
+      report.caveat(
+        'This release sends the unchanged settings again, and some of them can restart the VM. Plan text hides them: lint the plan as JSON.',
+      );
     }
   },
 };

@@ -17,10 +17,17 @@ const SENSITIVE = /^\((?:sensitive(?: value)?|write-only attribute(?:, sensitive
 const FORCES = /^# (?:forces|whitespace changes force) replacement/;
 const HIDDEN = /^# \((\d+) unchanged (attribute|block|element)s? hidden\)$/;
 const REMARKED = /^# Warning: this (?:attribute value|block) will (no longer )?be marked as sensitive/;
+/** People point at a line that they paste. Terraform prints no such arrow. */
+const POINTER = /^(?:(?:#|\/\/)\s*)?(?:<[-=]+|←)(?!.*forces? replacement).*/;
 const ELISION = /^(?:#\s*)?[[(<]?\s?(?:\.{3,}|…|snip(?:ped)?|truncated|redacted)\s?[\])>]?/i;
 
 function isElision(text: string): boolean {
   return ELISION.exec(text)?.[0] === text;
+}
+
+/** A comment by whoever pasted the lines, such as a heading for the next ones. */
+function isOwnComment(text: string): boolean {
+  return /^#(?! (?:\(|Warning: |At least one |so its |.*this change))/.test(text);
 }
 
 /** Parses the lines between a resource's braces. It goes by brackets, not by columns, which pasting may have lost. */
@@ -31,7 +38,11 @@ export class BodyParser {
   private rest = '';
   private depth = 0;
 
-  constructor(private readonly reader: LineReader) {}
+  /** `lacksStart`: the line that opens the resource is missing, so no brace need end it. */
+  constructor(
+    private readonly reader: LineReader,
+    private readonly lacksStart = false,
+  ) {}
 
   readResource(): Container {
     const body = this.readContainer('object');
@@ -77,6 +88,9 @@ export class BodyParser {
       if (isElision(this.rest)) {
         this.damaged = true;
         container.opaque = 'elided';
+      } else if (this.lacksStart && this.depth === 0 && isOwnComment(this.rest)) {
+        this.rest = '';
+        break;
       } else if (this.rest.startsWith('#')) {
         remarked = this.readComment(container, remarked);
       } else {
@@ -130,7 +144,7 @@ export class BodyParser {
     this.takeForces(entry);
     this.take(',');
     this.takeForces(entry);
-    if (this.rest !== '') this.expectEnd();
+    if (this.rest !== '' && !this.take(POINTER)) this.expectEnd();
     this.depth--;
     return entry;
   }

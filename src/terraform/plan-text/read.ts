@@ -183,7 +183,7 @@ class PlanFinder {
   }
 
   private readBody(header: Header, isEmpty: boolean, lacksStart = false): void {
-    const parser = new BodyParser(this.reader);
+    const parser = new BodyParser(this.reader, lacksStart);
     const body: Container = isEmpty ? { kind: 'object', entries: [] } : parser.readResource();
     if (lacksStart) body.opaque ??= 'cut';
     this.add(header, body, parser.damaged || lacksStart);

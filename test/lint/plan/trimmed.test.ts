@@ -63,6 +63,42 @@ describe('a trimmed paste is judged by what it shows, and never passes', () => {
     expect(lint('~ ttl = 60 -> 300 # forces replacement\n')).toMatchObject({ verdict: 'real', impact: 'change' });
   });
 
+  test('a block that both kinds of guest have names the other', () => {
+    const { caveats } = lint('~ disk {\n  + datastore_id = "tank" # forces replacement\n}\n');
+    expect(caveats.join()).toContain('also fit proxmox_virtual_environment_container');
+  });
+
+  test('a block from inside another is put back into it', () => {
+    const result = lint('~ user_account {\n  ~ username = "a" -> "b" # forces replacement\n}\n');
+    expect(result).toMatchObject({ verdict: 'hazard', impact: 'loss' });
+    expect(result.changes.map(({ path }) => path)).toEqual(['initialization[0].user_account[0].username']);
+  });
+
+  test("the author's heading parts two excerpts", () => {
+    const { resources } = lint('~ cpu {\n  ~ cores = 2 -> 4\n}\n\n# and the output\n~ address = "a" -> null\n');
+    expect(resources.map(({ changes }) => changes.map(({ path }) => path))).toEqual([['cpu[0].cores'], ['address']]);
+  });
+
+  test.each(['<-- this one', '# <== why?', '← here'])('a line that is pointed at with %s is read', (pointer) => {
+    const text = (end: string) => `${HEADER}${OPENING}      ~ memory = 512 -> 1024 ${end}\n${HIDDEN}    }\n`;
+    expect(lint(text(pointer), OLD)).toEqual(lint(text(''), OLD));
+    expect(() => lint(text(`${pointer} # forces replacement`), OLD)).toThrow('not as Terraform prints it');
+  });
+
+  test('an EFI disk that replaces the VM is not said to stay behind, and its switch is no secret', () => {
+    const text =
+      '- efidisk {\n  - pre_enrolled_keys = true -> null # forces replacement\n  - storage = "a" -> null\n}\n';
+    const { rules, changes } = lint(text, 'telmate/proxmox@3.0.2-rc08');
+    expect(rules).toContain('telmate/firmware-drive-replaces');
+    expect(rules).not.toContain('telmate/drive-removed');
+    expect(changes).toContainEqual(expect.objectContaining({ path: 'efidisk[0].pre_enrolled_keys', before: true }));
+  });
+
+  test('text cannot rule out a restart on Telmate 3.x', () => {
+    const text = `${HEADER}${OPENING}      ~ tags = "a" -> "b"\n${HIDDEN}    }\n`;
+    expect(lint(text, 'telmate/proxmox@3.0.2-rc07').caveats.join()).toContain('can restart the VM');
+  });
+
   test("a shell's trace is no excerpt", () => {
     expect(() => plansInText('+ count = 3\n+ echo done\n', 'log')).toThrow('names no resource');
   });

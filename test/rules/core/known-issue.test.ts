@@ -63,6 +63,7 @@ const TWO_NICS = { 'network_interface.0.name': 'eth0', 'network_interface.1.name
 const LINES: [name: string, version: string, path: string, before: unknown, after: unknown, extra?: Extra][] = [
   ['default-architecture', '0.63.0', 'cpu.0.architecture', '', 'x86_64'],
   ['default-keyboard', '0.107.0', 'keyboard_layout', '', 'en-us'],
+  ['default-display', '0.53.1', 'vga.0.memory', 0, null],
   ['default-agent-type', '0.107.0', 'agent.0.type', '', 'virtio'],
   ['clone-machine', '0.74.0', 'machine', '', 'q35', { same: CLONE }],
   ['clone-inherits-cloud-init', '0.92.0', `${INIT}.user_account.0.username`, 'debian', null, { same: CLONE }],
