@@ -1,18 +1,28 @@
 // This folder is CommonJS: Node's loader of ES modules alone takes longer to start than a small plan takes to lint.
-const { existsSync, readFileSync } = require('node:fs');
-const { join } = require('node:path');
+const { readFileSync } = require('node:fs');
+const { dirname, join } = require('node:path');
 const { Script } = require('node:vm');
 
-const DIST = join(__dirname, '..', 'dist');
-const BUNDLE = join(DIST, 'main.js');
-const CODE_CACHE = join(DIST, 'main.cache');
+const BUNDLE = 'dist/main.js';
+const CODE_CACHE = 'dist/main.cache';
 
-/** Runs the command line from the bytecode that the build saved. Another version of Node rejects that, and compiles. */
-function runBundle() {
-  const cachedData = existsSync(CODE_CACHE) ? readFileSync(CODE_CACHE) : undefined;
-  const script = new Script(readFileSync(BUNDLE, 'latin1'), { filename: BUNDLE, cachedData });
-  script.runInThisContext()(require, BUNDLE, DIST);
-  return script;
+/**
+ * Starts the bundle from the bytecode that the build saved. Another version of Node rejects that, and compiles.
+ * Returns the script, and the exports of src/bundle.ts.
+ */
+function loadBundle(root = join(__dirname, '..'), readPackageFile = (path) => readFileSync(join(root, path))) {
+  let cachedData;
+  try {
+    cachedData = readPackageFile(CODE_CACHE);
+  } catch {
+    // Without it, tfpx only starts more slowly.
+  }
+  const filename = join(root, BUNDLE);
+  const script = new Script(readPackageFile(BUNDLE).toString('latin1'), { filename, cachedData });
+  const bundle = {};
+  const host = { readPackageFile, importModule: (url) => import(url) };
+  script.runInThisContext()(bundle, require, filename, dirname(filename), host);
+  return { script, ...bundle.exports };
 }
 
-module.exports = { CODE_CACHE, runBundle };
+module.exports = { CODE_CACHE, loadBundle };

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require('./load-bundle.js').runBundle();
+require('./load-bundle.js').loadBundle().runCommandLine();

@@ -1,14 +1,20 @@
-// Bundles the command line into dist/. A command's modules still start only when it runs.
+// Bundles the command line and the library into dist/. A command's modules still start only when it runs.
+// dist/ holds all that runs, so the package has no dependencies: `npm install -g` from git would lose them.
 // It prints nothing: `npm pack` reads its stdout.
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.js';
 
 const { resolve } = createRequire(import.meta.url);
-const WASM = ['web-tree-sitter/web-tree-sitter.wasm', '@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm'];
+/** By their names in dist/. */
+const COPIED = {
+  'web-tree-sitter.wasm': 'web-tree-sitter/web-tree-sitter.wasm',
+  'tree-sitter-hcl.wasm': '@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm',
+  'hcl2json/main.wasm.gz': '@cdktf/hcl2json/main.wasm.gz',
+  'hcl2json/wasm_exec.js': '@cdktf/hcl2json/wasm/wasm_exec.js',
+};
 
 /** yargs needs these only to lay out help, and loading them takes as long as starting Node. */
 const lazyHelpLayout = {
@@ -24,34 +30,27 @@ const lazyHelpLayout = {
   },
 };
 
-// `npm install -g` from git loses a package's dependencies, so dist/ must hold all that runs. hcl2json gets a bundle of
-// its own, because it is rarely loaded and looks for its wasm one folder above its code.
-const HCL2JSON = 'dist/hcl2json/lib/index.cjs';
-const separateHcl2json = {
-  name: 'separate-hcl2json',
+/** The loader passes in what src/host.ts stands for. */
+const hostOfLoader = {
+  name: 'host-of-loader',
   setup(plugin) {
-    // The main bundle's `require` is that of bin/load-bundle.js.
-    plugin.onResolve({ filter: /^@cdktf\/hcl2json$/ }, () => ({ path: `../${HCL2JSON}`, external: true }));
+    plugin.onLoad({ filter: /[\\/]src[\\/]host\.ts$/ }, () => ({
+      contents: 'export const { readPackageFile, importModule } = bundleHost;',
+    }));
   },
 };
 
-rmSync('dist', { recursive: true, force: true });
-const hcl2json = await build({
-  entryPoints: [resolve('@cdktf/hcl2json')],
-  outfile: HCL2JSON,
-  // A fallback for Node before 16, which names no real module.
-  external: ['performance'],
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  metafile: true,
-  logLevel: 'error',
-});
-copyFileSync(resolve('@cdktf/hcl2json/main.wasm.gz'), 'dist/hcl2json/main.wasm.gz');
+/** The names that src/index.ts exports, as an ES module that takes them from the bundle. */
+async function libraryEntry() {
+  const { metafile } = await build({ entryPoints: ['src/index.ts'], format: 'esm', write: false, metafile: true });
+  const [{ exports }] = Object.values(metafile.outputs);
+  return `import { loadBundle } from '../bin/load-bundle.js';\n\nexport const { ${exports.join(', ')} } = loadBundle().library();\n`;
+}
 
+rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: ['src/cli/main.ts'],
-  outdir: 'dist',
+  entryPoints: ['src/bundle.ts'],
+  outfile: 'dist/main.js',
   bundle: true,
   format: 'cjs',
   platform: 'node',
@@ -59,7 +58,7 @@ const { metafile } = await build({
   mainFields: ['module', 'main'],
   // Its ES module declares a `require` of its own.
   alias: { 'web-tree-sitter': resolve('web-tree-sitter') },
-  plugins: [separateHcl2json, lazyHelpLayout],
+  plugins: [hostOfLoader, lazyHelpLayout],
   // Names are kept, for the stack trace of a bug.
   minifySyntax: true,
   minifyWhitespace: true,
@@ -67,7 +66,7 @@ const { metafile } = await build({
   legalComments: 'none',
   // The bundle is one function, which bin/load-bundle.js calls. A script from a code cache cannot use import().
   banner: {
-    js: "(function (require, __filename, __dirname) { 'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;",
+    js: "(function (module, require, __filename, __dirname, bundleHost) { 'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;",
   },
   footer: { js: '})' },
   define: { 'import.meta.url': 'bundleUrl' },
@@ -78,12 +77,10 @@ const { metafile } = await build({
 // esbuild escapes all but regular expressions. One wide character would double the size of the whole source in memory.
 const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 writeFileSync('dist/main.js', readFileSync('dist/main.js', 'utf8').replace(/[\u0080-\uffff]/g, escape));
-for (const file of WASM) copyFileSync(resolve(file), `dist/${basename(file)}`);
+for (const [name, file] of Object.entries(COPIED)) cpSync(resolve(file), `dist/${name}`);
+writeFileSync('dist/index.js', await libraryEntry());
 
-const bundled = [
-  ...Object.keys({ ...metafile.inputs, ...hcl2json.metafile.inputs }),
-  ...WASM.map((file) => `node_modules/${file}`),
-];
+const bundled = [...Object.keys(metafile.inputs), ...Object.values(COPIED).map((file) => `node_modules/${file}`)];
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(bundled));
 
 // The sample has a hazard, so the exit code is 1. Without the cache tfpx only starts more slowly.

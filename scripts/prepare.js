@@ -26,5 +26,6 @@ function unlinkClone() {
 
 if (!existsSync('node_modules/esbuild')) installBuildTools();
 await import('./build.js');
+await import('./build-types.js');
 // npm sets this variable for the inner install alone, so a link that `npm link` made stays.
 if (process.env._PACOTE_NO_PREPARE_) unlinkClone();

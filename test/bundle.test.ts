@@ -2,8 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 
 test('the Node that made the build accepts its code cache', () => {
-  const check =
-    "process.argv.push('tfpx', '--version'); console.log(require('./bin/load-bundle.js').runBundle().cachedDataRejected)";
+  const check = "console.log(require('./bin/load-bundle.js').loadBundle().script.cachedDataRejected)";
   expect(execFileSync(process.execPath, ['-e', check], { encoding: 'utf8' })).toMatch(/^false$/m);
 });
 

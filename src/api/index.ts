@@ -14,6 +14,7 @@ import type {
   Listeners,
   MigrateConfigOptions,
   MigrateStateOptions,
+  RestoreOptions,
   RootModuleOptions,
   UpgradeOptions,
   VariableOptions,
@@ -32,9 +33,10 @@ async function masked<Options extends Listeners & VariableOptions, Result extend
   try {
     return maskReport(await withMasker(masker, () => work({ ...options, onWarning })), masker);
   } catch (error) {
-    if (error instanceof Error) {
+    // The reason of an abort is the caller's own object.
+    if (error instanceof Error && error !== options.signal?.reason) {
       error.stack &&= masker.mask(error.stack);
-      // An aborted signal's error has a message that cannot be assigned.
+      // A `DOMException` has a message that cannot be assigned.
       Object.defineProperty(error, 'message', { value: masker.mask(error.message), writable: true });
     }
     throw error;
@@ -83,7 +85,15 @@ export function migrateState(given: MigrateStateOptions): Promise<MigrationRepor
 }
 
 /** The result holds only the names of files, which are never masked. */
-export async function restore(options: RootModuleOptions = {}): Promise<PlacedRestoration> {
+export async function restore(options: RestoreOptions = {}): Promise<PlacedRestoration> {
   const { restore } = await import('../terraform/restore.ts');
   return withMasker(currentMasker(), () => restore(...dirsIn(options)));
+}
+
+export async function rules(): Promise<{ formatVersion: 1; rules: { id: string; summary: string }[] }> {
+  return { formatVersion: 1, rules: (await import('./rules.ts')).listRules() };
+}
+
+export async function explain({ rule }: { rule: string }): Promise<string> {
+  return (await import('./rules.ts')).explainRule(rule);
 }

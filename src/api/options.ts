@@ -2,7 +2,12 @@
 
 export const CONFIG_FILE = '.tfpx.jsonc';
 
-export interface Listeners {
+export interface Abortable {
+  /** Stops the call. It rejects with the signal's reason, once its processes have ended and any write is undone. */
+  signal?: AbortSignal;
+}
+
+export interface Listeners extends Abortable {
   /** A line that the command prints on stderr. */
   onWarning?: (message: string) => void;
 }
@@ -60,6 +65,8 @@ export interface MigrationOptions extends Listeners, VariableOptions, GuestFacts
 export interface RootModuleOptions {
   dirs?: string[];
 }
+
+export type RestoreOptions = RootModuleOptions & Abortable;
 
 export interface CheckoutOptions {
   /** Each is `SOURCE=DIR`: a checkout of a git or registry module. */

@@ -1,5 +1,4 @@
-import { readText } from '../files/read.ts';
-import { packageFile } from '../package-files.ts';
+import { readPackageFile } from '../host.ts';
 import { RULES } from '../rules/index.ts';
 import { InputError } from '../util/errors.ts';
 import { didYouMean } from '../util/suggest.ts';
@@ -12,7 +11,7 @@ export function listRules(): { id: string; summary: string }[] {
 
 /** The page's sections, by the id of a migration's blocker, note or step. */
 export function migrationMessages(): Map<string, string> {
-  const [, ...sections] = readText(packageFile('docs/migration-messages.md')).split(/^## /m);
+  const [, ...sections] = readPackageFile('docs/migration-messages.md').toString().split(/^## /m);
   return new Map(sections.map((section) => [section.replace(/\s[^]*/, ''), section.trimEnd()]));
 }
 
@@ -23,7 +22,7 @@ export function explainedIds(): string[] {
 /** The rule's page and what the id means in a migration, whichever there are, in Markdown. */
 export function explainRule(rule: string): string {
   const id = rule.toLowerCase();
-  const page = RULE_IDS.includes(id) ? readText(packageFile(`docs/rules/${id}.md`)) : undefined;
+  const page = RULE_IDS.includes(id) ? readPackageFile(`docs/rules/${id}.md`).toString() : undefined;
   const section = migrationMessages().get(id);
   if (page) return section ? `${page}\n## In a migration${section.slice(id.length)}\n` : page;
   if (section) return `# ${section}\n`;

@@ -1,8 +1,8 @@
 import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../util/errors.ts';
-import { catchSignals } from '../util/interruption.ts';
 import { Masker, withMasker } from '../util/masker.ts';
+import { takeOverProcess } from '../util/own-process.ts';
 import { restoreArguments, shielded, unshielded } from './arguments.ts';
 import { completionCommand } from './completion.ts';
 import { diagnoseCommand } from './diagnose.ts';
@@ -50,7 +50,7 @@ function fail(error: unknown): void {
   process.exitCode = 2;
 }
 
-catchSignals();
+takeOverProcess();
 onOutputFailure(() => (process.exitCode = 2));
 process.on('uncaughtException', (error) => {
   fail(error);

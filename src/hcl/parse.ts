@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../util/errors.ts';
+import { InputError } from '../util/errors.ts';
 import { locate } from './locate.ts';
 import { readItems } from './parser/body.ts';
 import { childOfType, type ConcreteNode, concreteTree, Unreadable } from './parser/concrete-tree.ts';
@@ -49,16 +49,11 @@ export function parseExpression(text: string): Expression {
 export async function assertValidHcl(path: string, text: string): Promise<void> {
   // It knows only native syntax. JSON is judged as it is read and merged.
   if (/\.json( \(.*\))?$/.test(path)) return;
-  const { parse } = await import('@cdktf/hcl2json');
+  const { syntaxProblem } = await import('./parser/hashicorp.ts');
   const name = 'FILE';
-  try {
-    await parse(name, text);
-  } catch (error) {
-    const [, line, column, problem] =
-      /FILE:(\d+),(\d+)[\d,-]*: (.*?)(?: FILE:\d+,\d+-[\d,]+: |\]?$)/s.exec(messageOf(error)) ?? [];
-    if (!problem) throw new InputError(`${path} is not valid HCL.`);
-    throw new InputError(
-      `${path}:${line}:${column}: ${problem.replaceAll(`${name}:`, `${path}:`).replace(/\s+/g, ' ')}`,
-    );
-  }
+  const found = await syntaxProblem(name, text);
+  if (found === undefined) return;
+  const [, line, column, problem] = /FILE:(\d+),(\d+)[\d,-]*: (.*?)(?: FILE:\d+,\d+-[\d,]+: |\]?$)/s.exec(found) ?? [];
+  if (!problem) throw new InputError(`${path} is not valid HCL.`);
+  throw new InputError(`${path}:${line}:${column}: ${problem.replaceAll(`${name}:`, `${path}:`).replace(/\s+/g, ' ')}`);
 }

@@ -61,7 +61,7 @@ async function resultOf(program: Startable, child: ChildProcessWithoutNullStream
 
 export function run(program: Startable, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
   return deferringSignals(async () => {
-    const signal = options.mustFinish ? undefined : interruption;
+    const signal = options.mustFinish ? undefined : interruption();
     signal?.throwIfAborted();
     const child = start(program, args, options);
     const stop = (): boolean => child.kill('SIGINT');

@@ -1,23 +1,35 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { InputError } from './errors.ts';
+import { ownsProcess } from './own-process.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** One Ctrl-C arrives twice under `npx`, which passes it on. Only a later one means "now". */
 const REPEAT_MILLISECONDS = 1000;
 
 const controller = new AbortController();
-let catchesSignals = false;
+const calls = new AsyncLocalStorage<AbortSignal>();
 let depth = 0;
 let received: { signal: NodeJS.Signals; time: number } | undefined;
 
-/** Aborted once the user has asked to stop. */
-export const interruption: AbortSignal = controller.signal;
+/** Aborted once the user, or the script that made this call, has asked to stop. */
+export function interruption(): AbortSignal {
+  return calls.getStore() ?? controller.signal;
+}
 
-/** A signal is delivered only when the event loop polls, which it does between two turns. */
+/** Makes `signal` the `interruption` of `work` and of all that it awaits. */
+export function abortedBy<Result>(signal: AbortSignal | undefined, work: () => Result): Result {
+  signal?.throwIfAborted();
+  // A signal of its own, because Node prints a warning once eleven calls listen to the same one.
+  return calls.run(AbortSignal.any(signal ? [signal] : []), work);
+}
+
+/** A signal is delivered, and a timer fires, only between two turns of the event loop. */
 export async function stopIfInterrupted(): Promise<void> {
+  if (depth === 0 && !calls.getStore()) return;
   await setImmediate();
   await setImmediate();
-  interruption.throwIfAborted();
+  interruption().throwIfAborted();
 }
 
 function stopListening(): void {
@@ -36,17 +48,12 @@ function onSignal(signal: NodeJS.Signals): void {
   controller.abort();
 }
 
-/** For the command line. A script that calls the API keeps its signals to itself. */
-export function catchSignals(): void {
-  catchesSignals = true;
-}
-
 /**
  * For work that holds a lock, a child process or a scratch folder. A signal then aborts `interruption`, lets the
  * `finally` blocks run, and ends the process afterwards. At any other time it ends the process at once.
  */
 export async function deferringSignals<Result>(work: () => Promise<Result>): Promise<Result> {
-  if (!catchesSignals) return work();
+  if (!ownsProcess()) return work();
   if (depth++ === 0) for (const signal of SIGNALS) process.on(signal, onSignal);
   let hasMessage = false;
   try {

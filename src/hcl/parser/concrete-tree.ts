@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { Language, Parser, type TreeCursor } from 'web-tree-sitter';
-import { packageFile } from '../../package-files.ts';
+import { readPackageFile } from '../../host.ts';
+import { ownsProcess } from '../../util/own-process.ts';
 import type { Span } from '../syntax.ts';
 
 /** A node of tree-sitter's tree, copied out of WebAssembly memory. Comments are left out. */
@@ -45,9 +45,9 @@ let loading: Promise<void> | undefined;
 
 async function load(): Promise<void> {
   // Optimising the grammar's lexer takes longer than most runs do, and Node waits for it before it exits.
-  setFlagsFromString('--wasm-tiering-budget=2000000000');
-  await Parser.init({ wasmBinary: readFileSync(packageFile('dist/web-tree-sitter.wasm')) });
-  const language = await Language.load(readFileSync(packageFile('dist/tree-sitter-hcl.wasm')));
+  if (ownsProcess()) setFlagsFromString('--wasm-tiering-budget=2000000000');
+  await Parser.init({ wasmBinary: readPackageFile('dist/web-tree-sitter.wasm') });
+  const language = await Language.load(readPackageFile('dist/tree-sitter-hcl.wasm'));
   parser = new Parser().setLanguage(language);
 }
 
