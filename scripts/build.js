@@ -2,7 +2,7 @@
 // dist/ holds all that runs, so the package has no dependencies: `npm install -g` from git would lose them.
 // It prints nothing: `npm pack` reads its stdout.
 import { spawnSync } from 'node:child_process';
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.js';
@@ -47,7 +47,10 @@ async function libraryEntry() {
   return `import { loadBundle } from '../bin/load-bundle.js';\n\nexport const { ${exports.join(', ')} } = loadBundle().library();\n`;
 }
 
-rmSync('dist', { recursive: true, force: true });
+// The types take several times as long as the rest, so build-types.js makes them, and they stay.
+mkdirSync('dist', { recursive: true });
+for (const name of readdirSync('dist')) if (name !== 'index.d.ts') rmSync(`dist/${name}`, { recursive: true });
+
 const { metafile } = await build({
   entryPoints: ['src/bundle.ts'],
   outfile: 'dist/main.js',

@@ -13,7 +13,13 @@ import { InputError } from './util/errors.ts';
 export { InputError };
 export type { Diagnosis, FailLevel, MigrationReport, PlanReport, Report };
 export type { Finding } from './lint/report.ts';
-export type { MigrateConfigOptions, MigrateStateOptions, RestoreOptions, UpgradeOptions } from './api/options.ts';
+export type {
+  FixOptions,
+  MigrateConfigOptions,
+  MigrateStateOptions,
+  RestoreOptions,
+  UpgradeOptions,
+} from './api/options.ts';
 
 // A script has no report format to anchor, and its stdin is read only if it names `-`.
 export type LintPlanOptions = Omit<options.LintPlanOptions, 'onAnchor' | 'plans'> & { plans: string[] };
@@ -56,6 +62,11 @@ export function migrateConfig(given: options.MigrateConfigOptions): Promise<Migr
 /** Migrates only the state. It is a preview unless `write` or `out` is set. */
 export function migrateState(given: options.MigrateStateOptions): Promise<MigrationReport> {
   return call('migrateState', api.migrateState, kinds.MIGRATE_STATE, given);
+}
+
+/** Edits HCL until the false diffs end, on the release that is locked. It is a preview unless `write` is set. */
+export function fix(given: options.FixOptions = {}): Promise<MigrationReport> {
+  return call('fix', api.fix, kinds.FIX, given);
 }
 
 /** Undoes the last write, unless something was applied or edited since. */

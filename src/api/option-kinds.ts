@@ -23,23 +23,24 @@ export const LINT_CONFIG = { ...LINT, paths: SOME_TEXTS, fix: FLAG, trustUnits: 
 
 export const DIAGNOSE = { ...COMMON, log: required(TEXT), configDir: TEXT, provider: TEXTS };
 
+const WRITING = { ...COMMON, ...GUEST_FACTS, write: FLAG, showState: FLAG, onDiff: LISTENER };
+const VERIFYING = { verify: FLAG, onProgress: LISTENER };
+
 const MIGRATION = {
-  ...COMMON,
-  ...GUEST_FACTS,
+  ...WRITING,
   to: required(TEXT),
-  write: FLAG,
   template: TEXTS,
   shortNames: FLAG,
   only: SOME_TEXTS,
-  showState: FLAG,
-  onDiff: LISTENER,
 };
 
 export const MIGRATE_STATE = { ...MIGRATION, state: TEXT, configDir: TEXT, out: TEXT };
 
 export const MIGRATE_CONFIG = { ...MIGRATION, dirs: SOME_TEXTS, module: TEXTS };
 
-export const UPGRADE = { ...MIGRATE_CONFIG, verify: FLAG, onProgress: LISTENER };
+export const UPGRADE = { ...MIGRATE_CONFIG, ...VERIFYING };
+
+export const FIX = { ...WRITING, ...VERIFYING, dirs: SOME_TEXTS, drift: FLAG };
 
 export const RESTORE = { ...ABORTABLE, dirs: SOME_TEXTS };
 
