@@ -33,6 +33,10 @@ export function overwrite(path: string, bytes: Uint8Array, newFileMode: number =
   });
 }
 
+export function makeFolder(path: string): void {
+  writing(path, () => fs.mkdirSync(path, { recursive: true }));
+}
+
 /** The bytes for `text` in place of `original`, whose UTF-8 byte order mark stays. Terraform reads no UTF-16. */
 export function encodeLike(original: Buffer | undefined, text: string, path: string): Buffer {
   if (original && !isUtf8(original) && decodeText(original).includes('\ufffd')) {

@@ -131,6 +131,12 @@ function findIn(root: ModuleInstance, address: ResourceAddress): ResourceInstanc
   return resource && instanceOf(owner, resource, address.key, presence);
 }
 
+/** The workspace that Terraform would use in a folder. */
+export function selectedWorkspace(dir: string, env = process.env, sources = new Sources()): string {
+  const file = resolve(dir, env.TF_DATA_DIR || '.terraform', 'environment');
+  return env.TF_WORKSPACE || sources.read(file)?.trim() || 'default';
+}
+
 /** Reads a root module and all that it calls. A folder with no HCL gives a configuration with no files. */
 export async function loadConfiguration(dir: string, options: LoadOptions = {}): Promise<Configuration> {
   const { env = process.env, resourceValues, names, folderOf, workingDir = dir } = options;
@@ -149,8 +155,7 @@ export async function loadConfiguration(dir: string, options: LoadOptions = {}):
   };
   const shared = { files: { dir, sources }, work: new Work() };
   const inputs = await readInputs(tree.module, shared, options);
-  const workspace =
-    options.workspace ?? (env.TF_WORKSPACE || sources.read(join(dataDir, 'environment'))?.trim() || 'default');
+  const workspace = options.workspace ?? selectedWorkspace(workingDir, env, sources);
   const context = { ...shared, workspace, inputs: inputs.values, inputSources: inputs.sources, names, resourceValues };
   // An instance remembers its values, so the one that saw only part of the tree is not used again.
   const calls = await readTree(new ModuleInstance(context, tree), { workingDir, dataDir, folderOf }, reader);

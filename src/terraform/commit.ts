@@ -20,6 +20,7 @@ export interface StateEdit {
   /** Whose state it is. By default, that of `dir`. */
   root?: string;
   store: Store;
+  /** Empty for the first state of a local backend. */
   before: string;
   after: string;
 }
@@ -60,7 +61,8 @@ async function fileChange({ path, before, after }: FileEdit): Promise<Change> {
 
 async function stateChange({ root, store, before, after }: StateEdit): Promise<Change> {
   const current = await store.read();
-  if (!current || !store.same(Buffer.from(decodeText(current)), Buffer.from(before))) throw changedMeanwhile(store);
+  const text = current ? decodeText(current) : '';
+  if (text !== before && !(text && store.same(Buffer.from(text), Buffer.from(before)))) throw changedMeanwhile(store);
   // Terraform reads no byte order mark in a state.
   return { root, store, before: current, after: before === after ? current : Buffer.from(after) };
 }

@@ -2,6 +2,8 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { decodeText, isFolder, readText } from '../../files/read.ts';
 import type { Store } from '../../files/store.ts';
+import { makeFolder } from '../../files/write.ts';
+import { blocksOf } from '../../hcl/walk.ts';
 import { InputError, messageOf } from '../../util/errors.ts';
 import type { Program } from '../process.ts';
 import { localStore } from './local-store.ts';
@@ -22,6 +24,8 @@ export interface OpenedStates {
   states: OpenedState[];
   /** The program that read them. Plain local files need none. */
   program?: Program;
+  /** The place of a workspace that has no state. Its text is empty, unless the backend had to be given a state first. */
+  begin?: (workspace: string) => Promise<OpenedState>;
 }
 
 export const isEncrypted = ({ text }: OpenedState): boolean => /^\s*\{\s*"serial":[^]*"encrypted_data"\s*:/.test(text);
@@ -36,14 +40,25 @@ function ifPresent<Result>(path: string, read: (path: string) => Result): Result
   }
 }
 
-export function openLocal(dir: string, { path, workspaceDir }: LocalPaths): OpenedState[] {
-  const names = ifPresent(workspaceDir, (it) => readdirSync(it).sort()) ?? [];
-  const named = names
-    .filter((name) => name !== 'default')
-    .map((name) => [name, join(workspaceDir, name, 'terraform.tfstate')] as const);
-  return [['default', path] as const, ...named]
+const fileOf = ({ path, workspaceDir }: LocalPaths, workspace: string): string =>
+  workspace === 'default' ? path : join(workspaceDir, workspace, 'terraform.tfstate');
+
+function beginLocal(dir: string, paths: LocalPaths, workspace: string): Promise<OpenedState> {
+  const file = fileOf(paths, workspace);
+  makeFolder(dirname(file));
+  return Promise.resolve({ workspace, store: localStore(file, dir), text: '' });
+}
+
+export function openLocal(dir: string, paths: LocalPaths): OpenedState[] {
+  const names = ifPresent(paths.workspaceDir, (it) => readdirSync(it).sort()) ?? [];
+  return [...new Set(['default', ...names])]
+    .map((name) => [name, fileOf(paths, name)] as const)
     .filter(([, file]) => ifPresent(file, (it) => statSync(it).size > 0))
     .map(([workspace, file]) => ({ workspace, store: localStore(file, dir), text: readText(file) }));
+}
+
+async function beginRemote(backend: RemoteBackend, workspace: string): Promise<OpenedState> {
+  return { workspace, store: backend.storeOf(workspace), text: decodeText(await backend.begin(workspace)) };
 }
 
 export async function openRemote(backend: RemoteBackend, workspaces?: string[]): Promise<OpenedStates> {
@@ -53,11 +68,11 @@ export async function openRemote(backend: RemoteBackend, workspaces?: string[]):
     const content = await store.read();
     if (content) states.push({ workspace, store, text: decodeText(content) });
   }
-  return { dir: backend.dir, states, program: backend.program };
+  return { dir: backend.dir, states, program: backend.program, begin: (workspace) => beginRemote(backend, workspace) };
 }
 
 async function openModule(dir: string): Promise<OpenedStates> {
-  const [{ readModule }, { Sources }, { localPathsOf }] = await Promise.all([
+  const [{ blocksIn, readModule }, { Sources }, { localPathsOf }] = await Promise.all([
     import('../../hcl/module.ts'),
     import('../../hcl/sources.ts'),
     import('./settings.ts'),
@@ -65,7 +80,16 @@ async function openModule(dir: string): Promise<OpenedStates> {
   const module = await readModule(dir, new Sources());
   const paths = localPathsOf(module);
   const states = paths && openLocal(dir, paths);
-  if (states && !states.some(isEncrypted)) return { dir, states };
+  // Only OpenTofu can write the first state of a module that encrypts it.
+  const encrypts = blocksIn(module, 'terraform').some(({ block }) => blocksOf(block, 'encryption').length > 0);
+  if (states && !states.some(isEncrypted)) {
+    const begin = async (workspace: string): Promise<OpenedState> => {
+      if (!encrypts && !process.env.TF_ENCRYPTION) return beginLocal(dir, paths, workspace);
+      const { RemoteBackend } = await import('./remote-backend.ts');
+      return beginRemote(new RemoteBackend(dir), workspace);
+    };
+    return { dir, states, begin };
+  }
   const { RemoteBackend } = await import('./remote-backend.ts');
   return openRemote(
     new RemoteBackend(dir),

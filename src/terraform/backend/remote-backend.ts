@@ -4,7 +4,7 @@ import { InputError } from '../../util/errors.ts';
 import { errorsOf } from '../diagnostics.ts';
 import { run, type Program, type RunOptions, type RunResult } from '../process.ts';
 import { requireProgram } from '../program.ts';
-import { withSerial } from '../state/edit.ts';
+import { emptyState, withSerial } from '../state/edit.ts';
 import { parseState } from '../state/parse.ts';
 import { isOlderRelease } from '../version-constraint.ts';
 import { backendOnly } from './backend-only.ts';
@@ -44,6 +44,21 @@ export class RemoteBackend {
       // A push takes the lock itself. Servers such as GitLab refuse a write under a lock that another process holds.
       whileLocked: (work) => work(),
     };
+  }
+
+  /**
+   * Gives a workspace an empty state, which Terraform takes for none, unless it has one. The backend may choose the
+   * lineage, and cannot be told to forget a state, so a transaction starts from this one and is undone to it.
+   */
+  async begin(workspace: string): Promise<Buffer> {
+    const store = this.storeOf(workspace);
+    const found = await store.read();
+    if (found) return found;
+    const options = { env: { TF_WORKSPACE: workspace }, input: Buffer.from(emptyState()), mustFinish: true };
+    const result = await this.run(['state', 'push', '-no-color', '-'], options);
+    const begun = result.ok ? await store.read() : undefined;
+    if (!begun) throw this.#failure(`create ${store.name}`, result);
+    return begun;
   }
 
   async #pull(workspace: string, name: string): Promise<Content> {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { AttributePath } from '../../util/attribute-path.ts';
 import { InputError } from '../../util/errors.ts';
@@ -163,4 +164,17 @@ export function withSerial(state: State, serial: number): string {
   const splicer = new Splicer(state.text);
   splicer.set(state.span, 0, 'serial', serial, []);
   return splicer.toString();
+}
+
+/** The text of a state with nothing in it, and a lineage of its own. */
+export function emptyState(): string {
+  const state = {
+    version: 4,
+    terraform_version: '1.0.0',
+    serial: 0,
+    lineage: randomUUID(),
+    outputs: {},
+    resources: [],
+  };
+  return `${JSON.stringify(state, null, 2)}\n`;
 }
