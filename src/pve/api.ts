@@ -78,7 +78,8 @@ export async function readCluster(settings: ApiSettings, wanted: WantedGuests): 
   const isLookedUp = (guest: JsonObject): boolean => Boolean(guest.template) || names.has(stringIn(guest.name) ?? '');
   // A template on a node that is down must not stop the others from being read.
   const queue = listed.filter(
-    (guest) => vmids.has(Number(guest.vmid)) || (isLookedUp(guest) && guest.status !== 'unknown'),
+    (guest) =>
+      wanted.where?.(guest) || vmids.has(Number(guest.vmid)) || (isLookedUp(guest) && guest.status !== 'unknown'),
   );
 
   const haEntries = await readHaEntries(read, queue);

@@ -15,6 +15,8 @@ export interface GuestFacts extends Guest {
   pveMinor?: number;
   /** Its whole entry among the cluster's HA resources, which is empty if it has none. Only the API tells. */
   haEntry?: JsonObject;
+  /** Set if the list of guests shows it under high availability, whether or not `ha` is known. */
+  isUnderHa?: true;
   /** What the guest runs with, for each key that has a pending change. Unset if the source does not tell of those. */
   live?: Readonly<Record<string, string | undefined>>;
 }
@@ -29,6 +31,8 @@ export interface ClusterFacts extends ReadonlyMap<number, GuestFacts> {
 export interface WantedGuests {
   vmids: Iterable<number>;
   names?: Iterable<string>;
+  /** Sees every entry of the API's list of guests, and says whether that guest is needed too. */
+  where?: (listed: JsonObject) => boolean;
 }
 
 /** The file in a folder of guest facts that holds the output of `LIST_GUESTS`. */
@@ -36,9 +40,10 @@ export const GUEST_LIST = 'resources.json';
 export const LIST_GUESTS = 'pvesh get /cluster/resources --type vm --output-format json';
 
 /** From an entry of `/cluster/resources`. The status of a guest on a node that is down is `unknown`. */
-export function placementOf({ node, pool, status }: JsonObject): Pick<Guest, 'node' | 'pool' | 'running'> {
+export function placementOf(listed: JsonObject): Pick<GuestFacts, 'node' | 'pool' | 'running' | 'isUnderHa'> {
+  const { node, pool, status, hastate } = listed;
   const running = !status || status === 'unknown' ? undefined : status !== 'stopped';
-  return { node: stringIn(node), pool: stringIn(pool), running };
+  return { node: stringIn(node), pool: stringIn(pool), running, ...(hastate ? { isUnderHa: true } : {}) };
 }
 
 export const GRANT_AUDIT = 'Give the user, and the token too, VM.Audit on /vms and Pool.Audit on /pool';

@@ -7,6 +7,7 @@ import type { Guest } from '../../../pve/guest.ts';
 import { isDnsName } from '../../../pve/refusals.ts';
 import { GIBIBYTE } from '../../../pve/size.ts';
 import { mountNumber, mountsInOrder } from '../../../pve/volumes.ts';
+import type { AttributePath } from '../../../util/attribute-path.ts';
 import { blockIn, blocksIn, stringIn, type JsonObject } from '../../../util/json.ts';
 import { AGAIN, runOnNode, setInProxmox } from '../../engine/node-commands.ts';
 import type { Message } from '../../engine/report.ts';
@@ -22,7 +23,14 @@ interface Subject {
   target: Release;
 }
 
-type Limit = (subject: Subject) => Message[];
+export interface ReachedLimit extends Message {
+  /** The arguments that cannot say it. While the HCL lacks and ignores them, no update sends it. */
+  unsaid?: AttributePath[];
+}
+
+type Limit = (subject: Subject) => ReachedLimit[];
+
+const IP_CONFIG = ['initialization', 0, 'ip_config'];
 
 const NIC_MODELS = /^(e1000e?|rtl8139|virtio|vmxnet3)$/;
 const MAX_IP_CONFIGS = 8;
@@ -32,8 +40,13 @@ function gapIn(numbers: number[]): number | undefined {
   return [...numbers.keys()].find((number) => !numbers.includes(number));
 }
 
-function only(applies: unknown, message: string, wayOut: string | Omit<Message, 'message'>): Message[] {
-  return applies ? [{ message, ...(typeof wayOut === 'string' ? { help: wayOut } : wayOut) }] : [];
+function only(
+  applies: unknown,
+  message: string,
+  wayOut: string | Omit<Message, 'message'>,
+  unsaid?: AttributePath[],
+): ReachedLimit[] {
+  return applies ? [{ message, unsaid, ...(typeof wayOut === 'string' ? { help: wayOut } : wayOut) }] : [];
 }
 
 const nicNumbers: Limit = ({ guest }) => {
@@ -46,6 +59,7 @@ const nicNumbers: Limit = ({ guest }) => {
     gap !== undefined,
     `The guest has no net${gap} but a later NIC. bpg numbers NICs by position, and cannot describe a gap.`,
     `Fill the gap with \`${filler}\`, or renumber the NICs. Then put the same in the HCL, ${AGAIN}.`,
+    guest.kind === 'vm' ? [['network_device']] : [['network_interface'], IP_CONFIG],
   );
 };
 
@@ -55,6 +69,7 @@ const nicModels: Limit = ({ guest }) =>
       !NIC_MODELS.test(model),
       `bpg does not accept the model of net${number}, ${model}.`,
       `Change it to e1000, e1000e, rtl8139, virtio or vmxnet3, ${AGAIN}.`,
+      [['network_device']],
     ),
   );
 
@@ -66,11 +81,12 @@ const names: Limit = ({ guest }) =>
   );
 
 const disks: Limit = ({ guest, instance }) =>
-  disksInOrder(guest, []).flatMap(({ slot, bytes = GIBIBYTE, options }) => [
+  disksInOrder(guest, []).flatMap(({ slot, bytes = GIBIBYTE, options }, position) => [
     ...only(
       bytes < GIBIBYTE,
       `${slot} is smaller than 1 GiB, which bpg cannot declare. Undeclared, it is detached by the next disk edit.`,
       runOnNode(instance, [['qm', 'disk', 'resize', String(guest.vmid), slot, '1G']]),
+      [['disk', position, 'size']],
     ),
     ...only(
       Object.values(optionNames(SPEED_LIMITS)).some((limit) => !Number.isInteger(Number(options[limit] ?? 0))),
@@ -86,6 +102,7 @@ const falseCdrom: Limit = ({ guest, stored, ignores, instance, target }) => {
     slot && guest.drives.get(slot)?.kind !== 'cdrom' && !ignores(['cdrom']),
     `bpg takes the drive on ${slot} for a CD drive, and would overwrite it.`,
     setInProxmox(instance, target, { [free]: 'none,media=cdrom' }, ', which gives the VM a real one'),
+    [['cdrom']],
   );
 };
 
@@ -97,6 +114,7 @@ const osType: Limit = ({ stored, ignores, instance, target }) =>
       !ignores(['operating_system']),
     'The VM is no clone and has no OS type in Proxmox. bpg reads that as a value that HCL cannot say.',
     setInProxmox(instance, target, { ostype: 'other' }, ', which is what Proxmox assumes now'),
+    [['operating_system']],
   );
 
 const addressCount: Limit = ({ stored }) => {
@@ -105,6 +123,7 @@ const addressCount: Limit = ({ stored }) => {
     length > MAX_IP_CONFIGS,
     `bpg takes addresses for ${MAX_IP_CONFIGS} NICs, and the VM has ipconfig${length - 1}.`,
     `Move the addresses to a network snippet, ${AGAIN}.`,
+    [IP_CONFIG],
   );
 };
 
@@ -114,6 +133,7 @@ const serialPorts: Limit = ({ stored, instance, target }) => {
     gap >= 0,
     `The VM has no serial${gap} but a later port, and bpg numbers ports by position.`,
     setInProxmox(instance, target, { [`serial${gap}`]: 'socket' }),
+    [['serial_device']],
   );
 };
 
@@ -123,6 +143,7 @@ const mountNumbers: Limit = ({ guest }) => {
     gap !== undefined,
     `The container has no mp${gap} but a later mount point. bpg would renumber them at their next edit, and mount one twice.`,
     `Stop the container and renumber them from mp0 in /etc/pve/lxc/${guest.vmid}.conf. Then put the same in the HCL, ${AGAIN}.`,
+    [['mount_point']],
   );
 };
 
@@ -133,6 +154,7 @@ const containerAddresses: Limit = ({ guest, instance, target }) => {
     gap !== undefined && guest.nics.has(gap),
     `net${gap} has no address and a later NIC has. bpg would give that address to net${gap} at the next edit.`,
     setInProxmox(instance, target, { [`net${gap}`]: `${instance.facts?.entries[`net${gap}`]},ip=manual` }),
+    [['network_interface'], IP_CONFIG],
   );
 };
 
@@ -142,6 +164,6 @@ const LIMITS: Record<Guest['kind'], Limit[]> = {
 };
 
 /** What a guest has that bpg cannot describe, each with a way out. */
-export function limitsReached(subject: Subject): Message[] {
+export function limitsReached(subject: Subject): ReachedLimit[] {
   return LIMITS[subject.guest.kind].flatMap((limit) => limit(subject));
 }

@@ -5,10 +5,9 @@ import { isDrive, textAt } from '../../../pve/config.ts';
 import type { Difference } from '../../../pve/diff.ts';
 import { formatEntry } from '../../../pve/entry-text.ts';
 import { type JsonObject, objectsIn } from '../../../util/json.ts';
-import type { Routed } from '../instances.ts';
 import { setInProxmox, AGAIN } from '../node-commands.ts';
 import { isRunning } from '../power.ts';
-import type { Instance, ReadBackContext, Reporter } from '../route.ts';
+import type { Instance, ReadBackContext, Reporter, ResourceRoute } from '../route.ts';
 
 /** Harm that no step has a way out for. Beside any other blocker, it may be only a consequence of that. */
 export const HARM_RULE = 'core/first-update-harms';
@@ -18,8 +17,13 @@ const RULE = 'core/first-update';
 /** Files do not tell the cluster's release, and it may be upgraded before the guest is next updated. */
 const NEWEST_PVE = 9;
 
+interface Updated {
+  instance: Instance;
+  way: Pick<ResourceRoute, 'targetType'>;
+}
+
 /** The guest's attributes stay as they are, as they do for the rest of it when any one is edited. */
-function predictEmptyEdit({ instance, way }: Routed, attributes: JsonObject, { target }: ReadBackContext): Prediction {
+function predictEmptyEdit({ instance, way }: Updated, attributes: JsonObject, { target }: ReadBackContext): Prediction {
   const { facts } = instance;
   return predict({
     ...{ type: way.targetType, action: 'update', release: target, before: attributes, after: attributes, lines: [] },
@@ -100,7 +104,7 @@ function reportForbiddenRestart(
 
 /** Reports what the target's next update does to a guest whose plan is empty. Returns whether it restarts it. */
 export function checkNextUpdate(
-  routed: Routed,
+  routed: Updated,
   attributes: JsonObject,
   context: ReadBackContext,
   reportFor: (rule: string) => Reporter,

@@ -1,4 +1,5 @@
 import { PROVIDERS } from '../../../providers/index.ts';
+import type { Release } from '../../../providers/releases.ts';
 import { has, mayHideDrive } from '../../../providers/telmate/releases.ts';
 import { isDrive, textAt } from '../../../pve/config.ts';
 import { COLD_DRIVE_OPTIONS } from '../../../pve/devices.ts';
@@ -9,7 +10,10 @@ import { waitsForRestart } from '../../../pve/hotplug.ts';
 import { isZero, objectsIn } from '../../../util/json.ts';
 import { runOnNode, showsPending } from '../node-commands.ts';
 import { remarkOf, type Remark } from '../report.ts';
+import type { Instance } from '../route.ts';
 import type { InstanceChange } from '../state/edit-state.ts';
+
+const RULE = 'core/pending-changes';
 
 /** Whether a device that the state lacks came later. The old release may have left it unread, or as the template had it. */
 function wasAdded(
@@ -47,21 +51,23 @@ function coldDrift(change: InstanceChange): string[] {
   return drift.map(({ key }) => key);
 }
 
-/** While a change is pending in Proxmox, no plan of the target is empty. `qm config` shows such a change as made. */
+/** While a change is pending in Proxmox, no plan of the target is empty. */
+export function knownPending(instance: Instance, target: Release): Remark[] {
+  const keys = Object.keys(instance.facts?.live ?? {}).join(', ');
+  if (!keys || !showsPending(instance, target)) return [];
+  const message = `A change of ${keys} is pending in Proxmox. Until the VM is restarted, no plan is empty.`;
+  const wayOut = runOnNode(instance, [['qm', 'reboot', String(instance.guest?.vmid)]]);
+  return [remarkOf(RULE, { message, ...wayOut }, instance)];
+}
+
+/** The same where the guest facts may not tell: `qm config` shows such a change as made. */
 export function possiblyPending(change: InstanceChange): Remark[] {
   const { instance, changed, context } = change;
   if (!changed || !showsPending(instance, context.target)) return [];
-  const live = instance.facts?.live;
-  const keys = (live ? Object.keys(live) : coldDrift(change)).join(', ');
+  if (instance.facts?.live) return knownPending(instance, context.target);
+  const keys = coldDrift(change).join(', ');
   if (!keys) return [];
-  const message = live
-    ? {
-        message: `A change of ${keys} is pending in Proxmox. Until the VM is restarted, no plan is empty.`,
-        ...runOnNode(instance, [['qm', 'reboot', String(instance.guest?.vmid)]]),
-      }
-    : {
-        message: `${keys} changed in Proxmox, and the guest facts do not tell whether that still waits for a restart. If it does, no plan is empty.`,
-        help: 'Pass --from-api, or a copy of /etc/pve/nodes as --guest-configs. Or leave out --no-verify.',
-      };
-  return [remarkOf('core/pending-changes', message, instance)];
+  const message = `${keys} changed in Proxmox, and the guest facts do not tell whether that still waits for a restart. If it does, no plan is empty.`;
+  const help = 'Pass --from-api, or a copy of /etc/pve/nodes as --guest-configs. Or leave out --no-verify.';
+  return [remarkOf(RULE, { message, help }, instance)];
 }

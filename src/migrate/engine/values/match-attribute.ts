@@ -55,7 +55,7 @@ const FREE_TEXT = new Map([
 ]);
 
 /** Whether a value that nothing marks as sensitive may hold a secret all the same. */
-function hidesSecret(name: string, value: Json | undefined): boolean {
+export function hidesSecret(name: string, value: Json | undefined): boolean {
   if (isJsonObject(value))
     return Object.entries(value).some(([key, inner]) => isSecretName(key) || hidesSecret(key, inner));
   if (Array.isArray(value)) return value.some((inner) => hidesSecret(name, inner));

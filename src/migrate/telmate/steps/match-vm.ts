@@ -8,7 +8,7 @@ import { busOf } from '../../../pve/volumes.ts';
 import { groupBy } from '../../../util/group.ts';
 import type { JsonObject } from '../../../util/json.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
-import type { Step } from '../../engine/route.ts';
+import type { Instance, Step } from '../../engine/route.ts';
 import { guestSites, type GuestSite } from '../../engine/site.ts';
 import { storedInput } from '../../engine/stored-input.ts';
 import { matchGuests } from '../../engine/values/match-guest.ts';
@@ -16,7 +16,7 @@ import { vmFields } from '../fields.ts';
 import { targetWhere } from '../other-target.ts';
 
 /** A declared cloud-init drive is made anew unless it is raw, and the list cannot read a disk of the node. */
-function cannotBeDeclared({ kind, format = 'raw' }: Drive, isList: boolean): boolean {
+export function cannotBeDeclared({ kind, format = 'raw' }: Drive, isList: boolean): boolean {
   return (kind === 'cloudinit' && format !== 'raw') || (kind === 'host' && isList);
 }
 
@@ -60,7 +60,7 @@ function slotsToIgnore(vm: ResourceDraft, sites: GuestSite[]): string[] {
 }
 
 /** An update sends the whole guest. These values make it send what PVE already takes an absent key to mean. */
-function harmlessFirstUpdate({ instance: { guest, facts, source } }: GuestSite): JsonObject {
+export function harmlessFirstUpdate({ guest, facts, source }: Instance): JsonObject {
   if (!guest) return {};
   const lacks = (key: string): boolean =>
     facts ? facts.entries[key] === undefined : !has(source, 'sendsEmptyValues') && !guest.settings.has(key);
@@ -90,7 +90,7 @@ export const matchVm: Step = {
       const slots = ignored.filter((slot) => site.has('disk') || buses.has(busOf(slot)));
       for (const slot of slots) drives.set(slot, { slot, kind: 'ignored', options: {} });
       const { disk, disks } = slots.length > 0 ? telmate.stored({ ...input, guest: { ...input.guest, drives } }) : {};
-      return { ...vm.readBack(site), ...(disk && { disk, disks }), ...harmlessFirstUpdate(site) };
+      return { ...vm.readBack(site), ...(disk && { disk, disks }), ...harmlessFirstUpdate(site.instance) };
     });
     const upgrade = attributeOf(vm.block, 'ciupgrade');
     if (upgrade && !hadUpgrade) {
