@@ -82,7 +82,7 @@ function rulingOn(line: Line, runs: Claims[]): Ruling | undefined {
   return unclaimed && worst?.verdict === 'noise' ? undefined : worst;
 }
 
-function pathOf({ path, lines = [] }: Claim): AttributePath {
+export function pathOf({ path, lines = [] }: Claim): AttributePath {
   if (path) return path;
   let shared = lines[0]?.path ?? [];
   for (const line of lines) while (!isWithin(line.path, shared)) shared = shared.slice(0, -1);

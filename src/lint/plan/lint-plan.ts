@@ -39,7 +39,8 @@ function judgeAll(scope: Scope): PlanReport {
     if (change.action === 'read') continue;
     const provider = providerOfType(change.type, change.provider);
     const own = provider ? (candidates[provider] ??= candidateReleases(provider, plan, scope)) : NO_RELEASES;
-    const judgement = judge(change, own, scope);
+    const builtIn = judge(change, own, scope);
+    const judgement = scope.review ? scope.review(builtIn, change, own, scope) : builtIn;
     if (!judgement) continue;
     resources.push(judgement.resource);
     for (const finding of judgement.findings) findings.push(finding);
