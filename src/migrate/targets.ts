@@ -17,6 +17,9 @@ const PROVIDER_NAMES = ['telmate', 'bpg'] as const;
 const targetNames = (provider: ProviderName): string[] =>
   targetVersions(provider).map((version) => `${provider}@${version}`);
 
+export const targetName = (target: Release | string): string =>
+  typeof target === 'string' ? target : formatRelease(target);
+
 /** Reads `telmate`, `bpg@0.111.1` or `Telmate/proxmox@3.0.1-rc6`. A newer release is migrated to as the newest known one is. */
 export function parseTarget(text: string): Release {
   const [source = '', version, ...rest] = text.trim().split('@');

@@ -2,7 +2,7 @@ import { structuredPatch } from 'diff';
 import { diff } from 'json-diff';
 import type { FileChange } from '../migrate/engine/config/edit-config.ts';
 import { isUnset } from '../migrate/engine/state/conform.ts';
-import type { InstanceChange } from '../migrate/engine/state/edit-state.ts';
+import type { ShownObject } from '../migrate/engine/state/edit-state.ts';
 import { type AttributePath, formatPath, isWithin } from '../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject } from '../util/json.ts';
 import { type Masker, maskName } from '../util/masker.ts';
@@ -37,7 +37,7 @@ function leavesOf(
   return leaves;
 }
 
-function instanceLines({ instance, attributes, sensitivePaths }: InstanceChange, masker: Masker): string[] {
+function instanceLines({ instance, attributes, sensitivePaths, hides }: ShownObject, masker: Masker): string[] {
   const { stored, address, root } = instance;
   const [before, after] = [
     leavesOf(stored.attributes, stored.sensitivePaths),
@@ -51,7 +51,7 @@ function instanceLines({ instance, attributes, sensitivePaths }: InstanceChange,
       ? MASK
       : masker.mask(JSON.stringify(value));
   const line = (sign: string, side: JsonObject, path: string): string[] =>
-    path in side ? [`${sign} ${maskName(path)} = ${show(side[path])}`] : [];
+    path in side ? [`${sign} ${maskName(path)} = ${hides?.(side[path] ?? null, path) ? MASK : show(side[path])}`] : [];
   return [
     `@@ state of ${maskName(address)}${root ? ` in ${root}` : ''} @@`,
     ...changed.sort().flatMap((path) => [...line('-', before, path), ...line('+', after, path)]),
@@ -62,7 +62,7 @@ function instanceLines({ instance, attributes, sensitivePaths }: InstanceChange,
 /** A unified diff of the HCL and the changed values of the first objects in state. Secrets are masked. */
 export async function previewOf(
   files: FileChange[],
-  instances: InstanceChange[],
+  instances: ShownObject[],
   masker: Masker,
   mostObjects: number,
 ): Promise<string[]> {

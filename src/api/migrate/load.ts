@@ -3,7 +3,7 @@ import { migrate, valuesIn, type Migration, type Reload } from '../../migrate/en
 import type { Workspace } from '../../migrate/engine/instances.ts';
 import { select } from '../../migrate/engine/only.ts';
 import type { Route } from '../../migrate/engine/route.ts';
-import type { Request } from '../../migrate/engine/survey.ts';
+import type { AnyRequest, Request } from '../../migrate/engine/survey.ts';
 import { loadRoutes } from '../../migrate/targets.ts';
 import type { Release } from '../../providers/releases.ts';
 import { isModelledGuest } from '../../providers/resource-types.ts';
@@ -20,11 +20,13 @@ import { migrateWithModules, type Modules } from './modules/migrate.ts';
 import { withRoot } from './open-roots.ts';
 import type { Root } from './root.ts';
 
-export interface LoadedMigration {
-  request: Request;
+export interface LoadedMigration<Asked extends AnyRequest = Request> {
+  request: Asked;
   migration: Migration;
   modules?: Modules;
 }
+
+export type AnyMigration = LoadedMigration<AnyRequest>;
 
 function templatesIn(assignments: string[] = []): Map<string, number> {
   const entries = assignments.map((assignment) => {

@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import { isInside } from '../../files/find-up.ts';
 import type { MigrationReport } from '../../migrate/engine/report.ts';
 import type { Request } from '../../migrate/engine/survey.ts';
-import { formatRelease } from '../../providers/releases.ts';
+import { targetName } from '../../migrate/targets.ts';
 import { shellWord } from '../../util/shell.ts';
-import type { LoadedMigration } from './load.ts';
+import type { AnyMigration } from './load.ts';
 import { cloneOf, printableAssignment, releaseCommands } from './modules/commands.ts';
 import type { AnyMigrationOptions } from '../options.ts';
 import type { Root } from './root.ts';
@@ -42,7 +42,7 @@ export function tfpxCommand(
 
 /** How to have downloaded modules edited, if that is what blocks the migration. */
 export function commandsForModules(
-  { modules }: LoadedMigration,
+  { modules }: AnyMigration,
   paths: readonly string[],
   target: string,
   options: AnyMigrationOptions,
@@ -79,14 +79,14 @@ function dependenciesFirst(roots: Root[]): Root[] {
 
 /** The commands that finish the job, in order. `initFlags` has the roots that the migration touches. */
 export function nextCommands(
-  { request, migration, modules }: LoadedMigration,
+  { request, migration, modules }: AnyMigration,
   status: MigrationReport['status'],
   paths: readonly string[],
   options: AnyMigrationOptions,
   initFlags: ReadonlyMap<Root, string[]>,
 ): string[] {
   const { keeps, workspaces } = request;
-  const target = formatRelease(request.target);
+  const target = targetName(request.target);
   if (keeps === 'config' && modules?.checkouts.length) {
     const unreleased = modules.checkouts.filter(
       ({ dir, changed }) => changed.length > 0 || migration.files.some(({ path }) => isInside(path, dir)),

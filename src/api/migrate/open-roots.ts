@@ -20,7 +20,13 @@ export interface OpenedRoots extends Remarks {
   dirs: string[];
 }
 
-const PROXMOX = /proxmox/i;
+/** A provider, and what the files of a root that uses it hold. */
+export interface Sought {
+  name: string;
+  pattern: RegExp;
+}
+
+const PROXMOX: Sought = { name: 'Proxmox', pattern: /proxmox/i };
 
 const realName = (path: string): string => (existsSync(path) ? relative('', realpathSync.native(path)) || '.' : path);
 
@@ -45,18 +51,18 @@ function optionsFor(dir: string, all: readonly string[], options: AnyMigrationOp
 }
 
 /** Decided before its backend is asked: a root for another cloud may need credentials that are not at hand. */
-async function usesProxmox({ dir, kind, unit }: FoundRoot): Promise<boolean | 'unknown'> {
+async function usesProvider({ dir, kind, unit }: FoundRoot, { pattern }: Sought): Promise<boolean | 'unknown'> {
   // Only Terragrunt can fetch what such a unit runs.
   if (kind === 'unit' && !unit) return true;
   const own = readdirSync(dir).filter((name) => isConfigurationFile(name) || name === LOCK_FILE);
   const paths = [...own.map((name) => join(dir, name)), ...(unit?.files ?? [])];
-  if (paths.some((path) => PROXMOX.test(unlessRefused(() => readText(path)) ?? ''))) return true;
+  if (paths.some((path) => pattern.test(unlessRefused(() => readText(path)) ?? ''))) return true;
   const { loadConfiguration } = await import('../../hcl/configuration.ts');
   const configuration = await loadConfiguration(unit?.source ?? dir).catch((error: unknown) => {
     if (!(error instanceof InputError)) throw error;
   });
   const files = configuration?.modules.flatMap(({ files }) => files);
-  if (files?.some(({ text }) => PROXMOX.test(text))) return true;
+  if (files?.some(({ text }) => pattern.test(text))) return true;
   if (configuration?.unresolvedCalls.length === 0) return false;
   return kind === 'unit' || 'unknown';
 }
@@ -67,6 +73,7 @@ async function rootsFor(
   path: string,
   left: LeftOut[],
   { onWarning }: AnyMigrationOptions,
+  sought: Sought,
 ): Promise<string[]> {
   if (!isFolder(path)) throw new InputError(`${path} is not a folder. Name a root module.`);
   const { own, beneath, closed } = await findRoots(path);
@@ -78,7 +85,7 @@ async function rootsFor(
   // Half-written HCL would not show what a root uses.
   for (const { dir } of isItself ? [] : beneath) await recover(dir, onWarning);
   const uses = new Map<FoundRoot, boolean | 'unknown'>();
-  for (const root of beneath) uses.set(root, await usesProxmox(root));
+  for (const root of beneath) uses.set(root, await usesProvider(root, sought));
   const dirsOf = (found: FoundRoot[], use: true | 'unknown' = true): string[] =>
     found.filter((root) => uses.get(root) === use).map(({ dir }) => dir);
   if (isItself) {
@@ -87,7 +94,7 @@ async function rootsFor(
   }
   const chosen = dirsOf(roots).length > 0 ? roots : beneath;
   if (dirsOf(chosen).length === 0)
-    throw new InputError(`No root module beneath ${path} is seen to use Proxmox. Name one, after its init.`);
+    throw new InputError(`No root module beneath ${path} is seen to use ${sought.name}. Name one, after its init.`);
   leave(dirsOf(beneath.filter((root) => !chosen.includes(root))), 'library');
   leave(dirsOf(chosen, 'unknown'), 'unread');
   leave(closed, 'closed');
@@ -135,9 +142,11 @@ export async function openRoots(
   keeps: Request['keeps'],
   paths: readonly string[],
   options: AnyMigrationOptions,
+  sought: Sought = PROXMOX,
 ): Promise<OpenedRoots> {
   const [found, left]: [string[], LeftOut[]] = [[], []];
-  for (const path of paths) found.push(...(keeps === 'state' ? [path] : await rootsFor(keeps, path, left, options)));
+  for (const path of paths)
+    found.push(...(keeps === 'state' ? [path] : await rootsFor(keeps, path, left, options, sought)));
   const dirs = [...new Set(found.map(realName))];
   const notes = left.filter(({ dir }) => !dirs.includes(realName(dir))).map(leftOut);
   for (const path of found) await recover(isFolder(path) ? path : dirname(path), options.onWarning);

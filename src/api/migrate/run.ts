@@ -15,29 +15,35 @@ import { rootAmong } from '../../migrate/engine/instances.ts';
 import { backupNote, emptyReport, remarkOf, warningOf, type MigrationReport } from '../../migrate/engine/report.ts';
 import { withoutState } from '../../migrate/engine/checks/roots.ts';
 import { sharedFiles, writeInCache } from '../../migrate/engine/checks/shared-files.ts';
-import type { Request } from '../../migrate/engine/survey.ts';
-import { parseTarget, refusalOf } from '../../migrate/targets.ts';
+import type { AnyRequest, Request } from '../../migrate/engine/survey.ts';
+import { parseTarget, refusalOf, targetName } from '../../migrate/targets.ts';
 import { formatRelease } from '../../providers/releases.ts';
 import { findReaders, type Reader } from '../../terraform/readers/find-readers.ts';
 import { groupBy } from '../../util/group.ts';
 import { currentMasker } from '../../util/masker.ts';
-import { type LoadedMigration, loadMigration } from './load.ts';
+import { type AnyMigration, type LoadedMigration, loadMigration } from './load.ts';
 import type { AnyMigrationOptions } from '../options.ts';
 import { commandsForModules, nextCommands, tfpxCommand } from './next-commands.ts';
-import { openRoots } from './open-roots.ts';
+import { openRoots, type Sought } from './open-roots.ts';
 import { mayHaveState, type Root } from './root.ts';
 
 /** What one command that writes does in its own way. The checks, the transaction and the report are the same for all. */
-export interface Job {
+export interface Job<Asked extends AnyRequest = Request> {
   keeps: Request['keeps'];
+  /** What tells its roots among those beneath a folder. By default, Proxmox. */
+  sought?: Sought;
   /** Works out the edits. Nothing is written. */
-  load(roots: Root[]): Promise<LoadedMigration>;
+  load(roots: Root[]): Promise<LoadedMigration<Asked>>;
   /** Plans one edited root, and adds to the blockers or notes. Returns the flags that its `init` needed. */
-  verify(loaded: LoadedMigration, root: Root): Promise<string[]>;
+  verify(loaded: LoadedMigration<Asked>, root: Root): Promise<string[]>;
   /** The commands that lead out of a blocked run. `all` names every root that reads an edited file, if some were not. */
-  waysOut(loaded: LoadedMigration, all: readonly string[] | undefined): string[];
+  waysOut(loaded: LoadedMigration<Asked>, all: readonly string[] | undefined): string[];
   /** The commands that finish the job. `initFlags` has the roots that it touches. */
-  next(loaded: LoadedMigration, status: MigrationReport['status'], initFlags: ReadonlyMap<Root, string[]>): string[];
+  next(
+    loaded: LoadedMigration<Asked>,
+    status: MigrationReport['status'],
+    initFlags: ReadonlyMap<Root, string[]>,
+  ): string[];
 }
 
 const NOT_VERIFIED = warningOf('core/rehearsal', {
@@ -46,7 +52,7 @@ const NOT_VERIFIED = warningOf('core/rehearsal', {
 });
 
 /** The roots that get a new state, or that read an edited file. The others are neither verified nor locked. */
-function touchedRoots({ request, migration }: LoadedMigration, roots: Root[]): Root[] {
+function touchedRoots({ request, migration }: AnyMigration, roots: Root[]): Root[] {
   if (roots.length === 1) return roots;
   const readersOf = (path: string): string[] =>
     request.workspaces
@@ -64,7 +70,7 @@ function touchedRoots({ request, migration }: LoadedMigration, roots: Root[]): R
 
 /** Blocks a write in place that would land in a cache, or in the files of a root that is not `named`. Returns those. */
 async function checkPlaces(
-  { request, migration, modules }: LoadedMigration,
+  { request, migration, modules }: AnyMigration,
   roots: Root[],
   named: string[],
 ): Promise<Reader[]> {
@@ -88,7 +94,7 @@ async function checkPlaces(
 }
 
 /** The checks that need more than the migration itself, and no plan. */
-function check({ request, migration, modules }: LoadedMigration, roots: Root[], options: AnyMigrationOptions): void {
+function check({ request, migration, modules }: AnyMigration, roots: Root[], options: AnyMigrationOptions): void {
   // No root reads a checkout, so editing one parts no state from its HCL.
   if (!modules?.checkouts.length) {
     if (options.write) migration.blockers.push(...refuseWritingOnlyOne(request, migration, roots.some(mayHaveState)));
@@ -105,9 +111,9 @@ function check({ request, migration, modules }: LoadedMigration, roots: Root[], 
 }
 
 /** Has the result judged by HashiCorp's parser and by a plan of each root. Returns each root's flags for `init`. */
-async function verify(
-  job: Job,
-  loaded: LoadedMigration,
+async function verify<Asked extends AnyRequest>(
+  job: Job<Asked>,
+  loaded: LoadedMigration<Asked>,
   roots: Root[],
   options: AnyMigrationOptions,
 ): Promise<Map<Root, string[]>> {
@@ -127,7 +133,7 @@ async function verify(
   return initFlags;
 }
 
-async function write({ request, migration }: LoadedMigration, roots: Root[], out: string | undefined): Promise<void> {
+async function write({ request, migration }: AnyMigration, roots: Root[], out: string | undefined): Promise<void> {
   const { files, states } = keptOf(request, migration);
   const edits = roots.flatMap(({ dir, states: opened }) =>
     opened.map(({ workspace, store, text }) => {
@@ -145,23 +151,23 @@ async function write({ request, migration }: LoadedMigration, roots: Root[], out
   if (backups) migration.notes.push(backupNote(backups));
 }
 
-export async function runJob(
-  job: Job,
+export async function runJob<Asked extends AnyRequest>(
+  job: Job<Asked>,
   paths: readonly string[],
   options: AnyMigrationOptions,
 ): Promise<MigrationReport> {
   const { keeps } = job;
-  const opened = await openRoots(keeps, paths, options);
+  const opened = await openRoots(keeps, paths, options, job.sought);
   const loaded = await job.load(opened.roots);
-  const report = emptyReport(formatRelease(loaded.request.target));
-  const { from, resources, blockers, notes, instances } = loaded.migration;
+  const report = emptyReport(targetName(loaded.request.target));
+  const { from, resources, blockers, notes, instances, objects = instances } = loaded.migration;
   blockers.unshift(...opened.blockers);
   notes.unshift(...opened.notes);
   const roots = touchedRoots(loaded, opened.roots);
   const others = options.out === undefined ? await checkPlaces(loaded, roots, opened.dirs) : [];
   check(loaded, roots, options);
   const initFlags = await verify(job, loaded, roots, options);
-  Object.assign(report, { from: from ? formatRelease(from) : null, resources, blockers, notes });
+  Object.assign(report, { from: from ? targetName(from) : null, resources, blockers, notes });
   if (blockers.length > 0) {
     // A module that was named alone is edited along with its callers. A root that was never applied has its own files.
     const isModule =
@@ -184,7 +190,7 @@ export async function runJob(
     const { previewOf } = await import('../../report/migration-diff.ts');
     // migrate-state has no other diff to show.
     const most = options.showState ? Infinity : keeps === 'state' ? 3 : 0;
-    options.onDiff(await previewOf(files, states.length > 0 ? instances : [], currentMasker(), most));
+    options.onDiff(await previewOf(files, states.length > 0 ? objects : [], currentMasker(), most));
   }
   return report;
 }

@@ -6,15 +6,26 @@ import {
 } from '../../migrate/engine/checks/verification-plan.ts';
 import { rootAmong, type Workspace } from '../../migrate/engine/instances.ts';
 import type { StateChange } from '../../migrate/engine/migrate.ts';
-import { remarkOf, warningOf, type Remark } from '../../migrate/engine/report.ts';
+import { remarkOf, warningOf, type Remark, type Remarks } from '../../migrate/engine/report.ts';
 import { formatRelease, providerOfSource } from '../../providers/releases.ts';
 import { editState, withSerial } from '../../terraform/state/edit.ts';
 import { parseState } from '../../terraform/state/parse.ts';
+import type { Verification } from '../../terraform/verification/plan.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
-import type { LoadedMigration } from './load.ts';
+import type { AnyMigration, LoadedMigration } from './load.ts';
 import type { AnyMigrationOptions } from '../options.ts';
 import type { Root } from './root.ts';
+
+/** What a command makes of the verification of one workspace. */
+export interface Judge {
+  /** As in `VerificationRequest`. */
+  provider?: string;
+  /** The blockers that the schemas show. They may explain a plan that failed. */
+  schemas?(verification: Verification, workspace: Workspace): Remark[];
+  /** `where` names the workspace, among several. */
+  plan(verification: Verification, workspace: Workspace, change: StateChange | undefined, where: string): Remarks;
+}
 
 function takeOutputs(change: StateChange | undefined, outputs: Map<string, JsonObject>): Remark[] {
   if (outputs.size === 0 || !change) return [];
@@ -58,13 +69,12 @@ function varsFor({ configuration }: Workspace, workspaces: Workspace[], vars: st
  * Plans the migrated root module with the user's own program, and adds what that shows to the migration's blockers or notes.
  * Returns the `-plugin-dir` flags that `init` needed.
  */
-export async function verifyUpgrade(
-  loaded: LoadedMigration,
+export async function verifyRoot(
+  { request, migration }: AnyMigration,
   root: Root,
   options: AnyMigrationOptions,
+  judge: Judge,
 ): Promise<string[]> {
-  const { request, migration } = loaded;
-  const { target } = request;
   const workspaces = request.workspaces.filter((workspace) => workspace.root === root.dir);
   const among = rootAmong(request.workspaces, root.dir);
   const add = (to: Remark[], ...remarks: Remark[]): number =>
@@ -75,16 +85,19 @@ export async function verifyUpgrade(
   let initFlags: string[] = [];
   try {
     for (const workspace of workspaces) {
-      const { name, state, cluster } = workspace;
+      const { name, state } = workspace;
       if (!state) continue;
       const change = migration.states.find(({ before }) => before === state);
-      const { program, providers, pluginDirs, json, failure } = await root.verify({
+      const verification = await root.verify({
         files: migration.files,
         workspace: name,
         state: change?.after ?? state.text,
         vars: varsFor(workspace, request.workspaces, options.var),
+        provider: judge.provider,
         onProgress: progress,
       });
+      const { program, pluginDirs, failure } = verification;
+      add(migration.blockers, ...(judge.schemas?.(verification, workspace) ?? []));
       const where = workspaces.length > 1 ? ` of workspace ${name}` : '';
       if (failure) {
         const help =
@@ -101,27 +114,32 @@ export async function verifyUpgrade(
         continue;
       }
       initFlags = pluginDirs;
-      const installed =
-        providers.find(({ source }) => providerOfSource(source) === target.provider)?.version ?? target.version;
-      const verified = judgeVerificationPlan(
-        json ?? '{}',
-        {
-          locked: providers,
-          facts: cluster,
-        },
-        { lasting: lastingLines(request, workspace), only: request.only },
-      );
-      const { blockers, outputs } = verified;
+      const { blockers, notes } = judge.plan(verification, workspace, change, where);
       add(migration.blockers, ...blockers);
-      if (blockers.length > 0) continue;
-      add(
-        migration.notes,
-        ...takeOutputs(change, outputs),
-        proofOf(program, formatRelease({ ...target, version: installed }), verified, where),
-      );
+      add(migration.notes, ...notes);
     }
   } finally {
     options.onProgress?.(undefined);
   }
   return initFlags;
+}
+
+export function verifyUpgrade(loaded: LoadedMigration, root: Root, options: AnyMigrationOptions): Promise<string[]> {
+  const { request } = loaded;
+  const { target } = request;
+  return verifyRoot(loaded, root, options, {
+    plan({ program, providers, json }, workspace, change, where) {
+      const installed =
+        providers.find(({ source }) => providerOfSource(source) === target.provider)?.version ?? target.version;
+      const verified = judgeVerificationPlan(
+        json ?? '{}',
+        { locked: providers, facts: workspace.cluster },
+        { lasting: lastingLines(request, workspace), only: request.only },
+      );
+      const { blockers, outputs } = verified;
+      if (blockers.length > 0) return { blockers, notes: [] };
+      const proof = proofOf(program, formatRelease({ ...target, version: installed }), verified, where);
+      return { blockers, notes: [...takeOutputs(change, outputs), proof] };
+    },
+  });
 }

@@ -18,7 +18,7 @@ import { rootAmong, type Workspace } from './instances.ts';
 import { changedOutputs, outputsThatDiffer, withAnyAddress } from './state/outputs.ts';
 import { pastTarget, releaseNotes, tooOldForCluster } from './checks/release-limits.ts';
 import { asWarning, warningOf, withoutRepeats, type MigratedResource, type Remark, type Remarks } from './report.ts';
-import { type InstanceChange, migrateInstances, stateEditsOf } from './state/edit-state.ts';
+import { type InstanceChange, migrateInstances, type ShownObject, stateEditsOf } from './state/edit-state.ts';
 import { oldestOf, type Request, survey, type Survey, type SurveyedRoot } from './survey.ts';
 
 export interface StateChange {
@@ -30,7 +30,7 @@ export interface StateChange {
 
 /** The migrated state and HCL, whichever is kept. `files` and `states` hold only what changes. */
 export interface Migration extends Remarks {
-  from?: Release;
+  from?: Release | string;
   /** Whether some resource goes to another provider. */
   changesProvider: boolean;
   /** The roots that hold something of a provider that is migrated. */
@@ -42,6 +42,8 @@ export interface Migration extends Remarks {
   moduleFiles: FileChange[];
   states: StateChange[];
   instances: InstanceChange[];
+  /** What a preview shows of the state, where that is not `instances`. */
+  objects?: ShownObject[];
   resources: MigratedResource[];
   /** What only the cluster can tell. These block a migration that has no verification plan. */
   unverified: Remark[];

@@ -25,6 +25,9 @@ export interface Request extends MigrationContext {
   only?: Selection;
 }
 
+/** What the checks and the transaction need of a request. A target that tfpx has no model of is only a name. */
+export type AnyRequest = Pick<Request, 'keeps' | 'workspaces'> & { target: Release | string };
+
 /** One root module or unit of a migration. */
 export interface SurveyedRoot {
   dir: string;

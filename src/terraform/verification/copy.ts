@@ -16,8 +16,8 @@ import { LOCK_FILE } from '../../hcl/lock-file.ts';
 
 const NEVER_COPIED = new Set(['.git', '.terraform', '.terragrunt-cache', 'node_modules', JOURNAL_FOLDER]);
 const STATE_FILE = /\.tfstate(\.|$)/;
-/** A `provider` block of the lock file, in Terraform's fixed layout, for any publisher's Proxmox provider. */
-const LOCKED_PROXMOX = /^provider "[^"]*\/proxmox" \{[^}]*\}/gim;
+/** A `provider` block of the lock file, in Terraform's fixed layout, with the last part of its source. */
+const LOCKED = /^provider "[^"]*\/([^"/]*)" \{[^}]*\}/gm;
 const LOCAL_BACKEND = `terraform {
   backend "local" {
     path          = ".terraform/default.tfstate"
@@ -45,13 +45,14 @@ function withRealPaths({ text, body }: SourceFile, tree: string): string {
   return splice(text, insertions);
 }
 
-/** Only the Proxmox provider is chosen anew. The others stay pinned, and are not downloaded again. */
-function copyInstalled(scratch: Scratch, workingDir: string, root: string): void {
+/** Only the providers called `renewed` are chosen anew. The others stay pinned, and are not downloaded again. */
+function copyInstalled(scratch: Scratch, workingDir: string, root: string, renewed: string): void {
   const lockFile = new Sources().read(join(root, LOCK_FILE));
-  if (lockFile !== undefined) scratch.write(join(root, LOCK_FILE), lockFile.replace(LOCKED_PROXMOX, ''));
+  const kept = lockFile?.replace(LOCKED, (block, name: string) => (name.toLowerCase() === renewed ? '' : block));
+  if (kept !== undefined) scratch.write(join(root, LOCK_FILE), kept);
   const [realData, data] = [dataDirOf(workingDir), join(root, '.terraform')];
   scratch.copy(join(realData, 'modules'), join(data, 'modules'), (path) => basename(path) !== '.git');
-  scratch.copy(join(realData, 'providers'), join(data, 'providers'), (path) => basename(path) !== 'proxmox');
+  scratch.copy(join(realData, 'providers'), join(data, 'providers'), (path) => basename(path) !== renewed);
 }
 
 /** The last override wins, and a `.tofu` file hides a `.tf` file. A name that extends the last one escapes both. */
@@ -69,6 +70,7 @@ export function copyForVerification(
   scratch: Scratch,
   configuration: Configuration,
   edits: Map<string, string>,
+  renewed = 'proxmox',
   unit?: { workingDir: string; addFiles(root: string): void },
 ): string {
   const { dir } = configuration.root;
@@ -89,7 +91,7 @@ export function copyForVerification(
   for (const file of modules.flatMap((module) => module.files))
     write(file.path, storedText(file, withRealPaths(file, scratch.tree)));
   unit?.addFiles(root);
-  copyInstalled(scratch, unit?.workingDir ?? dir, root);
+  copyInstalled(scratch, unit?.workingDir ?? dir, root, renewed);
   overrideBackend(scratch, root);
   return root;
 }

@@ -23,11 +23,13 @@ export interface VerificationRequest {
   vars?: readonly string[];
   /** Relative to the working folder. */
   varFiles?: readonly string[];
+  /** The last part of the source of a provider that tfpx has no model of. It is chosen anew, and its schema is read. */
+  provider?: string;
   onProgress?: (step: string) => void;
 }
 
 interface VerificationFailure {
-  step: 'init' | 'state push' | 'plan' | 'show';
+  step: 'init' | 'state push' | 'providers schema' | 'plan' | 'show';
   /** The program's errors, as indented lines, with secrets masked. */
   errors: string;
 }
@@ -40,6 +42,8 @@ export interface Verification {
   pluginDirs: string[];
   /** The output of `show -json`, which holds secrets in clear. */
   json?: string;
+  /** The output of `providers schema -json`, if a provider was named. */
+  schemas?: string;
   /** The verification stops at the first. */
   failure?: VerificationFailure;
 }
@@ -80,7 +84,7 @@ export async function runVerificationPlan(request: VerificationRequest): Promise
     program,
     workingDir: configuration.root.dir,
     flagsEnv: process.env,
-    copy: (scratch) => copyForVerification(scratch, configuration, edits),
+    copy: (scratch) => copyForVerification(scratch, configuration, edits, request.provider),
   });
 }
 
@@ -137,8 +141,10 @@ export async function planInScratch(
     const planFile = join(scratch.path, 'plan');
     onProgress?.(`Verifying: ${program.name} plan`);
     // A push finds the workspace's own place, and encrypts the state where the configuration asks for it.
+    if (!(await attempt('state push', [...early, '-'], Buffer.from(state)))) return verification;
+    if (request.provider !== undefined)
+      verification.schemas = (await attempt('providers schema', ['-json', ...early]))?.stdout.toString();
     const shown =
-      (await attempt('state push', [...early, '-'], Buffer.from(state))) &&
       (await attempt('plan', ['-input=false', '-lock=false', `-out=${planFile}`, ...variables])) &&
       (await attempt('show', ['-json', ...early, planFile]));
     return { ...verification, json: shown?.stdout.toString() };

@@ -54,7 +54,7 @@ export async function verifyUnit(named: Unit, request: Omit<VerificationRequest,
 
   function copy(scratch: Scratch): string {
     scratch.copyNearby([unitDir], isLeftOut);
-    return copyForVerification(scratch, configuration, new Map([...generated, ...overlay]), {
+    return copyForVerification(scratch, configuration, new Map([...generated, ...overlay]), request.provider, {
       workingDir,
       addFiles(root) {
         if (unitDir !== moduleDir) layOver(scratch, unitDir, moduleDir);

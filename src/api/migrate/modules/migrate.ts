@@ -7,12 +7,12 @@ import type { Module } from '../../../hcl/module.ts';
 import { attributesOf } from '../../../hcl/walk.ts';
 import { refOf, withPin } from '../../../migrate/engine/config/module-pins.ts';
 import { asWarning, withoutRepeats, type Remark } from '../../../migrate/engine/report.ts';
-import type { Request } from '../../../migrate/engine/survey.ts';
-import { formatRelease } from '../../../providers/releases.ts';
+import type { AnyRequest, Request } from '../../../migrate/engine/survey.ts';
+import { targetName } from '../../../migrate/targets.ts';
 import { groupBy } from '../../../util/group.ts';
 import { isInside } from '../../../files/find-up.ts';
 import { currentMasker } from '../../../util/masker.ts';
-import type { LoadedMigration } from '../load.ts';
+import type { AnyMigration, LoadedMigration } from '../load.ts';
 import { assertServes, checkoutOf, folderIn, isPinnedTo, type ModuleCheckout, openCheckouts } from './checkouts.ts';
 import { type EditedPackage, editedPackages, isStale, sharingDownloads, textsIn } from './downloads.ts';
 import { differences, releaseOf, uncommitted } from './release.ts';
@@ -30,20 +30,20 @@ export interface Modules {
 }
 
 /** Works out the migration, with the modules read from where `folderOf` says. */
-type Work = (options: Pick<LoadOptions, 'folderOf' | 'overlay'>) => Promise<LoadedMigration>;
+type Work<Asked extends AnyRequest> = (
+  options: Pick<LoadOptions, 'folderOf' | 'overlay'>,
+) => Promise<LoadedMigration<Asked>>;
 
 const CALL_SETTINGS = new Set(['source', 'version', 'providers', 'count', 'for_each', 'depends_on']);
 
-const configurationsOf = ({
-  request,
-}: LoadedMigration): NonNullable<Request['workspaces'][number]['configuration']>[] =>
+const configurationsOf = ({ request }: AnyMigration): NonNullable<Request['workspaces'][number]['configuration']>[] =>
   request.workspaces.flatMap(({ configuration }) => configuration ?? []);
-const callsOf = (loaded: LoadedMigration): RemoteCall[] =>
+const callsOf = (loaded: AnyMigration): RemoteCall[] =>
   configurationsOf(loaded).flatMap(({ remoteCalls }) => remoteCalls);
-const modulesOf = (loaded: LoadedMigration, remote: boolean): Module[] =>
+const modulesOf = (loaded: AnyMigration, remote: boolean): Module[] =>
   configurationsOf(loaded).flatMap(({ modules }) => modules.filter((module) => module.remote === remote));
-const remoteDirsOf = (loaded: LoadedMigration): string[] => [...new Set(modulesOf(loaded, true).map(({ dir }) => dir))];
-const packagesOf = (loaded: LoadedMigration): EditedPackage[] =>
+const remoteDirsOf = (loaded: AnyMigration): string[] => [...new Set(modulesOf(loaded, true).map(({ dir }) => dir))];
+const packagesOf = (loaded: AnyMigration): EditedPackage[] =>
   editedPackages(callsOf(loaded), loaded.migration.moduleFiles);
 
 function readingFrom(
@@ -58,7 +58,7 @@ function readingFrom(
 }
 
 /** Whether the calls, as the migration leaves them, give the checkouts only inputs that those declare. */
-function passesKnownInputs(loaded: LoadedMigration, checkouts: ModuleCheckout[]): boolean {
+function passesKnownInputs(loaded: AnyMigration, checkouts: ModuleCheckout[]): boolean {
   return configurationsOf(loaded).every(({ remoteCalls, modules }) =>
     remoteCalls
       .filter((call) => call.block.type === 'module' && checkoutOf(call, checkouts))
@@ -73,10 +73,10 @@ function passesKnownInputs(loaded: LoadedMigration, checkouts: ModuleCheckout[])
  * Repeats what migrate-config did, from the downloads. If that gives the checkouts, then its edits of the callers and the
  * state are the ones that go with them. Otherwise the checkouts are taken as they are, and `differing` says where.
  */
-async function followCheckouts(
-  work: Work,
+async function followCheckouts<Asked extends AnyRequest>(
+  work: Work<Asked>,
   checkouts: ModuleCheckout[],
-): Promise<{ loaded: LoadedMigration; differing: Map<ModuleCheckout, string[]> }> {
+): Promise<{ loaded: LoadedMigration<Asked>; differing: Map<ModuleCheckout, string[]> }> {
   const fromCheckouts = readingFrom(checkouts, () => true);
   const hasOldDownload = (call: RemoteCall, checkout: ModuleCheckout): boolean =>
     call.download !== undefined && !isStale(call) && !isPinnedTo(call, checkout) && textsIn(call.download.dir).size > 0;
@@ -109,7 +109,7 @@ async function followCheckouts(
 }
 
 async function pinCallers(
-  loaded: LoadedMigration,
+  loaded: AnyMigration,
   checkout: ModuleCheckout,
   calls: [RemoteCall, ...RemoteCall[]],
 ): Promise<void> {
@@ -127,7 +127,7 @@ async function pinCallers(
 }
 
 /** migrate-config keeps the checkouts' edits and no others. */
-function keepOnlyCheckouts(loaded: LoadedMigration, served: Map<ModuleCheckout, [RemoteCall, ...RemoteCall[]]>): void {
+function keepOnlyCheckouts(loaded: AnyMigration, served: Map<ModuleCheckout, [RemoteCall, ...RemoteCall[]]>): void {
   const { migration } = loaded;
   const checkouts = [...served.keys()];
   const own = packagesOf(loaded).filter(({ calls }) => checkoutOf(calls[0], checkouts));
@@ -146,7 +146,7 @@ function keepOnlyCheckouts(loaded: LoadedMigration, served: Map<ModuleCheckout, 
 }
 
 async function withoutCheckout(
-  loaded: LoadedMigration,
+  loaded: AnyMigration,
   checkouts: ModuleCheckout[],
 ): Promise<[Remark[], Modules['patches']]> {
   const [blockers, patches]: [Remark[], Modules['patches']] = [[], []];
@@ -179,11 +179,11 @@ function atTwoRefs(calls: RemoteCall[], checkout: ModuleCheckout): Remark[] {
 }
 
 /** Works out a migration together with what its downloaded modules need. `assignments` are the values of `--module`. */
-export async function migrateWithModules(
+export async function migrateWithModules<Asked extends AnyRequest>(
   keeps: Request['keeps'],
   assignments: readonly string[],
-  work: Work,
-): Promise<LoadedMigration> {
+  work: Work<Asked>,
+): Promise<LoadedMigration<Asked>> {
   const checkouts = await openCheckouts(assignments);
   const followed = keeps === 'both' && checkouts.length > 0 ? await followCheckouts(work, checkouts) : undefined;
   const loaded = followed?.loaded ?? (await work({ folderOf: readingFrom(checkouts, () => true) }));
@@ -219,7 +219,7 @@ export async function migrateWithModules(
     if (dirty) migration.blockers.push(say.atCall(calls[0], dirty));
     else if (unmigrated) {
       modules.needsEdits = true;
-      migration.blockers.push(say.notMigrated(unmigrated, formatRelease(request.target)));
+      migration.blockers.push(say.notMigrated(unmigrated, targetName(request.target)));
     } else {
       await pinCallers(loaded, checkout, calls);
       if (differing) modules.doubts.push(say.otherChanges(calls[0], checkout, differing));

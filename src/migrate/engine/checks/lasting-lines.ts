@@ -50,7 +50,14 @@ function typeAfter({ routes, only }: Request, address: ResourceAddress): string 
   return way && !only?.stays(address) ? way.targetType : address.type;
 }
 
-export function lastingLines(request: Request, { configuration, state }: Workspace): LastingLine[] {
+export const lastingLines = (request: Request, workspace: Workspace): LastingLine[] =>
+  lastingLinesIn(workspace, (address) => typeAfter(request, address));
+
+/** `typeOf` gives the type that a resource has after the migration. */
+export function lastingLinesIn(
+  { configuration, state }: Workspace,
+  typeOf: (address: ResourceAddress) => string,
+): LastingLine[] {
   const sources = configuration && state ? sourcesIn(configuration) : new Map<string, Source>();
   if (!configuration || sources.size === 0) return [];
 
@@ -77,7 +84,7 @@ export function lastingLines(request: Request, { configuration, state }: Workspa
       .filter((item) => !UNPLANNED.test(nameOf(item)) && !isIgnored(block, nameOf(item)))
       .flatMap((item) => {
         const help = 'To end that, give it a fixed value, such as that of a time_static, or add it to ignore_changes.';
-        const after = formatAddress({ ...address, type: typeAfter(request, address) });
+        const after = formatAddress({ ...address, type: typeOf(address) });
         const notes = noteOn(item, file, scope, formatAddress(address), help);
         return notes.map((note) => ({ address: after, name: nameOf(item), note }));
       }),

@@ -2,20 +2,20 @@ import type { OpenedStates } from '../../../terraform/backend/open-states.ts';
 import { UnreadUnit, type UnsettledBackend } from '../../../terraform/backend/unsettled.ts';
 import type { Migration } from '../migrate.ts';
 import { remarkOf, warningOf, type Remark } from '../report.ts';
-import type { Request } from '../survey.ts';
+import type { AnyRequest } from '../survey.ts';
 
 const RULE = 'core/halves-apart';
 
 const warning = (message: string, help: string): Remark[] => [warningOf(RULE, { message, help })];
 
 /** What a command keeps of a migration: the state, the HCL or both. */
-export function keptOf({ keeps }: Request, { files, states }: Migration): Pick<Migration, 'files' | 'states'> {
+export function keptOf({ keeps }: AnyRequest, { files, states }: Migration): Pick<Migration, 'files' | 'states'> {
   return { files: keeps === 'state' ? [] : files, states: keeps === 'config' ? [] : states };
 }
 
 /** Why the state or the HCL cannot be written in place alone. `mayHaveState` counts a backend that could not be read. */
 export function refuseWritingOnlyOne(
-  { keeps }: Request,
+  { keeps }: AnyRequest,
   { changesProvider }: Migration,
   mayHaveState: boolean,
 ): Remark[] {
@@ -30,7 +30,7 @@ export function refuseWritingOnlyOne(
 }
 
 /** What is left to do when only the state or only the HCL is kept. */
-export function leftToMigrate({ keeps, workspaces }: Request, { files, states, instances }: Migration): Remark[] {
+export function leftToMigrate({ keeps, workspaces }: AnyRequest, { files, states, instances }: Migration): Remark[] {
   if (keeps === 'config' && states.length > 0)
     return warning('The state still has to be migrated.', 'Do that before the next plan.');
   if (keeps === 'state' && !workspaces[0]?.configuration && states.length > 0) {

@@ -4,15 +4,23 @@ import { providerOfType } from '../../../providers/resource-types.ts';
 import type { InstanceEdit, ResourceEdit, StateEdits } from '../../../terraform/state/edit.ts';
 import type { ProviderAddress } from '../../../terraform/state/provider-address.ts';
 import type { State, StateInstance, StateResource } from '../../../terraform/state/state.ts';
+import type { Json } from '../../../util/json.ts';
 import { companionResources } from '../companion.ts';
 import type { BlockEdit } from '../config/edit-config.ts';
 import type { Routed } from '../instances.ts';
 import type { Remarks } from '../report.ts';
-import type { ReadBackContext } from '../route.ts';
+import type { Instance, ReadBackContext } from '../route.ts';
 import { type MigratedInstance, migrateInstance } from './state-instance.ts';
 import { type Request, schemaFor } from '../survey.ts';
 
 export type InstanceChange = Routed & MigratedInstance & { context: ReadBackContext; edit?: BlockEdit };
+
+/** An object in state, before and after, for a preview. */
+export interface ShownObject extends Pick<MigratedInstance, 'attributes' | 'sensitivePaths' | 'changed'> {
+  instance: Pick<Instance, 'stored' | 'address' | 'root'>;
+  /** Whether a value may be a secret, though nothing marks it as one. */
+  hides?: (value: Json, path: string) => boolean;
+}
 
 export function migrateInstances(
   request: Request,
