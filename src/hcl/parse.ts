@@ -1,9 +1,12 @@
+import { resolve } from 'node:path';
 import { InputError } from '../util/errors.ts';
+import { remembered } from '../util/memo.ts';
+import { perRun } from '../util/per-run.ts';
 import { locate } from './locate.ts';
-import { readItems } from './parser/body.ts';
+import { readBody } from './parser/body.ts';
 import { childOfType, type ConcreteNode, concreteTree, Unreadable } from './parser/concrete-tree.ts';
 import { readExpression } from './parser/expression.ts';
-import type { Expression, SourceFile } from './syntax.ts';
+import type { Body, Expression, SourceFile } from './syntax.ts';
 
 export { initParser } from './parser/concrete-tree.ts';
 
@@ -22,8 +25,12 @@ function reading<Result>(path: string, text: string, read: () => Result): Result
   }
 }
 
+/** By path, then by text. A migration reads one text of a file up to three times. */
+const bodies = perRun(() => new Map<string, Map<string, Body>>());
+
 export function parseFile(path: string, text: string): SourceFile {
-  return reading(path, text, () => ({ path, text, body: { items: readItems(concreteTree(text), text) } }));
+  const byText = remembered(bodies(), resolve(path), () => new Map<string, Body>());
+  return { path, text, body: reading(path, text, () => remembered(byText, text, readBody)) };
 }
 
 function shift(node: ConcreteNode, distance: number): void {
@@ -32,17 +39,22 @@ function shift(node: ConcreteNode, distance: number): void {
   for (const child of node.children) shift(child, distance);
 }
 
-/** Spans are relative to `text`. */
-export function parseExpression(text: string): Expression {
+function expressionTree(text: string): ConcreteNode {
   // The grammar starts at a file, and a heredoc needs a line end after its marker.
   const prefix = 'x=';
-  return reading('expression', text, () => {
-    const body = childOfType(concreteTree(`${prefix}${text}\n`), 'body');
-    if (body.children.length > 1) throw new Unreadable(0);
-    const expression = childOfType(childOfType(body, 'attribute'), 'expression');
-    shift(expression, -prefix.length);
-    return readExpression(expression, text);
-  });
+  const body = childOfType(concreteTree(`${prefix}${text}\n`), 'body');
+  if (body.children.length > 1) throw new Unreadable(0);
+  const expression = childOfType(childOfType(body, 'attribute'), 'expression');
+  shift(expression, -prefix.length);
+  return expression;
+}
+
+/** Only the grammar's tree is shared. Two attributes that say the same must each have an expression of their own. */
+const expressionTrees = perRun(() => new Map<string, ConcreteNode>());
+
+/** Spans are relative to `text`. */
+export function parseExpression(text: string): Expression {
+  return reading('expression', text, () => readExpression(remembered(expressionTrees(), text, expressionTree), text));
 }
 
 /** Asks HashiCorp's own parser, which takes about 300 ms to load. Throws an `InputError` in its words. */

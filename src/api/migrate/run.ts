@@ -122,9 +122,8 @@ async function verify<Asked extends AnyRequest>(
   const initFlags = new Map(roots.map((root): [Root, string[]] => [root, []]));
   if (migration.blockers.length > 0 || files.length + states.length === 0) return initFlags;
   for (const { path, before, after } of files.filter(({ path }) => !isDataFile(path))) {
-    const { assertValidHcl } = await import('../../hcl/parse.ts');
-    await assertValidHcl(path, before);
-    await assertValidHcl(`${path} (as migrated)`, after);
+    const { assertValidEdit } = await import('../../hcl/valid-edit.ts');
+    await assertValidEdit(path, before, after);
   }
   if (request.keeps !== 'both') return initFlags;
   if (options.verify === false) migration.notes.push(NOT_VERIFIED);

@@ -1,7 +1,8 @@
 import { textOf } from '../../util/span.ts';
-import type { Item } from '../syntax.ts';
-import { childOfType, childrenOfType, type ConcreteNode, Unreadable } from './concrete-tree.ts';
+import type { Body, Item } from '../syntax.ts';
+import { childOfType, childrenOfType, type ConcreteNode, concreteTree, Unreadable } from './concrete-tree.ts';
 import { readExpression, readQuoted } from './expression.ts';
+import { piecesOf } from './pieces.ts';
 
 function readItem(node: ConcreteNode, text: string): Item {
   const name = textOf(childOfType(node, 'identifier'), text);
@@ -44,4 +45,22 @@ export function readItems(parent: ConcreteNode, text: string): Item[] {
   const items = childrenOfType(parent, 'body')[0]?.children.map((child) => readItem(child, text)) ?? [];
   assertWellFormed(items, text);
   return items;
+}
+
+/** Nothing, unless the file is large and each of its pieces can be read alone. */
+function readInPieces(text: string): Item[] | undefined {
+  const pieces = piecesOf(text);
+  if (pieces.length === 1) return undefined;
+  try {
+    const items = pieces.flatMap((piece) => readItems(concreteTree(textOf(piece, text), piece.start), text));
+    assertWellFormed(items, text);
+    return items;
+  } catch (error) {
+    if (error instanceof Unreadable) return undefined;
+    throw error;
+  }
+}
+
+export function readBody(text: string): Body {
+  return { items: readInPieces(text) ?? readItems(concreteTree(text), text) };
 }

@@ -55,12 +55,13 @@ export function initParser(): Promise<void> {
   return (loading ??= load());
 }
 
-function copyNode(cursor: TreeCursor, depth: number): ConcreteNode {
-  const node: ConcreteNode = { type: cursor.nodeType, start: cursor.startIndex, end: cursor.endIndex, children: [] };
+function copyNode(cursor: TreeCursor, offset: number, depth: number): ConcreteNode {
+  const [start, end] = [cursor.startIndex + offset, cursor.endIndex + offset];
+  const node: ConcreteNode = { type: cursor.nodeType, start, end, children: [] };
   if (depth > MAX_DEPTH) throw new Unreadable(node.start, `the nesting is deeper than the limit of ${MAX_NESTING}`);
   if (LEAVES.has(node.type) || !cursor.gotoFirstChild()) return node;
   do {
-    const child = copyNode(cursor, depth + 1);
+    const child = copyNode(cursor, offset, depth + 1);
     if (child.type !== 'comment') node.children.push(child);
   } while (cursor.gotoNextSibling());
   cursor.gotoParent();
@@ -92,7 +93,8 @@ function withinGrammar(text: string): string {
   return RESPELLINGS.reduce((result, [pattern, respell]) => result.replace(pattern, respell), text);
 }
 
-export function concreteTree(text: string): ConcreteNode {
+/** `offset` is added to the span of each node. */
+export function concreteTree(text: string, offset = 0): ConcreteNode {
   const blanks = text.search(TOO_MANY_BLANKS);
   if (blanks >= 0) throw new Unreadable(blanks, `there are more blanks in a row than the limit of ${MAX_BLANKS}`);
   const tree = parser?.parse(withinGrammar(text));
@@ -100,7 +102,7 @@ export function concreteTree(text: string): ConcreteNode {
   const cursor = tree.walk();
   try {
     if (tree.rootNode.hasError) throw new Unreadable(firstError(cursor));
-    return copyNode(cursor, 0);
+    return copyNode(cursor, offset, 0);
   } finally {
     cursor.delete();
     tree.delete();
