@@ -5,7 +5,7 @@ import { FIX_ROUTES } from '../../migrate/fix/route.ts';
 import type { FixOptions } from '../options.ts';
 import { addFacts, type LoadedMigration, workspacesOf } from './load.ts';
 import { migrateWithModules } from './modules/migrate.ts';
-import { shellWords, withoutValue } from './next-commands.ts';
+import { flagsToWrite, shellWords } from './next-commands.ts';
 import type { Root } from './root.ts';
 import { type Job, runJob } from './run.ts';
 import { verifyUpgrade } from './verify.ts';
@@ -26,12 +26,7 @@ function fixCommand(paths: readonly string[], options: FixOptions): string {
   return shellWords([
     ...['tfpx', 'fix', ...paths.map((path) => (path.startsWith('-') ? `./${path}` : path))],
     ...(options.drift ? ['--drift'] : []),
-    ...(options.guestConfigs ? ['--guest-configs', options.guestConfigs] : []),
-    ...(options.fromApi ? ['--from-api'] : []),
-    ...(options.varFile ?? []).flatMap((path) => ['--var-file', path]),
-    ...(options.var ?? []).flatMap((assignment) => ['--var', withoutValue(assignment)]),
-    ...(options.verify === false ? ['--no-verify'] : []),
-    '--write',
+    ...flagsToWrite(options),
   ]);
 }
 

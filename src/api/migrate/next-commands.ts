@@ -16,6 +16,18 @@ export const shellWords = (words: string[]): string => words.map(shellWord).join
 /** A value given with `--var` may be a secret. */
 export const withoutValue = (assignment: string): string => `${assignment.split('=')[0]}=VALUE`;
 
+/** The flags that say where guest facts and inputs come from, and then `--write`. */
+export function flagsToWrite(options: AnyMigrationOptions): string[] {
+  return [
+    ...(options.guestConfigs ? ['--guest-configs', options.guestConfigs] : []),
+    ...(options.fromApi ? ['--from-api'] : []),
+    ...(options.varFile ?? []).flatMap((path) => ['--var-file', path]),
+    ...(options.var ?? []).flatMap((assignment) => ['--var', withoutValue(assignment)]),
+    ...(options.verify === false ? ['--no-verify'] : []),
+    '--write',
+  ];
+}
+
 export function tfpxCommand(
   keeps: Request['keeps'],
   paths: readonly string[],

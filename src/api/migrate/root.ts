@@ -27,7 +27,10 @@ export interface Root extends OpenedStates {
   load?(workspace: string, options: LoadOptions): Promise<Configuration>;
   /** Plans one workspace's edited state and the edited files in a scratch copy. */
   verify(
-    request: Pick<VerificationRequest, 'files' | 'workspace' | 'state' | 'vars' | 'provider' | 'onProgress'>,
+    request: Pick<
+      VerificationRequest,
+      'files' | 'workspace' | 'state' | 'vars' | 'provider' | 'keepsLock' | 'onProgress'
+    >,
   ): Promise<Verification>;
   /** The words of the user's own command for this root, such as `terraform -chdir=prod init -upgrade`. */
   command(args: string[]): string[];

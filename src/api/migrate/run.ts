@@ -46,7 +46,7 @@ export interface Job<Asked extends AnyRequest = Request> {
   ): string[];
 }
 
-const NOT_VERIFIED = warningOf('core/rehearsal', {
+export const NOT_VERIFIED = warningOf('core/rehearsal', {
   message: 'No verification plan was run.',
   help: 'Read the next plan before you apply anything.',
 });

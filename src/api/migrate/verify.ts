@@ -5,7 +5,7 @@ import {
   type VerifiedPlan,
 } from '../../migrate/engine/checks/verification-plan.ts';
 import { rootAmong, type Workspace } from '../../migrate/engine/instances.ts';
-import type { StateChange } from '../../migrate/engine/migrate.ts';
+import type { Migration, StateChange } from '../../migrate/engine/migrate.ts';
 import { remarkOf, warningOf, type Remark, type Remarks } from '../../migrate/engine/report.ts';
 import { formatRelease, providerOfSource } from '../../providers/releases.ts';
 import { editState, withSerial } from '../../terraform/state/edit.ts';
@@ -13,7 +13,7 @@ import { parseState } from '../../terraform/state/parse.ts';
 import type { Verification } from '../../terraform/verification/plan.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
-import type { AnyMigration, LoadedMigration } from './load.ts';
+import type { LoadedMigration } from './load.ts';
 import type { AnyMigrationOptions } from '../options.ts';
 import type { Root } from './root.ts';
 
@@ -21,10 +21,17 @@ import type { Root } from './root.ts';
 export interface Judge {
   /** As in `VerificationRequest`. */
   provider?: string;
+  keepsLock?: boolean;
   /** The blockers that the schemas show. They may explain a plan that failed. */
   schemas?(verification: Verification, workspace: Workspace): Remark[];
   /** `where` names the workspace, among several. */
   plan(verification: Verification, workspace: Workspace, change: StateChange | undefined, where: string): Remarks;
+}
+
+/** What is planned, and where the remarks go. */
+interface Planned {
+  request: { workspaces: Workspace[] };
+  migration: Remarks & Pick<Migration, 'files' | 'states'>;
 }
 
 function takeOutputs(change: StateChange | undefined, outputs: Map<string, JsonObject>): Remark[] {
@@ -36,7 +43,7 @@ function takeOutputs(change: StateChange | undefined, outputs: Map<string, JsonO
   return [warningOf('core/outputs', { message, help: 'Check whatever reads them.' })];
 }
 
-function proofOf(
+export function proofOf(
   program: string,
   target: string,
   { guests, compared, remaining }: VerifiedPlan,
@@ -70,7 +77,7 @@ function varsFor({ configuration }: Workspace, workspaces: Workspace[], vars: st
  * Returns the `-plugin-dir` flags that `init` needed.
  */
 export async function verifyRoot(
-  { request, migration }: AnyMigration,
+  { request, migration }: Planned,
   root: Root,
   options: AnyMigrationOptions,
   judge: Judge,
@@ -94,6 +101,7 @@ export async function verifyRoot(
         state: change?.after ?? state.text,
         vars: varsFor(workspace, request.workspaces, options.var),
         provider: judge.provider,
+        keepsLock: judge.keepsLock,
         onProgress: progress,
       });
       const { program, pluginDirs, failure } = verification;
@@ -101,7 +109,7 @@ export async function verifyRoot(
       const where = workspaces.length > 1 ? ` of workspace ${name}` : '';
       if (failure) {
         const help =
-          'Fix that, and run the upgrade again. If the cluster cannot be reached from here, --no-verify skips the verification plan.';
+          'Fix that, and run the command again. If the cluster cannot be reached from here, --no-verify skips the verification plan.';
         add(
           migration.blockers,
           remarkOf(VERIFICATION_RULE, {

@@ -70,7 +70,7 @@ export function copyForVerification(
   scratch: Scratch,
   configuration: Configuration,
   edits: Map<string, string>,
-  renewed = 'proxmox',
+  renewed: string,
   unit?: { workingDir: string; addFiles(root: string): void },
 ): string {
   const { dir } = configuration.root;

@@ -25,6 +25,8 @@ export interface VerificationRequest {
   varFiles?: readonly string[];
   /** The last part of the source of a provider that tfpx has no model of. It is chosen anew, and its schema is read. */
   provider?: string;
+  /** Plans with the providers that the lock file names. None is chosen anew. */
+  keepsLock?: boolean;
   onProgress?: (step: string) => void;
 }
 
@@ -47,6 +49,10 @@ export interface Verification {
   /** The verification stops at the first. */
   failure?: VerificationFailure;
 }
+
+/** The last part of the source of the providers that `init` is to choose anew. Empty for none. */
+export const renewedBy = ({ provider = 'proxmox', keepsLock }: Omit<VerificationRequest, 'dir'>): string =>
+  keepsLock ? '' : provider;
 
 /** An edit reaches every module that links to the edited file. */
 async function editedConfiguration(request: VerificationRequest): Promise<[Configuration, Map<string, string>]> {
@@ -84,7 +90,7 @@ export async function runVerificationPlan(request: VerificationRequest): Promise
     program,
     workingDir: configuration.root.dir,
     flagsEnv: process.env,
-    copy: (scratch) => copyForVerification(scratch, configuration, edits, request.provider),
+    copy: (scratch) => copyForVerification(scratch, configuration, edits, renewedBy(request)),
   });
 }
 

@@ -11,7 +11,7 @@ import { environmentOf, extraArguments, programOf } from '../terragrunt/invocati
 import { isCopied } from '../terragrunt/sources.ts';
 import { editedInputs, loadRendered, type Unit, withPinnedSource } from '../terragrunt/unit.ts';
 import { copyForVerification, isLeftOut } from './copy.ts';
-import { planInScratch, type Verification, type VerificationRequest } from './plan.ts';
+import { planInScratch, renewedBy, type Verification, type VerificationRequest } from './plan.ts';
 
 /** Terragrunt's own name for it, which decides its rank among the other files. */
 const NULLS_FILE = '.terragrunt-null-vars.auto.tfvars.json';
@@ -54,7 +54,7 @@ export async function verifyUnit(named: Unit, request: Omit<VerificationRequest,
 
   function copy(scratch: Scratch): string {
     scratch.copyNearby([unitDir], isLeftOut);
-    return copyForVerification(scratch, configuration, new Map([...generated, ...overlay]), request.provider, {
+    return copyForVerification(scratch, configuration, new Map([...generated, ...overlay]), renewedBy(request), {
       workingDir,
       addFiles(root) {
         if (unitDir !== moduleDir) layOver(scratch, unitDir, moduleDir);
