@@ -33,6 +33,8 @@ export interface StoredInput {
   inferred?: boolean;
   /** The state before the refresh, under this provider's names. */
   prior?: JsonObject;
+  /** Set if `prior` is an import's. It then lacks what a refresh leaves alone, and that is read as if for the first time. */
+  imported?: boolean;
   /** The release that managed the guest until now. By default, `release`. */
   source?: Release;
   /** With it, what a refresh leaves alone is taken from the HCL and not from `prior`, so that the next plan is empty. */
@@ -92,7 +94,7 @@ export class Refresh {
   readonly schema: BlockSchema;
   readonly guest: GuestFacts;
   readonly inferred: boolean;
-  /** No state came before, so nothing can be left as it was. */
+  /** No state came before, or only an import's, so nothing can be left as it was. */
   readonly isFirst: boolean;
   /** Another release wrote the state. */
   readonly isUpgrade: boolean;
@@ -109,7 +111,7 @@ export class Refresh {
     this.schema = withAttributesAsBlocks(input.schema);
     this.guest = input.guest;
     this.inferred = input.inferred ?? false;
-    this.isFirst = !input.prior;
+    this.isFirst = !input.prior || input.imported === true;
     this.isUpgrade = formatRelease(this.source) !== formatRelease(this.release);
     this.prior = input.prior ?? {};
     this.declared = input.declared;

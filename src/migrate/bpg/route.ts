@@ -6,6 +6,7 @@ import { BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
 import type { ProviderSchema } from '../../providers/schema.ts';
 import { withValueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { blockIn, blocksIn, type JsonObject } from '../../util/json.ts';
+import { generatedArguments } from '../engine/config/generated-arguments.ts';
 import { powerStep } from '../engine/power.ts';
 import type { Instance, ReadBackContext, ResourceRoute, Route } from '../engine/route.ts';
 import { storedInput } from '../engine/stored-input.ts';
@@ -29,14 +30,11 @@ function carried(instance: Instance, context: ReadBackContext): JsonObject {
   return isCurrent(instance, context) ? converted : complete(context.schema, fields, converted);
 }
 
-/** `prior` is what a refresh leaves alone, under bpg's names. */
-export function storedByBpg(
-  instance: Instance,
-  context: ReadBackContext,
-  prior = instance.stored.attributes,
-): JsonObject {
-  const template = context.cluster.get(Number(blockIn(prior.clone)?.vm_id));
-  return bpg.stored({ ...storedInput(instance, context), prior, template });
+/** `given` is what a refresh leaves alone, under bpg's names. */
+export function storedByBpg(instance: Instance, context: ReadBackContext, given?: JsonObject): JsonObject {
+  const input = storedInput(instance, context);
+  const prior = given ?? input.prior;
+  return bpg.stored({ ...input, prior, template: context.cluster.get(Number(blockIn(prior?.clone)?.vm_id)) });
 }
 
 function guestRoute(type: string, steps: ResourceRoute['steps']): ResourceRoute {
@@ -52,6 +50,7 @@ function guestRoute(type: string, steps: ResourceRoute['steps']): ResourceRoute 
 const power = powerStep('bpg/power', ['started']);
 
 const vm = guestRoute(BPG_VM, [
+  generatedArguments,
   anyVmId,
   cdromEnabled,
   nicEnabled,
@@ -67,6 +66,7 @@ const vm = guestRoute(BPG_VM, [
 ]);
 
 const container = guestRoute(BPG_CONTAINER, [
+  generatedArguments,
   anyVmId,
   dnsServers,
   unusedTimeout('timeout_start'),

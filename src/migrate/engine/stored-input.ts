@@ -5,6 +5,7 @@ import { PLACEMENT_KEYS } from '../../pve/config.ts';
 import type { GuestFacts } from '../../pve/facts.ts';
 import { emptyGuest } from '../../pve/guest.ts';
 import { settingOf } from '../../pve/settings.ts';
+import { asIfCreated, isImported } from './imported.ts';
 import { isRunning } from './power.ts';
 import type { Instance, ReadBackContext } from './route.ts';
 
@@ -30,10 +31,13 @@ function recordedEntries(
 }
 
 /** The best that is known of an instance's guest, for the target's `stored`. */
-export function storedInput(instance: Instance, { target, declared, ignores, schema }: ReadBackContext): StoredInput {
+export function storedInput(instance: Instance, context: ReadBackContext): StoredInput {
+  const { target, declared, ignores, schema } = context;
   const { guest = emptyGuest('vm'), facts, source, stored } = instance;
+  const imported = isImported(instance) && source.provider === target.provider;
+  const prior = imported ? asIfCreated(instance, context) : stored.attributes;
   return {
-    ...{ release: target, schema, source, prior: stored.attributes, declared, ignores },
+    ...{ release: target, schema, source, prior, imported, declared, ignores },
     guest: { ...guest, running: isRunning(instance), entries: facts?.entries ?? recordedEntries(instance, target) },
     inferred: !facts,
   };

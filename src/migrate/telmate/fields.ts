@@ -6,6 +6,7 @@ import { CONTAINER_TYPE, VM_TYPE } from '../../providers/telmate/device-fields.t
 import { DEFAULT_DESCRIPTION, telmateFields } from '../../providers/telmate/fields.ts';
 import { has } from '../../providers/telmate/releases.ts';
 import { valueAt } from '../../util/attribute-path.ts';
+import { objectIn } from '../../util/json.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
 import { ENDS_DIFF, fieldsOf, REPLACES, type Field, type Fields } from '../engine/values/fields.ts';
 
@@ -44,6 +45,7 @@ function orElse(name: string, fallback: string): Field['like'] {
 const VM: Record<string, Field> = {
   '{efidisk,efidisk.*,tpm_state,tpm_state.*}': REPLACES,
   '{name,machine,qemu_os,smbios,efidisk,ci_wait}': { keptIfOmitted: true },
+  smbios: { isImplied: (smbios) => Object.entries(objectIn(smbios)).every(([name, text]) => name === 'uuid' || !text) },
   desc: { after: ['name'], like: orElse('desc', '') },
   description: { after: ['name'], like: orElse('description', '') },
   balloon: { after: ['memory'], like: balloonLike, remark: 'as memory, which is what Proxmox does when it is not set' },

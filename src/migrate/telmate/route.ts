@@ -5,6 +5,7 @@ import { versionsThatFit } from '../../providers/telmate/fingerprint.ts';
 import { telmate } from '../../providers/telmate/provider.ts';
 import { TELMATE_VERSIONS, has, TELMATE } from '../../providers/telmate/releases.ts';
 import type { JsonObject } from '../../util/json.ts';
+import { generatedArguments } from '../engine/config/generated-arguments.ts';
 import { powerStep } from '../engine/power.ts';
 import type { ResourceRoute, Route } from '../engine/route.ts';
 import { storedInput } from '../engine/stored-input.ts';
@@ -43,6 +44,7 @@ const readBack: ResourceRoute['readBack'] = (instance, context) =>
 const vm: ResourceRoute = {
   targetType: VM_TYPE,
   steps: [
+    generatedArguments,
     removedSettings,
     flatDevices,
     diskToDisks,
@@ -74,7 +76,14 @@ const vm: ResourceRoute = {
 
 const container: ResourceRoute = {
   targetType: CONTAINER_TYPE,
-  steps: [...renamedAttributes(CONTAINER_TYPE), placeholders, tagSpelling, unreadableSettings, matchContainer],
+  steps: [
+    generatedArguments,
+    ...renamedAttributes(CONTAINER_TYPE),
+    placeholders,
+    tagSpelling,
+    unreadableSettings,
+    matchContainer,
+  ],
   readBack,
   movePath: (path) => path,
 };

@@ -53,5 +53,8 @@ export function storedContainer(refresh: Refresh): JsonObject {
     ipv4: prior.ipv4 ?? {},
     ipv6: prior.ipv6 ?? {},
   });
-  return asStored(refresh, read, VISIBILITY);
+  // Without PVE's key, the provider compares two types of boolean, and never finds the console at its default.
+  const isMisjudged = (type: string): boolean => type === 'console' && !refresh.inferred && !refresh.text('console');
+  const unlessDefault = VISIBILITY.unlessDefault.filter((type) => !isMisjudged(type));
+  return asStored(refresh, read, { ...VISIBILITY, unlessDefault });
 }

@@ -275,7 +275,7 @@ function vmOthers(has: Has): Table {
 const container = (has: Has): Table => ({
   ...COMMON,
   arch: { key: 'arch', default: 'amd64' },
-  cmode: { key: 'cmode', default: 'tty' },
+  cmode: { key: 'cmode', default: 'tty', absent: '' },
   console: { key: 'console', default: true, ...FLAG },
   cores: { key: 'cores', default: has('hasDiskTree') ? undefined : 1, ...KEPT, codec: NON_ZERO },
   cpulimit: { key: 'cpulimit', codec: truncated(), ...FLAG },

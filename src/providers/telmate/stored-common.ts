@@ -10,7 +10,8 @@ export function storedPlacement({ guest, prior, declared }: Refresh, kind: 'qemu
     id: guest.node && guest.vmid ? `${guest.node}/${kind}/${guest.vmid}` : prior.id,
     vmid: guest.vmid,
     target_node: hasList ? null : guest.node,
-    target_nodes: prior.target_nodes,
+    // An import fills the list. Beside `target_node`, the provider refuses it.
+    target_nodes: declared && !hasList ? null : prior.target_nodes,
     current_node: guest.node,
   };
 }

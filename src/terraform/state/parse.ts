@@ -32,6 +32,10 @@ function readProvider(stored: Json | undefined, owner: ResourceAddress, damaged:
   return provider;
 }
 
+/** The plugin SDK notes a schema version of 0 only at an import. A refresh keeps that note, and an update drops it. */
+const hasImportMark = (stored: JsonObject): boolean =>
+  Buffer.from(stringIn(stored.private) ?? '', 'base64').includes('"schema_version":"0"');
+
 function readInstance(
   [stored, span]: [JsonObject, Span],
   owner: ResourceAddress,
@@ -49,6 +53,7 @@ function readInstance(
     address,
     deposed: stringIn(stored.deposed) || undefined,
     status: stored.status === 'tainted' ? 'tainted' : undefined,
+    imported: hasImportMark(stored) || undefined,
     provider: shared && stored.provider === undefined ? shared : readProvider(stored.provider, address, damaged),
     schemaVersion: typeof stored.schema_version === 'number' ? stored.schema_version : 0,
     attributes: isJsonObject(stored.attributes) ? stored.attributes : {},

@@ -34,6 +34,8 @@ export interface StateInstance {
   address: ResourceAddress;
   deposed?: string;
   status?: 'tainted';
+  /** It came by an import, and no apply has changed it since. */
+  imported?: true;
   provider: ProviderAddress;
   schemaVersion: number;
   /** Empty if `flat`. */

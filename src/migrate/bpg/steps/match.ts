@@ -1,6 +1,7 @@
 import type { Release } from '../../../providers/releases.ts';
 import { blocksIn, type JsonObject } from '../../../util/json.ts';
 import { missingFacts } from '../../engine/checks/missing-facts.ts';
+import { isImported } from '../../engine/imported.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Instance, Step, MigrationContext } from '../../engine/route.ts';
 import { guestSites, type GuestSite } from '../../engine/site.ts';
@@ -8,9 +9,10 @@ import type { Fields } from '../../engine/values/fields.ts';
 import { matchGuests } from '../../engine/values/match-guest.ts';
 import { limitsReached } from './limits.ts';
 
-/** A state that the target wrote already agrees with its guest, as far as a migration is concerned. */
-export function isCurrent({ source }: Instance, { target }: Pick<MigrationContext, 'target'>): boolean {
-  return source.provider === target.provider && source.version === target.version;
+/** A state that the target's apply wrote already agrees with its guest, as far as a migration is concerned. */
+export function isCurrent(instance: Instance, { target }: Pick<MigrationContext, 'target'>): boolean {
+  const { source } = instance;
+  return source.provider === target.provider && source.version === target.version && !isImported(instance);
 }
 
 /** What the HCL is compared with. It leaves out what a new guest works out for itself, and what the user ignores. */

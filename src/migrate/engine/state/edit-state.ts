@@ -7,6 +7,7 @@ import type { State, StateInstance, StateResource } from '../../../terraform/sta
 import type { Json } from '../../../util/json.ts';
 import { companionResources } from '../companion.ts';
 import type { BlockEdit } from '../config/edit-config.ts';
+import { isImported } from '../imported.ts';
 import type { Routed } from '../instances.ts';
 import type { Remarks } from '../report.ts';
 import type { Instance, ReadBackContext } from '../route.ts';
@@ -71,7 +72,8 @@ export function stateEditsOf(request: Request, state: State, changes: InstanceCh
   const edits = changes
     .filter(({ changed }) => changed)
     .map(({ instance, route, attributes, sensitivePaths }): [StateInstance, InstanceEdit] => {
-      return [instance.stored, { attributes, sensitivePaths, dropPrivate: route.from !== request.target.provider }];
+      const dropPrivate = route.from !== request.target.provider || isImported(instance);
+      return [instance.stored, { attributes, sensitivePaths, dropPrivate }];
     });
   const companions = new Set(changes.flatMap(({ edit }) => edit?.followed.draft.companions ?? []));
   const guests = changes.map(({ instance }) => instance);

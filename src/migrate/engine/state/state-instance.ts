@@ -3,6 +3,7 @@ import type { BlockSchema } from '../../../providers/schema.ts';
 import { isFrom } from '../../../providers/span.ts';
 import { formatPath, valueAt, type AttributePath } from '../../../util/attribute-path.ts';
 import { objectsIn, type JsonObject } from '../../../util/json.ts';
+import { missingFacts } from '../checks/missing-facts.ts';
 import { checkNextUpdate } from '../checks/next-update.ts';
 import { conform, attributesNotInSchema, isEquivalent } from './conform.ts';
 import { checkFacts, type Routed } from '../instances.ts';
@@ -109,6 +110,10 @@ export function migrateInstance(routed: Routed, context: ReadBackContext, remark
   });
   const steps = way.steps.filter(({ since }) => !since || isFrom(target, since));
   checkFacts(instance, reportFor('core/guest-facts'));
+  if (instance.stored.imported && instance.recorded && !instance.facts) {
+    const why = 'It was imported, so its state lacks a part of it, and the next plan may restart or replace it.';
+    reportFor('core/guest-facts').block(missingFacts(instance, why));
+  }
   accountFor(routed, steps, schema, reportFor);
   for (const step of steps) step.check?.(instance, reportFor(step.id), context);
 

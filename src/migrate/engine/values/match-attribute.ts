@@ -11,6 +11,7 @@ import { currentMasker } from '../../../util/masker.ts';
 import { shapedSecrets, suspectedSecrets } from '../../../util/secret-shapes.ts';
 import { isSecretName, MASK } from '../../../util/secrets.ts';
 import { isUnset } from '../state/conform.ts';
+import { isImported } from '../imported.ts';
 import type { Want } from '../inputs/change.ts';
 import { inputNameOf } from '../inputs/names.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
@@ -97,7 +98,8 @@ function refusal(
   wrong: Pair[],
   current: DraftAttribute | undefined,
 ): string | undefined {
-  if (field.unapplied) return field.unapplied;
+  // Nothing was ever applied to an imported guest.
+  if (field.unapplied && !wrong.every(({ site }) => site.instance && isImported(site.instance))) return field.unapplied;
   if (schema.sensitive || SECRET_NAME.test(name) || (current && wrong[0]?.site.isSensitive(current.text)))
     return 'It is sensitive, so it is not written into HCL. Give it the value that the guest has.';
   if (!wrong.some(({ stored }) => hidesSecret(name, stored[name]))) return undefined;

@@ -21,6 +21,7 @@ import { convertTo } from '../../../providers/schema-fit.ts';
 import { formatPath } from '../../../util/attribute-path.ts';
 import { groupBy } from '../../../util/group.ts';
 import { type Json, objectsIn } from '../../../util/json.ts';
+import { isImported } from '../imported.ts';
 import type { Want } from '../inputs/change.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
 import type { Instance } from '../route.ts';
@@ -163,17 +164,19 @@ function dropAbsent(match: BodyMatch, { body }: Place, type: string, all: Siblin
 
 function matchBlocks(match: BodyMatch, at: Place, type: string, schema: NestedBlockSchema, pairs: Pair[]): void {
   const { resource } = match;
-  const { identity, keptIfOmitted, droppedIfAbsent, unapplied } = match.fields(at.prefix + type);
+  const { identity, keptIfOmitted, droppedIfAbsent, unapplied, isImplied } = match.fields(at.prefix + type);
+  // An import puts such blocks into the state, and the plan would take them out again.
+  const isLeftOut = ({ parent: { instance }, declared, stored }: Siblings): boolean =>
+    keptIfOmitted === true &&
+    declared.size === 0 &&
+    (!instance || !isImported(instance) || [...stored.values()].every((block) => isImplied?.(block)));
   const pairUp = (): Siblings[] =>
-    pairs
-      .flatMap((pair) => siblingsOf(pair, type, schema, identity))
-      .filter(({ declared }) => declared.size > 0 || !keptIfOmitted);
+    pairs.flatMap((pair) => siblingsOf(pair, type, schema, identity)).filter((siblings) => !isLeftOut(siblings));
   for (const on of droppedIfAbsent ? [true, false] : [true]) {
     const wrong = pairs.flatMap((pair) => {
       const keysOf = (): Json[] => [...(siblingsOf(pair, type, schema, identity)[0]?.declared.keys() ?? [])];
       const [siblings] = siblingsOf(pair, type, schema, identity);
-      if (!siblings || (keptIfOmitted && siblings.declared.size === 0) || resource.ignores([...pair.site.path, type]))
-        return [];
+      if (!siblings || isLeftOut(siblings) || resource.ignores([...pair.site.path, type])) return [];
       const [has, lacks] = on ? [siblings.stored, siblings.declared] : [siblings.declared, siblings.stored];
       const keys = [...has.keys()].filter((key) => !lacks.has(key));
       return keys.map((key) => ({ parent: pair.site, isMet: () => keysOf().includes(key) === on }));
