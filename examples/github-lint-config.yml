@@ -13,3 +13,5 @@ jobs:
       - uses: OWNER/tfpx@REVISION
         with:
           command: lint-config
+          # A pull request can add a plugin, which is code. Drop --no-plugins only if you trust all who can open one.
+          options: --no-plugins

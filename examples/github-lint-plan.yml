@@ -30,7 +30,9 @@ jobs:
       - uses: OWNER/tfpx@REVISION
         with:
           paths: plan.json
+          # A pull request can add a plugin, which is code. Drop --no-plugins only if you trust all who can open one.
           options: |
+            --no-plugins
             --format=markdown=tfpx.md
             --format=sarif=tfpx.sarif
       - name: Comment

@@ -5,19 +5,29 @@ import { call } from './api/library-call.ts';
 import * as kinds from './api/option-kinds.ts';
 import type * as options from './api/options.ts';
 import type { Diagnosis } from './diagnose/diagnosis.ts';
-import { FAIL_LEVELS, type FailLevel, fails as failsAt, type PlanReport, type Report } from './lint/report.ts';
+import {
+  FAIL_LEVELS,
+  type FailLevel,
+  fails as failsAt,
+  type Finding,
+  type PlanReport,
+  type Report,
+} from './lint/report.ts';
 import type { MigrationReport } from './migrate/engine/report.ts';
+import type { OwnRule } from './rules/own-contract.ts';
 import type { PlacedRestoration } from './terraform/restore.ts';
 import { InputError } from './util/errors.ts';
 
 export { InputError };
 export type { Diagnosis, FailLevel, MigrationReport, PlanReport, Report };
-export type { Finding } from './lint/report.ts';
+export type { Finding, OwnRule };
+export type { PlannedResource, Plugin, PredictedGuest, WrittenResource } from './rules/own-contract.ts';
 export type {
   FixOptions,
   MigrateConfigOptions,
   MigrateStateOptions,
   RestoreOptions,
+  RuleCase,
   UpgradeOptions,
 } from './api/options.ts';
 
@@ -74,14 +84,19 @@ export function restore(given: options.RestoreOptions = {}): Promise<RestoreResu
   return call('restore', api.restore, kinds.RESTORE, given);
 }
 
-/** Lists the built-in rules. */
+/** Lists the built-in rules, and those of the config file's plugins. */
 export function rules(
-  given: { signal?: AbortSignal } = {},
+  given: options.ConfigOptions = {},
 ): Promise<{ formatVersion: 1; rules: { id: string; summary: string }[] }> {
-  return call('rules', api.rules, kinds.ABORTABLE, given);
+  return call('rules', api.rules, kinds.CONFIG, given);
 }
 
 /** The manual's text, in Markdown, for the id of a rule or of a migration's blocker, note or step. */
-export function explain(given: { rule: string; signal?: AbortSignal }): Promise<string> {
+export function explain(given: options.ConfigOptions & { rule: string }): Promise<string> {
   return call('explain', api.explain, kinds.EXPLAIN, given);
+}
+
+/** Runs one of your own rules on a change, a plan or some HCL, and gives its findings. It suits any test runner. */
+export function testRule(rule: OwnRule, given: options.RuleCase): Promise<Finding[]> {
+  return call<options.RuleCase, Finding[]>('testRule', (test) => api.testRule(rule, test), kinds.TEST_RULE, given);
 }

@@ -32,6 +32,11 @@ export const SOME_TEXTS = kind<string[]>(
   'an array of one or more strings that are not empty',
   (value) => isTexts(value) && value.length > 0,
 );
+export const TEXT_OR_TEXTS = kind<string | string[]>(
+  'a string that is not empty, or an array of them',
+  (value) => isText(value) || isTexts(value),
+);
+export const OBJECT = kind<never>('an object', (value) => typeof value === 'object' && value !== null);
 export const LISTENER = kind<() => void>('a function', (value) => typeof value === 'function');
 export const SIGNAL = kind<AbortSignal>('an AbortSignal', (value) => value instanceof AbortSignal);
 
@@ -44,6 +49,7 @@ export const required = <Value>(optional: Optional<Value>): Kind<Value> & { isRe
 const NOT_OPTIONS = new Map([
   ['format', ' The result is the JSON report.'],
   ['failOn', ' Pass the report and the level to fails().'],
+  ['noPlugins', ' Use plugins: false.'],
   ['noVerify', ' Use verify: false.'],
 ]);
 

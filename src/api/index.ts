@@ -1,12 +1,14 @@
 // One function for each command. Each loads its work when it is called, so that no command pays for another.
 import type { Diagnosis } from '../diagnose/diagnosis.ts';
-import type { Report } from '../lint/report.ts';
+import type { Finding, Report } from '../lint/report.ts';
 import type { MigrationReport } from '../migrate/engine/report.ts';
 import { maskReport } from '../report/masked.ts';
+import type { OwnRule } from '../rules/own-contract.ts';
 import type { PlacedRestoration } from '../terraform/restore.ts';
 import { InputError } from '../util/errors.ts';
 import { currentMasker, withMasker } from '../util/masker.ts';
 import type {
+  ConfigOptions,
   DiagnoseOptions,
   FixOptions,
   LintConfigOptions,
@@ -16,6 +18,7 @@ import type {
   MigrateStateOptions,
   RestoreOptions,
   RootModuleOptions,
+  RuleCase,
   UpgradeOptions,
   VariableOptions,
 } from './options.ts';
@@ -90,10 +93,17 @@ export async function restore(options: RestoreOptions = {}): Promise<PlacedResto
   return withMasker(currentMasker(), () => restore(...dirsIn(options)));
 }
 
-export async function rules(): Promise<{ formatVersion: 1; rules: { id: string; summary: string }[] }> {
-  return { formatVersion: 1, rules: (await import('./rules.ts')).listRules() };
+export async function rules(
+  options: ConfigOptions = {},
+): Promise<{ formatVersion: 1; rules: { id: string; summary: string }[] }> {
+  return { formatVersion: 1, rules: await (await import('./lint/listed-rules.ts')).listAllRules(options) };
 }
 
-export async function explain({ rule }: { rule: string }): Promise<string> {
-  return (await import('./rules.ts')).explainRule(rule);
+export async function explain({ rule, ...options }: ConfigOptions & { rule: string }): Promise<string> {
+  return (await import('./lint/listed-rules.ts')).explainAnyRule(rule, options);
+}
+
+export async function testRule(rule: OwnRule, given: RuleCase): Promise<Finding[]> {
+  const report = await masked(given, async (test) => (await import('./lint/test-rule.ts')).runRuleCase(rule, test));
+  return report.findings;
 }

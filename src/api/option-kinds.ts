@@ -1,14 +1,18 @@
 // The kind of each option in options.ts. A new option there needs its line here.
-import { FLAG, LISTENER, required, SIGNAL, SOME_TEXTS, TEXT, TEXTS } from './check-options.ts';
+import { FLAG, LISTENER, OBJECT, required, SIGNAL, SOME_TEXTS, TEXT, TEXT_OR_TEXTS, TEXTS } from './check-options.ts';
 
 export const ABORTABLE = { signal: SIGNAL };
 const COMMON = { ...ABORTABLE, onWarning: LISTENER, var: TEXTS, varFile: TEXTS };
 const GUEST_FACTS = { guestConfigs: TEXT, fromApi: FLAG };
 
+export const CONFIG = { ...ABORTABLE, onWarning: LISTENER, config: TEXT, plugins: FLAG };
+
 const LINT = {
   ...COMMON,
+  ...CONFIG,
   provider: TEXTS,
-  config: TEXT,
+  baseline: TEXT,
+  updateBaseline: FLAG,
 };
 
 export const LINT_PLAN = {
@@ -17,6 +21,7 @@ export const LINT_PLAN = {
   plans: required(SOME_TEXTS),
   configDir: TEXT,
   allow: TEXTS,
+  previous: TEXT_OR_TEXTS,
 };
 
 export const LINT_CONFIG = { ...LINT, paths: SOME_TEXTS, fix: FLAG, trustUnits: FLAG };
@@ -44,4 +49,6 @@ export const FIX = { ...WRITING, ...VERIFYING, dirs: SOME_TEXTS, drift: FLAG };
 
 export const RESTORE = { ...ABORTABLE, dirs: SOME_TEXTS };
 
-export const EXPLAIN = { ...ABORTABLE, rule: required(TEXT) };
+export const EXPLAIN = { ...CONFIG, rule: required(TEXT) };
+
+export const TEST_RULE = { ...ABORTABLE, change: OBJECT, plan: TEXT, hcl: TEXT, provider: TEXT };

@@ -23,10 +23,19 @@ export interface GuestFactsOptions {
   fromApi?: boolean;
 }
 
-export interface LintOptions extends Listeners, VariableOptions {
-  provider?: string[];
+export interface ConfigOptions extends Listeners {
   /** By default, the nearest `CONFIG_FILE`. */
   config?: string;
+  /** With `false`, the plugins that the config file names are not run. */
+  plugins?: boolean;
+}
+
+export interface LintOptions extends ConfigOptions, VariableOptions {
+  provider?: string[];
+  /** A file of the noise that is accepted. */
+  baseline?: string;
+  /** Writes the noise of this run to `baseline`. */
+  updateBaseline?: boolean;
   /** Gets the file at which a report format places the findings that have no file. */
   onAnchor?: (file: string) => void;
 }
@@ -35,6 +44,29 @@ export interface LintPlanOptions extends LintOptions, GuestFactsOptions {
   plans?: string[];
   configDir?: string;
   allow?: string[];
+  /** The plan that was applied last, or one for each of `plans`. */
+  previous?: string | string[];
+}
+
+/** What `testRule` runs a rule on: one of `change`, `plan` and `hcl`. */
+export interface RuleCase extends Abortable {
+  change?: {
+    type: string;
+    /** By default, `test`. */
+    name?: string;
+    /** By default, `create`, `update` or `delete`, by the sides that are given. */
+    action?: 'create' | 'update' | 'replace' | 'delete' | 'forget' | 'no-op';
+    before?: object;
+    after?: object;
+    /** Mirrors `after`, with `true` where a value is not known until apply. */
+    unknown?: object;
+  };
+  /** A file with a plan in any form. */
+  plan?: string;
+  /** The text of a `main.tf`. */
+  hcl?: string;
+  /** The Proxmox provider's release, as `SOURCE@VERSION`. */
+  provider?: string;
 }
 
 export interface LintConfigOptions extends LintOptions {

@@ -20,11 +20,13 @@ export function explainedIds(): string[] {
 }
 
 /** The rule's page and what the id means in a migration, whichever there are, in Markdown. */
-export function explainRule(rule: string): string {
+export function explainRule(rule: string, ownIds: readonly string[] = []): string {
   const id = rule.toLowerCase();
   const page = RULE_IDS.includes(id) ? readPackageFile(`docs/rules/${id}.md`).toString() : undefined;
   const section = migrationMessages().get(id);
   if (page) return section ? `${page}\n## In a migration${section.slice(id.length)}\n` : page;
   if (section) return `# ${section}\n`;
-  throw new InputError(`There is no such rule.${didYouMean(id, explainedIds())} Run tfpx rules to list them.`);
+  throw new InputError(
+    `There is no such rule.${didYouMean(id, [...explainedIds(), ...ownIds])} Run tfpx rules to list them.`,
+  );
 }

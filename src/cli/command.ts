@@ -30,6 +30,8 @@ export function defineCommand<Options>(command: Command<Options>): CommandModule
     builder: (parser) => command.options(withoutEagerHelp(parser)),
     async handler(options) {
       refuseDroppedFlag(command.usage, options, process.argv);
+      // A plugin that awaits what never comes ends the process here, with no verdict.
+      process.exitCode = 2;
       process.exitCode = await command.run(options);
     },
   };

@@ -1,11 +1,10 @@
 import type { Options } from 'yargs';
 import { lintConfig, lintPlan } from '../api/index.ts';
-import { CONFIG_FILE } from '../api/options.ts';
 import { FAIL_LEVELS, type FailLevel } from '../lint/report.ts';
 import { targetVersions } from '../providers/releases.ts';
 import { FORMATS } from '../report/formats.ts';
 import { defineCommand } from './command.ts';
-import { guestFactsOptions, last, repeatedString, singleString, variableOptions } from './options.ts';
+import { configOptions, guestFactsOptions, last, repeatedString, singleString, variableOptions } from './options.ts';
 
 const reportOptions = {
   format: {
@@ -20,7 +19,9 @@ const reportOptions = {
     coerce: last<FailLevel>,
     describe: 'What makes the exit code 1. Each level includes those before it',
   },
-  config: { ...singleString, describe: 'The config file', defaultDescription: `the nearest ${CONFIG_FILE}` },
+  ...configOptions,
+  baseline: { ...singleString, describe: 'A file of the noise that is accepted' },
+  'update-baseline': { type: 'boolean', describe: "Write this run's noise to the --baseline file" },
 } as const satisfies Record<string, Options>;
 
 export const lintPlanCommand = defineCommand({
@@ -39,6 +40,10 @@ export const lintPlanCommand = defineCommand({
       .option('allow', {
         ...repeatedString,
         describe: 'Let the intended destroy, or other harm, of this exact address pass',
+      })
+      .option('previous', {
+        ...repeatedString,
+        describe: 'The plan that was applied last, to name the lines that are back',
       })
       .options(guestFactsOptions)
       .options(variableOptions)

@@ -1,4 +1,5 @@
 import type { Options } from 'yargs';
+import { CONFIG_FILE } from '../api/options.ts';
 
 /** yargs makes a list of an option that is given twice. The last one counts, as when a wrapper sets a default. */
 export const last = <Value extends string>(value: Value | Value[]): Value => [value].flat().at(-1) as Value;
@@ -26,4 +27,9 @@ export const guestFactsOptions = {
 export const variableOptions = {
   var: { ...repeatedString, describe: 'A value for an input variable, as NAME=VALUE' },
   'var-file': { ...repeatedString, describe: 'A file of values for input variables' },
+} as const satisfies Record<string, Options>;
+
+export const configOptions = {
+  config: { ...singleString, describe: 'The config file', defaultDescription: `the nearest ${CONFIG_FILE}` },
+  plugins: { type: 'boolean', describe: "Run the config file's plugins, which are code. --no-plugins skips them" },
 } as const satisfies Record<string, Options>;

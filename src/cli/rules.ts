@@ -1,5 +1,7 @@
+import { explain, rules as listRules } from '../api/index.ts';
 import { defineCommand } from './command.ts';
-import { printAsIs } from './print.ts';
+import { configOptions } from './options.ts';
+import { printAsIs, warn } from './print.ts';
 
 export const rulesCommand = defineCommand({
   usage: 'rules',
@@ -7,9 +9,10 @@ export const rulesCommand = defineCommand({
   options: (parser) =>
     parser
       .option('format', { choices: ['text', 'json'] as const, default: 'text' as const })
+      .options(configOptions)
       .example('$0 rules --format json', ''),
-  async run({ format }) {
-    const rules = (await import('../api/rules.ts')).listRules();
+  async run({ format, config, plugins }) {
+    const { rules } = await listRules({ config, plugins, onWarning: warn });
     const width = Math.max(...rules.map(({ id }) => id.length));
     const table = rules.map(({ id, summary }) => `${id.padEnd(width)}  ${summary}`).join('\n');
     printAsIs(`${format === 'json' ? JSON.stringify({ formatVersion: 1, rules }, null, 2) : table}\n`);
@@ -23,9 +26,10 @@ export const explainCommand = defineCommand({
   options: (parser) =>
     parser
       .positional('rule', { type: 'string', demandOption: true, describe: 'An id from tfpx rules or from a report' })
+      .options(configOptions)
       .example('$0 explain core/tainted', ''),
-  async run({ rule }) {
-    printAsIs((await import('../api/rules.ts')).explainRule(rule));
+  async run({ rule, config, plugins }) {
+    printAsIs(await explain({ rule, config, plugins, onWarning: warn }));
     return 0;
   },
 });

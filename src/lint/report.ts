@@ -6,7 +6,7 @@ import type { Location } from '../util/location.ts';
 
 /** Why a finding does not fail the run. */
 export interface Allowed {
-  by: 'config' | 'comment' | 'flag';
+  by: 'config' | 'comment' | 'flag' | 'baseline';
   reason: string;
   /** The last day on which it holds, as YYYY-MM-DD in UTC. */
   expires?: string;
@@ -80,6 +80,8 @@ export interface Report {
   summary: Record<Verdict, number>;
   /** Only where a finding has `fixedIn`. One for each provider. */
   upgrades?: Upgrade[];
+  /** The rules from plugins that made a finding, if any did. */
+  ownRules?: { rule: string; summary: string }[];
 }
 
 export interface PlanReport extends Report {
@@ -90,6 +92,12 @@ export function countVerdicts(items: readonly { verdict: Verdict }[]): Report['s
   const summary = { noise: 0, real: 0, hazard: 0 };
   for (const { verdict } of items) summary[verdict] += 1;
   return summary;
+}
+
+/** Whether a finding is the one that gave a line of its resource its verdict. */
+export function isOnLine({ rule, path }: Finding, line: JudgedLine): boolean {
+  const isUnder = path === null || (line.path.startsWith(path) && /^($|[.[])/.test(line.path.slice(path.length)));
+  return line.rule === rule && isUnder;
 }
 
 export function planReport(resources: JudgedResource[], findings: Finding[]): PlanReport {

@@ -20,8 +20,9 @@ function uriOf(file: string): string {
   return Buffer.from(file).toString().split('/').map(encodeURIComponent).join('/');
 }
 
-function ruleOf(id: string): ReportingDescriptor {
-  const summary = { text: messageText(RULES.find((rule) => rule.id === id)?.summary ?? id) };
+function ruleOf(id: string, { ownRules }: Report): ReportingDescriptor {
+  const rule = RULES.find((each) => each.id === id) ?? ownRules?.find((each) => each.rule === id);
+  const summary = { text: messageText(rule?.summary || id) };
   const help = { text: `${summary.text} For the cause and the fix, run: tfpx explain ${id}` };
   return { id, shortDescription: summary, fullDescription: summary, help };
 }
@@ -49,7 +50,7 @@ export function formatSarif(report: Report, run: Run): string {
   const kept = entries.slice(0, MAX_RESULTS);
   const leftOut = entries.length - kept.length;
   const notice = { message: { text: `Left out the ${leftOut} least severe findings, past ${MAX_RESULTS}.` } };
-  const rules = [...new Set(kept.map(({ finding }) => finding.rule))].map(ruleOf);
+  const rules = [...new Set(kept.map(({ finding }) => finding.rule))].map((id) => ruleOf(id, report));
   const fingerprintOf = fingerprinter(run);
   const log: Log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',

@@ -6,20 +6,15 @@ import type { Guest } from '../pve/guest.ts';
 import type { Line } from '../terraform/changed-line.ts';
 import type { Action, Plan, ResourceChange } from '../terraform/plan.ts';
 import type { ResourceConfig } from '../terraform/resource-config.ts';
-import type { AttributePath } from '../util/attribute-path.ts';
-import type { JsonObject } from '../util/json.ts';
+import type { PlannedResource } from './own-contract.ts';
 import type { Claim } from './rule.ts';
 import type { Verdict } from './verdict.ts';
 
 export type Side = 'before' | 'after';
 
 /** One resource's change as a rule sees it: under one release, with whatever else is known of it. */
-export interface Change {
-  readonly type: string;
+export interface Change extends Omit<PlannedResource, 'guest' | 'isPartial'> {
   readonly action: Action;
-  /** Empty where the plan has no such side. */
-  readonly before: JsonObject;
-  readonly after: JsonObject;
   /** The rest of what the plan says: the address, the reason, what plan text hid. */
   readonly resource: ResourceChange;
   readonly plan: Plan;
@@ -27,26 +22,18 @@ export interface Change {
   readonly release: Release | undefined;
   /** Set for a VM or container. */
   readonly guestKind: Guest['kind'] | undefined;
-  /** Only an update or a replacement has lines. */
-  readonly lines: readonly Line[];
   readonly config: ResourceConfig | undefined;
   /** The guest as Proxmox VE has it now, if the user supplied guest facts. */
   readonly facts: GuestFacts | undefined;
   /** All the guest facts, for a rule that needs another guest, such as a clone's template. */
   readonly cluster: ClusterFacts | undefined;
 
-  /** The lines at or under a path. */
-  linesAt(...path: AttributePath): readonly Line[];
   vmid(side: Side): number | undefined;
-  /** Whether the new value at `path`, or a collection around it, is not known until apply. */
-  isUnknown(path: AttributePath): boolean;
   /** The worst claim on a line in the earlier stages. */
   verdictOf(line: Line): Verdict | undefined;
   claimOn(line: Line): Claim | undefined;
   /** Whether an earlier stage has found a hazard. */
   readonly hasHazard: boolean;
-  /** A value as a message may print it: quoted, and masked if it is secret or long. */
-  show(side: Side, path: AttributePath): string;
 }
 
 export interface ProviderChange extends Change {

@@ -5,6 +5,7 @@ import type { Guest } from '../pve/guest.ts';
 import type { StateInstance } from '../terraform/state/state.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import type { Json, JsonObject } from '../util/json.ts';
+import type { WrittenResource } from './own-contract.ts';
 import type { Phrase } from './phrase.ts';
 
 /** A `provider` block. What it leaves out may come from the environment, so no hazard rests on that alone. */
@@ -18,18 +19,12 @@ export interface ConfiguredProvider {
 }
 
 /** One instance of a Proxmox resource as its HCL describes it, under one release. */
-export interface ConfiguredResource {
-  readonly type: string;
+export interface ConfiguredResource extends Omit<WrittenResource, 'address' | 'guest'> {
   readonly release: Release;
   /** False for all but the last of several releases that the HCL may be run with. */
   readonly isNewestCandidate: boolean;
   /** Set for a VM or container. */
   readonly guestKind: Guest['kind'] | undefined;
-  /**
-   * What the HCL sets, shaped like a plan's `after`: blocks are lists of objects, in the order written, and `"1"` is `1`
-   * where the schema wants a number. No default is filled in. What is unknown or null is left out, or null in a list.
-   */
-  readonly values: JsonObject;
   /** Mirrors `values`, with `true` where something is unknown. */
   readonly unknown: Json;
   /** Recorded schemas such that what none of them takes, `release` does not take either. There may be none. */
@@ -47,16 +42,8 @@ export interface ConfiguredResource {
   /** The types of its provisioners that have no `connection` block. */
   readonly unconnectedProvisioners: readonly string[];
 
-  /** Whether the value at `path`, or anything in it, is unknown. A rule then says nothing that rests on it. */
-  isUnknown(...path: AttributePath): boolean;
-  /** Whether the HCL is known to leave `path` out, or to set it to null. */
-  isUnset(...path: AttributePath): boolean;
-  /** Whether `ignore_changes` covers `path`. A step that is an index may be left out of an entry. */
-  isIgnored(...path: AttributePath): boolean;
   /** The arguments that come from `timestamp()` or its like. */
   volatileArguments(): VolatileArgument[];
-  /** A value as a message may print it: quoted, shortened, and masked if it is secret. */
-  show(...path: AttributePath): string;
 }
 
 /**

@@ -2,7 +2,7 @@ import { comesBack } from '../providers/next-plan.ts';
 import type { Line } from '../terraform/changed-line.ts';
 import { isPredicted, type Change, type ProviderChange } from './change.ts';
 import { oldValues, pathsOf } from './lines.ts';
-import { say, type Phrase } from './phrase.ts';
+import { say, spell, type Dialect, type Phrase } from './phrase.ts';
 
 /** Advice to apply, unless the rest of the change makes that harmful. */
 export function unlessHarmful(change: Change, advice: Phrase): Phrase {
@@ -25,4 +25,19 @@ export function helpForRespelled(change: ProviderChange, lines: readonly Line[])
   const edit = say`The diff may be back after an {apply}. To end it, ${editFor(change, lines)}.`;
   const once = say`{Apply} once, at a time when the guest may restart, and these lines are gone.`;
   return answers.includes(undefined) ? edit : unlessHarmful(change, once);
+}
+
+/** Every rule that advises an apply as the cure says one of these. */
+const ONE_APPLY = [say`{Apply} once`, say`the next {apply} stores`];
+
+export function advisesOneApply(help: string, dialect: Dialect): boolean {
+  return ONE_APPLY.some((words) => help.includes(spell(words, dialect)));
+}
+
+/** What ends noise that an apply has not ended. */
+export function helpForReturned(change: Change, lines: readonly Line[]): Phrase {
+  const known = lines.filter(({ unknown }) => !unknown);
+  return known.length > 0
+    ? say`Another {apply} will not end it. Instead, ${editFor(change, known)}.`
+    : say`Another {apply} will not end it. Report it to the provider.`;
 }

@@ -62,6 +62,8 @@ interface RuleBase {
 export interface CoreRule extends RuleBase {
   provider?: undefined;
   fixedIn?: undefined;
+  /** For one with no check, which src/lint/policy reports: only `lint-plan` does. */
+  needsPlan?: true;
   /** Runs once for a plan, for what is true of no one resource. */
   checkWholePlan?(plan: Plan, report: Pick<PlanReporter, Verdict>): void;
   checkPlan?(change: Change, report: PlanReporter): void;

@@ -20,3 +20,9 @@ export function oncePerValue<Key extends string, Value>(compute: (key: Key) => V
   const results = new Map<Key, Value>();
   return (key) => remembered(results, key, compute);
 }
+
+/** Computes on first use. */
+export function once<Value>(compute: () => Value): () => Value {
+  let result: { value: Value } | undefined;
+  return () => (result ??= { value: compute() }).value;
+}

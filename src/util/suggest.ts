@@ -9,3 +9,7 @@ export function didYouMean(word: string, candidates: readonly string[]): string 
   const isNear = withFolder !== undefined || distance(typed, best.toLowerCase()) <= Math.max(2, best.length / 3);
   return isNear ? ` Did you mean "${best}"?` : '';
 }
+
+export function unknownKey(name: string, keys: readonly string[]): string {
+  return `Unknown key ${JSON.stringify(name)}.${didYouMean(name, keys) || ` The keys are ${keys.join(', ')}.`}`;
+}

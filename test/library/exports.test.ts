@@ -17,6 +17,7 @@ const VALUES = [
   'migrateState',
   'restore',
   'rules',
+  'testRule',
   'upgrade',
 ];
 

@@ -21,7 +21,10 @@ test.each(rules.map(({ id }) => id))('the page of %s has every section, and none
 test('docs/rules.md lists every rule (npx vitest run test/rules/pages -u rewrites it)', async () => {
   const groups = { core: 'Any provider', telmate: 'Telmate', bpg: 'bpg', pulumi: 'Pulumi' };
   const entry = (rule) => {
-    const commands = [(rule.checkPlan || rule.checkWholePlan) && 'plan', rule.checkConfig && 'config'].filter(Boolean);
+    const commands = [
+      (rule.checkPlan || rule.checkWholePlan || rule.needsPlan) && 'plan',
+      rule.checkConfig && 'config',
+    ].filter(Boolean);
     const summary = rule.summary.replace(/[*<]/g, '\\$&');
     return `- [\`${rule.id}\`](rules/${rule.id}.md) (${commands.join(', ') || 'plan, config'}): ${summary}`;
   };

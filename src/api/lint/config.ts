@@ -7,7 +7,7 @@ import { type ConfigLint, lintConfig } from '../../lint/config/lint-config.ts';
 import { parseProvider } from '../../lint/releases.ts';
 import type { Report } from '../../lint/report.ts';
 import type { LintConfigOptions, Listeners } from '../options.ts';
-import { readConfigFile, withPolicy } from './policy.ts';
+import { readSettings, withPolicy } from './policy.ts';
 
 /** One fix can stand in the way of another, or bring it to light. */
 const MAX_FIX_PASSES = 5;
@@ -37,11 +37,14 @@ async function writeFixes(files: readonly FixedFile[], { onWarning }: Listeners)
 }
 
 export async function lintConfigFiles(options: LintConfigOptions): Promise<Report> {
-  const config = await readConfigFile(options.config);
+  const settings = await readSettings('lint-config', options);
+  const { ownRules } = settings;
+  const own =
+    ownRules.length > 0 ? (await import('../../lint/plugins/check-config.ts')).ownConfigCheck(ownRules) : undefined;
   const paths = options.paths?.length ? options.paths : ['.'];
   const named = options.provider?.map(parseProvider);
   const lint = (): Promise<ConfigLint> =>
-    lintConfig(paths, { named, vars: options.var, varFiles: options.varFile, trustUnits: options.trustUnits });
+    lintConfig(paths, { named, own, vars: options.var, varFiles: options.varFile, trustUnits: options.trustUnits });
   let result = await lint();
   const withheld = new Set<string>();
   for (let pass = 0; options.fix && pass < MAX_FIX_PASSES; pass++) {
@@ -53,5 +56,5 @@ export async function lintConfigFiles(options: LintConfigOptions): Promise<Repor
   for (const notice of [...withheld, ...result.notices]) options.onWarning?.(notice);
   const folder = paths.length === 1 ? paths.find(isFolder) : undefined;
   options.onAnchor?.(join(folder ?? '.', 'main.tf'));
-  return withPolicy('lint-config', result.report, result.sources, config);
+  return withPolicy(result.report, result.sources, settings);
 }

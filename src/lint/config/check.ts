@@ -3,7 +3,7 @@ import type { Configuration, ResourceInstance } from '../../hcl/configuration.ts
 import { locatePath } from '../../hcl/expand.ts';
 import type { ProviderVersion } from '../../hcl/lock-file.ts';
 import { providerNameOf, requiredProviders } from '../../hcl/settings.ts';
-import { formatRelease, newerNotice, type ProviderName } from '../../providers/releases.ts';
+import { formatRelease, newerNotice, type ProviderName, type Release } from '../../providers/releases.ts';
 import { guestKindOf, isModelledGuest, providerOfType } from '../../providers/resource-types.ts';
 import type { ConfigClaim, ConfiguredResource } from '../../rules/config-contract.ts';
 import { RULES } from '../../rules/index.ts';
@@ -25,7 +25,11 @@ import { withOneForOldSyntax } from './unpinned.ts';
 import { releasesFor, type ReleaseSchemas } from './releases.ts';
 import { evaluateInstance, subjectOf, type Evaluated } from './subject.ts';
 
+/** Runs the user's own rules. A resource of another provider has no releases. */
+export type OwnCheck = (instance: ResourceInstance, releases: readonly ReleaseSchemas[]) => InstanceFinding[];
+
 interface CheckContext {
+  own?: OwnCheck;
   named?: readonly ProviderVersion[];
   state?: LocalState;
   secrets: SecretSet;
@@ -68,6 +72,9 @@ function runRules(resource: ConfiguredResource): Ruling[] {
   return rulings;
 }
 
+export const unpinnedDoubt = (release: Release): string =>
+  ` The release is not pinned, and this holds for ${formatRelease(release)}: name yours with --provider ${release.provider}/proxmox@VERSION.`;
+
 function checkInstance(
   evaluated: Evaluated,
   releases: ReleaseSchemas[],
@@ -80,7 +87,6 @@ function checkInstance(
     const rulings = runRules(subjectOf(evaluated, schemas, context));
     context.fixes.add(evaluated, context.isWhatIf ? [] : rulings);
     const { release } = schemas;
-    const doubt = ` The release is not pinned, and this holds for ${formatRelease(release)}: name yours with --provider ${release.provider}/proxmox@VERSION.`;
     for (const { rule, verdict, path = [], ...claim } of rulings) {
       const [message, help] = [spell(claim.message, TERRAFORM), spell(claim.help, TERRAFORM)];
       const key = `${rule} ${path.join()} ${releases.length > 1 ? '' : message}`;
@@ -93,7 +99,7 @@ function checkInstance(
         address: formatAddress(address),
         path: formatPath(path) || null,
         message,
-        help: help + (releases.length > 1 ? doubt : ''),
+        help: help + (releases.length > 1 ? unpinnedDoubt(release) : ''),
         location: block?.locate(path) ?? locatePath(instance, expanded, path),
         ...fixedInField(claim.fixedIn, release, TERRAFORM),
       };
@@ -116,7 +122,12 @@ export function checkInstances(
   };
   const findings: InstanceFinding[][] = [];
   for (const [provider, own] of groupBy(instances, providerOf)) {
-    if (!provider) continue;
+    const checkOwn = (releases: readonly ReleaseSchemas[]): InstanceFinding[] =>
+      own.flatMap((instance) => context.own?.(instance, releases) ?? []);
+    if (!provider) {
+      findings.push(checkOwn([]));
+      continue;
+    }
     const resources = own.map(evaluateInstance);
     const releases = releasesFor(provider, resources, evidence);
     const newer = newerNotice(releases[0]?.release);
@@ -132,7 +143,7 @@ export function checkInstances(
     const inUse = pinnedRelease(provider, { ...evidence, named: [] });
     const isWhatIf = inUse !== undefined && inUse.version !== releases[0]?.release.version;
     const found = resources.flatMap((resource) => checkInstance(resource, releases, { ...context, isWhatIf }));
-    findings.push(pinnedRelease(provider, evidence) ? found : withOneForOldSyntax(found, provider));
+    findings.push(pinnedRelease(provider, evidence) ? found : withOneForOldSyntax(found, provider), checkOwn(releases));
   }
   return findings.flat();
 }

@@ -11,7 +11,7 @@ import { InputError } from '../../util/errors.ts';
 import { groupBy } from '../../util/group.ts';
 import { currentMasker } from '../../util/masker.ts';
 import { countVerdicts, type Finding, type Report } from '../report.ts';
-import { checkInstances, providerOf, type InstanceFinding } from './check.ts';
+import { checkInstances, providerOf, type InstanceFinding, type OwnCheck } from './check.ts';
 import { AgreedFixes, type FixedFile } from './fixes.ts';
 import { readLocalState, type LocalState } from './local-state.ts';
 import { findRoots, fromWorkingFolder } from './roots.ts';
@@ -20,6 +20,7 @@ export interface LintConfigOptions extends Pick<LoadOptions, 'vars' | 'varFiles'
   named?: readonly ProviderVersion[];
   /** Renders a unit even if that runs commands, reads state or downloads its source. */
   trustUnits?: boolean;
+  own?: OwnCheck;
 }
 
 export interface ConfigLint {
@@ -96,7 +97,7 @@ function byPlace({ location: one }: Finding, { location: other }: Finding): numb
 export async function lintConfig(paths: readonly string[], options: LintConfigOptions = {}): Promise<ConfigLint> {
   const reader = new ModuleReader(new Sources(), proxmoxBlocks);
   const { roots, wanted, unitFiles, gaps } = await findRoots(paths, reader, options.varFiles);
-  const shared = { named: options.named, secrets: currentMasker(), fixes: new AgreedFixes() };
+  const shared = { named: options.named, own: options.own, secrets: currentMasker(), fixes: new AgreedFixes() };
   const findings: InstanceFinding[][] = [];
   const sources = new Set<SourceFile>();
   const notices = new Set<string>();

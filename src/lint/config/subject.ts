@@ -6,7 +6,9 @@ import { knownPart, unknownMarks } from '../../hcl/value.ts';
 import { volatileArguments } from '../../hcl/volatile.ts';
 import { guestKindOf } from '../../providers/resource-types.ts';
 import { convertToSchema } from '../../providers/schema-fit.ts';
+import type { BlockSchema } from '../../providers/schema.ts';
 import type { ConfiguredResource } from '../../rules/config-contract.ts';
+import type { WrittenResource } from '../../rules/own-contract.ts';
 import { formatAddress, formatModuleAddress } from '../../hcl/address.ts';
 import { hasMark, marksAt } from '../../terraform/marks.ts';
 import { valueAt, type AttributePath } from '../../util/attribute-path.ts';
@@ -52,30 +54,19 @@ function isSensitiveAt(expanded: ExpandedBlock, path: AttributePath): boolean {
   return attribute !== undefined && isSensitive(attribute.expression, blocks.at(-1)?.scope ?? expanded.scope);
 }
 
-/** The engine's side of `ConfiguredResource`. */
-export function subjectOf(
+/** What a rule can ask of any provider's resource. */
+export function writtenIn(
   { instance, type, expanded, values: written, unknown }: Evaluated,
-  { release, nearest, around, isNewestCandidate = true }: ReleaseSchemas,
-  { state, secrets }: { state?: LocalState; secrets: SecretSet },
-): ConfiguredResource {
-  const schema = nearest(type);
+  schema: BlockSchema | undefined,
+  secrets: SecretSet,
+): Omit<WrittenResource, 'address' | 'guest'> & Pick<ConfiguredResource, 'ignoreChanges'> {
   const values = schema ? convertToSchema(written, schema) : written;
   const ignoreChanges = ignoredPaths(instance.block).map(({ path }) => path);
   const isUnknown = (...path: AttributePath): boolean => hasMark(marksAt(unknown, path));
   return {
     type,
-    release,
-    isNewestCandidate,
-    guestKind: guestKindOf(type),
     values,
-    unknown,
-    schemas: around(type),
     ignoreChanges,
-    state: state?.byAddress.get(formatAddress(instance.address)),
-    orphans: state?.orphans.get(formatModuleAddress(instance.address.modules)) ?? [],
-    provider: providerBlockOf(instance),
-    lacksProviderSource: lacksProviderSource(instance),
-    unconnectedProvisioners: unconnectedProvisioners(instance),
     isUnknown,
     isUnset(...path) {
       const value = valueAt(values, path) ?? null;
@@ -83,10 +74,32 @@ export function subjectOf(
       return (value === null || isNoBlock) && !isUnknown(...path);
     },
     isIgnored: (...path) => ignoreChanges.some((entry) => covers(entry, path)),
-    volatileArguments: () => volatileArguments(expanded),
     show: (...path) =>
       isSecretAt(path, valueAt(values, path)) || isSensitiveAt(expanded, path)
         ? MASK
         : showValue(valueAt(values, path), secrets),
+  };
+}
+
+/** The engine's side of `ConfiguredResource`. */
+export function subjectOf(
+  evaluated: Evaluated,
+  { release, nearest, around, isNewestCandidate = true }: ReleaseSchemas,
+  { state, secrets }: { state?: LocalState; secrets: SecretSet },
+): ConfiguredResource {
+  const { instance, type, expanded, unknown } = evaluated;
+  return {
+    ...writtenIn(evaluated, nearest(type), secrets),
+    release,
+    isNewestCandidate,
+    guestKind: guestKindOf(type),
+    unknown,
+    schemas: around(type),
+    state: state?.byAddress.get(formatAddress(instance.address)),
+    orphans: state?.orphans.get(formatModuleAddress(instance.address.modules)) ?? [],
+    provider: providerBlockOf(instance),
+    lacksProviderSource: lacksProviderSource(instance),
+    unconnectedProvisioners: unconnectedProvisioners(instance),
+    volatileArguments: () => volatileArguments(expanded),
   };
 }

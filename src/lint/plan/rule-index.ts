@@ -5,7 +5,7 @@ import type { Rule } from '../../rules/rule.ts';
 import type { Line } from '../../terraform/changed-line.ts';
 import type { Action } from '../../terraform/plan.ts';
 
-const DEFAULT_ACTIONS: readonly Action[] = ['update', 'replace'];
+export const DEFAULT_ACTIONS: readonly Action[] = ['update', 'replace'];
 
 export function holdsFor(rule: Rule, type: string, release: Release | undefined): boolean {
   if (rule.types && !rule.types.includes(type)) return false;

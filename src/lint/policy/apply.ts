@@ -1,5 +1,6 @@
 import { expiredAllow } from '../../rules/core/expired-allow.ts';
 import { unusedAllow } from '../../rules/core/unused-allow.ts';
+import type { Location } from '../../util/location.ts';
 import { countVerdicts, type Finding, type JudgedResource, type Report } from '../report.ts';
 import type { Allowance, Policy } from './policy.ts';
 
@@ -12,28 +13,33 @@ export interface Circumstances {
 
 const SOURCES = { config: 'entry', comment: 'comment' };
 
-function reminder(rule: string, { location }: Allowance, message: string, help: string): Finding {
+export function reminder(rule: string, location: Location, message: string, help: string): Finding {
   return { rule, verdict: 'noise', level: 'warning', address: null, path: null, message, help, location };
 }
 
 function expiredReminder(allowance: Allowance): Finding {
   const message = `The allow ${SOURCES[allowance.by]} for ${allowance.subject} expired after ${allowance.expires}.`;
-  return reminder(expiredAllow.id, allowance, message, 'Fix what it allowed and delete it, or set a later date.');
+  return reminder(
+    expiredAllow.id,
+    allowance.location,
+    message,
+    'Fix what it allowed and delete it, or set a later date.',
+  );
 }
 
 function unusedReminder(allowance: Allowance): Finding {
   const message = `The allow ${SOURCES[allowance.by]} for ${allowance.subject} matched nothing in this run.`;
-  return reminder(unusedAllow.id, allowance, message, 'Correct it, or delete it if no other run needs it.');
+  return reminder(unusedAllow.id, allowance.location, message, 'Correct it, or delete it if no other run needs it.');
 }
 
 /** A hazard is never hidden. */
-function withLevel(finding: Finding, { levels }: Policy): Finding[] {
+export function withLevel(finding: Finding, { levels }: Pick<Policy, 'levels'>): Finding[] {
   const level = levels.get(finding.rule);
   if (level !== 'off') return [level ? { ...finding, level } : finding];
   return finding.verdict === 'hazard' ? [{ ...finding, level: 'warning' }] : [];
 }
 
-const keyOf = ({ plan, address }: Finding | JudgedResource): string => JSON.stringify([plan, address]);
+export const keyOf = ({ plan, address }: Finding | JudgedResource): string => JSON.stringify([plan, address]);
 
 function acceptHazards(resources: JudgedResource[], findings: Finding[]): JudgedResource[] {
   const hazards = findings.filter(({ verdict }) => verdict === 'hazard');

@@ -1,7 +1,7 @@
 import { locate } from '../../hcl/locate.ts';
 import type { Block, Item, SourceFile, Span } from '../../hcl/syntax.ts';
 import type { Location } from '../../util/location.ts';
-import { type Allowance, checkDate, checkRuleId, errorAt } from './policy.ts';
+import { type Allowance, checkDate, checkRuleId, errorAt, type KnownRules } from './policy.ts';
 
 interface Comment {
   start: number;
@@ -35,14 +35,14 @@ function commentsInside(file: SourceFile, item: Item): Comment[] {
 
 const isDirective = (comment: Comment): boolean => /^tfpx:(\w| allow\b)/i.test(comment.text);
 
-function readDirective(file: SourceFile, comment: Comment, block: Block, ruleIds: readonly string[]): Allowance {
+function readDirective(file: SourceFile, comment: Comment, block: Block, known: KnownRules): Allowance {
   const location = locate(file, comment.start);
   const [head = '', ...tail] = comment.text.split(/\s--(?:\s|$)/);
   const [directive, id, option, ...extra] = head.trim().split(/\s+/);
   if (directive !== 'tfpx:allow' || !id || extra.length > 0 || (option && !option.startsWith('expires='))) {
     throw errorAt(location, `This comment is not understood. ${FORM}`);
   }
-  const rule = checkRuleId(id, ruleIds, location);
+  const rule = checkRuleId(id, known, location);
   const reason = tail.join(' -- ').trim();
   if (!reason) throw errorAt(location, `This comment needs a reason. ${FORM}`);
 
@@ -70,15 +70,15 @@ function checkIsAbove(file: SourceFile, comment: Comment, item: Item | undefined
 }
 
 /** Each `tfpx:allow` comment is for the top-level block that holds it or follows it. */
-export function readAllowComments(file: SourceFile, ruleIds: readonly string[]): Allowance[] {
+export function readAllowComments(file: SourceFile, known: KnownRules): Allowance[] {
   const { items } = file.body;
   return [...items, undefined].flatMap((item, index) => {
     const previous = items[index - 1];
     const above = commentsIn(file, { start: previous?.end ?? 0, end: item?.start ?? file.text.length })
       .filter(isDirective)
-      .map((comment) => readDirective(file, comment, checkIsAbove(file, comment, item, previous), ruleIds));
+      .map((comment) => readDirective(file, comment, checkIsAbove(file, comment, item, previous), known));
     if (item?.kind !== 'block') return above;
     const inside = commentsInside(file, item).filter(isDirective);
-    return [...above, ...inside.map((comment) => readDirective(file, comment, item, ruleIds))];
+    return [...above, ...inside.map((comment) => readDirective(file, comment, item, known))];
   });
 }

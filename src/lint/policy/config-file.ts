@@ -1,111 +1,100 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { refuseDeepJson } from '../../util/json-depth.ts';
-import { locate } from '../../hcl/locate.ts';
+import { getNodeValue, type Node } from 'jsonc-parser';
+import type { Json } from '../../util/json.ts';
 import type { Location } from '../../util/location.ts';
 import { didYouMean } from '../../util/suggest.ts';
 import { matchesAddress } from './address-pattern.ts';
-import { type Allowance, checkDate, checkRuleId, errorAt, type Policy, RULE_LEVELS, type RuleLevel } from './policy.ts';
+import { EQUALITIES, type Equality } from './equality.ts';
+import { JsoncFile } from './jsonc.ts';
+import { parsePathPattern } from './path-pattern.ts';
+import {
+  type Allowance,
+  checkDate,
+  checkRuleId,
+  type KnownRules,
+  type NoiseEntry,
+  type Policy,
+  RULE_LEVELS,
+  type RuleLevel,
+} from './policy.ts';
 
 const VERSION = 1;
-const MAX_DEPTH = 16;
+const KEYS = ['$schema', 'version', 'plugins', 'rules', 'allow', 'noise'];
 
-interface ConfigFile {
-  path: string;
-  text: string;
-  ruleIds: readonly string[];
+export interface PluginEntry {
+  /** A path from the config file, or a package. */
+  name: string;
+  location: Location;
 }
 
-const at = (file: ConfigFile, node: Node): Location => locate(file, node.offset);
-
-function parse(file: ConfigFile): Node {
-  refuseDeepJson(file.text, MAX_DEPTH, (at) => errorAt(locate(file, at), `Nested deeper than ${MAX_DEPTH} levels.`));
-
-  const errors: ParseError[] = [];
-  const root = parseTree(file.text, errors, { allowTrailingComma: true });
-  const [first] = errors;
-  if (root && !first) return root;
-  const problem = first ? printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&') : 'empty';
-  throw errorAt(locate(file, first?.offset ?? 0), `The config file is not valid JSON: ${problem.toLowerCase()}.`);
-}
-
-function membersOf(file: ConfigFile, node: Node, what: string): Map<string, Node> {
-  if (node.type !== 'object') throw errorAt(at(file, node), `${what} must be an object.`);
-  const members = new Map<string, Node>();
-  for (const property of node.children ?? []) {
-    const [key, value] = property.children as [Node, Node];
-    const name = key.value as string;
-    if (members.has(name)) throw errorAt(at(file, key), `${JSON.stringify(name)} is set twice.`);
-    members.set(name, value);
-  }
-  return members;
-}
-
-function checkKeys(file: ConfigFile, members: Map<string, Node>, keys: readonly string[]): void {
-  for (const [name, value] of members) {
-    if (keys.includes(name)) continue;
-    const hint = didYouMean(name, keys) || ` The keys are ${keys.join(', ')}.`;
-    throw errorAt(at(file, value.parent ?? value), `Unknown key ${JSON.stringify(name)}.${hint}`);
-  }
-}
-
-function textOf(file: ConfigFile, node: Node, key: string): string {
-  const value: unknown = node.value;
-  if (typeof value === 'string' && value.trim()) return value.trim();
-  throw errorAt(at(file, node), `"${key}" must be a string that is not empty.`);
-}
-
-function readLevels(file: ConfigFile, node: Node): Map<string, RuleLevel> {
+function readLevels(file: JsoncFile, node: Node, known: KnownRules): Map<string, RuleLevel> {
   const levels = new Map<string, RuleLevel>();
-  for (const [id, value] of membersOf(file, node, '"rules"')) {
-    checkRuleId(id, file.ruleIds, at(file, value.parent ?? value));
+  for (const [id, value] of file.membersOf(node, '"rules"')) {
+    checkRuleId(id, known, file.at(value.parent ?? value));
     const level = RULE_LEVELS.find((name) => name === value.value);
-    if (!level) throw errorAt(at(file, value), `A rule's level is "error", "warning" or "off".`);
+    if (!level) throw file.error(value, `A rule's level is "error", "warning" or "off".`);
     levels.set(id, level);
   }
   return levels;
 }
 
-function readEntry(file: ConfigFile, node: Node): Allowance {
-  const location = at(file, node);
-  const members = membersOf(file, node, 'An allow entry');
-  checkKeys(file, members, ['rule', 'address', 'reason', 'expires']);
-  const required = (key: string): string => {
-    const value = members.get(key);
-    if (!value) throw errorAt(location, `This allow entry needs "${key}".`);
-    return textOf(file, value, key);
-  };
-
-  const rule = checkRuleId(required('rule'), file.ruleIds, at(file, members.get('rule') ?? node));
-  const pattern = required('address');
+function readAllowEntry(file: JsoncFile, node: Node, known: KnownRules): Allowance {
+  const { members, required, text } = file.entry(node, 'allow entry', ['rule', 'address', 'reason', 'expires']);
+  const rule = checkRuleId(text('rule'), known, file.at(required('rule')));
+  const pattern = text('address');
   const expires = members.get('expires');
   return {
     by: 'config',
     rule,
-    reason: required('reason'),
-    expires: expires && checkDate(textOf(file, expires, 'expires'), at(file, expires)),
+    reason: text('reason'),
+    expires: expires && checkDate(text('expires'), file.at(expires)),
     subject: `${rule} on ${pattern}`,
-    location,
+    location: file.at(node),
     covers: (finding) => matchesAddress(pattern, finding.address ?? ''),
   };
 }
 
-/** Reads `.tfpx.jsonc`. `config.schema.json` describes the same format to editors. */
-export function parseConfigFile(path: string, text: string, ruleIds: readonly string[]): Policy {
-  const file = { path, text, ruleIds };
-  const root = parse(file);
-  const members = membersOf(file, root, 'The config file');
-  const version = members.get('version');
-  // Before the keys: those of a later version would be reported as misspelt.
-  if (version && version.value !== VERSION) {
-    throw errorAt(at(file, version), `This tfpx reads only "version": ${VERSION} of the config file.`);
-  }
-  checkKeys(file, members, ['$schema', 'version', 'rules', 'allow']);
-  if (!version) throw errorAt(at(file, root), `The config file needs "version": ${VERSION}.`);
+function readEqualities(file: JsoncFile, node: Node): Equality[] {
+  return (node.type === 'array' && node.children?.length ? node.children : [node]).map((item) => {
+    const equality = EQUALITIES.find((name) => name === item.value);
+    if (equality) return equality;
+    const hint = typeof item.value === 'string' ? didYouMean(item.value, EQUALITIES) : '';
+    throw file.error(item, `"equal" is one of ${EQUALITIES.join(', ')}, or a list of them.${hint}`);
+  });
+}
 
-  const [rules, allow] = [members.get('rules'), members.get('allow')];
-  if (allow && allow.type !== 'array') throw errorAt(at(file, allow), '"allow" must be a list of entries.');
+function readNoiseEntry(file: JsoncFile, node: Node): NoiseEntry {
+  const { members, required, text } = file.entry(node, 'noise entry', ['type', 'path', 'equal', 'default', 'reason']);
+  const [type, path] = [text('type'), parsePathPattern(text('path'))];
+  if (/[*\s]|^\w+\.\w/.test(type))
+    throw file.error(required('type'), '"type" is one resource type, without a name or *.');
+  if (!path) throw file.error(required('path'), '"path" must be like tags, rule.ports or labels["a.b"].');
+  const equal = readEqualities(file, required('equal'));
+  const fallback = equal.includes('default') ? required('default') : members.get('default');
+  if (fallback && !equal.includes('default')) throw file.error(fallback, '"default" needs "equal": "default".');
+  // The parser's objects have no prototype, and so would equal none of a plan's.
+  const value = fallback && (JSON.parse(JSON.stringify(getNodeValue(fallback))) as Json);
+  return { type, path, equal, default: value, reason: text('reason'), location: file.at(node) };
+}
+
+export interface ConfigFile {
+  plugins: PluginEntry[];
+  /** The rest of the file names rules, so it is read once the plugins have told theirs. */
+  policy(known: KnownRules): Policy;
+}
+
+/** Reads `.tfpx.jsonc`. `config.schema.json` describes the same format to editors. */
+export function parseConfigFile(path: string, text: string): ConfigFile {
+  const file = new JsoncFile(path, text, 'config file');
+  const members = file.open('version', VERSION, KEYS);
+  const rules = members.get('rules');
   return {
-    levels: rules ? readLevels(file, rules) : new Map(),
-    allowances: (allow?.children ?? []).map((entry) => readEntry(file, entry)),
+    plugins: file
+      .itemsOf(members.get('plugins'), 'plugins', 'files')
+      .map((node) => ({ name: file.textOf(node, 'A plugin'), location: file.at(node) })),
+    policy: (known) => ({
+      levels: rules ? readLevels(file, rules, known) : new Map(),
+      allowances: file.itemsOf(members.get('allow'), 'allow').map((node) => readAllowEntry(file, node, known)),
+      noise: file.itemsOf(members.get('noise'), 'noise').map((node) => readNoiseEntry(file, node)),
+    }),
   };
 }

@@ -13,7 +13,7 @@ const NOISY = planReport([resource({ verdict: 'noise', impact: 'none' })], [find
 const ENTRY = { rule: 'core/tainted', address: 'proxmox_vm_qemu.*', reason: 'Meant.' };
 
 function apply(report, config, runs = () => true) {
-  const policy = parseConfigFile('c.jsonc', JSON.stringify({ version: 1, ...config }), RULE_IDS);
+  const policy = parseConfigFile('c.jsonc', JSON.stringify({ version: 1, ...config })).policy({ ids: RULE_IDS });
   return applyPolicy(report, policy, { today: '2030-06-15', runs });
 }
 

@@ -5,7 +5,7 @@ import { finding } from '../../support/reports.ts';
 
 beforeAll(initParser);
 
-const read = (text: string) => readAllowComments(parseFile('main.tf', text), ['core/tainted']);
+const read = (text: string) => readAllowComments(parseFile('main.tf', text), { ids: ['core/tainted'] });
 const ALLOW = 'tfpx:allow core/tainted -- Rebuilt -- on purpose';
 
 test.each([

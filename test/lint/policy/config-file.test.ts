@@ -8,9 +8,14 @@ import { parseConfigFile } from '../../../src/lint/policy/config-file.ts';
 import { RULES } from '../../../src/rules/index.ts';
 import { InputError } from '../../../src/util/errors.ts';
 
-const parse = (text: string) => parseConfigFile('c.jsonc', text, ['core/tainted', 'core/moved']);
+const parse = (text: string) => parseConfigFile('c.jsonc', text).policy({ ids: ['core/tainted', 'core/moved'] });
 const ENTRY = { rule: 'core/tainted', address: 'vm.web', reason: 'Meant.', expires: '2028-02-29' };
 const withEntry = (fields) => JSON.stringify({ version: 1, allow: [{ ...ENTRY, ...fields }] });
+const withNoise = (fields) =>
+  JSON.stringify({
+    version: 1,
+    noise: [{ type: 'example_queue', path: 'name', equal: 'case', reason: 'So.', ...fields }],
+  });
 
 test('reads comments, trailing commas and CRLF', () => {
   const { levels, allowances } = parse(
@@ -31,12 +36,20 @@ test.each([
   ['{"version": 2, "extends": []}', 'reads only "version": 1'],
   ['{"version": 1,\n "alow": []}', 'c.jsonc:2:2: Unknown key "alow". Did you mean "allow"?'],
   ['{"Version": 1}', 'Did you mean "version"?'],
-  ['{"version": 1, "exclude": []}', 'The keys are $schema, version, rules, allow.'],
+  ['{"version": 1, "exclude": []}', 'The keys are $schema, version, plugins, rules, allow, noise.'],
   ['{"version": 1, "allow": [], "allow": []}', '"allow" is set twice'],
   ['{"version": 1, "rules": {"core/taintd": "off"}}', 'There is no rule "core/taintd". Did you mean "core/tainted"?'],
   ['{"version": 1, "rules": {"tainted": "off"}}', 'Did you mean "core/tainted"?'],
   ['{"version": 1, "rules": {"__proto__": "off"}}', 'See tfpx rules.'],
   ['{"version": 1, "rules": {"core/tainted": "noise"}}', '"error", "warning" or "off"'],
+  ['{"version": 1, "plugin": []}', 'Did you mean "plugins"?'],
+  ['{"version": 1, "plugins": "./policy.mjs"}', '"plugins" must be a list of files.'],
+  [withNoise({ type: 'example_queue.jobs' }), '"type" is one resource type'],
+  [withNoise({ path: 'rule[0' }), '"path" must be like'],
+  [withNoise({ equal: 'JSON' }), 'Did you mean "json"?'],
+  [withNoise({ equal: 'default' }), 'This noise entry needs "default".'],
+  [withNoise({ default: 30 }), '"default" needs "equal": "default".'],
+  [withNoise({ reason: undefined }), 'This noise entry needs "reason".'],
   [withEntry({ reason: undefined }), 'needs "reason"'],
   [withEntry({ reason: ' ' }), '"reason" must be a string that is not empty'],
   [withEntry({ address: undefined }), 'needs "address"'],
@@ -49,11 +62,7 @@ test.each([
 
 test("reads the manual's example", () => {
   const [, example] = /```jsonc\n(.*?)```/s.exec(readFileSync('docs/configuration.md', 'utf8'))!;
-  const { levels, allowances } = parseConfigFile(
-    'c.jsonc',
-    example,
-    RULES.map(({ id }) => id),
-  );
+  const { levels, allowances } = parseConfigFile('c.jsonc', example).policy({ ids: RULES.map(({ id }) => id) });
   expect([levels.size, allowances.length]).toEqual([2, 1]);
 });
 
@@ -70,7 +79,16 @@ describe('the shipped schema', () => {
     const object = (fields) =>
       mostly(fc.record({ ...fields, surplus: mostly(fc.constant(undefined)) }, { noNullPrototype: true }));
     const entry = object(Object.fromEntries(Object.entries(ENTRY).map(([key, v]) => [key, mostly(fc.constant(v))])));
+    const noise = object({
+      type: mostly(fc.constantFrom('example_queue', 'aws:sqs/queue:Queue', 'example_queue.jobs', 'example_*')),
+      path: mostly(fc.constantFrom('tags', 'rule[*].ports', 'labels["a.b"]', 'labels.*', 'a..b')),
+      equal: mostly(fc.constantFrom('case', 'default', ['order', 'json'], ['case', 'default'], ['size'])),
+      default: fc.constantFrom(undefined, undefined, 30),
+      reason: mostly(fc.constant('Known.')),
+    });
     const config = object({
+      plugins: mostly(fc.array(mostly(fc.constant('./policy.mjs')), { maxLength: 1 })),
+      noise: mostly(fc.array(noise, { maxLength: 1 })),
       $schema: mostly(fc.constant('config.schema.json')),
       version: mostly(fc.constant(1)),
       rules: object({ 'core/moved': mostly(fc.constantFrom('error', 'warning', 'off')) }),

@@ -1,0 +1,60 @@
+import { declaredNoise } from '../../rules/core/declared-noise.ts';
+import { hasMark, marksAt } from '../../terraform/marks.ts';
+import type { ResourceChange } from '../../terraform/plan.ts';
+import { type AttributePath, formatPath, isWithin, valueAt } from '../../util/attribute-path.ts';
+import { groupBy } from '../../util/group.ts';
+import { areEqual, type Equality } from './equality.ts';
+import { matchPath } from './path-pattern.ts';
+import type { NoiseEntry } from './policy.ts';
+import type { Review } from './review.ts';
+
+const WORDS: Record<Equality, string> = {
+  case: 'letter case',
+  order: 'order',
+  whitespace: 'whitespace',
+  json: 'how the JSON is written',
+  default: 'whether the default is written out',
+};
+
+/** Two blocks that swap the values that plan text shows may differ in those that it hides. */
+function hidesPartOfItems({ hidden, trimmed }: ResourceChange, path: AttributePath): boolean {
+  if (!hidden) return false;
+  const hidesSiblings = (place: AttributePath): boolean => place.length === path.length - 1 && isWithin(path, place);
+  const hidesInside = [...hidden.attributesOf, ...hidden.blocksOf].some((place) => isWithin(place, path));
+  return hidesInside || (!!trimmed && hidden.blocksOf.some(hidesSiblings));
+}
+
+function holdsAt(path: AttributePath, entry: NoiseEntry, resource: ResourceChange): boolean {
+  const { before, after, afterUnknown } = resource;
+  // A block that comes or goes is a change, even if all that it sets is a default.
+  const isInBoth = [before, after].every((side) => valueAt(side, path.slice(0, -1)));
+  if (!isInBoth || hasMark(marksAt(afterUnknown, path))) return false;
+  const equal = entry.equal.filter((kind) => kind !== 'order' || !hidesPartOfItems(resource, path));
+  return areEqual(valueAt(before, path), valueAt(after, path), { ...entry, equal });
+}
+
+/** Calls the lines noise whose two sides a config entry declares equal. */
+export function declareNoise(review: Review, entries: readonly NoiseEntry[]): void {
+  const { resource } = review;
+  const { spellPath = formatPath } = resource;
+  for (const entry of entries) {
+    const matched = review.lines.flatMap((line) => {
+      const path = matchPath(entry.path, line.path);
+      return path && review.on(line).verdict !== 'noise' ? { line, path } : [];
+    });
+    const where = `${entry.location.file}:${entry.location.line}`;
+    for (const [name, group] of groupBy(matched, ({ path }) => spellPath(path))) {
+      const [path, lines] = [group[0]?.path ?? [], group.map(({ line }) => line)];
+      if (!holdsAt(path, entry, resource)) continue;
+      const objection = lines.map((line) => review.objectionTo(line)).find(Boolean);
+      if (objection) {
+        review.caveat(`The noise entry at ${where} does not hold for ${name}: ${objection}.`);
+        continue;
+      }
+      const ways = entry.equal.map((kind) => WORDS[kind]).join(' or ');
+      const message = `The two sides of ${name} differ only in ${ways}, which ${where} calls noise: ${entry.reason}`;
+      const help = 'To end the diff, write the value as state has it.';
+      review.add({ rule: declaredNoise.id, verdict: 'noise', claim: { lines, path, message, help } });
+    }
+  }
+}
