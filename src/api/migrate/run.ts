@@ -32,6 +32,8 @@ export interface Job<Asked extends AnyRequest = Request> {
   keeps: Request['keeps'];
   /** What tells its roots among those beneath a folder. By default, Proxmox. */
   sought?: Sought;
+  /** Every root is planned, also one that gets no edit. */
+  plansAll?: boolean;
   /** Works out the edits. Nothing is written. */
   load(roots: Root[]): Promise<LoadedMigration<Asked>>;
   /** Plans one edited root, and adds to the blockers or notes. Returns the flags that its `init` needed. */
@@ -120,7 +122,7 @@ async function verify<Asked extends AnyRequest>(
   const { request, migration } = loaded;
   const { files, states } = keptOf(request, migration);
   const initFlags = new Map(roots.map((root): [Root, string[]] => [root, []]));
-  if (migration.blockers.length > 0 || files.length + states.length === 0) return initFlags;
+  if (migration.blockers.length > 0 || (files.length + states.length === 0 && !job.plansAll)) return initFlags;
   for (const { path, before, after } of files.filter(({ path }) => !isDataFile(path))) {
     const { assertValidEdit } = await import('../../hcl/valid-edit.ts');
     await assertValidEdit(path, before, after);
@@ -165,7 +167,7 @@ export async function runJob<Asked extends AnyRequest>(
   const roots = touchedRoots(loaded, opened.roots);
   const others = options.out === undefined ? await checkPlaces(loaded, roots, opened.dirs) : [];
   check(loaded, roots, options);
-  const initFlags = await verify(job, loaded, roots, options);
+  const initFlags = await verify(job, loaded, job.plansAll ? opened.roots : roots, options);
   Object.assign(report, { from: from ? targetName(from) : null, resources, blockers, notes });
   if (blockers.length > 0) {
     // A module that was named alone is edited along with its callers. A root that was never applied has its own files.

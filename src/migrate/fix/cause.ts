@@ -11,7 +11,11 @@ export type Cause = 'noise' | 'drift' | 'edit';
 export interface Judged extends Difference {
   verdict: Verdict;
   /** The rule that gave the verdict, with its words and the release that ends it. */
-  finding?: { rule: string; message: string; fixedIn?: string };
+  finding?: { rule: string; message: string; help: string; fixedIn?: string };
+  /** It asks for something new, which the provider never sends. */
+  isUnsent?: boolean;
+  /** The guest has what the HCL says, and a refresh stores something else. */
+  isMisread?: boolean;
 }
 
 export interface FixSettings {

@@ -3,8 +3,8 @@ import { convertTo } from '../../providers/schema-fit.ts';
 import { type AttributePath, dottedPath } from '../../util/attribute-path.ts';
 import { blocksIn, type Json, type JsonObject } from '../../util/json.ts';
 import type { Site } from '../engine/site.ts';
-import type { Fields } from '../engine/values/fields.ts';
 import { agrees } from '../engine/values/match-attribute.ts';
+import type { PlanFields as Fields } from './fields.ts';
 
 /** One value, or one whole block, on which the HCL and a refresh disagree. A side that lacks the block has nothing. */
 export interface Difference {
@@ -21,6 +21,10 @@ export interface Difference {
   /** What the state holds from the last apply. */
   state: Json | undefined;
   isBlock: boolean;
+  /** The same blocks stand in another order. Each side is then the list of their identities. */
+  isOrder?: boolean;
+  /** The guest has a block that the provider does not read, so no plan shows it. */
+  isHidden?: boolean;
   /** The HCL says what the state holds, so the difference came with the refresh. */
   isApplied: boolean;
   /** The block of the HCL that has it, or would. */
@@ -82,7 +86,9 @@ function compareValue(sides: Sides, name: string, { fields, ignores }: Rules, re
   const own = convertTo(schema.type, declared ?? null) ?? undefined;
   const attribute = { schema, field, isNew: false };
   if (declared === undefined && !ignores(path)) result.unknown.push(path);
-  if (ignores(path) || agrees(attribute, declared, guest[name] ?? null)) return () => own;
+  const gainsDefault =
+    field.steers && declared !== undefined && guest[name] === null && (own ?? field.default) !== undefined;
+  if (ignores(path) || (agrees(attribute, declared, guest[name] ?? null) && !gainsDefault)) return () => own;
 
   const difference: Difference = {
     ...{ path, inPlan: [...inPlan, name], inState: inState && [...inState, name], site, isBlock: false },
@@ -98,7 +104,7 @@ function compareBlocks(sides: Sides, type: string, rules: Rules, result: Compari
   const { site, inPlan, inState } = sides;
   const [path, schema] = [[...site.path, type], sides.schema.blocks.get(type)];
   if (!schema || schema.nesting === 'single') return () => undefined;
-  const { identity, keptIfOmitted } = rules.fields(dottedPath(path));
+  const { identity, keptIfOmitted, readsOnlyListed } = rules.fields(dottedPath(path));
   const identityType = schema.attributes.get(identity ?? '')?.type;
   const keyOf = (value: Json | undefined, position: number): Json | undefined =>
     identity ? value !== undefined && convertTo(identityType, value) : position;
@@ -132,15 +138,26 @@ function compareBlocks(sides: Sides, type: string, rules: Rules, result: Compari
     if (blends.has(key)) continue;
     const [guest, child, state] = [stored.get(key), declared.get(key), recorded.get(key)];
     const hcl = child && planned(child, schema, rules.fields);
-    const position = guest ? before.push(guest.block) : after.push(hcl ?? {});
+    const isHidden = readsOnlyListed && !child && !state && recorded.size > 0;
+    const position = isHidden ? 0 : guest ? before.push(guest.block) : after.push(hcl ?? {});
     const difference: Difference = {
       ...{ path: child?.path ?? [...path, guest?.at ?? 0], inPlan: [...inPlan, type, position - 1], site },
       inState: sides.state && inState && [...inState, type, state?.at ?? recorded.size],
-      ...{ guest: guest?.block, hcl, state: state?.block, isBlock: true },
+      ...{ guest: guest?.block, hcl, state: state?.block, isBlock: true, isHidden },
       isApplied: sides.state !== undefined && (state === undefined) === (child === undefined),
     };
     result.differences.push(difference);
     blends.set(key, (taken) => (taken.has(difference) ? guest?.block : child && written(child, schema)));
+  }
+  const [inGuest, inHcl] = [
+    [...stored.keys()].filter((key) => declared.has(key)) as Json[],
+    [...declared.keys()].filter((key) => stored.has(key)) as Json[],
+  ];
+  if (schema.nesting === 'list' && inGuest.some((key, at) => key !== inHcl[at])) {
+    result.differences.push({
+      ...{ path, inPlan: [...inPlan, type], inState: inState && [...inState, type], site },
+      ...{ guest: inGuest, hcl: inHcl, state: undefined, isBlock: false, isOrder: true, isApplied: false },
+    });
   }
   [result.before[type], result.after[type]] = [before, after];
   const keys = [...new Set([...stored.keys(), ...declared.keys()])];

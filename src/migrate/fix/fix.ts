@@ -1,18 +1,22 @@
 import { newestRelease } from '../../providers/releases.ts';
 import { loadSchema, type ProviderSchema } from '../../providers/schema.ts';
+import { editState } from '../../terraform/state/edit.ts';
 import { InputError } from '../../util/errors.ts';
+import { lastingLines } from '../engine/checks/lasting-lines.ts';
 import { changedFiles } from '../engine/config/edit-config.ts';
 import { Drafts, editResource, finishResource } from '../engine/config/hcl-drafts.ts';
-import { rootAmong, type Workspace } from '../engine/instances.ts';
-import { downloadedFiles, type Migration, unlistedGuests } from '../engine/migrate.ts';
-import { withoutRepeats, type Remarks } from '../engine/report.ts';
+import type { Workspace } from '../engine/instances.ts';
+import { downloadedFiles, type Migration, type StateChange } from '../engine/migrate.ts';
+import { type MigratedResource, withoutRepeats } from '../engine/report.ts';
 import type { Step } from '../engine/route.ts';
+import type { ShownObject } from '../engine/state/edit-state.ts';
 import { oldestOf, type Request, survey } from '../engine/survey.ts';
 import type { FixSettings } from './cause.ts';
-import { tell } from './remarks.ts';
-import { schemaOf } from './review.ts';
+import { type CommandIn, remarksOnGuests } from './guests.ts';
+import { schemaOf } from './refresh.ts';
+import { REMARKS } from './remarks.ts';
 import { FIX_ROUTES } from './route.ts';
-import { settle, type Settled } from './settle.ts';
+import { type Remedy, settle, type Settled } from './settle.ts';
 
 export interface Fix {
   request: Request;
@@ -26,8 +30,47 @@ function bothSchemas(): ProviderSchema {
   return { ...bpg, resources: new Map([...telmate.resources, ...bpg.resources]) };
 }
 
+/** The edits of one block, and then what is said of each of its guests. Those are added to `guests`. */
+function stepsFor(settings: FixSettings, guests: Settled[]): Step[] {
+  let own: Settled[] = [];
+  const edit: Step = {
+    id: 'fix/not-ended',
+    migrate(resource) {
+      own = settle(resource, settings);
+      guests.push(...own);
+    },
+  };
+  const remarks = Object.entries(REMARKS).map(([id, tell]): Step => ({
+    id,
+    migrate: (resource) => own.forEach((guest) => tell(resource, guest, settings)),
+  }));
+  return [edit, ...remarks];
+}
+
+function stateChangeOf({ root, name, state }: Workspace, objects: ShownObject[]): StateChange[] {
+  const own = new Set(state?.resources.flatMap(({ instances }) => instances));
+  const changed = objects.filter((each) => each.changed && own.has(each.instance.stored));
+  if (!state || changed.length === 0) return [];
+  const instances = new Map(changed.map(({ instance, attributes }) => [instance.stored, { attributes }]));
+  return [{ root, workspace: name, before: state, after: editState(state, { instances }) }];
+}
+
+const STEPS: Record<Remedy, string> = { hcl: 'fix/false-diff', state: 'fix/state', ignore: 'fix/ignored' };
+
+function resourceOf({ first: { site }, remedies }: Settled, workspaces: Workspace[]): MigratedResource {
+  const { address, root, workspace } = site.instance;
+  const hasSeveral = workspaces.some((each) => each.name !== workspace && each.root === (root ?? each.root));
+  return {
+    address,
+    steps: [...new Set(remedies.values())].map((remedy) => STEPS[remedy]),
+    firstUpdateRestarts: false,
+    ...(root && { root }),
+    ...(hasSeveral && { workspace }),
+  };
+}
+
 /** Works out the edits that end the false diffs of every guest in `workspaces`. Nothing is written. */
-export function fixAll(workspaces: Workspace[], settings: FixSettings): Fix {
+export function fixAll(workspaces: Workspace[], settings: FixSettings, commandIn: CommandIn): Fix {
   const request: Request = {
     ...{ keeps: 'both', workspaces, routes: FIX_ROUTES, templates: new Map() },
     ...{ target: newestRelease('telmate'), schema: bothSchemas() },
@@ -36,23 +79,17 @@ export function fixAll(workspaces: Workspace[], settings: FixSettings): Fix {
   const release = found.routed[0]?.instance.source;
   if (!release) throw new InputError('There is nothing to fix: the state holds no VM or container of Telmate or bpg.');
 
-  const remarks: Remarks = { blockers: [], notes: unlistedGuests(found) };
+  const remarks = remarksOnGuests(request, found, commandIn);
   const drafts = new Drafts(workspaces.flatMap(({ configuration }) => configuration ?? []));
   const guests: Settled[] = [];
-  const step: Step = {
-    id: 'fix/false-diff',
-    migrate(resource) {
-      for (const settled of settle(resource, settings)) {
-        guests.push(settled);
-        tell(resource, settled, settings);
-      }
-    },
-  };
   const edits = found.declared.flatMap((declared) => {
     const target = oldestOf(declared.scopes.flatMap(({ instance }) => instance?.source ?? []));
     if (!target) return [];
     const block = { ...declared, source: target, schema: schemaOf(target, declared.resource.type) };
-    return { declared, ...editResource(block, [step], drafts, { target, templates: request.templates }) };
+    return {
+      declared,
+      ...editResource(block, stepsFor(settings, guests), drafts, { target, templates: request.templates }),
+    };
   });
   for (const { declared, draft, remarks: own } of edits) {
     finishResource(draft, drafts.fileOf(declared.resource.file));
@@ -64,20 +101,22 @@ export function fixAll(workspaces: Workspace[], settings: FixSettings): Fix {
     drafts,
   );
   const remote = new Set(workspaces.flatMap(downloadedFiles));
+  const fixed = guests.filter(({ remedies }) => remedies.size > 0);
+  const objects = fixed.map(({ first: { site }, state }) => {
+    const { attributes, sensitivePaths } = site.instance.stored;
+    return { instance: site.instance, attributes: state, sensitivePaths, changed: state !== attributes };
+  });
+  remarks.notes.push(...workspaces.flatMap((each) => lastingLines(request, each)).map(({ note }) => note));
   const migration: Migration = {
     from: release,
     changesProvider: false,
     roots: found.roots.map(({ dir }) => dir),
     files: files.filter(({ path }) => !remote.has(path)),
     moduleFiles: files.filter(({ path }) => remote.has(path)),
-    states: [],
+    states: workspaces.flatMap((workspace) => stateChangeOf(workspace, objects)),
     instances: [],
-    resources: found.routed
-      .filter(({ instance }) => guests.some(({ first, last }) => first.site.instance === instance && first !== last))
-      .map(({ instance, workspace }) => ({
-        ...{ address: instance.address, steps: [step.id], firstUpdateRestarts: false },
-        ...rootAmong(workspaces, workspace.root),
-      })),
+    objects,
+    resources: fixed.map((guest) => resourceOf(guest, workspaces)),
     unverified: [],
     blockers: withoutRepeats(remarks.blockers),
     notes: withoutRepeats(remarks.notes),

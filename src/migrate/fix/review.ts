@@ -1,80 +1,138 @@
+import { changedLines } from '../../lint/plan/lines.ts';
 import { lintPlan } from '../../lint/plan/lint-plan.ts';
-import { PROVIDERS } from '../../providers/index.ts';
-import type { Release } from '../../providers/releases.ts';
-import { nearestRecorded } from '../../providers/schema-fit.ts';
-import { type BlockSchema, loadSchema, withAttributesAsBlocks } from '../../providers/schema.ts';
+import { plainText } from '../../providers/fields.ts';
+import { predict, PROVIDERS } from '../../providers/index.ts';
+import type { Prediction } from '../../providers/prediction.ts';
+import { mayReplace } from '../../providers/replacing.ts';
+import { PLACEMENT_KEYS, textAt } from '../../pve/config.ts';
+import { configOfFacts } from '../../pve/facts.ts';
+import { canonicalSetting } from '../../pve/settings.ts';
 import { worseVerdict } from '../../rules/verdict.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
-import { formatPath } from '../../util/attribute-path.ts';
+import { dottedPath, formatPath, isWithin } from '../../util/attribute-path.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
 import type { Instance } from '../engine/route.ts';
 import type { GuestSite } from '../engine/site.ts';
 import { conform } from '../engine/state/conform.ts';
-import { storedInput } from '../engine/stored-input.ts';
-import type { Fields } from '../engine/values/fields.ts';
 import type { Judged } from './cause.ts';
-import { compare, type Comparison } from './differences.ts';
-import { planFields } from './fields.ts';
+import { compare, type Comparison, type Difference } from './differences.ts';
+import { fieldsFor } from './fields.ts';
+import { refresh, schemaOf } from './refresh.ts';
 
 /** One guest's next plan, as far as it can be told without the provider. */
 export interface Review extends Comparison {
   site: GuestSite;
+  /** The state that it starts from. */
+  state: JsonObject;
   differences: Judged[];
+  /** The keys of the guest's configuration that applying it changes, with or without a line for them. */
+  effects: string[];
+  /** Whether it may replace the guest. */
+  replaces: boolean;
+  /** Whether applying it does nothing at all. */
+  isIdle: boolean;
 }
 
-export function schemaOf(release: Release, type: string): BlockSchema {
-  const schema = loadSchema(nearestRecorded(release)).resources.get(type);
-  if (!schema) throw new Error(`The schema of ${release.version} has no ${type}.`);
-  return withAttributesAsBlocks(schema);
+const changeOf = ({ address, stored }: Instance, { before, after }: Comparison): ResourceChange => ({
+  ...{ address, type: stored.address.type, action: 'update', before, after },
+  ...{ afterUnknown: {}, beforeSensitive: {}, afterSensitive: {}, replacePaths: [] },
+});
+
+function predictionOf(instance: Instance, comparison: Comparison): Prediction {
+  const [resource, { before, after }] = [changeOf(instance, comparison), comparison];
+  const { source: release, facts } = instance;
+  const lines = changedLines(resource, false);
+  return predict({
+    type: resource.type,
+    action: 'update',
+    release,
+    before,
+    after,
+    resource,
+    lines,
+    config: undefined,
+    facts,
+  });
 }
 
-export const fieldsFor = ({ source, guest }: Instance): Fields =>
-  planFields(source.provider)(source.version)(guest?.kind ?? 'vm');
+/** A boot order makes `bootdisk` meaningless. */
+const effectsOf = ({ effects }: Prediction): string[] =>
+  effects.map(({ key }) => key).filter((key) => key !== 'bootdisk' && !PLACEMENT_KEYS.includes(key));
 
-/** What a refresh makes of a state. Without guest facts, the guest is taken to be as the last apply left it. */
-export function refresh({ instance, cluster }: GuestSite, prior: JsonObject): JsonObject {
-  const { source, stored } = instance;
-  const schema = schemaOf(source, stored.address.type);
-  const context = { target: source, templates: new Map(), cluster, schema, ignores: () => false };
-  const input = { ...storedInput(instance, context), prior, inferred: false };
-  return conform(schema, PROVIDERS[source.provider].stored(input));
+function isMisread({ source, stored, facts }: Instance, { path, hcl, guest }: Difference): boolean {
+  const fields = PROVIDERS[source.provider].fields(stored.address.type, source);
+  const { key, option } = fields.at(dottedPath(path)) ?? {};
+  if (!facts || !key || option || path.length > 1 || guest || !hcl) return false;
+  const meaningOf = (text: string | undefined): string => canonicalSetting(fields.kind, key, text);
+  const has = textAt(configOfFacts(facts), key);
+  return meaningOf(has) === meaningOf(plainText(hcl)) && meaningOf(has) !== meaningOf(undefined);
 }
 
-const isUnder = (path: string, prefix: string): boolean =>
+export const isUnder = (path: string, prefix: string): boolean =>
   path.startsWith(prefix) && /^($|[.[])/.test(path.slice(prefix.length));
 
-/** Has the linter judge the plan, so that `fix` ends just what `lint-plan` calls noise. */
-function judge({ instance, cluster }: GuestSite, { before, after, differences }: Comparison): Judged[] {
-  if (differences.length === 0) return [];
-  const { address, source, stored, facts } = instance;
-  const change: ResourceChange = {
-    ...{ address, type: stored.address.type, action: 'update', before, after },
-    ...{ afterUnknown: {}, beforeSensitive: {}, afterSensitive: {}, replacePaths: [] },
-  };
+/** Has the linter judge the plan, so that `fix` ends what `lint-plan` calls noise. */
+function verdictsOn(
+  { instance, cluster }: GuestSite,
+  comparison: Comparison,
+): (difference: Difference) => Pick<Judged, 'verdict' | 'finding'> {
+  const { address, source, facts } = instance;
   const named = [{ source: source.provider, version: source.version }];
-  const report = lintPlan({ name: address, form: 'json', changes: [change] }, { named, facts: facts && cluster });
-  return differences.map((difference) => {
-    const place = formatPath(difference.inPlan);
+  const plan = { name: address, form: 'json' as const, changes: [changeOf(instance, comparison)] };
+  const report = lintPlan(plan, { named, facts: facts && cluster });
+  return ({ inPlan }) => {
+    const place = formatPath(inPlan);
     const lines = report.resources.flatMap(({ changes }) => changes).filter(({ path }) => isUnder(path, place));
     const verdict = lines.map((line) => line.verdict).reduce(worseVerdict, lines.length > 0 ? 'noise' : 'real');
     const rule = lines.find((line) => line.verdict === verdict)?.rule;
     const findings = report.findings.filter((finding) => finding.rule === rule);
-    const finding = findings.find(({ path }) => isUnder(place, path ?? place)) ?? findings[0];
-    return Object.assign(difference, { verdict, finding });
-  });
+    return { verdict, finding: findings.find(({ path }) => isUnder(place, path ?? place)) ?? findings[0] };
+  };
 }
 
 /** Reviews the HCL as it now stands. `state` is what the guest's state will hold. */
-export function review(resource: ResourceDraft, site: GuestSite, state = site.instance.stored.attributes): Review {
+export function review(
+  { ignores }: Pick<ResourceDraft, 'ignores'>,
+  site: GuestSite,
+  state: JsonObject = site.instance.stored.attributes,
+): Review {
   const { instance } = site;
-  const schema = schemaOf(instance.source, instance.stored.address.type);
-  const guest = instance.facts ? refresh(site, state) : conform(schema, state);
-  const comparison = compare(
+  const { source, stored, facts, guest: { kind = 'vm' } = {} } = instance;
+  const [schema, fields] = [schemaOf(source, stored.address.type), fieldsFor(instance)];
+  const values = { guest: facts ? refresh(site, state) : conform(schema, state), state };
+  const comparison = compare(site, schema, values, { fields, ignores });
+  const isTainted = Boolean(stored.status);
+  if (comparison.differences.length === 0)
+    return { ...comparison, site, state, differences: [], effects: [], replaces: isTainted, isIdle: true };
+
+  const [prediction, verdictOn] = [predictionOf(instance, comparison), verdictsOn(site, comparison)];
+  const effects = effectsOf(prediction);
+  const replaces = isTainted || comparison.differences.some(({ path }) => mayReplace(source, kind, dottedPath(path)));
+  /** Terraform pairs blocks by position, and what the provider works out for one then passes to another. */
+  const orderIsHarmless = (): boolean => {
+    const byPosition = compare(site, schema, values, {
+      ignores,
+      fields: (path) => ({ ...fields(path), identity: undefined }),
+    });
+    return effectsOf(predictionOf(instance, byPosition)).every((key) => effects.includes(key));
+  };
+  const judge = (difference: Difference): Omit<Judged, keyof Difference> => {
+    if (difference.isHidden) return { verdict: 'real' };
+    if (difference.isOrder) return { verdict: orderIsHarmless() ? 'noise' : 'real' };
+    if (isMisread(instance, difference)) return { verdict: 'noise', isMisread: true };
+    const isUnsent = [...prediction.unsent].some(({ path }) => isWithin(path, difference.inPlan));
+    // A new guest does get what an update would not send.
+    return isUnsent && replaces ? { verdict: 'real' } : { ...verdictOn(difference), isUnsent };
+  };
+  const differences = comparison.differences.map((difference) => Object.assign(difference, judge(difference)));
+  return {
+    ...comparison,
     site,
-    schema,
-    { guest, state },
-    { fields: fieldsFor(instance), ignores: resource.ignores },
-  );
-  return { ...comparison, site, differences: judge(site, comparison) };
+    state,
+    differences,
+    effects,
+    replaces,
+    isIdle: prediction.impact === 'none' && !replaces,
+  };
 }

@@ -278,7 +278,12 @@ function container(has: Has): Table {
     'mount_point.volume': { option: 'volume', same: sameWhen((volume) => volume.split(':')[0]), ...RESTARTS },
     ...within('mount_point', { path: MOUNT_OPTIONS.path, size: { option: 'size' } }, RESTARTS),
     ...within('mount_point', MOUNT_OPTIONS, RESTARTS),
-    'mount_point.backup': { option: 'backup', default: has('backsUpMountPoints'), absent: false, ...RESTARTS },
+    'mount_point.backup': {
+      option: 'backup',
+      default: has('backsUpMountPoints'),
+      absent: has('backsUpMountPoints'),
+      ...RESTARTS,
+    },
     '{disk.path_in_datastore,mount_point.path_in_datastore,ipv4,ipv6,ipv4.*,ipv6.*}': { role: 'read-only' },
     ...within(
       'network_interface',

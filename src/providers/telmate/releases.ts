@@ -99,6 +99,12 @@ export const TELMATE = {
   deletesUnsetValues: { upTo: '2.9.11', source: api('0129fa923095', 'config_qemu.go#L318') },
   /** Does not send `agent = 0`. */
   keepsAgent: { from: '2.9.12', upTo: '3.0.1-rc1', source: api('73720ef02c2e', 'config_qemu.go#L308') },
+  /** Reads `agent` as a number, so `enabled=1` gives 0. */
+  readsAgentAsNumber: { upTo: '3.0.1-rc1', source: api('e7cde7198cdf', 'config_qemu.go#L574') },
+  /** A refresh stores no `machine`. An update still sends one that is not empty. */
+  neverReadsMachine: { upTo: '2.9.14', source: vm('2.9.14', 1507) },
+  /** Plans no change for a `machine` that is left out, or for `vm_state = "started"`. */
+  hidesUnsetMachine: { from: '3.0.1-rc2', source: vm('3.0.1-rc2', 226) },
   sendsOsType: { from: '2.9.13', source: api('d6cbb5471bed', 'config_qemu.go#L291') },
   defaultsToLsi: { from: '2.9.13', source: vm('2.9.13', 216) },
   plansUnsetOsType: { from: '2.9.13', upTo: '3.0.1-rc1', source: vm('2.9.13', 157) },

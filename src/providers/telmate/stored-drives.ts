@@ -53,7 +53,7 @@ function listEntry(refresh: Refresh, drive: Drive): JsonObject {
     slot: drive.slot,
     type,
     storage,
-    ...(type !== 'disk' && { iso, backup: true }),
+    ...(type !== 'disk' && { iso, backup: has(refresh.release, 'hasNoListedFormat') }),
     passthrough: false,
     ...Object.fromEntries(unread),
     ...values,

@@ -73,6 +73,8 @@ export function storedVm(refresh: Refresh): JsonObject {
     ...(!has(release, 'namesCpuType') && { cpu: refresh.text('cpu') ?? attributes.cpu }),
     // 2.9.14 sends `machine` and never reads it.
     ...(inferred && !attributes.machine && { machine: declared?.value('machine') ?? '' }),
+    ...(has(release, 'neverReadsMachine') && !refresh.isFirst && { machine: '' }),
+    ...(has(release, 'readsAgentAsNumber') && { agent: Number(refresh.text('agent')?.split(',')[0]) || 0 }),
     cipassword: password(refresh),
     // The provider hides a change of `ci_wait` while the state has none.
     ci_wait: typeof prior.ci_wait === 'number' ? attributes.ci_wait : undefined,

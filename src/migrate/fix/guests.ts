@@ -1,0 +1,63 @@
+// What is said of a guest as a whole, before its values are compared.
+import { formatAddress } from '../../hcl/address.ts';
+import { shellWord } from '../../util/shell.ts';
+import { knownPending } from '../engine/checks/pending-changes.ts';
+import { factsOfAnotherCluster } from '../engine/checks/roots.ts';
+import { checkFacts, rootAmong, type Routed } from '../engine/instances.ts';
+import { unlistedGuests } from '../engine/migrate.ts';
+import { asWarning, newerReleaseNote, remarkOf, type Remark, type Remarks, warningOf } from '../engine/report.ts';
+import type { Request, Survey } from '../engine/survey.ts';
+
+function withoutFacts(routed: Routed[]): Remark[] {
+  const help = 'Pass --from-api or --guest-configs.';
+  const message =
+    'Without guest facts, the guest is taken to be as its state has it. What a refresh would change is not seen: drift, and a false diff that came with another release.';
+  return routed
+    .filter(({ instance, workspace }) => !instance.facts && !workspace.cluster.api)
+    .map(({ instance }) => warningOf('fix/state-only', { message, help }, instance));
+}
+
+function tainted({ instance: { stored }, instance }: Routed, command: (args: string[]) => string[]): Remark[] {
+  if (!stored.status || stored.deposed) return [];
+  const untaint = command(['untaint', formatAddress(stored.address)])
+    .map(shellWord)
+    .join(' ');
+  const inWorkspace = instance.workspace === 'default' ? '' : ` in the workspace ${instance.workspace}`;
+  const message = 'It is tainted, so the next plan replaces it. No edit of the HCL ends that.';
+  return [
+    warningOf(
+      'fix/tainted',
+      { message, help: `If the guest is healthy, keep it${inWorkspace} with: ${untaint}` },
+      instance,
+    ),
+  ];
+}
+
+/** The words of the user's own command for a root. */
+export type CommandIn = (root: string, args: string[]) => string[];
+
+export function remarksOnGuests({ workspaces }: Request, found: Survey, commandIn: CommandIn): Remarks {
+  const { routed } = found;
+  const blockers = factsOfAnotherCluster(routed);
+  for (const { instance } of routed) {
+    const ignore = (): void => undefined;
+    checkFacts(instance, {
+      note: ignore,
+      warn: ignore,
+      block: (message) => void blockers.push(remarkOf('core/guest-facts', message, instance)),
+    });
+  }
+  const isTainted = ({ address, root }: Remark): boolean =>
+    routed.some(({ instance }) => instance.address === address && instance.root === root && instance.stored.status);
+  const notes = [
+    ...routed.flatMap(({ instance, workspace }) =>
+      newerReleaseNote(instance.source).map((note) => ({ ...note, ...rootAmong(workspaces, workspace.root) })),
+    ),
+    ...unlistedGuests(found),
+    ...withoutFacts(routed),
+    ...found.unsettled.filter((remark) => !isTainted(remark)).map(asWarning),
+    ...routed.flatMap((each) => tainted(each, (args) => commandIn(each.workspace.root, args))),
+    ...routed.flatMap(({ instance }) => knownPending(instance, instance.source)).map(asWarning),
+  ];
+  return { blockers, notes };
+}

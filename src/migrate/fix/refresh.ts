@@ -1,0 +1,28 @@
+import { PROVIDERS } from '../../providers/index.ts';
+import type { Release } from '../../providers/releases.ts';
+import { nearestRecorded } from '../../providers/schema-fit.ts';
+import { type BlockSchema, loadSchema, withAttributesAsBlocks } from '../../providers/schema.ts';
+import type { JsonObject } from '../../util/json.ts';
+import type { GuestSite } from '../engine/site.ts';
+import { conform } from '../engine/state/conform.ts';
+import { storedInput } from '../engine/stored-input.ts';
+import { fieldsFor } from './fields.ts';
+
+export function schemaOf(release: Release, type: string): BlockSchema {
+  const schema = loadSchema(nearestRecorded(release)).resources.get(type);
+  if (!schema) throw new Error(`The schema of ${release.version} has no ${type}.`);
+  return withAttributesAsBlocks(schema);
+}
+
+/** What a refresh makes of a state. Without guest facts, the guest is taken to be as the last apply left it. */
+export function refresh({ instance, cluster }: GuestSite, prior: JsonObject): JsonObject {
+  const { source, stored, facts } = instance;
+  const [schema, fields] = [schemaOf(source, stored.address.type), fieldsFor(instance)];
+  const context = { target: source, templates: new Map(), cluster, schema, ignores: () => false };
+  const input = { ...storedInput(instance, context), prior, inferred: false };
+  const values = PROVIDERS[source.provider].stored(input);
+  for (const name of schema.attributes.keys()) if (fields(name).steers) values[name] = prior[name];
+  // `stored` gives the blank that an update leaves. Only the API tells whether it is there yet.
+  if (values.tags === ' ' && !(cluster.api && facts ? facts.entries.tags : stored.attributes.tags)) values.tags = '';
+  return conform(schema, values);
+}
