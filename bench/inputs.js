@@ -9,7 +9,7 @@ const FIRST_ID = 1000;
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const isGuest = ({ type }) => /_(vm_qemu|vm)$/.test(type);
 
-function personalised(text, index) {
+export function personalised(text, index) {
   const [high, low] = [index >> 8, index & 255];
   const hex = (byte) => byte.toString(16).padStart(2, '0').toUpperCase();
   return text

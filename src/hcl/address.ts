@@ -54,6 +54,11 @@ export function parseAddress(text: string): ResourceAddress | undefined {
   return type && resource && rest.length === 2 ? { modules, mode: prefix, type: type.name, ...resource } : undefined;
 }
 
+const OWN_KEY = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]$/;
+
+/** The address of a resource's block, in the same instance of its module. */
+export const withoutOwnKey = (address: string): string => address.replace(OWN_KEY, '');
+
 function formatKey(key: InstanceKey | undefined): string {
   if (key === undefined) return '';
   return `[${typeof key === 'number' ? key : JSON.stringify(key).replace(/([$%])\{/g, '$1$1{')}]`;

@@ -40,7 +40,6 @@ export class Edit implements Sides {
   readonly kind: Guest['kind'];
   readonly release: Release;
   readonly fields: Fields;
-  readonly vmid: number | undefined;
   readonly before: JsonObject;
   readonly after: JsonObject;
   readonly importing: boolean;
@@ -54,16 +53,18 @@ export class Edit implements Sides {
   readonly attributes: string[] = [];
   readonly facts: GuestFacts | undefined;
 
-  constructor(change: PlannedChange, provider: Provider) {
+  constructor(
+    private readonly change: PlannedChange,
+    private readonly provider: Provider,
+  ) {
     const { type, release, resource, lines } = change;
     this.fields = provider.fields(type, release);
     this.kind = this.fields.kind;
     this.release = release;
-    this.vmid = provider.vmidOf(change.before);
     this.facts = change.facts;
     this.importing = resource.importing ?? false;
     this.hidesValues = resource.hidden !== undefined;
-    this.lines = lines.filter((line) => line.before || line.after || !isExact(line) || isInWholeBlock(change, line));
+    this.lines = lines.filter((line) => !isExact(line) || line.before || line.after || isInWholeBlock(change, line));
     let { after } = change;
     for (const { path, unknown } of this.lines) {
       const name = String(path[0]);
@@ -77,6 +78,10 @@ export class Edit implements Sides {
       after: this.after,
       whole: this.whole,
     } = this.hidesValues ? provider.reveal(change, shown) : { ...shown, whole: after });
+  }
+
+  get vmid(): number | undefined {
+    return this.provider.vmidOf(this.change.before);
   }
 
   /** The SDK's `HasChange`. */

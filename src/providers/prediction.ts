@@ -25,7 +25,7 @@ interface Run extends UpdateInput {
 }
 
 const isBlankOnBothSides = (line: Line): boolean =>
-  line.path.length === 1 && (line.before ?? '') === '' && (line.after ?? '') === '' && isExact(line);
+  isExact(line) && line.path.length === 1 && (line.before ?? '') === '' && (line.after ?? '') === '';
 
 export const isDriveDifference = (each: Difference): each is Difference<Drive> => isDrive(each.before ?? each.after);
 const isNicDifference = (each: Difference): each is Difference<Nic> => isNic(each.before ?? each.after);

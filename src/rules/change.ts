@@ -17,6 +17,8 @@ export interface Change extends Omit<PlannedResource, 'guest' | 'isPartial'> {
   readonly action: Action;
   /** The rest of what the plan says: the address, the reason, what plan text hid. */
   readonly resource: ResourceChange;
+  /** Its address without its own key. The instances of a block share an assessment only if no rule reads more of it. */
+  readonly blockAddress: string;
   readonly plan: Plan;
   /** Set for the resources of a Proxmox provider. */
   readonly release: Release | undefined;

@@ -10,8 +10,9 @@ import { listOf } from './wording.ts';
 
 /** Whether a line goes between "" and null. Terraform prints no such line, so no cause is sought for it. */
 export function isEmptyOnBothSides(change: Change, line: Line): boolean {
-  const { before, after, unknown } = line;
-  return !unknown && before !== after && (before ?? '') === '' && (after ?? '') === '' && !isInWholeBlock(change, line);
+  if (line.unknown) return false;
+  const { before, after } = line;
+  return before !== after && (before ?? '') === '' && (after ?? '') === '' && !isInWholeBlock(change, line);
 }
 
 /** The lines at a path (by default, all) that leave the guest as it is, and that no earlier stage has explained. */

@@ -59,6 +59,9 @@ export function orLater(number: string): Phrase {
   return (dialect) => dialect.orLater(number);
 }
 
+/** In the help of a plan's finding, it stands for the resource's address as one word of a shell command. */
+export const OWN_ADDRESS = '\0address';
+
 export const ASK_FOR_JSON = say`For an exact verdict, lint the output of: {terraform show -json PLANFILE}`;
 export const ASK_FOR_JSON_OR_HCL = either(
   'For an exact verdict, lint the plan as JSON or give --config-dir.',

@@ -1,7 +1,7 @@
 import type { Release } from '../../providers/releases.ts';
 import { withoutAskingAgain } from '../../pve/facts.ts';
 import { worseImpact, type Impact } from '../../pve/impact.ts';
-import { isPredicted, type Change, type ProviderChange, type Side } from '../../rules/change.ts';
+import { isPredicted, type Change, type ProviderChange } from '../../rules/change.ts';
 import { sensitivityOnly } from '../../rules/core/sensitivity-only.ts';
 import { RULES } from '../../rules/index.ts';
 import { spell, TERRAFORM, type Dialect } from '../../rules/phrase.ts';
@@ -9,16 +9,12 @@ import { pulumiDialect } from '../../rules/pulumi/dialect.ts';
 import type { Claim } from '../../rules/rule.ts';
 import { worseVerdict } from '../../rules/verdict.ts';
 import type { Line } from '../../terraform/changed-line.ts';
-import type { Plan, ResourceChange } from '../../terraform/plan.ts';
+import type { Plan } from '../../terraform/plan.ts';
 import { formatPath, isWithin, type AttributePath } from '../../util/attribute-path.ts';
-import { exactDigits } from '../../util/exact-json.ts';
-import type { Json } from '../../util/json.ts';
-import { MASK } from '../../util/secrets.ts';
 import { fixedInField } from '../fixed-in.ts';
 import type { Finding, JudgedLine, JudgedResource } from '../report.ts';
 import { Claims, type Ruling } from './claims.ts';
 import { effectsOf } from './effects.ts';
-import { changedLines } from './lines.ts';
 import { acrossReleases } from './range.ts';
 import type { Candidates } from './releases.ts';
 import { rulesFor, stageOf } from './rule-index.ts';
@@ -28,6 +24,20 @@ import { unmodelledIn, type Unmodelled } from './unmodelled.ts';
 export interface Judgement {
   resource: JudgedResource;
   findings: Finding[];
+}
+
+type LineVerdict = Pick<JudgedLine, 'path' | 'verdict' | 'rule'>;
+
+interface UnplacedFinding extends Omit<Finding, 'address' | 'location'> {
+  /** The argument that its location is that of. */
+  place: AttributePath;
+}
+
+/** What is said of a change, without what names its resource, so that it may hold for others too. */
+export interface Assessment extends Pick<JudgedResource, 'verdict' | 'impact' | 'caveats' | 'effects'> {
+  /** One for each line. */
+  changes: LineVerdict[];
+  findings: UnplacedFinding[];
 }
 
 const RULE_FIXES = new Map(RULES.map(({ id, fixedIn }) => [id, fixedIn]));
@@ -110,26 +120,17 @@ function fixOf(rule: string, claim: Claim, subjects: Subject[], dialect: Dialect
   return fixedInField(version, newest?.release, dialect);
 }
 
-/** A whole number that JSON cannot hold exactly is given as text. */
-function lineValue(subject: Subject, line: Line, side: Side): Json {
-  if (line.sensitive && (line.inexact || line[side] !== null)) return MASK;
-  const value = subject.reported(side, line.path);
-  return typeof value === 'string' ? (exactDigits(value) ?? value) : value;
-}
-
 export const dialectOf = ({ form }: Plan, kind?: Change['guestKind']): Dialect =>
   form === 'pulumi' ? pulumiDialect(kind) : TERRAFORM;
 
 /** Judges a change under each release, and keeps the worst. A resource that nothing happens to gives nothing. */
-export function judge(resource: ResourceChange, candidates: Candidates, scope: Scope): Judgement | undefined {
+export function assess(evidence: Evidence, candidates: Candidates, scope: Scope): Assessment | undefined {
   const { releases } = candidates;
-  const { address, action } = resource;
-  const { spellPath = formatPath } = resource;
-  const lines = changedLines(resource, releases.length === 0);
-  const config = scope.configOf?.(address);
+  const { resource, lines } = evidence;
+  const { action, spellPath = formatPath } = resource;
   const unmodelled = unmodelledIn(resource, lines);
   const subjects = (releases.length > 0 ? releases : [undefined]).map((release) =>
-    runRules({ resource, lines, config }, unmodelled, release, scope),
+    runRules(evidence, unmodelled, release, scope),
   );
   const runs = subjects.map(({ claims }) => claims);
   const rulings = standingRulings(runs, releases);
@@ -138,28 +139,19 @@ export function judge(resource: ResourceChange, candidates: Candidates, scope: S
   const impact = runs.map((run) => run.worstImpact).reduce(worseImpact);
   const worst = subjects.findLast(({ claims }) => claims.worstImpact === impact) as Subject;
   const dialect = dialectOf(scope.plan, worst.guestKind);
-  const changes = lines.map((line): JudgedLine => {
+  const changes = lines.map((line): LineVerdict => {
     const ruling = rulingOn(line, runs);
-    const [before, after] = [lineValue(worst, line, 'before'), lineValue(worst, line, 'after')];
-    return {
-      path: spellPath(line.path),
-      verdict: ruling?.verdict ?? 'real',
-      rule: ruling?.rule ?? null,
-      before,
-      after,
-    };
+    return { path: spellPath(line.path), verdict: ruling?.verdict ?? 'real', rule: ruling?.rule ?? null };
   });
-  const findings = rulings.map(({ rule, verdict, claim }): Finding => {
+  const findings = rulings.map(({ rule, verdict, claim }): UnplacedFinding => {
     const path = pathOf(claim);
-    const place = path.length > 0 ? path : (claim.lines?.[0]?.path ?? path);
     return {
       rule,
       verdict,
-      address,
       path: path.length > 0 ? spellPath(path) : null,
       message: spell(claim.message, dialect),
       help: spell(claim.help, dialect),
-      location: config?.locate(place) ?? resource.location ?? null,
+      place: [...(path.length > 0 ? path : (claim.lines?.[0]?.path ?? path))],
       ...fixOf(rule, claim, subjects, dialect),
     };
   });
@@ -172,16 +164,12 @@ export function judge(resource: ResourceChange, candidates: Candidates, scope: S
     withoutAskingAgain(text, scope.facts),
   );
   return {
-    resource: {
-      address,
-      action,
-      verdict: judged.reduce(worseVerdict, startsAsNoise ? 'noise' : 'real'),
-      impact,
-      caveats: [...caveats, ...unmodelled.caveats, ...candidates.caveats],
-      changes,
-      ...(action === 'update' &&
-        isPredicted(worst) && { effects: lines.length > 0 ? effectsOf(worst, scope.secrets) : [] }),
-    },
+    verdict: judged.reduce(worseVerdict, startsAsNoise ? 'noise' : 'real'),
+    impact,
+    caveats: [...caveats, ...unmodelled.caveats, ...candidates.caveats],
+    changes,
+    ...(action === 'update' &&
+      isPredicted(worst) && { effects: lines.length > 0 ? effectsOf(worst, scope.secrets) : [] }),
     findings,
   };
 }

@@ -5,10 +5,12 @@ import { spell } from '../../rules/phrase.ts';
 import { eachChange } from '../../terraform/lazy-changes.ts';
 import type { Plan } from '../../terraform/plan.ts';
 import { currentMasker } from '../../util/masker.ts';
+import { remembered } from '../../util/memo.ts';
 import { planReport, type Finding, type JudgedResource, type PlanReport } from '../report.ts';
+import { ChangeJudge } from './change-judge.ts';
 import { Claims } from './claims.ts';
 import type { PlanContext } from './context.ts';
-import { dialectOf, judge } from './judge.ts';
+import { dialectOf } from './judge.ts';
 import { candidateReleases, type Candidates } from './releases.ts';
 import { PlanSecrets } from './secrets.ts';
 import { withGuessedTypes } from './unnamed.ts';
@@ -30,7 +32,9 @@ function wholePlanFindings(plan: Plan): Finding[] {
 
 function judgeAll(scope: Scope): PlanReport {
   const { plan, secrets } = scope;
-  const candidates: Partial<Record<ProviderName, Candidates>> = {};
+  const judges = new Map<ProviderName | undefined, ChangeJudge>();
+  const judgeFor = (provider: ProviderName | undefined): ChangeJudge =>
+    new ChangeJudge(provider ? candidateReleases(provider, plan, scope) : NO_RELEASES, scope);
   const resources: JudgedResource[] = [];
   const findings = wholePlanFindings(plan);
 
@@ -38,9 +42,9 @@ function judgeAll(scope: Scope): PlanReport {
     secrets.learn(change);
     if (change.action === 'read') continue;
     const provider = providerOfType(change.type, change.provider);
-    const own = provider ? (candidates[provider] ??= candidateReleases(provider, plan, scope)) : NO_RELEASES;
-    const builtIn = judge(change, own, scope);
-    const judgement = scope.review ? scope.review(builtIn, change, own, scope) : builtIn;
+    const own = remembered(judges, provider, judgeFor);
+    const builtIn = own.judge(change);
+    const judgement = scope.review ? scope.review(builtIn, change, own.candidates, scope) : builtIn;
     if (!judgement) continue;
     resources.push(judgement.resource);
     for (const finding of judgement.findings) findings.push(finding);

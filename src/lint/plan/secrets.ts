@@ -57,12 +57,15 @@ export function formatValue(value: Json): string {
  */
 export class PlanSecrets {
   private readonly cleared = new Set<string>();
+  /** A plan file from an old release lacks the marks of the provider's schema. Those of Proxmox's go by name. */
+  private readonly mayLackMarks: boolean;
 
   /** What it learns goes into `secrets`, those of the whole run. */
   constructor(
-    { variables, configuration }: Plan,
+    { form, variables, configuration }: Plan,
     private readonly secrets: SecretSet,
   ) {
+    this.mayLackMarks = form === 'binary';
     secrets.addNamed(variables);
     for (const name in variables) {
       if (valueAt(configuration, ['root_module', 'variables', name, 'sensitive'])) secrets.addAll(variables[name]);
@@ -81,6 +84,14 @@ export class PlanSecrets {
     addMarked(this.secrets, after, afterSensitive);
     this.secrets.addNamed(before);
     this.secrets.addNamed(after);
+  }
+
+  /** A value of a change as a report may hold it. A `foreign` resource is not one of a Proxmox provider. */
+  reported(change: ResourceChange, side: 'before' | 'after', path: AttributePath, foreign: boolean): Json {
+    if (side === 'after' && marksAt(change.afterUnknown, path) === true) return NOT_YET_KNOWN;
+    const value = valueAt(change[side], path) ?? null;
+    if (value !== null && isSecretAt(path, value, change.beforeSensitive, change.afterSensitive)) return MASK;
+    return this.mayLackMarks && foreign && typeof value === 'string' ? MASK : reportedValue(value, this);
   }
 
   isIn(text: string): boolean {

@@ -1,3 +1,4 @@
+import { withoutOwnKey } from '../../hcl/address.ts';
 import { predict, PROVIDERS } from '../../providers/index.ts';
 import { Prediction } from '../../providers/prediction.ts';
 import type { Release } from '../../providers/releases.ts';
@@ -11,13 +12,13 @@ import type { Line } from '../../terraform/changed-line.ts';
 import { marksAt } from '../../terraform/marks.ts';
 import type { Action, Plan, ResourceChange } from '../../terraform/plan.ts';
 import type { ResourceConfig } from '../../terraform/resource-config.ts';
-import { isWithin, valueAt, type AttributePath } from '../../util/attribute-path.ts';
+import { isWithin, type AttributePath } from '../../util/attribute-path.ts';
 import { groupBy } from '../../util/group.ts';
-import type { Json, JsonObject } from '../../util/json.ts';
-import { MASK } from '../../util/secrets.ts';
+import type { JsonObject } from '../../util/json.ts';
 import type { Claims } from './claims.ts';
 import type { PlanContext } from './context.ts';
-import { formatValue, isSecretAt, NOT_YET_KNOWN, reportedValue, type PlanSecrets } from './secrets.ts';
+import { changedLines } from './lines.ts';
+import { formatValue, type PlanSecrets } from './secrets.ts';
 
 /** What all the changes of one plan share. */
 export interface Scope extends PlanContext {
@@ -26,7 +27,13 @@ export interface Scope extends PlanContext {
 }
 
 /** What is known of one change under any release. */
-export type Evidence = Pick<Change, 'resource' | 'lines' | 'config'>;
+export type Evidence = Pick<Change, 'resource' | 'lines' | 'config' | 'blockAddress'>;
+
+export function evidenceOf(resource: ResourceChange, foreign: boolean, { configOf }: Scope): Evidence {
+  const { address } = resource;
+  const lines = changedLines(resource, foreign);
+  return { resource, lines, config: configOf?.(address), blockAddress: withoutOwnKey(address) };
+}
 
 /** The engine's side of `Change`. It works out nothing until a rule asks. */
 export class Subject implements Change {
@@ -44,11 +51,12 @@ export class Subject implements Change {
   private predicted?: Prediction;
 
   constructor(
-    { resource, lines, config }: Evidence,
+    private readonly evidence: Evidence,
     readonly release: Release | undefined,
     private readonly scope: Scope,
     readonly claims: Claims,
   ) {
+    const { resource, lines, config } = evidence;
     this.resource = resource;
     this.lines = lines;
     this.config = config;
@@ -59,6 +67,10 @@ export class Subject implements Change {
     this.plan = scope.plan;
     this.guestKind = guestKindOf(resource.type, resource.before ?? resource.after);
     this.touched = groupBy(lines, (line) => line.path[0]);
+  }
+
+  get blockAddress(): string {
+    return this.evidence.blockAddress;
   }
 
   get facts(): GuestFacts | undefined {
@@ -101,16 +113,6 @@ export class Subject implements Change {
   }
 
   show(side: Side, path: AttributePath): string {
-    return formatValue(this.reported(side, path));
-  }
-
-  reported(side: Side, path: AttributePath): Json {
-    if (side === 'after' && this.isUnknown(path)) return NOT_YET_KNOWN;
-    const value = valueAt(this[side], path) ?? null;
-    const { beforeSensitive, afterSensitive } = this.resource;
-    if (value !== null && isSecretAt(path, value, beforeSensitive, afterSensitive)) return MASK;
-    // A plan file from an old release lacks the marks of the provider's schema. Those of Proxmox's go by name.
-    if (this.plan.form === 'binary' && !this.release && typeof value === 'string') return MASK;
-    return reportedValue(value, this.scope.secrets);
+    return formatValue(this.scope.secrets.reported(this.resource, side, path, !this.release));
   }
 }

@@ -8,9 +8,8 @@ import type { ResourceChange } from '../../terraform/plan.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import { Claims, type Ruling } from '../plan/claims.ts';
 import { dialectOf, type Judgement, pathOf } from '../plan/judge.ts';
-import { changedLines } from '../plan/lines.ts';
 import { isSecretAt } from '../plan/secrets.ts';
-import { type Scope, Subject } from '../plan/subject.ts';
+import { evidenceOf, type Scope, Subject } from '../plan/subject.ts';
 import { unmodelledIn } from '../plan/unmodelled.ts';
 import { type Finding, isOnLine, type JudgedLine, type JudgedResource } from '../report.ts';
 
@@ -42,10 +41,10 @@ export class Review {
       changes: [],
     };
     this.findings = [...(judgement?.findings ?? [])];
-    this.lines = changedLines(resource, releases.length === 0);
+    const evidence = evidenceOf(resource, releases.length === 0, scope);
+    this.lines = evidence.lines;
     this.judged = new Map(this.lines.map((line, at) => [line, this.builtIn.changes[at] as JudgedLine]));
     this.unmodelled = unmodelledIn(resource, this.lines).lines;
-    const evidence = { resource, lines: this.lines, config: scope.configOf?.(address) };
     const subjectOf = (release: Release | undefined): Subject => new Subject(evidence, release, scope, new Claims());
     this.subjects = [subjectOf(releases[0]), ...releases.slice(1).map(subjectOf)];
     this.dialect = dialectOf(scope.plan, this.subjects[0].guestKind);

@@ -7,8 +7,8 @@ export const moved: CoreRule = {
   actions: ['no-op', 'update', 'replace'],
   stage: 'summary',
   checkPlan(change, report) {
-    const { address, previousAddress = address } = change.resource;
-    if (previousAddress === address) return;
+    const { previousAddress } = change.resource;
+    if (previousAddress === undefined || previousAddress === change.resource.address) return;
     reportBookkeeping(change, report, {
       message: `It moves here from ${previousAddress}. The move itself changes only state.`,
       help: 'Keep the moved block until every workspace has applied it.',

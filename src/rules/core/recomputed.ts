@@ -37,7 +37,7 @@ export const recomputed: CoreRule = {
     if (unknown.length === 0) return;
     // A Proxmox provider's own rules judge its updates. With no other line, an update has a cause that is not shown.
     if (change.action === 'update' && (change.release || unknown.length === change.lines.length)) return;
-    const declaration = declarationOf(change.plan, change.resource.address);
+    const declaration = declarationOf(change.plan, change.blockAddress);
     const lines = unknown.filter((line) => isComputed(change, declaration, line));
     report.noise({
       lines,

@@ -14,7 +14,7 @@ export const stateNotDecoded: CoreRule = {
   summary: "Terraform could not decode a resource's state, so the plan may not start from what exists.",
   actions: ['create', 'update', 'replace', 'delete'],
   checkPlan({ plan, resource, action, guestKind }, report) {
-    if (!undecodedIn(plan).has(resource.address)) return;
+    if (!plan.undecoded?.length || !undecodedIn(plan).has(resource.address)) return;
     const cause = 'Terraform warns that it could not decode the state of this resource';
     if (action !== 'create')
       return report.real({ message: `${cause}, so some old values may be missing.`, help: HELP });

@@ -1,4 +1,4 @@
-import { shellWord } from '../../util/shell.ts';
+import { OWN_ADDRESS } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 import { reportDestruction } from './destruction.ts';
 
@@ -13,7 +13,7 @@ export const tainted: CoreRule = {
       message:
         'It is tainted: an earlier apply failed part-way, or someone ran terraform taint.' +
         (forced ? '' : ' The lines in the plan are not the cause, so ignore_changes will not help.'),
-      help: `If it is healthy, keep it with: terraform untaint ${shellWord(change.resource.address)}, then plan again.`,
+      help: `If it is healthy, keep it with: terraform untaint ${OWN_ADDRESS}, then plan again.`,
     });
   },
 };

@@ -20,8 +20,8 @@ const deferredReads = oncePer((plan: Plan) =>
   plan.changes.filter(({ action }) => action === 'read').map(({ address }) => address),
 );
 
-function originOf({ plan, resource }: Change, lines: Line[]): string {
-  const sources = lines.map((line) => sourcesOf(plan, resource.address, line.path));
+function originOf({ plan, blockAddress }: Change, lines: Line[]): string {
+  const sources = lines.map((line) => sourcesOf(plan, blockAddress, line.path));
   const changes = new Set(sources.flatMap((source) => source.changes));
   const fates = [...changes].map(({ address, action }) => `${address} (${FATES[action] ?? 'changed'} in this plan)`);
   if (fates.length > 0) return ` It comes from ${listOf(fates)}.`;

@@ -1,0 +1,74 @@
+import type { Side } from '../../rules/change.ts';
+import { OWN_ADDRESS } from '../../rules/phrase.ts';
+import type { Line } from '../../terraform/changed-line.ts';
+import type { ResourceChange } from '../../terraform/plan.ts';
+import { exactDigits } from '../../util/exact-json.ts';
+import type { Json } from '../../util/json.ts';
+import { ReadCache } from '../../util/read-cache.ts';
+import { MASK } from '../../util/secrets.ts';
+import { shellWord } from '../../util/shell.ts';
+import type { Finding, JudgedLine, JudgedResource } from '../report.ts';
+import { assess, type Assessment, type Judgement } from './judge.ts';
+import type { Candidates } from './releases.ts';
+import { evidenceOf, type Evidence, type Scope } from './subject.ts';
+
+/**
+ * Judges the changes of one provider, in one pass over a plan. Changes that are the same wherever the rules and the
+ * prediction read them share one assessment. The address, the locations and the values of the lines are always their own.
+ */
+export class ChangeJudge {
+  private readonly foreign: boolean;
+  // The scope's secrets do grow. If that would change an assessment, `lintPlan` makes another pass.
+  private readonly assessments: ReadCache<Evidence, Assessment | undefined>;
+
+  constructor(
+    readonly candidates: Candidates,
+    private readonly scope: Scope,
+  ) {
+    this.foreign = candidates.releases.length === 0;
+    this.assessments = new ReadCache((evidence) => assess(evidence, candidates, scope));
+  }
+
+  /** A resource that nothing happens to gives nothing. */
+  judge(resource: ResourceChange): Judgement | undefined {
+    const evidence = evidenceOf(resource, this.foreign, this.scope);
+    const assessment = this.assessments.get(`${resource.type} ${resource.action} ${evidence.lines.length}`, evidence);
+    return (
+      assessment && { resource: this.resourceOf(evidence, assessment), findings: findingsOf(evidence, assessment) }
+    );
+  }
+
+  private resourceOf({ resource, lines }: Evidence, assessment: Assessment): JudgedResource {
+    const { verdict, impact, caveats, effects } = assessment;
+    const changes = assessment.changes.map(({ path, verdict, rule }, at): JudgedLine => {
+      const line = lines[at] as Line;
+      const [before, after] = [this.lineValue(resource, line, 'before'), this.lineValue(resource, line, 'after')];
+      return { path, verdict, rule, before, after };
+    });
+    const { address, action } = resource;
+    const judged: JudgedResource = { address, action, verdict, impact, caveats: [...caveats], changes };
+    if (effects) judged.effects = effects.map((effect) => ({ ...effect }));
+    return judged;
+  }
+
+  /** A whole number that JSON cannot hold exactly is given as text. */
+  private lineValue(resource: ResourceChange, line: Line, side: Side): Json {
+    if (line.sensitive && (line.inexact || line[side] !== null)) return MASK;
+    const value = this.scope.secrets.reported(resource, side, line.path, this.foreign);
+    return exactDigits(value) ?? value;
+  }
+}
+
+function findingsOf({ resource, config }: Evidence, { findings }: Assessment): Finding[] {
+  const { address } = resource;
+  return findings.map(({ rule, verdict, path, message, help, place, fixedIn }) => ({
+    rule,
+    verdict,
+    address,
+    path,
+    message,
+    help: help.includes(OWN_ADDRESS) ? help.replaceAll(OWN_ADDRESS, () => shellWord(address)) : help,
+    location: config?.locate(place) ?? resource.location ?? null,
+    ...(fixedIn && { fixedIn }),
+  }));
+}

@@ -1,0 +1,116 @@
+import { remembered } from './memo.ts';
+
+type Key = string | symbol;
+type Holder = Record<Key, unknown>;
+
+const isHolder = (value: unknown): value is Holder => typeof value === 'object' && value !== null;
+
+/** What a key gave: a plain value, or what was seen of it in turn. */
+interface Read {
+  key: Key;
+  value: unknown;
+  inner: Seen | undefined;
+}
+
+/** All that was asked of one object or array. */
+class Seen {
+  readonly reads: Read[] = [];
+  /** The keys that it was asked for, and has as its own. */
+  readonly owned: Key[] = [];
+  readonly lacking: Key[] = [];
+  keys: string[] | undefined = undefined;
+
+  constructor(private readonly isArray: boolean) {}
+
+  fits(other: unknown): boolean {
+    if (!isHolder(other) || Array.isArray(other) !== this.isArray) return false;
+    const { reads, keys } = this;
+    for (let at = 0; at < reads.length; at++) {
+      const { key, value, inner } = reads[at] as Read;
+      if (inner ? inner.fits(other[key]) : Object.is(value, other[key])) continue;
+      // The next input is likely to differ in the same place.
+      if (at > 0) reads.unshift(...reads.splice(at, 1));
+      return false;
+    }
+    if (keys) return isSameList(keys, Object.keys(other));
+    for (const key of this.owned) if (!Object.hasOwn(other, key)) return false;
+    for (const key of this.lacking) if (Object.hasOwn(other, key)) return false;
+    return true;
+  }
+}
+
+const isSameList = (one: string[], other: string[]): boolean =>
+  one.length === other.length && one.every((key, at) => key === other[at]);
+
+export interface Watched<Result> {
+  result: Result;
+  /** Whether another input has the same wherever this one was read. A pure function then gives the same result. */
+  fits(other: object): boolean;
+}
+
+/**
+ * Runs `compute` on a view of `input` that notes each read, at any depth. The result must hold no part of the view.
+ * If `compute` writes to the input or takes a function from it, there is no telling what it depends on, and nothing fits.
+ */
+export function watchReads<Input extends object, Result>(
+  input: Input,
+  compute: (input: Input) => Result,
+): Watched<Result> {
+  const views = new Map<Holder, { view: Holder; seen: Seen }>();
+  let isPlain = true;
+
+  function watch(holder: Holder): { view: Holder; seen: Seen } {
+    const isArray = Array.isArray(holder);
+    const seen = new Seen(isArray);
+    const [given, asked] = [new Map<Key, unknown>(), new Map<Key, boolean>()];
+
+    function read(key: Key): unknown {
+      const value = holder[key];
+      if (typeof value === 'function') {
+        // The methods of an array read it through the view.
+        if (isArray) return value;
+        isPlain = false;
+        return value.bind(holder);
+      }
+      const inner = isHolder(value) ? remembered(views, value, watch) : undefined;
+      seen.reads.push({ key, value: inner ? undefined : value, inner: inner?.seen });
+      return inner ? inner.view : value;
+    }
+
+    function ask(key: Key): boolean {
+      const isOwned = Object.hasOwn(holder, key);
+      seen[isOwned ? 'owned' : 'lacking'].push(key);
+      return isOwned;
+    }
+
+    const get = (key: Key): unknown => (isPlain ? remembered(given, key, read) : read(key));
+    const owns = (key: Key): boolean => (isPlain ? remembered(asked, key, ask) : ask(key));
+
+    function written(hasWorked: boolean): boolean {
+      isPlain = false;
+      return hasWorked;
+    }
+
+    // The target is a blank, since a proxy may not hide what a frozen target holds.
+    const view = new Proxy((isArray ? [] : {}) as Holder, {
+      get: (_, key) => get(key),
+      has: (_, key) => owns(key) || key in holder,
+      ownKeys() {
+        seen.keys = Object.keys(holder);
+        return isArray ? [...seen.keys, 'length'] : seen.keys;
+      },
+      getOwnPropertyDescriptor(_, key) {
+        if (isArray && key === 'length') return { value: get(key), writable: true };
+        // A getter, so that listing the keys does not count as reading their values.
+        return owns(key) ? { get: () => get(key), enumerable: true, configurable: true } : undefined;
+      },
+      set: (_, key, value) => written(Reflect.set(holder, key, value)),
+      deleteProperty: (_, key) => written(Reflect.deleteProperty(holder, key)),
+    });
+    return { view, seen };
+  }
+
+  const { view, seen } = remembered(views, input as Holder, watch);
+  const result = compute(view as Input);
+  return { result, fits: (other) => isPlain && seen.fits(other) };
+}
