@@ -1,4 +1,4 @@
-import { abortedBy } from '../util/interruption.ts';
+import { abortedBy, stopIfInterrupted } from '../util/interruption.ts';
 import { Masker, withMasker } from '../util/masker.ts';
 import { checkOptions, type Kinds } from './check-options.ts';
 import type { Abortable } from './options.ts';
@@ -11,8 +11,17 @@ export async function call<Options extends Abortable, Result>(
   given: Options,
 ): Promise<Result> {
   const options = checkOptions(name, kinds, given);
-  const run = async (): Promise<Result> =>
-    // Exactly what `--format json` prints, and the caller's own: a report shares constants with the next one.
-    JSON.parse(JSON.stringify(await command(options))) as Result;
+  async function run(): Promise<Result> {
+    // The caller goes on first, and may abort before anything is done.
+    await stopIfInterrupted();
+    try {
+      // Exactly what `--format json` prints, and the caller's own: a report shares constants with the next one.
+      return JSON.parse(JSON.stringify(await command(options))) as Result;
+    } catch (error) {
+      // Node's streams wrap the reason in an error of their own.
+      if (error instanceof Error && error.name === 'AbortError') options.signal?.throwIfAborted();
+      throw error;
+    }
+  }
   return abortedBy(options.signal, () => withMasker(new Masker(), run));
 }

@@ -8,8 +8,10 @@ import { readText } from './read.ts';
 import { overwrite, OWNER_ONLY, writing } from './write.ts';
 
 function isRunning(owner: string): boolean {
-  const [pid, host] = owner.split(' ');
-  if (host !== hostname() || Number(pid) === process.pid) return false;
+  const [pid, host, time] = owner.split(' ');
+  if (host !== hostname()) return false;
+  // Another call of the library, or an earlier process that had the same id, as each has in a container.
+  if (Number(pid) === process.pid) return Number(time) >= Date.now() - process.uptime() * 1000;
   try {
     return process.kill(Number(pid), 0);
   } catch (error) {
@@ -29,7 +31,7 @@ function asWriterIn<Result>(dir: string, work: () => Promise<Result>): Promise<R
         }
         fs.rmSync(marker);
       }
-      fs.writeFileSync(marker, `${process.pid} ${hostname()}`, { flag: 'wx', mode: OWNER_ONLY });
+      fs.writeFileSync(marker, `${process.pid} ${hostname()} ${Date.now()}`, { flag: 'wx', mode: OWNER_ONLY });
     });
     try {
       return await work();

@@ -1,6 +1,7 @@
 import { type BigIntStats, readdirSync, readFileSync, statSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, messageOf } from '../util/errors.ts';
+import { ownsProcess } from '../util/own-process.ts';
 
 export const MEBIBYTE = 2 ** 20;
 /** The largest plan or state. V8 cannot hold a string of 512 MiB. */
@@ -17,7 +18,8 @@ const inputs = new Set<string>();
 const identityOf = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`;
 
 export function noteInput(file: BigIntStats): void {
-  inputs.add(identityOf(file));
+  // Only the command line writes reports, and a script would collect these for ever.
+  if (ownsProcess()) inputs.add(identityOf(file));
 }
 
 /** Whether this process has read the file. */

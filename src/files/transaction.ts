@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '../util/errors.ts';
-import { stopIfInterrupted } from '../util/interruption.ts';
+import { stopIfInterrupted, uninterrupted } from '../util/interruption.ts';
 import { beginJournal, endJournal, type Journal, type JournalDraft } from './journal.ts';
 import type { Content, Store } from './store.ts';
 
@@ -102,6 +102,7 @@ async function rollBack(
 
 /** Makes all of `changes`, in order, or none. The caller is the only writer and holds the locks. */
 export async function transact(changes: readonly Change[], notes: Omit<JournalDraft, 'changes'>): Promise<Journal> {
+  await stopIfInterrupted();
   const journal = beginJournal({ ...notes, changes: changes.map((it) => ({ ...it, id: it.store.id })) });
   const written: Change[] = [];
   let unsure: Change | undefined;
@@ -114,7 +115,7 @@ export async function transact(changes: readonly Change[], notes: Omit<JournalDr
     }
     endJournal(journal, 'written');
   } catch (error) {
-    await rollBack(journal, written, unsure, error);
+    await uninterrupted(() => rollBack(journal, written, unsure, error));
   }
   return journal;
 }

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { currentMasker } from '../util/masker.ts';
+import { stopIfInterrupted } from '../util/interruption.ts';
 import type { InstanceKey, ResourceAddress } from './address.ts';
 import { readInputs, type InputOptions } from './inputs.ts';
 import type { BlockLookup } from './json/language.ts';
@@ -139,6 +140,7 @@ export function selectedWorkspace(dir: string, env = process.env, sources = new 
 
 /** Reads a root module and all that it calls. A folder with no HCL gives a configuration with no files. */
 export async function loadConfiguration(dir: string, options: LoadOptions = {}): Promise<Configuration> {
+  await stopIfInterrupted();
   const { env = process.env, resourceValues, names, folderOf, workingDir = dir } = options;
   const reader =
     options.reader ??

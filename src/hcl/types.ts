@@ -1,4 +1,3 @@
-import { remembered } from '../util/memo.ts';
 import { spend } from './work.ts';
 
 export type CollectionKind = 'list' | 'set' | 'map';
@@ -14,15 +13,21 @@ export interface Type {
   readonly hasUnsure: boolean;
 }
 
-const made = new Map<string, Type>();
+/** An object's type has its keys, so a process that lints many projects must not keep them all. */
+const made = new Map<string, WeakRef<Type>>();
+const collected = new FinalizationRegistry((key: string) => made.get(key)?.deref() ?? made.delete(key));
+let count = 0;
 
 function make(kind: Type['kind'], parts: readonly Type[] = [], names: readonly string[] = []): Type {
   const key = `${kind} ${parts.map(({ id }) => id).join()} ${JSON.stringify(names)}`;
-  return remembered(made, key, () => {
-    const hasAny = kind === 'any' || parts.some((part) => part.hasAny);
-    const hasUnsure = kind === 'unsure' || parts.some((part) => part.hasUnsure);
-    return { id: made.size, kind, parts, names, hasAny, hasUnsure };
-  });
+  const known = made.get(key)?.deref();
+  if (known) return known;
+  const hasAny = kind === 'any' || parts.some((part) => part.hasAny);
+  const hasUnsure = kind === 'unsure' || parts.some((part) => part.hasUnsure);
+  const type = { id: count++, kind, parts, names, hasAny, hasUnsure };
+  made.set(key, new WeakRef(type));
+  collected.register(type, key);
+  return type;
 }
 
 export const STRING = make('string');

@@ -3,6 +3,7 @@ import http from 'node:http';
 import https from 'node:https';
 import { MEBIBYTE } from '../files/read.ts';
 import { InputError } from '../util/errors.ts';
+import { interruption } from '../util/interruption.ts';
 import { isJsonObject, type Json } from '../util/json.ts';
 import type { ApiSettings } from './api-settings.ts';
 
@@ -47,7 +48,7 @@ function dataOf(body: string): Json | undefined {
 async function send(settings: ApiSettings, path: string, headers: object, form?: URLSearchParams): Promise<Json> {
   const { url, insecure } = settings;
   const failure = (what: string): InputError => new InputError(`The Proxmox API at ${url.origin} ${what}.`);
-  const signal = AbortSignal.timeout(settings.timeoutSeconds * 1000);
+  const timeout = AbortSignal.timeout(settings.timeoutSeconds * 1000);
   const chunks: Buffer[] = [];
   try {
     const request = (url.protocol === 'http:' ? http : https).request(
@@ -56,7 +57,7 @@ async function send(settings: ApiSettings, path: string, headers: object, form?:
         method: form ? 'POST' : 'GET',
         headers: { ...settings.headers, ...headers },
         rejectUnauthorized: !insecure,
-        signal,
+        signal: AbortSignal.any([timeout, interruption()]),
       },
     );
     const [response] = (await once(request.end(form?.toString()), 'response')) as [http.IncomingMessage];
@@ -70,7 +71,8 @@ async function send(settings: ApiSettings, path: string, headers: object, form?:
       chunks.push(chunk);
     }
   } catch (error) {
-    throw error instanceof InputError ? error : failure(describeFailure(error, signal.aborted, settings));
+    interruption().throwIfAborted();
+    throw error instanceof InputError ? error : failure(describeFailure(error, timeout.aborted, settings));
   }
   const data = dataOf(Buffer.concat(chunks).toString());
   if (data === undefined) throw failure(`did not answer ${path} as PVE does. Telmate's address must end in /api2/json`);

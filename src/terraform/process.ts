@@ -33,6 +33,8 @@ export interface RunResult {
 /** These would add arguments, redirect the run to the real folder's data, or fill its output with logs. */
 const NOT_INHERITED = /^TF_(CLI_ARGS.*|DATA_DIR|WORKSPACE|INPUT|LOG.*)$/;
 const PROMPT_TIMEOUT_MILLISECONDS = 60_000;
+/** Terraform waits for its providers before it stops, and they may wait for a cluster that does not answer. */
+const GRACE_MILLISECONDS = 3000;
 
 function start(program: Startable, args: readonly string[], options: RunOptions): ChildProcessWithoutNullStreams {
   const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
@@ -59,21 +61,41 @@ async function resultOf(program: Startable, child: ChildProcessWithoutNullStream
   }
 }
 
+/** Also ends what the child has started, such as providers. */
+function killGroup(child: ChildProcessWithoutNullStreams): void {
+  try {
+    if (child.pid !== undefined) process.kill(process.platform === 'win32' ? child.pid : -child.pid, 'SIGKILL');
+  } catch {
+    // It has just ended.
+  }
+}
+
+/** Waits for `awaited`. An interruption meanwhile asks the child to stop, then kills it, and is thrown. */
+async function stoppable<Result>(child: ChildProcessWithoutNullStreams, awaited: Promise<Result>): Promise<Result> {
+  const signal = interruption();
+  let timer: NodeJS.Timeout | undefined;
+  function stop(): void {
+    child.kill('SIGINT');
+    timer = setTimeout(killGroup, GRACE_MILLISECONDS, child);
+  }
+  signal.addEventListener('abort', stop);
+  try {
+    const result = await awaited;
+    signal.throwIfAborted();
+    return result;
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', stop);
+  }
+}
+
 export function run(program: Startable, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
   return deferringSignals(async () => {
-    const signal = options.mustFinish ? undefined : interruption();
-    signal?.throwIfAborted();
+    if (!options.mustFinish) interruption().throwIfAborted();
     const child = start(program, args, options);
-    const stop = (): boolean => child.kill('SIGINT');
-    signal?.addEventListener('abort', stop);
     child.stdin.end(options.input);
-    try {
-      const result = await resultOf(program, child);
-      signal?.throwIfAborted();
-      return result;
-    } finally {
-      signal?.removeEventListener('abort', stop);
-    }
+    const ended = resultOf(program, child);
+    return options.mustFinish ? ended : stoppable(child, ended);
   });
 }
 
@@ -88,6 +110,7 @@ export function whilePrompting<Result>(
   { work, otherwise }: { work: () => Promise<Result>; otherwise: (result: RunResult) => Promise<Result> },
 ): Promise<Result> {
   return deferringSignals(async () => {
+    interruption().throwIfAborted();
     const child = start(program, args, options);
     const ended = resultOf(program, child);
     const asked = new Promise<undefined>((resolve) => {
@@ -99,7 +122,7 @@ export function whilePrompting<Result>(
     // A wrapper that holds back the output would otherwise wait for ever.
     const timer = setTimeout(() => child.stdin.end(), PROMPT_TIMEOUT_MILLISECONDS);
     try {
-      const early = await Promise.race([ended, asked]).finally(() => clearTimeout(timer));
+      const early = await stoppable(child, Promise.race([ended, asked])).finally(() => clearTimeout(timer));
       return await (early ? otherwise(early) : work());
     } finally {
       child.stdin.end();

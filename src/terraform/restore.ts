@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { uninterrupted } from '../util/interruption.ts';
 import { localStore } from './backend/local-store.ts';
 import { openStates } from './backend/open-states.ts';
 import { RemoteBackend } from './backend/remote-backend.ts';
@@ -57,7 +58,7 @@ export async function recover(dir: string, onWarning?: (message: string) => void
     const journal = unfinished();
     if (journal?.folder !== seen.folder) return undefined;
     const changes = changesOf(journal);
-    await whileAllLocked(changes, () => undo(journal, changes));
+    await whileAllLocked(changes, () => uninterrupted(() => undo(journal, changes)));
     onWarning?.(`undid the unfinished write of ${journal.time}.`);
     return journal;
   });

@@ -24,6 +24,11 @@ export function abortedBy<Result>(signal: AbortSignal | undefined, work: () => R
   return calls.run(AbortSignal.any(signal ? [signal] : []), work);
 }
 
+/** For work that must not stop halfway, such as undoing a write. */
+export function uninterrupted<Result>(work: () => Result): Result {
+  return abortedBy(undefined, work);
+}
+
 /** A signal is delivered, and a timer fires, only between two turns of the event loop. */
 export async function stopIfInterrupted(): Promise<void> {
   if (depth === 0 && !calls.getStore()) return;

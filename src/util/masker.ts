@@ -88,6 +88,11 @@ export function withMasker<Result>(masker: Masker, run: () => Result): Result {
   return runs.run(masker, run);
 }
 
+/** For what is started once and kept: its promises would keep the run that started it, and so its secrets. */
+export function apartFromRun<Result>(start: () => Result): Result {
+  return runs.run(new Masker({}), start);
+}
+
 /** Outside a run, it is a new one, which knows only the environment. */
 export function currentMasker(): Masker {
   return runs.getStore() ?? new Masker();

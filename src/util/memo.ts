@@ -15,10 +15,17 @@ export function oncePer<Key extends object, Value>(compute: (key: Key) => Value)
   return (key) => remembered(results, key, compute);
 }
 
-/** The same for keys that are plain values. Each is kept for good, so they must come from a small set. */
+const MOST_VALUES = 10_000;
+const LONGEST_VALUE = 200;
+
+/** The same for names and versions. They outlive the run, so what a user's files say belongs in `perRun`. */
 export function oncePerValue<Key extends string, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const results = new Map<Key, Value>();
-  return (key) => remembered(results, key, compute);
+  return (key) => {
+    if (key.length > LONGEST_VALUE) return compute(key);
+    if (results.size > MOST_VALUES) results.clear();
+    return remembered(results, key, compute);
+  };
 }
 
 /** Computes on first use. */

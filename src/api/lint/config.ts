@@ -6,6 +6,7 @@ import type { FixedFile } from '../../lint/config/fixes.ts';
 import { type ConfigLint, lintConfig } from '../../lint/config/lint-config.ts';
 import { parseProvider } from '../../lint/releases.ts';
 import type { Report } from '../../lint/report.ts';
+import { stopIfInterrupted, uninterrupted } from '../../util/interruption.ts';
 import type { LintConfigOptions, Listeners } from '../options.ts';
 import { readSettings, withPolicy } from './policy.ts';
 
@@ -47,12 +48,17 @@ export async function lintConfigFiles(options: LintConfigOptions): Promise<Repor
     lintConfig(paths, { named, own, vars: options.var, varFiles: options.varFile, trustUnits: options.trustUnits });
   let result = await lint();
   const withheld = new Set<string>();
-  for (let pass = 0; options.fix && pass < MAX_FIX_PASSES; pass++) {
-    const files = await unsharedFixes(result, withheld);
-    if (files.length === 0) break;
-    await writeFixes(files, options);
-    result = await lint();
+  async function fixAll(): Promise<void> {
+    for (let pass = 0; pass < MAX_FIX_PASSES; pass++) {
+      const files = await unsharedFixes(result, withheld);
+      if (files.length === 0) break;
+      await writeFixes(files, options);
+      result = await lint();
+    }
   }
+  await stopIfInterrupted();
+  // Fixes have no journal to be undone from, so once begun they are all made and reported.
+  if (options.fix) await uninterrupted(fixAll);
   for (const notice of [...withheld, ...result.notices]) options.onWarning?.(notice);
   const folder = paths.length === 1 ? paths.find(isFolder) : undefined;
   options.onAnchor?.(join(folder ?? '.', 'main.tf'));

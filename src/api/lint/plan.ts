@@ -8,6 +8,7 @@ import type { Report } from '../../lint/report.ts';
 import type { ClusterFacts } from '../../pve/facts.ts';
 import type { Plan } from '../../terraform/plan.ts';
 import { InputError } from '../../util/errors.ts';
+import { stopIfInterrupted } from '../../util/interruption.ts';
 import { loadGuestFacts } from '../guest-facts.ts';
 import type { LintPlanOptions } from '../options.ts';
 import { checkPaths, loadPlanContext } from './plan-context.ts';
@@ -45,6 +46,7 @@ export async function lintPlanFiles(options: LintPlanOptions): Promise<Report> {
     const [plans, applied] = [await readOrDiagnose(path, options), earlier.shift()];
     const previous = applied === undefined ? [] : await (await import('./previous.ts')).previousOf(plans, applied);
     for (const [at, plan] of plans.entries()) {
+      await stopIfInterrupted();
       const folder = rootModuleOf(plan, options.configDir ?? dirname(path));
       // A preview names the program's files from the project's folder.
       if (plan.form === 'pulumi') {

@@ -1,9 +1,11 @@
 import { fstatSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
+import { addAbortSignal } from 'node:stream';
 import { isFolder, MAX_DOCUMENT_BYTES, MEBIBYTE, noteInput, readBytes } from '../../files/read.ts';
 import { parsePlans } from '../../lint/inputs/parse-plans.ts';
 import type { Plan } from '../../terraform/plan.ts';
 import { InputError } from '../../util/errors.ts';
+import { interruption } from '../../util/interruption.ts';
 
 export const STDIN = '-';
 const PIPE_A_PLAN = 'Name a plan, or pipe one in: terraform show -json PLANFILE | tfpx lint-plan';
@@ -15,7 +17,7 @@ export async function readStdin(hint: string): Promise<Buffer> {
   noteInput(fstatSync(process.stdin.fd, { bigint: true }));
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+  for await (const chunk of addAbortSignal(interruption(), process.stdin) as AsyncIterable<Buffer>) {
     size += chunk.length;
     if (size > MAX_DOCUMENT_BYTES)
       throw new InputError(`stdin is larger than the limit of ${MAX_DOCUMENT_BYTES / MEBIBYTE} MiB.`);

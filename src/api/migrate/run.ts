@@ -20,6 +20,7 @@ import { parseTarget, refusalOf, targetName } from '../../migrate/targets.ts';
 import { formatRelease } from '../../providers/releases.ts';
 import { findReaders, type Reader } from '../../terraform/readers/find-readers.ts';
 import { groupBy } from '../../util/group.ts';
+import { stopIfInterrupted } from '../../util/interruption.ts';
 import { currentMasker } from '../../util/masker.ts';
 import { type AnyMigration, type LoadedMigration, loadMigration } from './load.ts';
 import type { AnyMigrationOptions } from '../options.ts';
@@ -164,10 +165,12 @@ export async function runJob<Asked extends AnyRequest>(
   const { from, resources, blockers, notes, instances, objects = instances } = loaded.migration;
   blockers.unshift(...opened.blockers);
   notes.unshift(...opened.notes);
+  await stopIfInterrupted();
   const roots = touchedRoots(loaded, opened.roots);
   const others = options.out === undefined ? await checkPlaces(loaded, roots, opened.dirs) : [];
   check(loaded, roots, options);
   const initFlags = await verify(job, loaded, job.plansAll ? opened.roots : roots, options);
+  await stopIfInterrupted();
   Object.assign(report, { from: from ? targetName(from) : null, resources, blockers, notes });
   if (blockers.length > 0) {
     // A module that was named alone is edited along with its callers. A root that was never applied has its own files.

@@ -7,6 +7,7 @@ import { isEarlierExport } from '../../migrate/engine/state/earlier-result.ts';
 import { migrateStack } from '../../migrate/pulumi/migrate-stack.ts';
 import { remarkOf, type MigrationReport } from '../../migrate/engine/report.ts';
 import { InputError } from '../../util/errors.ts';
+import { stopIfInterrupted } from '../../util/interruption.ts';
 import { maskName } from '../../util/masker.ts';
 import { shellWord } from '../../util/shell.ts';
 import type { MigrateStateOptions } from '../options.ts';
@@ -26,6 +27,7 @@ export async function runStackMigration(
   await recover(dirname(path), options.onWarning);
   const before = readText(path);
   const { text: after, from, resources, newUrns, blockers, notes } = migrateStack(before, path, version);
+  await stopIfInterrupted();
   const isBlocked = blockers.length > 0;
   const writes = !isBlocked && (write === true || out !== undefined);
 

@@ -4,7 +4,8 @@ import { homedir } from 'node:os';
 import { posix, resolve } from 'node:path';
 import { readBytes } from '../../files/read.ts';
 import { unlessRefused } from '../../util/errors.ts';
-import { oncePer, oncePerValue, remembered } from '../../util/memo.ts';
+import { oncePer, remembered } from '../../util/memo.ts';
+import { perRun } from '../../util/per-run.ts';
 import { asObject, asString, composed } from '../convert.ts';
 import { setOf } from '../equality.ts';
 import { INVALID, mayFail, UNKNOWABLE } from '../failure.ts';
@@ -35,7 +36,7 @@ const MARKER = 'END_OF_TEMPLATE_FILE';
 /** A heredoc needs a last line end. This tag keeps it apart from the template's own last characters. */
 const PADDING = '.${0}\n';
 
-const parseTemplate = oncePerValue((text: string): Expression => {
+function parseTemplateAnew(text: string): Expression {
   spend(1000 + 8 * text.length);
   const heredoc = parseExpression(`<<${MARKER}\n${text.replace(/^\ufeff/, '')}${PADDING}${MARKER}`);
   const parts = heredoc.kind === 'template' ? heredoc.parts.slice(0, -2) : [];
@@ -43,7 +44,10 @@ const parseTemplate = oncePerValue((text: string): Expression => {
   if (last?.kind !== 'text') throw UNKNOWABLE;
   if (last.end - last.start > 1) parts.push({ ...last, value: last.value.slice(0, -1) });
   return { kind: 'template', start: 0, end: text.length, parts, heredoc: true };
-});
+}
+
+const templates = perRun(() => new Map<string, Expression>());
+const parseTemplate = (text: string): Expression => remembered(templates(), text, parseTemplateAnew);
 
 /** The names that a template needs. Those that a loop of its own binds anywhere are left out. */
 const namesNeededBy = oncePer((template: Expression): string[] => {

@@ -1,5 +1,6 @@
 import type { RE2JS } from 're2js';
-import { oncePerValue } from '../../util/memo.ts';
+import { remembered } from '../../util/memo.ts';
+import { perRun } from '../../util/per-run.ts';
 import { asString } from '../convert.ts';
 import { INVALID, required } from '../failure.ts';
 import { collectionType, objectType, STRING, tupleType } from '../types.ts';
@@ -10,7 +11,7 @@ import type { FunctionTable } from './table.ts';
 
 type Matcher = ReturnType<RE2JS['matcher']>;
 
-const compile = oncePerValue((source: string): RE2JS => {
+function compileAnew(source: string): RE2JS {
   const { RE2JS } = libraries.re2();
   spend(1000 + 100 * source.length);
   try {
@@ -18,7 +19,10 @@ const compile = oncePerValue((source: string): RE2JS => {
   } catch {
     throw INVALID;
   }
-});
+}
+
+const patterns = perRun(() => new Map<string, RE2JS>());
+const compile = (source: string): RE2JS => remembered(patterns(), source, compileAnew);
 
 /** Go skips an empty match that touches the match before it. */
 function* matchesOf(pattern: RE2JS, text: string): Generator<Matcher> {

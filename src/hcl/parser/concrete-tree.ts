@@ -1,6 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { Language, Parser, type TreeCursor } from 'web-tree-sitter';
 import { readPackageFile } from '../../host.ts';
+import { apartFromRun } from '../../util/masker.ts';
 import { ownsProcess } from '../../util/own-process.ts';
 import type { Span } from '../syntax.ts';
 
@@ -52,7 +53,7 @@ async function load(): Promise<void> {
 }
 
 export function initParser(): Promise<void> {
-  return (loading ??= load());
+  return (loading ??= apartFromRun(load));
 }
 
 function copyNode(cursor: TreeCursor, offset: number, depth: number): ConcreteNode {

@@ -3,6 +3,7 @@
 import { createContext, runInContext } from 'node:vm';
 import { gunzipSync } from 'node:zlib';
 import { readPackageFile } from '../../host.ts';
+import { apartFromRun } from '../../util/masker.ts';
 
 /** Go's runtime for WebAssembly. */
 interface Go {
@@ -34,7 +35,7 @@ let running: ReturnType<typeof start> | undefined;
 
 /** What is wrong with `text`, in the words of Terraform's own parser. Nothing if it is valid. */
 export async function syntaxProblem(name: string, text: string): Promise<string | undefined> {
-  const started = (running ??= start());
+  const started = (running ??= apartFromRun(start));
   const { go, exported } = await started;
   if (running !== started) return syntaxProblem(name, text);
   const answers: (string | null)[] = [];

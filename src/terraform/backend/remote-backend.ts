@@ -62,10 +62,7 @@ export class RemoteBackend {
   }
 
   async #pull(workspace: string, name: string): Promise<Content> {
-    const result = await this.run(['state', 'pull', '-no-color'], {
-      env: { TF_WORKSPACE: workspace },
-      mustFinish: true,
-    });
+    const result = await this.run(['state', 'pull', '-no-color'], { env: { TF_WORKSPACE: workspace } });
     if (!result.ok) throw this.#failure(`pull ${name}`, result);
     // Warnings and a wrapper's chatter go to stdout too.
     const text = /^\{(?:.*\}|\r?$[^]*?^\})\r?$/m.exec(result.stdout.toString())?.[0] ?? result.stdout.toString();
