@@ -55,16 +55,15 @@ const VERSIONS = [`Literal[value=${RELEASE}]:not(ImportDeclaration > *)`, `Templ
 );
 
 export default defineConfig(
-  { ignores: ['dist', 'test/recordings', 'test/fixtures', 'samples'] },
+  { ignores: ['dist', 'release', 'test/recordings', 'test/fixtures', 'samples'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {
     languageOptions: {
       globals: Object.fromEntries(
-        ['Buffer', 'console', 'performance', 'process', 'structuredClone', 'URL', 'URLSearchParams'].map((name) => [
-          name,
-          'readonly',
-        ]),
+        ['AbortSignal', 'Buffer', 'console', 'performance', 'process', 'structuredClone', 'URL', 'URLSearchParams'].map(
+          (name) => [name, 'readonly'],
+        ),
       ),
     },
   },
