@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
 # Installs the last commit by each route that users take, outside the checkout and with no compiler on PATH,
-# and runs the main jobs with the result.
+# and runs the main jobs and the library with the result.
 set -euo pipefail
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
+# shellcheck source=.ci/expect.sh
+source "$checkout/.ci/expect.sh"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -23,41 +25,39 @@ done
 export PATH=$work/path
 export PRE_COMMIT_HOME=$work/pre-commit npm_config_audit=false npm_config_fund=false
 
-# expect CODE TEXT COMMAND...: the command must exit with CODE and print TEXT.
-expect() {
-  local code=0 output
-  output=$("${@:3}" 2>&1) || code=$?
-  if [[ $code != "$1" || $output != *"$2"* ]]; then
-    printf '%s\n' "$output" "Expected exit code $1 and \"$2\", but got $code, from: ${*:3}" >&2
-    exit 1
-  fi
-}
-
 cp -r source/samples samples
-mkdir broken
-echo 'resource "proxmox_vm_qemu" "web" {' >broken/main.tf
 
-run_main_jobs() {
-  expect 1 'hazard' "$1" lint-plan samples/plan/plan.json
-  expect 0 'Ready to migrate' "$1" upgrade samples/estate --to telmate --guest-configs samples/estate/pve --no-verify
-  expect 0 'core/tainted' "$1" explain core/tainted
-  # These words come from hcl2json, which has a bundle and wasm of its own.
-  expect 2 'Unclosed configuration block' "$1" lint-config broken
-}
+# use_library PROJECT: the project has installed tfpx and nothing else. The compiler stays in the checkout.
+use_library() (
+  cd "$1"
+  packages=(node_modules/*)
+  expect 0 '' test "${packages[*]}" = node_modules/tfpx
+  cp -r ../source/samples ../source/test/library/consumer.mts .
+  tsc=(node "$checkout/node_modules/typescript/bin/tsc" --strict --target es2022 --lib es2022 consumer.mts)
+  "${tsc[@]}" --module esnext --moduleResolution bundler --noEmit
+  "${tsc[@]}" --module nodenext
+  node consumer.mjs
+  expect 0 function node --print 'typeof require("tfpx").lintPlan'
+)
 
-echo 'Route: npm install -g, from the packed tarball'
+echo 'Route: npm install, with and without -g, from the packed tarball'
 git clone --quiet source packed
 # pre-commit up to 4.6.0 reads the name in the same way, so nothing else may be on stdout.
 tarball=$(cd packed && npm ci --silent && npm pack --loglevel=warn)
 npm install --global --ignore-scripts --prefix "$work/from-tarball" "$work/packed/$tarball"
+mkdir script
+echo '{}' >script/package.json
+(cd script && npm install --ignore-scripts "$work/packed/$tarball")
 rm -rf packed
 run_main_jobs from-tarball/bin/tfpx
+use_library script
 
 echo 'Route: npm install, from a git URL'
 mkdir project
 echo '{}' >project/package.json
 (cd project && npm install "git+file://$work/source")
 run_main_jobs project/node_modules/.bin/tfpx
+use_library project
 
 echo 'Route: npm install -g, from a git URL'
 npm install --global --prefix "$work/from-git" "git+file://$work/source"
