@@ -1,6 +1,6 @@
 // A user's script, in a project with no types but tfpx's own. It runs in a folder that holds a copy of samples/.
-import { fails, InputError, lintConfig, lintPlan, restore, upgrade } from 'tfpx';
-import type { Finding, MigrationReport, UpgradeOptions } from 'tfpx';
+import { fails, InputError, lintConfig, lintPlan, restore, testRule, upgrade } from 'tfpx';
+import type { Finding, MigrationReport, OwnRule, UpgradeOptions } from 'tfpx';
 
 const report = await lintPlan({ plans: ['samples/plan/plan.json'] });
 const hazards: Finding[] = report.findings.filter(({ verdict }) => verdict === 'hazard');
@@ -21,6 +21,14 @@ const seen = [
   refusal instanceof InputError,
 ];
 if (seen.join() !== 'true,2,true,written,restored,true') throw new Error(`Unexpected results: ${seen.join()}`);
+
+const rule: OwnRule = {
+  id: 'acme/never',
+  summary: 'No VM may change.',
+  checkPlan: (change, claims) => claims.hazard({ message: `${change.address} changes.`, help: 'Leave it.' }),
+};
+const findings = await testRule(rule, { plan: 'samples/plan/plan.json' });
+if (findings.length !== addresses.length) throw new Error(`The rule gave ${findings.length} findings.`);
 
 export async function mistakes(signal: AbortSignal): Promise<void> {
   // @ts-expect-error: not a boolean

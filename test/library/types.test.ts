@@ -17,11 +17,17 @@ const TYPES = [
   'MigrateConfigOptions',
   'MigrateStateOptions',
   'MigrationReport',
+  'OwnRule',
   'PlanReport',
+  'PlannedResource',
+  'Plugin',
+  'PredictedGuest',
   'Report',
   'RestoreOptions',
   'RestoreResult',
+  'RuleCase',
   'UpgradeOptions',
+  'WrittenResource',
 ];
 
 beforeAll(() => void execFileSync(process.execPath, ['scripts/build-types.js']));
