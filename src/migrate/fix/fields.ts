@@ -19,6 +19,8 @@ export interface PlanField extends Field {
   steers?: boolean;
   /** A refresh leaves out a block that the state does not list. */
   readsOnlyListed?: boolean;
+  /** A refresh leaves the block in the state where the guest has no such device. */
+  staysIfAbsent?: boolean;
   /** A value that a refresh may store, and that the provider refuses in HCL. */
   refused?: Json;
 }
@@ -60,6 +62,7 @@ function telmateVm(release: Release, isClone: boolean): Table {
     cpu_type: has(release, 'hasCpuBlock') && omittedFor('host'),
     sockets: has(release, 'hasCpuBlock') && omittedFor(1),
     agent_timeout: !has(release, 'waitsLongerForAgent') && { steers: false, same: () => true },
+    efidisk: { keptIfOmitted: has(release, 'readsEfiDisk') && !has(release, 'removesUndeclaredEfiDisk') },
     hagroup: { same: undefined },
     disk: has(release, 'hasDiskList') ? { readsOnlyListed: has(release, 'hidesUnlistedDrives') } : byPosition,
     'disk.format': has(release, 'hasDiskList') &&
@@ -81,6 +84,7 @@ function tableOf(release: Release, kind: Guest['kind'], isClone: boolean): Table
   return {
     disk: { readsOnlyListed: bpgHas(release, 'hidesDiskOrder') },
     network_device: { keptIfOmitted: bpgHas(release, 'computesNics') },
+    rng: { staysIfAbsent: true },
     vga: { keptIfOmitted: bpgHas(release, 'leavesRemovedVga') },
   };
 }
@@ -94,9 +98,10 @@ export function fieldsFor({ source, guest, stored }: Instance): PlanFields {
     const { vmFields, containerFields } = { bpg, telmate }[source.provider];
     const [usual, table] = [(kind === 'vm' ? vmFields : containerFields)(source), tableOf(source, kind, isClone)];
     const provider = PROVIDERS[source.provider].fields(stored.address.type, source);
+    const isFilled = source.provider === 'bpg' && kind === 'vm' && bpgHas(source, 'fillsSteering');
     return oncePerValue((path: string) => ({
       ...usual(path),
-      steers: !path.includes('.') && provider.at(path)?.role === 'provider' && !usual(path).keptIfOmitted,
+      steers: !isFilled && !path.includes('.') && provider.at(path)?.role === 'provider' && !usual(path).keptIfOmitted,
       ...table[path],
     }));
   });

@@ -2,7 +2,7 @@ import { PROVIDERS } from '../../providers/index.ts';
 import type { Release } from '../../providers/releases.ts';
 import { nearestRecorded } from '../../providers/schema-fit.ts';
 import { type BlockSchema, loadSchema, withAttributesAsBlocks } from '../../providers/schema.ts';
-import type { JsonObject } from '../../util/json.ts';
+import { isZero, type JsonObject } from '../../util/json.ts';
 import type { GuestSite } from '../engine/site.ts';
 import { conform } from '../engine/state/conform.ts';
 import { storedInput } from '../engine/stored-input.ts';
@@ -21,7 +21,15 @@ export function refresh({ instance, cluster }: GuestSite, prior: JsonObject): Js
   const context = { target: source, templates: new Map(), cluster, schema, ignores: () => false };
   const input = { ...storedInput(instance, context), prior, inferred: false };
   const values = PROVIDERS[source.provider].stored(input);
-  for (const name of schema.attributes.keys()) if (fields(name).steers) values[name] = prior[name];
+  const table = PROVIDERS[source.provider].fields(stored.address.type, source);
+  for (const name of schema.attributes.keys()) {
+    // While an older name is in use, a refresh does not fill the newer one.
+    const [oldest = name] = table.at(name)?.names ?? [];
+    const isUnused = oldest !== name && schema.attributes.has(oldest) && !isZero(prior[oldest]);
+    if (fields(name).steers || isUnused) values[name] = prior[name];
+  }
+  for (const name of schema.blocks.keys())
+    if (fields(name).staysIfAbsent && isZero(values[name])) values[name] = prior[name];
   // `stored` gives the blank that an update leaves. Only the API tells whether it is there yet.
   if (values.tags === ' ' && !(cluster.api && facts ? facts.entries.tags : stored.attributes.tags)) values.tags = '';
   return conform(schema, values);

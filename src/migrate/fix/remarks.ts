@@ -95,7 +95,7 @@ export const REMARKS: Record<string, Teller> = {
     const noise = isHeld ? first.differences.filter((each) => causeOf(each) === 'noise') : [];
     if (noise.length === 0) return;
     const cause = ridesOnNoise(first)
-      ? `The update that it causes also changes ${listOf(first.effects, 6)}, which no line shows.`
+      ? `The update that it causes also changes ${listOf(first.effects, 6)}, which no line shows.${first.lost.length > 0 ? ` DO NOT APPLY IT: the guest would lose the volume on ${listOf(first.lost, 6)}.` : ''}`
       : 'For another guest of this block, it brings a real change with it.';
     resource.warn({
       instance: first.site.instance,
@@ -106,7 +106,7 @@ export const REMARKS: Record<string, Teller> = {
   'fix/own-edit'(resource, settled, settings) {
     const edits = staying(settled, 'edit', settings);
     if (edits.length === 0) return;
-    const message = `These edits of yours stay in the plan: ${pathsOf(edits)}.`;
+    const message = `These real changes stay in the plan: ${pathsOf(edits)}.`;
     resource.note({
       instance: settled.first.site.instance,
       message,

@@ -28,6 +28,8 @@ export interface Review extends Comparison {
   differences: Judged[];
   /** The keys of the guest's configuration that applying it changes, with or without a line for them. */
   effects: string[];
+  /** The slots whose volume applying it takes away. */
+  lost: string[];
   /** Whether it may replace the guest. */
   replaces: boolean;
   /** Whether applying it does nothing at all. */
@@ -56,9 +58,11 @@ function predictionOf(instance: Instance, comparison: Comparison): Prediction {
   });
 }
 
-/** A boot order makes `bootdisk` meaningless. */
-const effectsOf = ({ effects }: Prediction): string[] =>
-  effects.map(({ key }) => key).filter((key) => key !== 'bootdisk' && !PLACEMENT_KEYS.includes(key));
+/** A boot order makes `bootdisk` meaningless, and a key that is pending in Proxmox is on its way without Terraform. */
+const effectsOf = ({ effects, edit: { facts } }: Prediction): string[] =>
+  effects
+    .map(({ key }) => key)
+    .filter((key) => key !== 'bootdisk' && !PLACEMENT_KEYS.includes(key) && !(key in (facts?.live ?? {})));
 
 function isMisread({ source, stored, facts }: Instance, { path, hcl, guest }: Difference): boolean {
   const fields = PROVIDERS[source.provider].fields(stored.address.type, source);
@@ -104,11 +108,15 @@ export function review(
   const comparison = compare(site, schema, values, { fields, ignores });
   const isTainted = Boolean(stored.status);
   if (comparison.differences.length === 0)
-    return { ...comparison, site, state, differences: [], effects: [], replaces: isTainted, isIdle: true };
+    return { ...comparison, site, state, differences: [], effects: [], lost: [], replaces: isTainted, isIdle: true };
 
   const [prediction, verdictOn] = [predictionOf(instance, comparison), verdictsOn(site, comparison)];
   const effects = effectsOf(prediction);
-  const replaces = isTainted || comparison.differences.some(({ path }) => mayReplace(source, kind, dottedPath(path)));
+  const isUnsent = ({ inPlan }: Difference): boolean =>
+    [...prediction.unsent].some(({ path }) => isWithin(path, inPlan));
+  const replacing = comparison.differences.filter(({ path }) => mayReplace(source, kind, dottedPath(path)));
+  const replaces = isTainted || replacing.length > 0;
+  const staysReplaced = isTainted || replacing.some((each) => isUnsent(each) || verdictOn(each).verdict !== 'noise');
   /** Terraform pairs blocks by position, and what the provider works out for one then passes to another. */
   const orderIsHarmless = (): boolean => {
     const byPosition = compare(site, schema, values, {
@@ -121,9 +129,10 @@ export function review(
     if (difference.isHidden) return { verdict: 'real' };
     if (difference.isOrder) return { verdict: orderIsHarmless() ? 'noise' : 'real' };
     if (isMisread(instance, difference)) return { verdict: 'noise', isMisread: true };
-    const isUnsent = [...prediction.unsent].some(({ path }) => isWithin(path, difference.inPlan));
+
     // A new guest does get what an update would not send.
-    return isUnsent && replaces ? { verdict: 'real' } : { ...verdictOn(difference), isUnsent };
+    if (isUnsent(difference) && staysReplaced) return { verdict: 'real' };
+    return { ...verdictOn(difference), isUnsent: isUnsent(difference) };
   };
   const differences = comparison.differences.map((difference) => Object.assign(difference, judge(difference)));
   return {
@@ -132,6 +141,7 @@ export function review(
     state,
     differences,
     effects,
+    lost: prediction.outcome.lost.map(({ slot }) => slot),
     replaces,
     isIdle: prediction.impact === 'none' && !replaces,
   };

@@ -134,7 +134,7 @@ const vmSettings = (has: Has): Table => ({
     ...(has('defaultsVmCpuUnits') && { default: has('defaultsToFewerCpuUnits') ? 100 : 1024 }),
   },
   'cpu.affinity': { key: 'affinity', ...CLEARED },
-  'cpu.architecture': { key: 'arch', default: has('leavesArchitecture') ? undefined : 'x86_64', ...KEPT },
+  'cpu.architecture': { key: 'arch', ...KEPT, ...(!has('leavesArchitecture') && { default: 'x86_64', kept: true }) },
   'memory.dedicated': { key: 'memory', default: 512, zero: '512' },
   'memory.floating': { key: 'balloon', codec: orElse('0') },
   'memory.hugepages': { key: 'hugepages', ...CLEARED },

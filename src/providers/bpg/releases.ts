@@ -74,6 +74,8 @@ export const BPG = {
 
   // What a refresh stores, and defaults
   readsBootOrder: { from: '0.88.0', source: vm('0.88.0', 'vm.go#L5119') },
+  /** Gives a VM's timeouts and their like their defaults, where the state has none. */
+  fillsSteering: { from: '0.88.0', source: vm('0.88.0', 'vm.go#L3744') },
   /** Plans no change for a VM that declares no NIC. */
   computesNics: { from: '0.76.1', source: vm('0.76.1', 'network/schema.go#L52') },
   backsUpMountPoints: { before: '0.58.0', source: container('0.57.0', 'container.go#L59') },
