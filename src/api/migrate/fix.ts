@@ -13,7 +13,7 @@ import { verifyFix } from './verify-fix.ts';
 
 /** `guests` gets what was worked out for each. */
 function loadFix(roots: Root[], options: FixOptions, guests: Settled[]): Promise<LoadedMigration> {
-  return migrateWithModules('both', [], async (reading) => {
+  return migrateWithModules('both', undefined, async (reading) => {
     const workspaces: Workspace[] = [];
     for (const root of roots) workspaces.push(...(await workspacesOf(root, reading)));
     await addFacts(workspaces, FIX_ROUTES, options);

@@ -1,3 +1,4 @@
+import { attributeOf } from '../../hcl/edit/body.ts';
 import { withAttributesAsBlocks, type BlockSchema } from '../../providers/schema.ts';
 import { convertTo } from '../../providers/schema-fit.ts';
 import { type AttributePath, dottedPath } from '../../util/attribute-path.ts';
@@ -111,7 +112,8 @@ function compareBlocks(sides: Sides, type: string, rules: Rules, result: Compari
   const byKey = (list: Json | undefined): Map<unknown, { block: JsonObject; at: number }> =>
     new Map(blocksIn(list).map((block, at) => [keyOf(block[identity ?? ''] ?? null, at), { block, at }]));
 
-  const children = site.children(type);
+  // A list of objects may also be written as one argument.
+  const children = attributeOf(site.body, type) ? undefined : site.children(type);
   const asWritten = (): Json | undefined => children?.map((child) => written(child, schema));
   if (rules.ignores(path) || (keptIfOmitted && children?.length === 0)) return asWritten;
   if (!children || (identity && children.some((child) => child.value(identity) === undefined))) {

@@ -1,10 +1,14 @@
 import { newestRelease } from '../../providers/releases.ts';
+import { nearestRecorded } from '../../providers/schema-fit.ts';
 import { loadSchema, type ProviderSchema } from '../../providers/schema.ts';
 import { editState } from '../../terraform/state/edit.ts';
 import { InputError } from '../../util/errors.ts';
 import { lastingLines } from '../engine/checks/lasting-lines.ts';
-import { changedFiles } from '../engine/config/edit-config.ts';
+import { changedFiles, printDrafts } from '../engine/config/edit-config.ts';
 import { Drafts, editResource, finishResource } from '../engine/config/hcl-drafts.ts';
+import { generatedFiles, spellOutObjectLists } from '../engine/config/json-files.ts';
+import { unreadHcl } from '../engine/config/unreachable-hcl.ts';
+import { unusedVariables } from '../engine/config/unused-variables.ts';
 import type { Workspace } from '../engine/instances.ts';
 import { downloadedFiles, type Migration, type StateChange } from '../engine/migrate.ts';
 import { type MigratedResource, withoutRepeats } from '../engine/report.ts';
@@ -12,7 +16,7 @@ import type { Step } from '../engine/route.ts';
 import type { ShownObject } from '../engine/state/edit-state.ts';
 import { oldestOf, type Request, survey } from '../engine/survey.ts';
 import type { FixSettings } from './cause.ts';
-import { type CommandIn, remarksOnGuests } from './guests.ts';
+import { type CommandIn, overridden, remarksOnGuests } from './guests.ts';
 import { schemaOf } from './refresh.ts';
 import { REMARKS } from './remarks.ts';
 import { FIX_ROUTES } from './route.ts';
@@ -85,21 +89,31 @@ export function fixAll(workspaces: Workspace[], settings: FixSettings, commandIn
   const edits = found.declared.flatMap((declared) => {
     const target = oldestOf(declared.scopes.flatMap(({ instance }) => instance?.source ?? []));
     if (!target) return [];
+    if (declared.resource.written.length > 1) {
+      remarks.notes.push(overridden(declared));
+      return [];
+    }
     const block = { ...declared, source: target, schema: schemaOf(target, declared.resource.type) };
     return {
       declared,
       ...editResource(block, stepsFor(settings, guests), drafts, { target, templates: request.templates }),
     };
   });
-  for (const { declared, draft, remarks: own } of edits) {
+  for (const { declared, draft, remarks: own, steps } of edits) {
     finishResource(draft, drafts.fileOf(declared.resource.file));
+    const stored = loadSchema(nearestRecorded(draft.target)).resources.get(declared.resource.type);
+    if (declared.resource.file.json && stored && steps.length > 0) spellOutObjectLists(draft.block, stored);
     remarks.blockers.push(...own.blockers);
     remarks.notes.push(...own.notes);
   }
+  const [configurations, texts] = [workspaces.flatMap(({ configuration }) => configuration ?? []), printDrafts(drafts)];
   const files = changedFiles(
-    workspaces.flatMap(({ configuration }) => configuration?.modules ?? []),
+    configurations.flatMap(({ modules }) => modules),
     drafts,
+    texts,
   );
+  for (const each of configurations)
+    remarks.notes.push(...unreadHcl(each), ...unusedVariables(each, texts), ...generatedFiles(each, texts));
   const remote = new Set(workspaces.flatMap(downloadedFiles));
   const fixed = guests.filter(({ remedies }) => remedies.size > 0);
   const objects = fixed.map(({ first: { site }, state }) => {

@@ -1,8 +1,10 @@
 // What is said of a guest as a whole, before its values are compared.
 import { formatAddress } from '../../hcl/address.ts';
+import { locate } from '../../hcl/locate.ts';
 import { shellWord } from '../../util/shell.ts';
 import { knownPending } from '../engine/checks/pending-changes.ts';
 import { factsOfAnotherCluster } from '../engine/checks/roots.ts';
+import type { Declared } from '../engine/config/hcl-drafts.ts';
 import { checkFacts, rootAmong, type Routed } from '../engine/instances.ts';
 import { unlistedGuests } from '../engine/migrate.ts';
 import { asWarning, newerReleaseNote, remarkOf, type Remark, type Remarks, warningOf } from '../engine/report.ts';
@@ -31,6 +33,17 @@ function tainted({ instance: { stored }, instance }: Routed, command: (args: str
       instance,
     ),
   ];
+}
+
+/** A draft holds one block, and so would give the values that an override hides. */
+export function overridden({ resource }: Declared): Remark {
+  const { file, block } = resource.written.at(-1) ?? resource;
+  const message = `This block overrides ${resource.type}.${resource.name}, so a false diff of that resource stays.`;
+  return warningOf(
+    'fix/not-evaluated',
+    { message, help: 'Merge it into that resource, and run tfpx fix again.' },
+    { location: locate(file, block.start) },
+  );
 }
 
 /** The words of the user's own command for a root. */

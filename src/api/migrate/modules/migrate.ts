@@ -148,6 +148,7 @@ function keepOnlyCheckouts(loaded: AnyMigration, served: Map<ModuleCheckout, [Re
 async function withoutCheckout(
   loaded: AnyMigration,
   checkouts: ModuleCheckout[],
+  takesCheckouts: boolean,
 ): Promise<[Remark[], Modules['patches']]> {
   const [blockers, patches]: [Remark[], Modules['patches']] = [[], []];
   for (const edited of packagesOf(loaded).filter(({ calls }) => !checkoutOf(calls[0], checkouts))) {
@@ -161,7 +162,8 @@ async function withoutCheckout(
     const edits = loaded.migration.instances.flatMap(({ edit }) =>
       edit && isInside(edit.declared.resource.file.path, edited.dir) ? edit.edited.steps : [],
     );
-    blockers.push(say.needsCheckout(edited, [...new Set(edits.map(({ id }) => id))], patch));
+    const steps = [...new Set(edits.map(({ id }) => id))];
+    blockers.push(takesCheckouts ? say.needsCheckout(edited, steps, patch) : say.needsPatch(edited, patch));
     patches.push({
       call: edited.calls[0],
       source: parseModuleSource(edited.calls[0].source).address,
@@ -178,13 +180,13 @@ function atTwoRefs(calls: RemoteCall[], checkout: ModuleCheckout): Remark[] {
   return first && other ? [say.twoRefs([first, other], checkout)] : [];
 }
 
-/** Works out a migration together with what its downloaded modules need. `assignments` are the values of `--module`. */
+/** Works out a migration together with what its downloaded modules need. `assignments` are the values of `--module`, if the command has that flag. */
 export async function migrateWithModules<Asked extends AnyRequest>(
   keeps: Request['keeps'],
-  assignments: readonly string[],
+  assignments: readonly string[] | undefined,
   work: Work<Asked>,
 ): Promise<LoadedMigration<Asked>> {
-  const checkouts = await openCheckouts(assignments);
+  const checkouts = await openCheckouts(assignments ?? []);
   const followed = keeps === 'both' && checkouts.length > 0 ? await followCheckouts(work, checkouts) : undefined;
   const loaded = followed?.loaded ?? (await work({ folderOf: readingFrom(checkouts, () => true) }));
   const { migration, request } = loaded;
@@ -203,7 +205,7 @@ export async function migrateWithModules<Asked extends AnyRequest>(
       ),
     );
   }
-  const [remarks, patches] = await withoutCheckout(loaded, checkouts);
+  const [remarks, patches] = await withoutCheckout(loaded, checkouts, assignments !== undefined);
   // What stands in the way of the HCL does not stop the state.
   if (keeps === 'state') migration.notes.push(...remarks.map(asWarning));
   else migration.blockers.push(...remarks);

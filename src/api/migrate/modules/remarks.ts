@@ -41,6 +41,15 @@ export function needsCheckout(edited: EditedPackage, steps: string[], patch: Pat
   return remarkOf('core/unreachable-hcl', { message, help }, placeOf(call));
 }
 
+/** For a command that takes no `--module`. */
+export function needsPatch(edited: EditedPackage, patch: Patch): Remark {
+  const [call] = edited.calls;
+  const message = `This downloaded module needs edits in ${pathsIn(edited)} of ${parseModuleSource(call.source).address}. ${howToApply(patch)}`;
+  const help =
+    'Release the patched module, point the call at that release, and run `terraform get`. Or copy the module into your repository, and point `source` at the copy. Then run the command again.';
+  return remarkOf('core/unreachable-hcl', { message, help }, placeOf(call));
+}
+
 export function staleDownload(call: RemoteCall): Remark {
   const message = `The download of ${call.name} is not the release that it names, so tfpx would read the wrong module.`;
   const help = call.isNested

@@ -61,7 +61,7 @@ function typeRenames({ roots }: Survey): Map<string, string> {
   return new Map(pairs.filter(([type, renamed]) => type !== renamed));
 }
 
-const printDrafts = ({ files }: Drafts): Map<string, string> =>
+export const printDrafts = ({ files }: Drafts): Map<string, string> =>
   new Map(files.map((file) => [file.source.path, printFile(file)]));
 
 /** The edits outside resource blocks: requirements, types, references. Returns the files that change, downloaded ones too. */
