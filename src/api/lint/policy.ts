@@ -81,5 +81,5 @@ export function withPolicy(report: Report, sources: readonly SourceFile[], setti
   const allowances = [...(config?.allowances ?? []), ...comments].filter(({ rule }) => !isSkipped(rule, known));
   const policy = { levels: config?.levels ?? new Map(), allowances };
   const judged = applyPolicy(report, policy, { today: new Date().toISOString().slice(0, 10), runs });
-  return withUpgrades(withOwnRules(baseline?.(judged, policy, runs) ?? judged, ownRules));
+  return withUpgrades(withOwnRules(baseline?.(judged, policy, { runs, files: [...files.keys()] }) ?? judged, ownRules));
 }

@@ -46,12 +46,12 @@ function staleReminder({ rule, address, path, location }: Baseline['entries'][nu
   return reminder(staleBaseline.id, location, message, 'Delete it, or run again with --update-baseline.');
 }
 
-/** Accepts one finding for each entry. `couldMatch` tells whether this run would have made the findings of a rule. */
+/** Accepts one finding for each entry. `couldMatch` tells whether this run looked for an entry's finding. */
 export function applyBaseline(
   report: Report,
   baseline: Baseline,
   policy: Pick<Policy, 'levels'>,
-  couldMatch: (rule: string) => boolean,
+  couldMatch: (entry: BaselineEntry) => boolean,
 ): Report {
   const unused = groupBy(baseline.entries, entryText);
   const own = entriesFor(report, baseline.path);
@@ -60,7 +60,7 @@ export function applyBaseline(
     if (!entry || !unused.get(entryText(entry))?.shift()) return finding;
     return { ...finding, allowed: { by: 'baseline', reason: `in the baseline ${baseline.path}` } };
   });
-  const stale = [...unused.values()].flat().filter(({ rule }) => couldMatch(rule));
+  const stale = [...unused.values()].flat().filter(couldMatch);
   const findings = [...accepted, ...stale.flatMap((entry) => withLevel(staleReminder(entry), policy))];
   return { ...report, findings, summary: report.resources ? report.summary : countVerdicts(findings) };
 }

@@ -3,6 +3,7 @@ import { hasMark, marksAt } from '../../terraform/marks.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import { type AttributePath, formatPath, isWithin, valueAt } from '../../util/attribute-path.ts';
 import { groupBy } from '../../util/group.ts';
+import { didYouMean } from '../../util/suggest.ts';
 import { areEqual, type Equality } from './equality.ts';
 import { matchPath } from './path-pattern.ts';
 import type { NoiseEntry } from './policy.ts';
@@ -33,6 +34,14 @@ function holdsAt(path: AttributePath, entry: NoiseEntry, resource: ResourceChang
   return areEqual(valueAt(before, path), valueAt(after, path), { ...entry, equal });
 }
 
+/** An entry that matches nothing is usual, unless it names no attribute and a changed one is spelt much like it. */
+function misspelling({ path: [name] }: NoiseEntry, { resource, lines }: Review): string {
+  if (typeof name !== 'string' || name in { ...resource.before, ...resource.after }) return '';
+  const changed = lines.map(({ path }) => String(path[0]));
+  // Plan text may hide the attribute that is named.
+  return didYouMean(name, resource.hidden ? changed.filter((each) => each === name.toLowerCase()) : changed);
+}
+
 /** Calls the lines noise whose two sides a config entry declares equal. */
 export function declareNoise(review: Review, entries: readonly NoiseEntry[]): void {
   const { resource } = review;
@@ -43,6 +52,8 @@ export function declareNoise(review: Review, entries: readonly NoiseEntry[]): vo
       return path && review.on(line).verdict !== 'noise' ? { line, path } : [];
     });
     const where = `${entry.location.file}:${entry.location.line}`;
+    const hint = misspelling(entry, review);
+    if (hint) review.caveat(`The noise entry at ${where} names no attribute of this resource.${hint}`);
     for (const [name, group] of groupBy(matched, ({ path }) => spellPath(path))) {
       const [path, lines] = [group[0]?.path ?? [], group.map(({ line }) => line)];
       if (!holdsAt(path, entry, resource)) continue;

@@ -1,5 +1,6 @@
 import type { Release } from '../../providers/releases.ts';
 import { isPredicted } from '../../rules/change.ts';
+import { dataOf } from '../../rules/core/destruction.ts';
 import { similarValues } from '../../rules/core/similar-values.ts';
 import { type Dialect, spell } from '../../rules/phrase.ts';
 import { type Verdict, worseVerdict } from '../../rules/verdict.ts';
@@ -12,6 +13,9 @@ import { isSecretAt } from '../plan/secrets.ts';
 import { evidenceOf, type Scope, Subject } from '../plan/subject.ts';
 import { unmodelledIn } from '../plan/unmodelled.ts';
 import { type Finding, isOnLine, type JudgedLine, type JudgedResource } from '../report.ts';
+
+/** Real only for want of proof. */
+const isOpen = ({ rule }: JudgedLine): boolean => rule === null || rule === similarValues.id;
 
 /** One resource's built-in judgement, and what the user's settings add. They can take away no finding of harm. */
 export class Review {
@@ -61,8 +65,9 @@ export class Review {
     if (line.forcesReplacement) return 'it forces a replacement';
     if (line.unknown || line.inexact) return 'the plan does not show both of its values';
     if (line.sensitive || isSecretAt(line.path, line.after)) return 'it holds a secret';
-    if (rule !== null && rule !== similarValues.id) return `${rule} has judged it`;
-    const changesGuest = (subject: Subject): boolean => isPredicted(subject) && !subject.prediction.idle.has(line);
+    if (!isOpen(this.on(line))) return `${rule} has judged it`;
+    const changesGuest = (subject: Subject): boolean =>
+      isPredicted(subject) ? !subject.prediction.idle.has(line) : dataOf(subject) !== undefined;
     return this.unmodelled.has(line) || this.subjects.some(changesGuest) ? 'it may change the guest' : undefined;
   }
 
@@ -72,8 +77,7 @@ export class Review {
     if (lines?.length === 0) return;
     for (const line of lines ?? []) {
       const judged = this.on(line);
-      const isOpen = judged.verdict === 'real' && (verdict === 'noise' || judged.rule === null);
-      if (isOpen || worseVerdict(judged.verdict, verdict) !== judged.verdict)
+      if (isOpen(judged) || worseVerdict(judged.verdict, verdict) !== judged.verdict)
         this.judged.set(line, { ...judged, verdict, rule });
     }
     this.remark({ rule, verdict, claim: { ...claim, lines } });

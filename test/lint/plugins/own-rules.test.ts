@@ -40,8 +40,12 @@ describe('in a plan', () => {
 
   test('the worst claim on a line wins, in any order', async () => {
     const claim = (verdict: string, id: string) => rule(`report.${verdict}({ lines: change.lines, ${WORDS} });`, id);
-    const { verdict, rules } = await withPlugin(pluginOf(claim('noise', 'acme/a'), claim('real', 'acme/b'))).lintPlan();
-    expect([verdict, rules]).toEqual(['real', ['acme/b']]);
+    const code = pluginOf(claim('noise', 'acme/a'), claim('real', 'acme/b'));
+    const noise = [{ type: 'example_queue', path: 'name', equal: 'case', reason: 'So it is.' }];
+    const { verdictAt, rules } = await withPlugin(code, queueUpdate({ name: 'A' }, { name: 'a' }), {
+      noise,
+    }).lintPlan();
+    expect([verdictAt('name'), rules]).toEqual(['real', ['core/similar-values', 'acme/b']]);
   });
 
   test.each([

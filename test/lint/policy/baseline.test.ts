@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { tfpx } from '../../support/cli.ts';
 import { recording } from '../../support/folders.ts';
@@ -110,4 +110,17 @@ test('for HCL it outlasts edits above a finding, and tells modules apart', () =>
   expect(run()).toBe(0);
   writeFileSync(at('b/main.tf'), hcl);
   expect(run()).toBe(1);
+});
+
+test('the entries of a module that is not linted are kept, until it is deleted', async () => {
+  const hcl = 'resource "proxmox_virtual_environment_vm" "a" {\n  node_name = "pve"\n  tags = ["Web"]\n}\n';
+  const { at, lintConfig } = project({}, { 'a/main.tf': hcl, 'b/main.tf': hcl });
+  const baseline = at('baseline.json');
+  await lintConfig({ baseline, updateBaseline: true });
+  const whole = readFileSync(baseline, 'utf8');
+  const staleInA = async (options = {}) =>
+    (await lintConfig({ baseline, paths: [at('a')], ...options })).findings.some(({ rule }) => rule.includes('stale'));
+  expect([await staleInA({ updateBaseline: true }), readFileSync(baseline, 'utf8')]).toEqual([false, whole]);
+  rmSync(at('b'), { recursive: true });
+  expect(await staleInA()).toBe(true);
 });

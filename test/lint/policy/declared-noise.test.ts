@@ -90,6 +90,12 @@ test('another line, or another type, stays real', async () => {
   expect((await lint({ ...CASE, type: 'example_topic' }, plan)).verdictAt('value')).toBe('real');
 });
 
+test('a misspelt path is named', async () => {
+  const plan = queueUpdate({ value: 'A', values: 1 }, { value: 'a', values: 1 });
+  expect((await lint({ ...CASE, path: 'valeu' }, plan)).caveats).toEqual([expect.stringContaining('mean "value"?')]);
+  expect((await lint({ ...CASE, path: 'values' }, plan)).caveats).toEqual([]);
+});
+
 test('a new block that sets only a default is real', async () => {
   const plan = queueUpdate({ rule: [] }, { rule: [{ value: 30 }] });
   expect((await lint({ ...DEFAULT, path: 'rule.value' }, plan)).verdict).toBe('real');
@@ -116,7 +122,7 @@ test('in plan text, blocks that swap a value may hide what tells them apart', as
 test('it does not overrule the model of a guest', async () => {
   const guest = (type: string) =>
     planJson([entry(`${type}.a`, 'update', { before: { description: 'Web' }, after: { description: 'web' } })]);
-  for (const type of ['proxmox_virtual_environment_vm', 'proxmox_vm_qemu', 'proxmox_vm']) {
+  for (const type of ['proxmox_virtual_environment_vm', 'proxmox_vm_qemu', 'proxmox_vm', 'proxmox_lxc_disk']) {
     const { verdict, caveats } = await lint({ ...CASE, type, path: 'description' }, guest(type));
     expect([verdict, caveats.at(-1)]).toEqual(['real', expect.stringContaining('it may change the guest')]);
   }
