@@ -1,5 +1,5 @@
 import { UNKNOWN_TEXT } from '../terraform/marks.ts';
-import { emptyConfig, type GuestConfig } from '../pve/config.ts';
+import { emptyConfig, type GuestConfig, type ReadonlyConfig } from '../pve/config.ts';
 import type { Guest, Options } from '../pve/guest.ts';
 import type { HotplugDevice } from '../pve/hotplug.ts';
 import { textOf } from '../pve/options.ts';
@@ -78,7 +78,16 @@ export interface Part extends Pick<Field, 'sent' | 'zero' | 'restarts' | 'unread
 /** A field with its names, oldest first. */
 export interface NamedField extends Field {
   names: string[];
+  /** Where each name's value is. */
+  paths: AttributePath[];
 }
+
+/** With every property in one order, all fields have one layout in V8, and are many times quicker to read. */
+const BLANK_FIELD: Record<keyof Field, undefined> = {
+  ...{ key: undefined, option: undefined, bare: undefined, codec: undefined, renamed: undefined, default: undefined },
+  ...{ absent: undefined, kept: undefined, same: undefined, sent: undefined, zero: undefined, restarts: undefined },
+  ...{ role: undefined, computed: undefined, identifies: undefined, unread: undefined },
+};
 
 /** The entries of a block's table, for the table around it. Each gets what is in `shared`. */
 export function within<Behaviour extends string>(
@@ -124,20 +133,22 @@ function expandBraces(path: string): string[] {
 export const namedFields = oncePer((table: FieldTable): NamedField[] => {
   const fields = Object.entries(table).flatMap(([pattern, field]) => {
     const later = Object.values(field.renamed ?? {}).map((name) => expandBraces(name as string));
-    return expandBraces(pattern).map((path, at): [string, NamedField] => [
-      path,
-      { ...field, names: [path, ...later.map((names) => names[at] as string)] },
-    ]);
+    return expandBraces(pattern).map((path, at): [string, NamedField] => {
+      const names = [path, ...later.map((each) => each[at] as string)];
+      return [path, { names, paths: names.map(pathToField), ...BLANK_FIELD, ...field }];
+    });
   });
   return [...new Map(fields).values()];
 });
 
 /** PVE's option for each attribute of a block's table, under its newest name. */
-export function optionNames(table: FieldTable): Record<string, string> {
-  return Object.fromEntries(
-    namedFields(table).flatMap(({ names, option }) => (option ? [[names.at(-1), option]] : [])),
-  ) as Options;
-}
+export const optionNames = oncePer((table: FieldTable): Readonly<Options> => {
+  const named = namedFields(table).flatMap(({ names, option }) => (option ? [[names.at(-1), option]] : []));
+  return Object.fromEntries(named) as Options;
+});
+
+/** The names in a dotted path of a table or a step. */
+export const namesIn = oncePerValue((dotted: string): readonly string[] => dotted.split('.'));
 
 /** A path through blocks of which there is at most one. */
 export const pathToField = oncePerValue((dotted: string): AttributePath =>
@@ -145,12 +156,13 @@ export const pathToField = oncePerValue((dotted: string): AttributePath =>
 );
 
 /** While an older name is in use, a later one may still hold its default. */
-function valueOf(values: JsonObject, { names }: NamedField): Json | undefined {
+function valueOf(values: JsonObject, { paths }: NamedField): Json | undefined {
   let found: Json | undefined;
-  for (const name of names) {
-    const value = valueAt(values, pathToField(name));
+  for (const path of paths) {
+    const top = values[path[0] as string];
+    const value = path.length === 1 || top === undefined ? top : valueAt(values, path);
     // A name can pass from a string to a block.
-    if (Array.isArray(value) && names.length > 1 && !stringsIn(value).length) continue;
+    if (Array.isArray(value) && paths.length > 1 && !stringsIn(value).length) continue;
     if (!isZero(value)) return value;
     found = value ?? found;
   }
@@ -158,6 +170,7 @@ function valueOf(values: JsonObject, { names }: NamedField): Json | undefined {
 }
 
 export function plainText(value: Json | undefined): string {
+  if (typeof value === 'string') return value;
   if (Array.isArray(value)) return stringsIn(value).join(';');
   return isJsonObject(value) ? '' : textOf(value);
 }
@@ -191,7 +204,7 @@ export function joinFields(values: JsonObject, fields: readonly NamedField[]): s
   return joined;
 }
 
-const topOf = (dotted: string): string => dotted.split('.', 1)[0] as string;
+export const topOf = (dotted: string): string => dotted.split('.', 1)[0] as string;
 
 function partOfKey(key: string, fields: NamedField[]): Part {
   const attributes = [...new Set(fields.flatMap(({ names }) => names.map(topOf)))];
@@ -268,6 +281,9 @@ export class Fields {
     for (const part of parts) part.read(values, config, from);
     return config;
   }
+
+  /** All that the attributes of an object in state say. Many checks ask, so they share one answer. */
+  readonly recordedIn = oncePer((attributes: JsonObject): ReadonlyConfig => this.read(attributes, 'stored'));
 
   /** Whether something unknown decides which devices an attribute describes. */
   hidesLayout(value: Json | undefined, dotted: string): boolean {

@@ -17,6 +17,12 @@ export function readGuest(type: string, values: JsonObject, release: Release, on
   return { ...guestOf(fields.read(values, 'stored', parts)), vmid: provider.vmidOf(values) };
 }
 
+/** The same for all of an object in state. */
+export function recordedGuest(type: string, attributes: JsonObject, release: Release): Guest {
+  const provider = PROVIDERS[release.provider];
+  return { ...guestOf(provider.fields(type, release).recordedIn(attributes)), vmid: provider.vmidOf(attributes) };
+}
+
 /** What applying a change to a VM or container does. */
 export const predict = (change: PlannedChange): Prediction =>
   new Prediction(change, PROVIDERS[change.release.provider]);

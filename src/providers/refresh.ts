@@ -5,8 +5,8 @@ import { decodePercents, parseOptions, spellLike } from '../pve/options.ts';
 import { defaultOf, optionsOf, settingOf, writtenOptions } from '../pve/settings.ts';
 import type { AttributePath } from '../util/attribute-path.ts';
 import { blockIn, isZero, type Json, type JsonObject } from '../util/json.ts';
-import { oncePer, oncePerValue } from '../util/memo.ts';
-import type { Fields, NamedField } from './fields.ts';
+import { oncePer, oncePerValue, remembered } from '../util/memo.ts';
+import { type Fields, type NamedField, topOf } from './fields.ts';
 import { formatRelease, type Release } from './releases.ts';
 import { withAttributesAsBlocks, type BlockSchema } from './schema.ts';
 
@@ -54,10 +54,10 @@ interface Earlier {
 interface Member {
   name: string;
   dotted: string;
-  field?: NamedField;
-  type?: Json;
+  field: NamedField | undefined;
+  type: Json | undefined;
   /** For a block: the fields inside it that stand for a key of PVE's. */
-  keyed?: NamedField[];
+  keyed: NamedField[] | undefined;
 }
 
 /** The members of the block at a dotted path, in the order of the table. */
@@ -68,13 +68,25 @@ const membersOf = oncePer((fields: Fields) =>
       const schema = steps.reduce<BlockSchema | undefined>((outer, type) => outer?.blocks.get(type), root);
       const members = [...(schema?.attributes.keys() ?? []), ...(schema?.blocks.keys() ?? [])].map((name): Member => {
         const [dotted, type] = [[...steps, name].join('.'), schema?.attributes.get(name)?.type];
-        if (type) return { name, dotted, type, field: fields.at(dotted) };
+        if (type) return { name, dotted, type, keyed: undefined, field: fields.at(dotted) };
         const keyed = fields.all.filter(({ key, names }) => key && names.at(-1)?.startsWith(`${dotted}.`));
-        return { name, dotted, keyed, field: fields.firstIn(dotted) };
+        return { name, dotted, type, keyed, field: fields.firstIn(dotted) };
       });
       const rank = ({ field }: Member): number => (field ? fields.all.indexOf(field) : fields.all.length);
       return members.sort((one, other) => rank(one) - rank(other));
     }),
+  ),
+);
+
+/** A copy of this keeps V8's fast layout, which an object loses when it is filled key by key. */
+const blankOf = oncePer((members: Member[]): JsonObject => Object.fromEntries(members.map(({ name }) => [name, null])));
+
+/** The names of a field that a release has, each with its top-level attribute or block. */
+const spellingsOf = oncePer((membersAt: (block: string) => Member[]) =>
+  oncePer(({ names }: NamedField) =>
+    names
+      .filter((name) => membersAt(name.replace(/\.?\w+$/, '')).some(({ dotted, type }) => type && dotted === name))
+      .map((name) => ({ name, top: topOf(name) })),
   ),
 );
 
@@ -85,7 +97,7 @@ export function fromText(type: Json | undefined, text: string): Json {
   return type === 'bool' ? spellLike('0', text) === '1' : Number(spellLike('0', text));
 }
 
-const lastOf = (dotted: string): string => dotted.slice(dotted.lastIndexOf('.') + 1);
+const lastOf = oncePerValue((dotted: string): string => dotted.slice(dotted.lastIndexOf('.') + 1));
 
 /** One guest, as a provider's Read sees it. It stores what the field table tells, and the provider's code adds the rest. */
 export class Refresh {
@@ -104,6 +116,10 @@ export class Refresh {
   readonly template?: Guest;
   readonly fields: Fields;
   readonly #sourceFields?: Fields;
+  readonly #members: (block: string) => Member[];
+  /** By key. A block asks for one option after another. */
+  readonly #writtenOptions = new Map<string, Options>();
+  readonly #effectiveOptions = new Map<string, Options>();
 
   constructor(input: StoredInput, fieldsOf: (release: Release) => Fields) {
     this.release = input.release;
@@ -118,20 +134,26 @@ export class Refresh {
     this.ignores = input.ignores ?? (() => false);
     this.template = input.template;
     this.fields = fieldsOf(this.release);
+    this.#members = membersOf(this.fields)(this.schema);
     if (this.source.provider === this.release.provider) this.#sourceFields = fieldsOf(this.source);
   }
 
   /** A key as PVE spells it, or nothing if PVE lacks it. */
   text(key: string): string | undefined {
-    const { entries, node, pool, ha, running } = this.guest;
+    const { entries, ha, running } = this.guest;
     if (key === 'status') return running === undefined ? undefined : running ? 'running' : 'stopped';
-    const text = { node, pool, hastate: ha?.state, hagroup: ha?.group }[key] ?? entries[key];
+    if (key === 'node' || key === 'pool') return this.guest[key] ?? entries[key];
+    if (key === 'hastate') return ha?.state ?? entries[key];
+    if (key === 'hagroup') return ha?.group ?? entries[key];
+    const text = entries[key];
     return text && key === 'sshkeys' ? decodePercents(text) : text;
   }
 
   /** The numbers of a guest's `usbN` or `serialN`, in order. */
   numbersOf(prefix: string): number[] {
-    const keys = Object.keys(this.guest.entries).filter((key) => key.replace(/\d+$/, '') === prefix && key !== prefix);
+    const keys = Object.keys(this.guest.entries).filter(
+      (key) => key.startsWith(prefix) && /^\d+$/.test(key.slice(prefix.length)),
+    );
     return keys.map((key) => Number(key.slice(prefix.length))).sort((a, b) => a - b);
   }
 
@@ -186,19 +208,16 @@ export class Refresh {
     return this.override(this.#block(dotted, earlier, { options }), given);
   }
 
-  /** Puts what code has read into a block, where the release has such an attribute. */
-  override(block: JsonObject, given: JsonObject): JsonObject {
-    for (const name in given) if (name in block) block[name] = given[name];
+  /** Puts what code has read into a block, where the release has such an attribute. The last value for a name counts. */
+  override(block: JsonObject, ...read: (JsonObject | false)[]): JsonObject {
+    for (const given of read) if (given) for (const name in given) if (name in block) block[name] = given[name];
     return block;
   }
 
-  #members(block: string): Member[] {
-    return membersOf(this.fields)(this.schema)(block);
-  }
-
   #block(block: string, earlier: Earlier, choices: Choices): JsonObject {
-    const values: JsonObject = {};
-    for (const member of this.#members(block)) {
+    const members = this.#members(block);
+    const values = { ...blankOf(members) };
+    for (const member of members) {
       if (choices.without?.includes(member.dotted)) values[member.name] = undefined;
       else if (member.keyed) values[member.name] = this.#nested(member, earlier, choices);
       else values[member.name] = this.#attribute(member, earlier, choices);
@@ -230,7 +249,7 @@ export class Refresh {
       return old === undefined ? field.default : old;
     }
     if (written === undefined && field.absent !== undefined) return field.absent;
-    const text = written ?? (key && (option ? optionsOf(this.guest, key)[option] : defaultOf(this.guest.kind, key)));
+    const text = written ?? (key && (option ? this.#optionsOf(key)[option] : defaultOf(this.guest.kind, key)));
     if (text === undefined) return field.default ?? fromText(type, '');
     // A number may have other spellings, as in `memory: current=512`.
     const isNumber = type === 'number' && key && !option;
@@ -238,24 +257,33 @@ export class Refresh {
   }
 
   /** Where a setting has several names, a refresh keeps the one that the state has. So the state takes the HCL's. */
-  #spellingOf({ names }: NamedField, without: readonly string[] = []): string | undefined {
-    const topOf = (dotted: string): string => dotted.split('.', 1)[0] as string;
-    const exists = (path: string): boolean =>
-      this.#members(path.replace(/\.?\w+$/, '')).some(({ dotted, type }) => type && dotted === path);
-    const usable = names.filter((name) => exists(name) && !without.includes(topOf(name)));
-    const used = usable.filter((name) => this.uses(topOf(name)));
+  #spellingOf(field: NamedField, without: readonly string[] = []): string | undefined {
+    const usable = spellingsOf(this.#members)(field).filter(({ top }) => !without.includes(top));
+    const used = usable.filter(({ top }) => this.uses(top));
     // In state, a later name holds its default while an older one is in use.
-    return used.findLast((name) => this.declared ?? name.includes('.')) ?? used[0] ?? usable.at(-1);
+    return (used.findLast(({ name, top }) => this.declared ?? name !== top) ?? used[0] ?? usable.at(-1))?.name;
   }
 
   #priorValue(dotted: string, prior: JsonObject | undefined): Json | undefined {
-    const names = this.fields.at(dotted)?.names ?? [];
-    return prior?.[lastOf(dotted)] ?? names.map((name) => prior?.[lastOf(name)]).find((value) => value !== undefined);
+    if (!prior) return undefined;
+    const valueOf = (name: string): Json | undefined => prior[lastOf(name)];
+    return (
+      valueOf(dotted) ??
+      this.fields
+        .at(dotted)
+        ?.names.map(valueOf)
+        .find((value) => value !== undefined)
+    );
   }
 
   #written({ key = '', option }: NamedField): string | undefined {
     const text = this.text(key);
-    return option && text !== undefined ? writtenOptions(key, text)[option] : text;
+    if (!option || text === undefined) return text;
+    return remembered(this.#writtenOptions, key, () => writtenOptions(key, text))[option];
+  }
+
+  #optionsOf(key: string): Options {
+    return remembered(this.#effectiveOptions, key, () => optionsOf(this.guest, key));
   }
 
   #holds(member: Member | undefined): boolean {

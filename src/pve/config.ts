@@ -15,6 +15,9 @@ export interface GuestConfig {
   paths: Map<string, AttributePath>;
 }
 
+/** One that several readers share. */
+export type ReadonlyConfig = Pick<GuestConfig, 'kind'> & { readonly entries: ReadonlyMap<string, Entry> };
+
 /** What PVE keeps outside a guest's configuration. `status` is `running` or `stopped`. */
 export const PLACEMENT_KEYS: readonly string[] = ['node', 'pool', 'hastate', 'hagroup', 'status'];
 
@@ -23,7 +26,7 @@ export const emptyConfig = (kind: Guest['kind']): GuestConfig => ({ kind, entrie
 export const isDrive = (entry: Entry | undefined): entry is Drive => typeof entry === 'object' && 'slot' in entry;
 export const isNic = (entry: Entry | undefined): entry is Nic => typeof entry === 'object' && 'number' in entry;
 
-type Entries = { readonly entries: ReadonlyMap<string, Entry> };
+type Entries = Pick<ReadonlyConfig, 'entries'>;
 
 export function textAt({ entries }: Entries, key: string): string | undefined {
   const entry = entries.get(key);
@@ -56,10 +59,11 @@ export function addSetting(config: GuestConfig, key: string, text: string, path?
   if (path) config.paths.set(key, path);
 }
 
-export function guestOf(config: GuestConfig): Guest {
+export function guestOf(config: ReadonlyConfig): Guest {
   const guest = emptyGuest(config.kind);
   setSetting(guest, 'memory', textAt(config, 'memory'));
   for (const [key, entry] of config.entries) {
+    if (entry === '') continue;
     if (isDrive(entry)) guest.drives.set(key, entry);
     else if (isNic(entry)) guest.nics.set(entry.number, entry);
     else if (!PLACEMENT_KEYS.includes(key)) setSetting(guest, key, entry);

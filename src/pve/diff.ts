@@ -1,6 +1,6 @@
 import { UNKNOWN_TEXT } from '../terraform/marks.ts';
 import { isWithin } from '../util/attribute-path.ts';
-import { isDrive, textAt, type Entry, type GuestConfig } from './config.ts';
+import { isDrive, textAt, type Entry, type ReadonlyConfig } from './config.ts';
 import type { Drive, Nic, Options } from './guest.ts';
 import { bootOrderIn, canonicalSetting, defaultOf, optionsIn, sortedWords } from './settings.ts';
 
@@ -51,15 +51,15 @@ export function compareDevices<Device extends Drive | Nic>(
   return difference.fields.length + difference.undecided.length > 0 ? difference : undefined;
 }
 
-function meaningOf(config: GuestConfig, key: string): string {
+function meaningOf(config: ReadonlyConfig, key: string): string {
   const text = canonicalSetting(config.kind, key, textAt(config, key));
   if (key === 'bootdisk' && bootOrderIn(textAt(config, 'boot')).length > 0) return '';
   // A balloon that may not shrink is what PVE makes of an absent key.
   return key === 'balloon' && text === (meaningOf(config, 'memory') || defaultOf('vm', 'memory')) ? '' : text;
 }
 
-function compareSettings(key: string, before: GuestConfig, after: GuestConfig): Difference | undefined {
-  if (key !== 'balloon' && before.entries.get(key) === after.entries.get(key)) return undefined;
+function compareSettings(key: string, before: ReadonlyConfig, after: ReadonlyConfig): Difference | undefined {
+  if (key !== 'balloon' && (before.entries.get(key) ?? '') === (after.entries.get(key) ?? '')) return undefined;
   let [old, next] = [meaningOf(before, key), meaningOf(after, key)];
   // PVE folds the case of tags, unless the datacenter is set not to. A capital that it has kept may mean just that.
   if (key === 'tags' && old === next && /[A-Z]/.test(textAt(before, key) ?? ''))
@@ -72,14 +72,19 @@ function compareSettings(key: string, before: GuestConfig, after: GuestConfig): 
   return oldOptions && nextOptions ? compareFields(difference, oldOptions, nextOptions, true) : difference;
 }
 
-export function diffConfigs(before: GuestConfig, after: GuestConfig): Difference[] {
+/** Nothing, if the key means the same in both. */
+export function differenceAt(key: string, before: ReadonlyConfig, after: ReadonlyConfig): Difference | undefined {
+  const old = before.entries.get(key);
+  const next = after.entries.get(key);
+  return typeof old === 'string' || typeof next === 'string'
+    ? compareSettings(key, before, after)
+    : compareDevices(key, old, next);
+}
+
+export function diffConfigs(before: ReadonlyConfig, after: ReadonlyConfig): Difference[] {
   const differences: Difference[] = [];
   const compare = (key: string): void => {
-    const [old, next] = [before.entries.get(key), after.entries.get(key)];
-    const difference =
-      typeof old === 'string' || typeof next === 'string'
-        ? compareSettings(key, before, after)
-        : compareDevices(key, old, next);
+    const difference = differenceAt(key, before, after);
     if (difference) differences.push(difference);
   };
   for (const key of before.entries.keys()) compare(key);

@@ -1,5 +1,7 @@
 import { InputError } from '../util/errors.ts';
+import { groupBy } from '../util/group.ts';
 import { stringIn, type JsonObject } from '../util/json.ts';
+import { oncePer } from '../util/memo.ts';
 import { currentMasker } from '../util/masker.ts';
 import { emptyConfig, guestOf, type GuestConfig } from './config.ts';
 import { parseEntry } from './entry-text.ts';
@@ -25,6 +27,13 @@ export interface GuestFacts extends Guest {
 export interface ClusterFacts extends ReadonlyMap<number, GuestFacts> {
   /** Set if they came from the API. */
   api?: Pick<GuestFacts, 'pveMajor'>;
+}
+
+const byName = oncePer((cluster: ClusterFacts) => groupBy(cluster, ([, { entries }]) => entries.name));
+
+/** The guests and templates of one name, each after its id. */
+export function guestsNamed(cluster: ClusterFacts, name: string): readonly [number, GuestFacts][] {
+  return byName(cluster).get(name) ?? [];
 }
 
 /** The guests that a command needs. The API is also asked for all templates, since a clone names its source. */

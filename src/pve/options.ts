@@ -53,5 +53,9 @@ export function withoutDefaults(options: RawOptions, defaults: Readonly<Options>
 
 /** Undoes `%0A` and its like. As in PVE, a `%` that starts no code stays. */
 export function decodePercents(text: string): string {
-  return text.replace(/(%[\da-f]{2})+/gi, (codes) => Buffer.from(codes.replaceAll('%', ''), 'hex').toString());
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text.replace(/(%[\da-f]{2})+/gi, (codes) => Buffer.from(codes.replaceAll('%', ''), 'hex').toString());
+  }
 }

@@ -127,13 +127,14 @@ const SPELLINGS = new Map<string, (text: string) => string>([
 ]);
 
 const oneSpace = (line: string): string => line.trim().replace(/\s+/g, ' ');
-const listOf = (key: string): OptionList | undefined => OPTION_LISTS.get(key.replace(/\d{1,2}$/, ''));
+const listOf = (key: string): OptionList | undefined =>
+  OPTION_LISTS.get(key) ?? OPTION_LISTS.get(key.replace(/\d{1,2}$/, ''));
 
 /** A value in the one spelling that `Guest.settings` holds. It is '' if the value is unset or PVE's default. */
 export function canonicalSetting(kind: Guest['kind'], key: string, value: Scalar | RawOptions): string {
-  const fallback = DEFAULTS[kind].get(key);
   const given = typeof value === 'object' && value !== null ? withoutDefaults(value) : textOf(value).trim();
   if (given === '') return '';
+  const fallback = DEFAULTS[kind].get(key);
   const list = listOf(key);
   let text;
   if (typeof given === 'string' && !list) text = spellLike(fallback, SPELLINGS.get(key)?.(given) ?? given);

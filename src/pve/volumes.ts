@@ -17,9 +17,9 @@ export function compareSlots(first: string, second: string): number {
   return (SLOT_RANKS.get(first) ?? SLOTS.length) - (SLOT_RANKS.get(second) ?? SLOTS.length);
 }
 
-export function busOf(slot: string): Bus | undefined {
-  return SLOT_RANKS.has(slot) ? BUSES.find((bus) => slot.startsWith(bus)) : undefined;
-}
+const BUS_OF_SLOT = new Map(SLOTS.map((slot) => [slot, BUSES.find((bus) => slot.startsWith(bus))]));
+
+export const busOf = (slot: string): Bus | undefined => BUS_OF_SLOT.get(slot);
 
 /** `local-lvm` in `local-lvm:vm-100-disk-0`. A path on the node has none. */
 export function storageOf(volume: string): string | undefined {

@@ -28,7 +28,9 @@ export function childOf(value: Json | undefined, step: string | number): Json | 
 }
 
 export function valueAt(root: Json | undefined, path: AttributePath): Json | undefined {
-  return path.reduce(childOf, root);
+  let value = root;
+  for (const step of path) if ((value = childOf(value, step)) === undefined) break;
+  return value;
 }
 
 /** A copy of `root` with another value at `path`. Only the collections on the way are copied. */

@@ -1,5 +1,5 @@
 import type { Configuration } from '../../hcl/configuration.ts';
-import { readGuest } from '../../providers/index.ts';
+import { recordedGuest } from '../../providers/index.ts';
 import type { Release } from '../../providers/releases.ts';
 import { isModelledGuest } from '../../providers/resource-types.ts';
 import type { ClusterFacts, GuestFacts } from '../../pve/facts.ts';
@@ -67,7 +67,7 @@ export function describeInstance(
     (release) => release?.provider === route.from && versions.includes(release.version),
   );
   const source = likeliest ?? releaseAt(versions.at(-1)) ?? target;
-  const recorded = isModelledGuest(resource.type) ? readGuest(resource.type, stored.attributes, source) : undefined;
+  const recorded = isModelledGuest(resource.type) ? recordedGuest(resource.type, stored.attributes, source) : undefined;
   const facts = recorded?.vmid === undefined ? undefined : workspace.cluster.get(recorded.vmid);
   const guest = facts && {
     ...facts,

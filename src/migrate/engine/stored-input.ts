@@ -20,14 +20,14 @@ function recordedEntries(
   const provider = PROVIDERS[source.provider];
   const settings =
     source.provider === target.provider
-      ? [...provider.fields(provider.types[guest.kind], source).read(stored.attributes, 'stored').entries]
+      ? provider.fields(provider.types[guest.kind], source).recordedIn(stored.attributes).entries
       : [...guest.settings, ...ALWAYS_SPELLED.map((key) => [key, settingOf(guest, key)] as const)];
-  return Object.fromEntries(
-    settings.flatMap(([key, text]) => {
-      if (typeof text !== 'string' || text === '' || PLACEMENT_KEYS.includes(key)) return [];
-      return [[key, key === 'sshkeys' ? encodeURIComponent(text) : text]];
-    }),
-  );
+  const entries: Record<string, string> = {};
+  for (const [key, text] of settings) {
+    if (typeof text === 'string' && text !== '' && !PLACEMENT_KEYS.includes(key))
+      entries[key] = key === 'sshkeys' ? encodeURIComponent(text) : text;
+  }
+  return entries;
 }
 
 /** The best that is known of an instance's guest, for the target's `stored`. */

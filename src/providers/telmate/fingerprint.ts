@@ -73,15 +73,20 @@ function spansOfTypes(type: string, attributes: JsonObject, whole: boolean): Spa
  * State and plan JSON hold every attribute of the schema (`whole`), so there an absent one tells as much as a present one.
  */
 export function versionsThatFit(type: string, attributes: JsonObject, whole = true): string[] {
-  let versions = [...TELMATE_VERSIONS];
+  const signs: { inside: Set<string>; present: boolean }[] = [];
+  const renamed = GUEST_TYPES.includes(type) ? renamesIn(type).filter(({ name }) => name in attributes) : [];
   for (const [name, span] of attributesOf(type)) {
     // Beside its new name, an old one may or may not stay.
-    if (renamesIn(type).some((rename) => rename.old === name && rename.name in attributes)) continue;
-    const [present, inside] = [name in attributes, versionsIn(span)];
-    if (whole || present) versions = versions.filter((version) => inside.has(version) === present);
+    if (renamed.some(({ old }) => old === name)) continue;
+    const present = name in attributes;
+    if (whole || present) signs.push({ inside: versionsIn(span), present });
   }
   const typed = spansOfTypes(type, attributes, whole);
-  return versions.filter((version) => typed.every((span) => isIn({ version }, span)));
+  return TELMATE_VERSIONS.filter(
+    (version) =>
+      signs.every(({ inside, present }) => inside.has(version) === present) &&
+      typed.every((span) => isIn({ version }, span)),
+  );
 }
 
 /** What a VM's change says by itself. Plan text shows few names, and needs this to tell 2.x from 3.x. */

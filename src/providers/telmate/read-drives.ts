@@ -108,7 +108,7 @@ function optionsOf(disk: JsonObject, slot: string): RawOptions {
   // Unlike PVE, 3.x does not replicate a disk unless it is told to.
   const options: Record<string, Scalar> = isNewSyntax && typeof disk.replicate !== 'number' ? { replicate: false } : {};
   for (const { names, option = '' } of namedFields(DISK_OPTIONS)) {
-    const value = disk[names[1] ?? ''] ?? disk[names[0] ?? ''];
+    const value = disk[names.at(-1) as string] ?? disk[names[0] as string];
     // 2.x never sends the number 0, so `backup = 0` leaves backups on. False is sent.
     if (value === undefined || typeof value === 'object' || value === 0 || value === '') continue;
     if ((isFrom2x && option === 'replicate') || (!isNewSyntax && option === 'cache' && value === 'none')) continue;

@@ -4,19 +4,21 @@ import { formatSize, GIBIBYTE } from '../../pve/size.ts';
 import { BUSES, busOf, compareSlots, numbersOf, SLOTS } from '../../pve/volumes.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { isJsonObject, objectsIn, type JsonObject } from '../../util/json.ts';
-import { oncePer } from '../../util/memo.ts';
+import { oncePer, oncePerValue } from '../../util/memo.ts';
+import type { Fields } from '../fields.ts';
 import type { Refresh } from '../refresh.ts';
-import { newestRelease, type Release } from '../releases.ts';
+import { newestRelease } from '../releases.ts';
 import { fitsBus, VM_TYPE } from './device-fields.ts';
 import { telmateFields } from './fields.ts';
 import { has } from './releases.ts';
 
-function drivesOf(values: JsonObject, release: Release): Guest['drives'] {
-  const fields = telmateFields(VM_TYPE, release);
+function drivesOf(values: JsonObject, fields: Fields): Guest['drives'] {
   return guestOf(fields.read(values, 'stored', fields.partsOf('disks'))).drives;
 }
 
-const priorDrives = oncePer(({ prior, source }: Refresh) => drivesOf(prior, source));
+/** A migration refreshes one object of the state several times. */
+const drivesUnder = oncePer((fields: Fields) => oncePer((prior: JsonObject) => drivesOf(prior, fields)));
+const priorDrives = ({ prior, source }: Refresh): Guest['drives'] => drivesUnder(telmateFields(VM_TYPE, source))(prior);
 
 function priorBlock(refresh: Refresh, { slot }: Drive): JsonObject {
   const block = valueAt(refresh.prior, priorDrives(refresh).get(slot)?.path ?? ['disk']);
@@ -60,10 +62,17 @@ function listEntry(refresh: Refresh, drive: Drive): JsonObject {
   };
 }
 
+/** Frozen, since all empty slots share it. */
+const NO_BLOCKS = Object.freeze([]) as never[];
+
+const blankSlotsOf = oncePerValue((bus: string): JsonObject =>
+  Object.fromEntries(SLOTS.filter((slot) => slot.startsWith(bus)).map((slot) => [slot, NO_BLOCKS])),
+);
+
 function tree(refresh: Refresh, drives: Drive[]): JsonObject[] {
   const buses: JsonObject = Object.fromEntries(BUSES.map((bus) => [bus, []]));
   for (const bus of new Set(drives.map(({ slot }) => busOf(slot) ?? ''))) {
-    buses[bus] = [Object.fromEntries(SLOTS.filter((slot) => slot.startsWith(bus)).map((slot) => [slot, []]))];
+    buses[bus] = [{ ...blankSlotsOf(bus) }];
   }
   for (const drive of drives) {
     const [slots = {}] = objectsIn(buses[busOf(drive.slot) ?? '']);
@@ -81,8 +90,11 @@ export function declaredDrives({ declared }: Pick<Refresh, 'declared'>): Guest['
   const values = declared.values(['disk', 'disks']);
   // An entry whose slot is unknown would be taken for one of 2.x.
   const disk = objectsIn(values.disk).filter(({ slot }) => typeof slot === 'string');
-  return drivesOf({ ...values, disk }, newestRelease('telmate'));
+  return drivesOf({ ...values, disk }, telmateFields(VM_TYPE, newestRelease('telmate')));
 }
+
+/** The HCL stands still during one refresh. */
+export const drivesInHcl = oncePer<Refresh, Guest['drives']>(declaredDrives);
 
 /** 2.x keeps drives by number, whatever their bus, and then lists as many numbers from 0 as it has kept. */
 function numberedList(refresh: Refresh, drives: Drive[]): JsonObject[] {
@@ -134,7 +146,7 @@ function firmwareDrives(refresh: Refresh): JsonObject {
 function busDrives(refresh: Refresh): JsonObject {
   const { guest, inferred, declared, ignores, prior, release, source } = refresh;
   const drives = new Map(guest.drives);
-  const inHcl = declaredDrives(refresh);
+  const inHcl = drivesInHcl(refresh);
   const isKnown = declared?.children('disk') !== undefined && !ignores(['disk']) && !ignores(['disks']);
   for (const [slot, drive] of [...priorDrives(refresh), ...inHcl]) {
     if (drive.kind === 'ignored' && (inHcl.get(slot) === drive || !isKnown)) drives.set(slot, drive);

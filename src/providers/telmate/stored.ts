@@ -8,7 +8,7 @@ import { CPU_ATTRIBUTES, inOrder, STARTUP_OPTIONS } from './device-fields.ts';
 import { has } from './releases.ts';
 import { storedPlacement } from './stored-common.ts';
 import { storedDevices } from './stored-devices.ts';
-import { storedDrives, declaredDrives } from './stored-drives.ts';
+import { storedDrives, drivesInHcl } from './stored-drives.ts';
 
 /** An update sends the password that the state holds, and deletes the guest's if that is none. */
 function password({ prior, declared }: Refresh): Json | undefined {
@@ -33,7 +33,7 @@ function addresses(refresh: Refresh): JsonObject {
   if (!guest.running) return { default_ipv4_address: '', ssh_host: '', ssh_port: '' };
   if (refresh.kept('define_connection_info') !== true) return {};
 
-  const declared = declaredDrives(refresh);
+  const declared = drivesInHcl(refresh);
   const hasDrive = [...guest.drives.values()].some(
     ({ kind, slot }) => kind === 'cloudinit' && declared.get(slot)?.kind !== 'ignored',
   );
@@ -61,23 +61,26 @@ export function storedVm(refresh: Refresh): JsonObject {
     [...(has(release, 'hasCpuBlock') && isFlat ? ['cpu'] : []), ...(usesStartupText ? ['startup_shutdown'] : [])],
   );
   const startup = inOrder(optionsOf(guest, 'startup'), Object.values(optionNames(STARTUP_OPTIONS)));
-  return refresh.override(attributes, {
-    ...storedPlacement(refresh, 'qemu'),
-    ...haGroup(refresh),
-    ...addresses(refresh),
-    ...storedDrives(refresh),
-    ...storedDevices(refresh),
-    ...(has(release, 'hasCpuBlock') && !isFlat && { cpu_type: '', cores: 0, sockets: 0, vcpus: 0, numa: false }),
-    ...(has(release, 'hasStartupBlock') && { startup: usesStartupText ? startup : null }),
+  return refresh.override(
+    attributes,
+    storedPlacement(refresh, 'qemu'),
+    haGroup(refresh),
+    addresses(refresh),
+    storedDrives(refresh),
+    storedDevices(refresh),
+    has(release, 'hasCpuBlock') && !isFlat && { cpu_type: '', cores: 0, sockets: 0, vcpus: 0, numa: false },
+    has(release, 'hasStartupBlock') && { startup: usesStartupText ? startup : null },
     // The oldest name stands for the whole key, flags included.
-    ...(!has(release, 'namesCpuType') && { cpu: refresh.text('cpu') ?? attributes.cpu }),
+    !has(release, 'namesCpuType') && { cpu: refresh.text('cpu') ?? attributes.cpu },
     // 2.9.14 sends `machine` and never reads it.
-    ...(inferred && !attributes.machine && { machine: declared?.value('machine') ?? '' }),
-    ...(has(release, 'neverReadsMachine') && !refresh.isFirst && { machine: '' }),
-    ...(has(release, 'readsAgentAsNumber') && { agent: Number(refresh.text('agent')?.split(',')[0]) || 0 }),
-    cipassword: password(refresh),
-    // The provider hides a change of `ci_wait` while the state has none.
-    ci_wait: typeof prior.ci_wait === 'number' ? attributes.ci_wait : undefined,
-    reboot_required: false,
-  });
+    inferred && !attributes.machine && { machine: declared?.value('machine') ?? '' },
+    has(release, 'neverReadsMachine') && !refresh.isFirst && { machine: '' },
+    has(release, 'readsAgentAsNumber') && { agent: Number(refresh.text('agent')?.split(',')[0]) || 0 },
+    {
+      cipassword: password(refresh),
+      // The provider hides a change of `ci_wait` while the state has none.
+      ci_wait: typeof prior.ci_wait === 'number' ? attributes.ci_wait : undefined,
+      reboot_required: false,
+    },
+  );
 }

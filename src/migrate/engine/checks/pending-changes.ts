@@ -4,7 +4,7 @@ import { has, mayHideDrive } from '../../../providers/telmate/releases.ts';
 import { isDrive, textAt } from '../../../pve/config.ts';
 import { COLD_DRIVE_OPTIONS } from '../../../pve/devices.ts';
 import { diffConfigs } from '../../../pve/diff.ts';
-import { configOfFacts } from '../../../pve/facts.ts';
+import { configOfFacts, guestsNamed } from '../../../pve/facts.ts';
 import type { Drive, Nic } from '../../../pve/guest.ts';
 import { waitsForRestart } from '../../../pve/hotplug.ts';
 import { isZero, objectsIn } from '../../../util/json.ts';
@@ -25,8 +25,8 @@ function wasAdded(
   if (has(source, 'hasDiskList')) return !mayHideDrive(source, !isZero(stored.attributes.disk), key);
   if (key === 'ide2' || (has(source, 'cannotReadIdeOrSata') && isDrive(device) && device.kind === 'disk')) return false;
   const { clone } = stored.attributes;
-  const templates = [...context.cluster.values()].filter(({ entries }) => entries.name === clone);
-  return !clone || (templates.length > 0 && templates.every(({ entries }) => !(key in entries)));
+  const templates = typeof clone === 'string' ? guestsNamed(context.cluster, clone) : [];
+  return !clone || (templates.length > 0 && templates.every(([, { entries }]) => !(key in entries)));
 }
 
 /** The keys that were changed in Proxmox since the state was written, and that a running VM takes only at a restart. */
@@ -34,7 +34,7 @@ function coldDrift(change: InstanceChange): string[] {
   const { source, stored, facts } = change.instance;
   if (!facts) return [];
   const fields = PROVIDERS[source.provider].fields(change.resource.type, source);
-  const [recorded, current] = [fields.read(stored.attributes, 'stored'), configOfFacts(facts)];
+  const [recorded, current] = [fields.recordedIn(stored.attributes), configOfFacts(facts)];
   // Only 2.x stores a volume, and only 3.x a slot's name.
   const wasEditedByHand = objectsIn(stored.attributes.disk).some(
     ({ volume, slot }) => volume && typeof slot === 'string',

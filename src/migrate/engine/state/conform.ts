@@ -26,6 +26,7 @@ export function conform(schema: BlockSchema, values: JsonObject, notANumber?: (n
   for (const [name, nested] of schema.blocks) {
     const value = values[name];
     if (nested.nesting === 'single') result[name] = isJsonObject(value) ? conform(nested, value, notANumber) : null;
+    else if (isUnset(value)) result[name] = [];
     else result[name] = objectsIn(value).map((block) => conform(nested, block, notANumber));
   }
   return result;

@@ -1,19 +1,23 @@
-import { ownsKey } from '../../../providers/fields.ts';
+import { namesIn, ownsKey } from '../../../providers/fields.ts';
 import { PROVIDERS } from '../../../providers/index.ts';
 import { fitsBus } from '../../../providers/telmate/device-fields.ts';
 import { PLACEMENT_KEYS, type Entry, isDrive } from '../../../pve/config.ts';
-import { diffConfigs } from '../../../pve/diff.ts';
+import { type Difference, differenceAt } from '../../../pve/diff.ts';
 import { configOfFacts } from '../../../pve/facts.ts';
 import { parseOptions } from '../../../pve/options.ts';
 import { valueAt } from '../../../util/attribute-path.ts';
 import { blockIn, objectsIn, type JsonObject } from '../../../util/json.ts';
+import { remembered } from '../../../util/memo.ts';
 import { firstPathIn } from '../config/references/renames.ts';
 import type { Routed } from '../instances.ts';
 import type { ReadBackContext } from '../route.ts';
 import { isUnset } from './conform.ts';
 
-function holdsValue(values: JsonObject, [name = '', ...rest]: string[]): boolean {
-  return rest.length === 0 ? !isUnset(values[name]) : objectsIn(values[name]).some((block) => holdsValue(block, rest));
+function holdsValue(values: JsonObject, names: readonly string[], depth = 0): boolean {
+  const value = values[names[depth] ?? ''];
+  return depth === names.length - 1
+    ? !isUnset(value)
+    : objectsIn(value).some((block) => holdsValue(block, names, depth + 1));
 }
 
 const hasOption = (entry: Entry, option: string): boolean =>
@@ -28,7 +32,7 @@ export function lostValues(
 ): string[] {
   const { source, stored, guest, facts } = instance;
   const { target, declared, renames } = context;
-  const held = claimed.filter((path) => holdsValue(stored.attributes, path.split('.')));
+  const held = claimed.filter((path) => holdsValue(stored.attributes, namesIn(path)));
 
   /** The HCL has it under its new name, and the state does not. */
   function isInHclOnly(path: string): boolean {
@@ -41,17 +45,21 @@ export function lostValues(
 
   const oldFields = PROVIDERS[source.provider].fields(resource.type, source);
   const newFields = PROVIDERS[target.provider].fields(way.targetType, target);
-  const recorded = oldFields.read(stored.attributes, 'stored');
-  const differences = diffConfigs(facts ? configOfFacts(facts) : recorded, newFields.read(attributes, 'stored')).filter(
-    ({ key }) => !PLACEMENT_KEYS.includes(key),
+  const recorded = oldFields.recordedIn(stored.attributes);
+  const [known, described] = [facts ? configOfFacts(facts) : recorded, newFields.read(attributes, 'stored')];
+  const recordedKeys = [...recorded.entries.keys()].filter(
+    (key) => recorded.entries.get(key) && !PLACEMENT_KEYS.includes(key),
   );
+  const differences = new Map<string, Difference | undefined>();
+  const differenceOf = (key: string): Difference | undefined =>
+    remembered(differences, key, () => differenceAt(key, known, described));
   // bpg keeps in state only those settings of a clone that its HCL declares.
   const isPartial = blockIn(attributes.clone) !== undefined;
 
   /** The guest has what it described, and the new attributes do not describe that. */
   function isUndescribed(path: string): boolean {
     const field = oldFields.at(path) ?? oldFields.firstIn(path);
-    const [top = ''] = path.split('.');
+    const [top = ''] = namesIn(path);
     const [part] = oldFields.partsOf(top);
     if (!field)
       return (
@@ -60,9 +68,10 @@ export function lostValues(
       );
     if (!part || field.role || isPartial) return false;
     const { option } = oldFields.at(path) ?? {};
-    return differences.some(({ key, before, after }) => {
-      if (before === undefined || !recorded.entries.get(key) || !(field.key ? field.key === key : ownsKey(part, key)))
-        return false;
+    return recordedKeys.some((key) => {
+      if (!(field.key ? field.key === key : ownsKey(part, key))) return false;
+      const { before, after } = differenceOf(key) ?? {};
+      if (before === undefined) return false;
       if (after === undefined) return true;
       if (isDrive(after) && (after.kind === 'ignored' || !fitsBus(option ?? '', key))) return false;
       return !!option && hasOption(before, option) && !hasOption(after, option);

@@ -1,14 +1,17 @@
 import { attributeOf, attributesOf, blocksOf, typeOf } from '../../../hcl/edit/body.ts';
+import { namesIn } from '../../../providers/fields.ts';
+import type { Release } from '../../../providers/releases.ts';
 import type { BlockSchema } from '../../../providers/schema.ts';
 import { isFrom } from '../../../providers/span.ts';
 import { formatPath, valueAt, type AttributePath } from '../../../util/attribute-path.ts';
 import { objectsIn, type JsonObject } from '../../../util/json.ts';
 import { missingFacts } from '../checks/missing-facts.ts';
+import { oncePer } from '../../../util/memo.ts';
 import { checkNextUpdate } from '../checks/next-update.ts';
 import { conform, attributesNotInSchema, isEquivalent } from './conform.ts';
 import { checkFacts, type Routed } from '../instances.ts';
 import { remarkOf, warningOf, type Remarks } from '../report.ts';
-import type { ReadBackContext, Reporter, Step } from '../route.ts';
+import type { ReadBackContext, Reporter, ResourceRoute, Step } from '../route.ts';
 import type { Site } from '../site.ts';
 import { lostValues } from './lost-values.ts';
 
@@ -62,12 +65,17 @@ function sensitivePathsOf(
 }
 
 /** Whether the value at a path such as `disk.aio` is another, in any of the blocks on the way. */
-function differsAt(old: JsonObject | undefined, now: JsonObject | undefined, path: string): boolean {
-  const dot = path.indexOf('.');
-  if (dot < 0) return !isEquivalent(old?.[path] ?? null, now?.[path] ?? null);
-  const [before, after] = [objectsIn(old?.[path.slice(0, dot)]), objectsIn(now?.[path.slice(0, dot)])];
+function differsAt(
+  old: JsonObject | undefined,
+  now: JsonObject | undefined,
+  names: readonly string[],
+  depth = 0,
+): boolean {
+  const name = names[depth] ?? '';
+  if (depth === names.length - 1) return !isEquivalent(old?.[name] ?? null, now?.[name] ?? null);
+  const [before, after] = [objectsIn(old?.[name]), objectsIn(now?.[name])];
   return (before.length > after.length ? before : after).some((_, at) =>
-    differsAt(before[at], after[at], path.slice(dot + 1)),
+    differsAt(before[at], after[at], names, depth + 1),
   );
 }
 
@@ -98,6 +106,14 @@ function accountFor(
   });
 }
 
+/** The steps that a target needs, and the old attributes that they claim to convert. */
+const stepsFor = oncePer((way: ResourceRoute) =>
+  oncePer((target: Release) => {
+    const steps = way.steps.filter(({ since }) => !since || isFrom(target, since));
+    return { steps, claimed: steps.flatMap(({ converts = [] }) => converts) };
+  }),
+);
+
 /** Migrates one object of the state. */
 export function migrateInstance(routed: Routed, context: ReadBackContext, remarks: Remarks): MigratedInstance {
   const { instance, way, resource } = routed;
@@ -108,7 +124,7 @@ export function migrateInstance(routed: Routed, context: ReadBackContext, remark
     warn: (message) => void remarks.notes.push(warningOf(rule, message, instance)),
     block: (message) => void remarks.blockers.push(remarkOf(rule, message, instance)),
   });
-  const steps = way.steps.filter(({ since }) => !since || isFrom(target, since));
+  const { steps, claimed } = stepsFor(way)(target);
   checkFacts(instance, reportFor('core/guest-facts'));
   if (instance.stored.imported && instance.recorded && !instance.facts) {
     const why = 'It was imported, so its state lacks a part of it, and the next plan may restart or replace it.';
@@ -125,21 +141,14 @@ export function migrateInstance(routed: Routed, context: ReadBackContext, remark
   );
   const changed = way.targetType !== resource.type || !isEquivalent(old, read);
   const attributes = changed ? read : old;
-  for (const path of changed
-    ? lostValues(
-        routed,
-        steps.flatMap(({ converts = [] }) => converts),
-        attributes,
-        context,
-      )
-    : []) {
+  for (const path of changed ? lostValues(routed, claimed, attributes, context) : []) {
     reportFor('core/lost-value').block({
       path,
       message: `The value of ${path} would be lost: a step converts it, but the new state does not have it.`,
       help: 'This is a fault in tfpx: please report it. To go on without the value, remove it from the guest.',
     });
   }
-  const touches = (path: string): boolean => differsAt(old, attributes, path);
+  const touches = (path: string): boolean => differsAt(old, attributes, namesIn(path));
   return {
     attributes,
     sensitivePaths: changed ? sensitivePathsOf(routed, attributes, context) : instance.stored.sensitivePaths,

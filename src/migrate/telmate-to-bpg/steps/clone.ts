@@ -1,7 +1,7 @@
 import { annotate, attributeOf, blocksOf, contentOf, insert, setAttribute } from '../../../hcl/edit/body.ts';
 import { DraftAttribute } from '../../../hcl/edit/draft.ts';
 import { literalText, objectText } from '../../../hcl/edit/source-text.ts';
-import type { ClusterFacts } from '../../../pve/facts.ts';
+import { type ClusterFacts, type GuestFacts, guestsNamed } from '../../../pve/facts.ts';
 import { numbersOf } from '../../../pve/volumes.ts';
 import { type Json, stringIn } from '../../../util/json.ts';
 import { constantRead } from '../../engine/config/references/renames.ts';
@@ -22,7 +22,7 @@ export function templateIdOf(
   { templates, cluster }: Pick<ReadBackContext, 'templates' | 'cluster'>,
 ): number | undefined {
   const { guest, stored } = instance ?? {};
-  const named = [...cluster].filter(([, { kind, entries }]) => kind === 'vm' && entries.name === name);
+  const named = guestsNamed(cluster, name).filter(([, { kind }]) => kind === 'vm');
   const real = named.filter(([, { entries }]) => entries.template === '1');
   const local = real.filter(([, { node }]) => node !== undefined && node === guest?.node);
   const drives = stored?.attributes.clone === name ? [...(guest?.drives.values() ?? [])] : [];
@@ -56,10 +56,11 @@ const clusterOf = ({ sites }: ResourceDraft): ClusterFacts => sites[0]?.cluster 
 function otherTemplates(vm: ResourceDraft, selector: string, isAnyInUse: boolean): [string, number][] {
   const byDefault = stringIn(valueByDefault(vm.sites, selector));
   const cluster = clusterOf(vm);
-  const inCluster = [...cluster.values()].filter(({ kind, entries }) => kind === 'vm' && entries.template === '1');
+  const inCluster = (): GuestFacts[] =>
+    [...cluster.values()].filter(({ kind, entries }) => kind === 'vm' && entries.template === '1');
   const names = [
     byDefault,
-    ...(isAnyInUse ? [] : [...vm.templates.keys(), ...inCluster.map(({ entries }) => entries.name)]),
+    ...(isAnyInUse ? [] : [...vm.templates.keys(), ...inCluster().map(({ entries }) => entries.name)]),
   ];
   return names.flatMap((name) => {
     const id = name ? templateIdOf(name, undefined, { ...vm, cluster }) : undefined;

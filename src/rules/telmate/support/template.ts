@@ -1,15 +1,11 @@
-import type { ClusterFacts, GuestFacts } from '../../../pve/facts.ts';
-import { groupBy } from '../../../util/group.ts';
-import { oncePer } from '../../../util/memo.ts';
+import { type GuestFacts, guestsNamed } from '../../../pve/facts.ts';
 import type { ProviderChange } from '../../change.ts';
 import { requestOf } from './request.ts';
-
-const byName = oncePer((cluster: ClusterFacts) => groupBy(cluster.values(), (guest) => guest.entries.name));
 
 /** The VMs of the guest facts that have this name. */
 export function vmsNamed({ cluster }: ProviderChange, name: string | undefined): GuestFacts[] {
   if (!cluster || name === undefined) return [];
-  return byName(cluster).get(name) ?? [];
+  return guestsNamed(cluster, name).map(([, guest]) => guest);
 }
 
 /** The VM that a new guest is cloned from, if the guest facts have it. Of several, the provider takes the one on its node. */
