@@ -70,7 +70,7 @@ function addBlock(module: Module, file: SourceFile, block: Block): void {
 }
 
 /** The same module with other contents, such as the drafts of its files. */
-export function withFiles(original: Module, files: SourceFile[]): Module {
+function withFiles(original: Module, files: SourceFile[]): Module {
   const module: Module = {
     ...original,
     files,
@@ -82,6 +82,31 @@ export function withFiles(original: Module, files: SourceFile[]): Module {
   };
   for (const file of files) for (const block of blocksOf(file.body)) addBlock(module, file, block);
   return module;
+}
+
+/** All that `addBlock` reads of some files, in one list. Nothing if one is an override, which is merged into a copy. */
+function declarationsIn(files: SourceFile[]): unknown[] | undefined {
+  if (files.some(({ path }) => isOverride(path))) return undefined;
+  const read: unknown[] = [];
+  for (const file of files) {
+    for (const block of blocksOf(file.body)) {
+      read.push(file, block, block.type, block.labels[0], block.labels[1]);
+      if (block.type === 'locals') for (const attribute of attributesOf(block)) read.push(attribute, attribute.name);
+    }
+  }
+  return read;
+}
+
+/** `withFiles` for files that go on being edited. They are indexed anew only when they declare other things. */
+export function followingFiles(original: Module, files: SourceFile[]): () => Module {
+  let last: { module: Module; declarations?: unknown[] } | undefined;
+  return () => {
+    const [declarations, known] = [declarationsIn(files), last?.declarations];
+    const isSame = known && known.length === declarations?.length && known.every((it, at) => it === declarations[at]);
+    if (!last || !isSame) last = { module: withFiles(original, files), declarations };
+    // What is remembered for a module may come from inside its blocks, which can have changed.
+    return { ...last.module };
+  };
 }
 
 export async function readModule(dir: string, sources: Sources, blocks?: BlockLookup): Promise<Module> {

@@ -265,11 +265,11 @@ export class Fields {
   readonly partWithKey = oncePerValue((key: string): Part | undefined => this.parts.find((part) => ownsKey(part, key)));
 
   /** What a plan has at a dotted path where the HCL leaves it out. */
-  defaultAt(dotted: string): Json | undefined {
+  readonly defaultAt = oncePerValue((dotted: string): Json | undefined => {
     const { names = [], renamed = {}, default: value } = this.at(dotted) ?? {};
     const newest = names[(Object.keys(renamed) as never[]).filter(this.has).length];
     return names.includes(dotted) && dotted !== newest ? undefined : value;
-  }
+  });
 
   partsOf(attribute: string): readonly Part[] {
     return this.#partsByAttribute.get(attribute) ?? [];

@@ -34,7 +34,7 @@ const FLAG_WORDS = new Map([
 
 /** Spells a flag or a number in one way, if that is what the default shows it to be: `on` is `1`, `2.50` is `2.5`. */
 export function spellLike(fallback: string | undefined, text: string): string {
-  if (fallback === undefined || !/^\d+$/.test(fallback)) return text;
+  if (fallback === undefined || text.length < 2 || !/^\d+$/.test(fallback)) return text;
   return FLAG_WORDS.get(text.toLowerCase()) ?? (/^\d+\.\d+$/.test(text) ? String(Number(text)) : text);
 }
 

@@ -1,4 +1,3 @@
-import { structuredPatch } from 'diff';
 import { diff } from 'json-diff';
 import type { FileChange } from '../migrate/engine/config/edit-config.ts';
 import { isUnset } from '../migrate/engine/state/conform.ts';
@@ -8,12 +7,12 @@ import { isJsonObject, type Json, type JsonObject } from '../util/json.ts';
 import { type Masker, maskName } from '../util/masker.ts';
 import { mayHoldSecret } from '../util/secret-shapes.ts';
 import { isSecretName, MASK } from '../util/secrets.ts';
+import { hunksOf } from './hunks.ts';
 
 async function fileLines({ path, before, after }: FileChange, masker: Masker): Promise<string[]> {
   const { maskSecrets } = await import('../hcl/edit/mask.ts');
   const [old, next] = [maskSecrets(path, before, masker), maskSecrets(path, after, masker)];
-  const { hunks } = structuredPatch(path, path, old, next, '', '', { context: 2 });
-  const lines = hunks.flatMap((hunk) => [
+  const lines = hunksOf(old, next, 2).flatMap((hunk) => [
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
     ...hunk.lines,
   ]);

@@ -20,7 +20,7 @@ export function typeOf(block: DraftBlock): string {
 
 /** The nested blocks of one type, or of any, `dynamic` ones included. */
 export function blocksOf(body: DraftBody, type?: string): DraftBlock[] {
-  return body.items.filter((item) => item.kind === 'block').filter((block) => !type || typeOf(block) === type);
+  return body.items.filter((item): item is DraftBlock => item.kind === 'block' && (!type || typeOf(item) === type));
 }
 
 /** Where a block's settings stand: in its `content` if it is dynamic. */

@@ -89,21 +89,23 @@ function printBlock(block: DraftBlock, layout: Layout): string {
 
 function printBody({ items, closing }: DraftBody, original: DraftItem[], inPlace: boolean, layout: Layout): string[] {
   const present = new Set(items);
-  const positions = new Map(original.flatMap((item, at) => (present.has(item) ? [[item, at] as const] : [])));
+  const positions = new Map<DraftItem, number>();
+  original.forEach((item, at) => present.has(item) && positions.set(item, at));
   const attributes = new Map<DraftItem, string | undefined>();
   for (const run of alignedRuns(items)) {
     const lines = printRun(run, keepsAlignment(run, original, positions), layout);
     run.forEach((attribute, at) => attributes.set(attribute, lines[at]));
   }
-  const lines = items.flatMap((item) => {
+  const lines: string[] = [];
+  for (const item of items) {
     // An item that has not moved keeps its indent, even an odd one.
     const stays = inPlace && positions.has(item) ? item.origin : undefined;
     const indent = stays?.indent ?? layout.indent;
     const prefix = stays?.prefix ?? indent + (item.origin?.prefix.trimStart() ?? '');
-    const text = item.kind === 'block' ? printBlock(item, { ...layout, indent }) : attributes.get(item);
-    return [...printGap(item.above, indent), `${prefix}${text}`];
-  });
-  return [...lines, ...printGap(closing, layout.indent)];
+    const text = item.kind === 'block' ? printBlock(item, { indent, unit: layout.unit }) : attributes.get(item);
+    lines.push(...printGap(item.above, indent), `${prefix}${text}`);
+  }
+  return lines.concat(printGap(closing, layout.indent));
 }
 
 const FIRST_COLUMN: Layout = { indent: '', unit: '  ' };

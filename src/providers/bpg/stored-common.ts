@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Options } from '../../pve/guest.ts';
-import { blockIn, blocksIn, stringsIn, type JsonObject } from '../../util/json.ts';
+import { blockIn, blocksIn, stringsIn, type Json, type JsonObject } from '../../util/json.ts';
+import { oncePer, oncePerValue } from '../../util/memo.ts';
 import type { Fields } from '../fields.ts';
 import { fromText, type Refresh } from '../refresh.ts';
 import type { BlockSchema } from '../schema.ts';
@@ -45,15 +46,43 @@ export function initialization(refresh: Refresh, read: JsonObject, addresses: Op
   return block;
 }
 
+/** What `complete` needs to know of an attribute or a block. */
+interface Member {
+  type: Json | undefined;
+  nested: BlockSchema | undefined;
+  /** For the names inside a block. */
+  prefix: string;
+  usual: Json;
+}
+
+const membersOf = oncePer((fields: Fields) =>
+  oncePer(({ attributes, blocks }: BlockSchema) =>
+    oncePerValue((prefix: string): Map<string, Member> => {
+      const memberOf = (name: string): Member => ({
+        type: attributes.get(name)?.type,
+        nested: blocks.get(name),
+        prefix: `${prefix}${name}.`,
+        usual: fields.defaultAt(prefix + name) ?? '',
+      });
+      return new Map([...attributes.keys(), ...blocks.keys()].map((name) => [name, memberOf(name)]));
+    }),
+  ),
+);
+
 /** Gives what is missing its default, and text the schema's type. The order of `values` stays. */
-export function complete(schema: BlockSchema, fields: Fields, values: JsonObject, prefix = ''): JsonObject {
+export function complete(schema: BlockSchema, fields: Fields, values: JsonObject, above = ''): JsonObject {
+  const members = membersOf(fields)(schema)(above);
   const result: JsonObject = {};
-  for (const name of new Set([...Object.keys(values), ...schema.attributes.keys(), ...schema.blocks.keys()])) {
-    const [attribute, nested] = [schema.attributes.get(name), schema.blocks.get(name)];
-    const value = values[name] ?? fields.defaultAt(prefix + name) ?? '';
-    if (nested) result[name] = blocksIn(value).map((block) => complete(nested, fields, block, `${prefix}${name}.`));
-    else if (attribute) result[name] = typeof value === 'object' ? value : fromText(attribute.type, String(value));
+  function fill({ type, nested, prefix, usual }: Member, name: string): void {
+    const value = values[name] ?? usual;
+    if (nested) result[name] = blocksIn(value).map((block) => complete(nested, fields, block, prefix));
+    else result[name] = typeof value === 'object' || typeof value === type ? value : fromText(type, String(value));
   }
+  for (const name in values) {
+    const member = members.get(name);
+    if (member) fill(member, name);
+  }
+  members.forEach((member, name) => name in values || fill(member, name));
   return result;
 }
 
@@ -83,8 +112,9 @@ export function asStored(refresh: Refresh, read: JsonObject, { unlessDefault, al
       isDeepStrictEqual(complete(nested, fields, { uuid: block.uuid }, `${type}.`), block);
     if (!isRead || (unlessDefault.includes(type) && blocksIn(stored[type]).every(isUsual))) stored[type] = [];
   }
+  if (!cloned || fromTelmate) return stored;
   const usual = complete(schema, fields, {});
-  for (const name of cloned && !fromTelmate ? quiet : []) {
+  for (const name of quiet) {
     const written = declared ? declared.value(name) : prior[name];
     if (name in usual && (written === null || isDeepStrictEqual(written, usual[name]))) stored[name] = usual[name];
   }

@@ -1,5 +1,6 @@
 import type { Release } from '../../../providers/releases.ts';
 import { blocksIn, type JsonObject } from '../../../util/json.ts';
+import { oncePer } from '../../../util/memo.ts';
 import { missingFacts } from '../../engine/checks/missing-facts.ts';
 import { isImported } from '../../engine/imported.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
@@ -9,6 +10,8 @@ import type { Fields } from '../../engine/values/fields.ts';
 import { matchGuests } from '../../engine/values/match-guest.ts';
 import { limitsReached } from './limits.ts';
 
+type ReadBack = ResourceDraft['readBack'];
+
 /** A state that the target's apply wrote already agrees with its guest, as far as a migration is concerned. */
 export function isCurrent(instance: Instance, { target }: Pick<MigrationContext, 'target'>): boolean {
   const { source } = instance;
@@ -16,9 +19,9 @@ export function isCurrent(instance: Instance, { target }: Pick<MigrationContext,
 }
 
 /** What the HCL is compared with. It leaves out what a new guest works out for itself, and what the user ignores. */
-function worthDeclaring(resource: ResourceDraft, site: GuestSite): JsonObject {
+function worthDeclaring(resource: ResourceDraft, site: GuestSite, readBack: ReadBack): JsonObject {
   if (isCurrent(site.instance, resource)) return {};
-  const stored = resource.readBack(site);
+  const stored = readBack(site);
   const isUndeclared = (name: string): boolean => resource.schema.blocks.has(name) && !site.has(name);
   // Older bpg left ignored disks alone, and this release does too. They may be volumes that come and go.
   const isLeftAlone = (name: string): boolean =>
@@ -42,14 +45,14 @@ function worthDeclaring(resource: ResourceDraft, site: GuestSite): JsonObject {
   return Object.fromEntries(all.filter(([name]) => !isLeftAlone(name)));
 }
 
-function canBeDescribed(resource: ResourceDraft, site: GuestSite): boolean {
+function canBeDescribed(resource: ResourceDraft, site: GuestSite, readBack: ReadBack): boolean {
   const { instance } = site;
   const { guest, facts } = instance;
   if (!guest || isCurrent(instance, resource)) return true;
   const blockers = facts
     ? limitsReached({
         guest,
-        stored: resource.readBack(site),
+        stored: readBack(site),
         ignores: resource.ignores,
         instance,
         target: resource.target,
@@ -66,8 +69,10 @@ export function matchStep(fieldsOf: (target: Release) => Fields): Step {
     matchesGuests: true,
     migrate(resource) {
       const sites = guestSites(resource);
-      if (sites.map((site) => canBeDescribed(resource, site)).every(Boolean))
-        matchGuests(resource, fieldsOf(resource.target), (site) => worthDeclaring(resource, site));
+      // Nothing is edited until both have read every site.
+      const readBack = oncePer(resource.readBack);
+      if (sites.map((site) => canBeDescribed(resource, site, readBack)).every(Boolean))
+        matchGuests(resource, fieldsOf(resource.target), (site) => worthDeclaring(resource, site, readBack));
     },
   };
 }

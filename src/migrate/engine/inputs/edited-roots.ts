@@ -4,7 +4,7 @@ import type { Configuration } from '../../../hcl/configuration.ts';
 import type { DraftBody, DraftFile } from '../../../hcl/edit/draft.ts';
 import { printFile } from '../../../hcl/edit/print.ts';
 import type { InputSource } from '../../../hcl/input-source.ts';
-import { type Module, type Resource, resourceKey, withFiles } from '../../../hcl/module.ts';
+import { followingFiles, type Module, type Resource, resourceKey } from '../../../hcl/module.ts';
 import { ModuleInstance, stepOf } from '../../../hcl/module-instance.ts';
 import type { ModuleNode } from '../../../hcl/module-tree.ts';
 import { bindingOf, type Scope } from '../../../hcl/scope.ts';
@@ -13,7 +13,7 @@ import { isObject, toJson, type Value } from '../../../hcl/value.ts';
 import { Work } from '../../../hcl/work.ts';
 import { type AttributePath, withValueAt } from '../../../util/attribute-path.ts';
 import type { Json } from '../../../util/json.ts';
-import { remembered } from '../../../util/memo.ts';
+import { oncePer, remembered } from '../../../util/memo.ts';
 import type { FileChange } from '../config/edit-config.ts';
 import { inDraft, valueFrom } from './root-inputs.ts';
 
@@ -25,7 +25,9 @@ export function instanceKeyOf(scope: Scope): InstanceKey | undefined {
 }
 
 /** Terragrunt units that share a source each add files of their own to it. */
-const keyOf = ({ dir, files }: Module): string => JSON.stringify([resolve(dir), ...files.map(({ path }) => path)]);
+const keyOf = oncePer(({ dir, files }: Module): string =>
+  JSON.stringify([resolve(dir), ...files.map(({ path }) => path)]),
+);
 
 /** Every root module and workspace in view, evaluated from the drafts as they now stand. */
 export class EditedRoots {
@@ -34,6 +36,7 @@ export class EditedRoots {
   /** The files whose blocks had an input converted. */
   readonly convertedIn = new Set<string>();
   #roots?: ModuleInstance[];
+  readonly #modules = new Map<string, () => Module>();
   readonly #undo: (() => void)[] = [];
   readonly #supposed: { at: number; name: string; path: AttributePath; value: Json }[] = [];
   readonly #inputFiles = new Set<DraftFile>();
@@ -59,7 +62,9 @@ export class EditedRoots {
     const drafted = (file: SourceFile): SourceFile => ({ ...file, body: this.draftOf(file) });
     const nodeOf = ({ module, children, ...rest }: ModuleNode): ModuleNode => ({
       ...rest,
-      module: remembered(modules, keyOf(module), () => withFiles(module, module.files.map(drafted))),
+      module: remembered(modules, keyOf(module), (key) =>
+        remembered(this.#modules, key, () => followingFiles(module, module.files.map(drafted)))(),
+      ),
       children: new Map([...children].map(([name, child]) => [name, nodeOf(child)])),
     });
     const texts = [...this.#dataFiles.values()].map(({ path, after }) => [path, after] as const);

@@ -37,9 +37,8 @@ export function lostValues(
   /** The HCL has it under its new name, and the state does not. */
   function isInHclOnly(path: string): boolean {
     const place = firstPathIn(renames?.get(path)?.read);
-    if (!place || !declared || context.ignores(place)) return false;
-    const written = valueAt(declared.values([String(place[0])]), place);
-    return !isUnset(written) && valueAt(attributes, place) === null;
+    if (!place || !declared || valueAt(attributes, place) !== null || context.ignores(place)) return false;
+    return !isUnset(valueAt(declared.values([String(place[0])]), place));
   }
   if (!guest) return held.filter(isInHclOnly);
 

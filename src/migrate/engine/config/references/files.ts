@@ -222,11 +222,11 @@ export function rewriteReferences(
       const file = edited === undefined ? original : parseFile(original.path, edited);
       const splices = file.body.items.flatMap((block) => {
         if (block.kind !== 'block') return [];
-        // Lines are given as the user has them, so in an edited file only the block's own is known.
-        const written = original.body.items.find(
-          (item) => item.kind === 'block' && item.type === block.type && item.labels.at(-1) === block.labels.at(-1),
-        );
         return splicesOfBlock(module, file, block, (kind, at, message, help) => {
+          // Lines are given as the user has them, so in an edited file only the block's own is known.
+          const written = original.body.items.find(
+            (item) => item.kind === 'block' && item.type === block.type && item.labels.at(-1) === block.labels.at(-1),
+          );
           const same = written && original.text.startsWith(file.text.slice(block.start, at.start), written.start);
           const location = locate(original, (written?.start ?? 0) + (same ? at.start - block.start : 0));
           remarks[kind].push((kind === 'notes' ? warningOf : remarkOf)(RULE, { message, help }, { location }));
