@@ -1,15 +1,18 @@
 // Prints the table in docs/benchmarks.md. Usage: npm run bench [-- WORD], to run only the jobs that hold WORD.
 import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
-import { growPlan, growPlanText, growState, recording, writeModules } from './inputs.js';
+import { growPlan, growPlanText, growState, recording, writeModules, writeRoot } from './inputs.js';
 import { measure } from './measure.js';
 
 const ENTRY = fileURLToPath(new URL('../bin/tfpx.js', import.meta.url));
 const GUESTS = 2000;
 const MODULES = 100;
+const BLOCKS = 600;
+const HCL2JSON = createRequire(import.meta.url).resolve('@cdktf/hcl2json');
 const POLICY = `package main
 deny contains message if {
   some change in input.resource_changes
@@ -52,6 +55,28 @@ function planJson(name, { tenfold = false } = {}) {
   save('policy/main.rego', POLICY);
   compare('The same', lint(plan), 'conftest', { command: ['conftest', 'test', plan], cwd: work }, 3);
   compare('The same, 20,000 VMs', lint(save('large.json', growPlan(name, 10 * GUESTS))), '2,000', lint(plan), 3);
+}
+
+/** A preview of a command in a new root module. Each is a repository of its own, or tfpx would search the others. */
+function inRoot(layout, count, ...args) {
+  const cwd = mkdtempSync(join(work, layout));
+  mkdirSync(join(cwd, '.git'));
+  writeRoot(cwd, layout, count);
+  return { ...tfpx(...args, '--guest-configs', 'pve', '--no-verify'), cwd, codes: [0] };
+}
+
+function againstHcl2json(job, ours) {
+  const parse = `require(${JSON.stringify(HCL2JSON)}).parse('main.tf', require('fs').readFileSync('main.tf', 'utf8'))`;
+  compare(job, ours, 'hcl2json', { ...node('-e', parse), cwd: ours.cwd }, 3);
+}
+
+function upgrade(to) {
+  const inLayout = (layout, count) => inRoot(layout, count, 'upgrade', '--to', to);
+  const blocks = inLayout('blocks', BLOCKS);
+  againstHcl2json(`\`upgrade --to ${to} --no-verify\`, 600 resource blocks`, blocks);
+  compare('The same', blocks, '60', inLayout('blocks', BLOCKS / 10), 3);
+  for (const [layout, what] of Object.entries({ for_each: '`for_each` instances', modules: 'module calls' }))
+    compare(`The same, 600 ${what}`, inLayout(layout, BLOCKS), '60', inLayout(layout, BLOCKS / 10), 3);
 }
 
 const JOBS = {
@@ -100,6 +125,8 @@ const JOBS = {
       3,
     );
   },
+  'upgrade telmate': () => upgrade('telmate'),
+  'upgrade bpg': () => upgrade('bpg'),
 };
 
 try {
