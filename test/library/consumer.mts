@@ -25,7 +25,7 @@ if (seen.join() !== 'true,2,true,written,restored,true') throw new Error(`Unexpe
 const rule: OwnRule = {
   id: 'acme/never',
   summary: 'No VM may change.',
-  checkPlan: (change, claims) => claims.hazard({ message: `${change.address} changes.`, help: 'Leave it.' }),
+  checkPlan: (change, claims) => claims.hazard({ message: `${change.resource.address} changes.`, help: 'Leave it.' }),
 };
 const findings = await testRule(rule, { plan: 'samples/plan/plan.json' });
 if (findings.length !== addresses.length) throw new Error(`The rule gave ${findings.length} findings.`);

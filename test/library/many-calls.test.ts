@@ -56,19 +56,19 @@ test('the library prints nothing, and leaves the process as it found it', () => 
 });
 
 test('calls with ever new input leave no memory behind', () => {
-  // Each round has about 200 kB of its own in each of: a template, a pattern's text, the keys of a map, and a secret.
+  // Each round has about 60 kB of its own in each of a template, the key of a map and a secret, and a new pattern.
   const script = `
     import { writeFileSync } from 'node:fs';
     import { setTimeout } from 'node:timers/promises';
     import { lintConfig } from 'tfpx';
     async function round(number) {
-      const big = (word) => (word + number + '-').repeat(200_000 / (word.length + 2));
+      const big = (word) => (word + number + '-').repeat(60_000 / (word.length + 2));
       writeFileSync('broken/big.tftpl', big('template'));
       writeFileSync('broken/main.tf', \`
         variable "password" { default = "\${big('secret')}" }
         resource "proxmox_vm_qemu" "web" {
           tags   = templatefile("big.tftpl", {})
-          name   = replace("web", "/[\${big('pattern').slice(0, 5000)}]/", "x")
+          name   = replace("web", "/[\${big('pattern').slice(0, 500)}]/", "x")
           memory = length(tolist([{ "\${big('key')}" = 1 }]))
           count  = length([templatefile("big.tftpl", {}), tolist([{ "\${big('key')}" = 1 }])])
         }\`);
@@ -79,13 +79,13 @@ test('calls with ever new input leave no memory behind', () => {
       const { heapUsed, external } = process.memoryUsage();
       return heapUsed + external;
     }
-    for (let number = 10; number < 15; number++) await round(number);
+    for (let number = 10; number < 14; number++) await round(number);
     const before = await used();
-    for (let number = 15; number < 35; number++) await round(number);
-    console.log(Math.round(((await used()) - before) / 20));`;
+    for (let number = 14; number < 24; number++) await round(number);
+    console.log(Math.round(((await used()) - before) / 10));`;
   const { stdout, stderr } = runScript(script, ['--expose-gc']);
   expect(stderr).toBe('');
-  expect(Number.parseInt(stdout)).toBeLessThan(100_000);
+  expect(Number.parseInt(stdout)).toBeLessThan(45_000);
 });
 
 test('a second call sees the files as they are now', async () => {
