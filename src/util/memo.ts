@@ -22,9 +22,12 @@ const LONGEST_VALUE = 200;
 export function oncePerValue<Key extends string, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const results = new Map<Key, Value>();
   return (key) => {
+    const known = results.get(key);
+    if (known !== undefined || results.has(key)) return known as Value;
     if (key.length > LONGEST_VALUE) return compute(key);
     if (results.size > MOST_VALUES) results.clear();
-    return remembered(results, key, compute);
+    // A copy, because V8 keeps the whole of a file's text for as long as a slice of it lives.
+    return remembered(results, JSON.parse(JSON.stringify(key)) as Key, compute);
   };
 }
 

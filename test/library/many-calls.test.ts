@@ -55,37 +55,36 @@ test('the library prints nothing, and leaves the process as it found it', () => 
   expect(runScript(script)).toEqual({ status: 0, stdout: '', stderr: '' });
 });
 
-test('calls with ever new input leave no memory behind', () => {
-  // Each round has about 60 kB of its own in each of a template, the key of a map and a secret, and a new pattern.
+test('nothing that a call has read stays in memory after it', () => {
+  // A heap snapshot shows the start of each string, so each text starts with a mark of its round.
   const script = `
-    import { writeFileSync } from 'node:fs';
+    import { readFileSync, writeFileSync } from 'node:fs';
+    import { text } from 'node:stream/consumers';
     import { setTimeout } from 'node:timers/promises';
-    import { lintConfig } from 'tfpx';
+    import { getHeapSnapshot } from 'node:v8';
+    import { lintConfig, lintPlan, upgrade } from 'tfpx';
+    const [hcl, plan, state] = ['estate/main.tf', 'plan/plan.json', 'estate/terraform.tfstate'].map((path) => readFileSync(path, 'utf8'));
     async function round(number) {
-      const big = (word) => (word + number + '-').repeat(60_000 / (word.length + 2));
-      writeFileSync('broken/big.tftpl', big('template'));
-      writeFileSync('broken/main.tf', \`
-        variable "password" { default = "\${big('secret')}" }
-        resource "proxmox_vm_qemu" "web" {
-          tags   = templatefile("big.tftpl", {})
-          name   = replace("web", "/[\${big('pattern').slice(0, 500)}]/", "x")
-          memory = length(tolist([{ "\${big('key')}" = 1 }]))
-          count  = length([templatefile("big.tftpl", {}), tolist([{ "\${big('key')}" = 1 }])])
-        }\`);
-      await lintConfig({ paths: ['broken'], provider: ['telmate/proxmox@2.9.14'] });
+      const mark = (kind) => ['mark', number, kind, 'x'.repeat(300)].join('-');
+      writeFileSync('estate/user.tftpl', mark('template'));
+      writeFileSync('estate/main.tf', \`# \${mark('hcl')}
+        variable "password" { default = "\${mark('secret')}" }
+        resource "proxmox_vm_qemu" "more" {
+          count = min(0, length([templatefile("user.tftpl", {}), replace("a", "/\${mark('pattern')}/", ""), tolist([{ "\${mark('key')}" = 1 }])]))
+          a_name_of_this_round_\${number} = 1
+        }\n\${hcl}\`);
+      writeFileSync('estate/terraform.tfstate', state.replace('{', \`{"\${mark('state')}":1,\`));
+      writeFileSync('plan/plan.json', plan.replace('{', \`{"\${mark('plan')}":1,\`));
+      await lintConfig({ paths: ['estate'], var: ['password=' + mark('var')] });
+      await lintPlan({ plans: ['plan/plan.json'] });
+      await upgrade({ dirs: ['estate'], to: 'telmate', guestConfigs: 'estate/pve', verify: false });
     }
-    async function used() {
-      for (let pass = 0; pass < 4; pass++) await setTimeout(1, gc());
-      const { heapUsed, external } = process.memoryUsage();
-      return heapUsed + external;
-    }
-    for (let number = 10; number < 14; number++) await round(number);
-    const before = await used();
-    for (let number = 14; number < 24; number++) await round(number);
-    console.log(Math.round(((await used()) - before) / 10));`;
-  const { stdout, stderr } = runScript(script, ['--expose-gc']);
-  expect(stderr).toBe('');
-  expect(Number.parseInt(stdout)).toBeLessThan(45_000);
+    for (const number of [1, 2]) await round(number);
+    globalThis.kept = ['mark', 1, 'kept'].join('-');
+    for (let pass = 0; pass < 3; pass++) await setTimeout(1, gc());
+    // V8 itself keeps the text of the last match, so the last round does not count.
+    console.log([...new Set((await text(getHeapSnapshot())).match(/mark-1-[a-z]+/g))].join());`;
+  expect(runScript(script, ['--expose-gc'])).toEqual({ status: 0, stdout: 'mark-1-kept\n', stderr: '' });
 });
 
 test('a second call sees the files as they are now', async () => {
