@@ -306,8 +306,9 @@ function* follow(written: Expression, outer: Search): Origins {
 
 /**
  * The places where an expression's value is written, each with what it must say for the expression to give `value`.
+ * With `path`, the same for a part of its value.
  * The most fitting comes first. Other expressions may read the same place: only evaluating an edit proves it.
  */
-export function originsOf(expression: Expression, holder: Holder, value: Json): Origin[] {
-  return [...follow(expression, { ...holder, path: [], value, depth: 0 })];
+export function originsOf(expression: Expression, holder: Holder, value: Json, path: AttributePath = []): Origin[] {
+  return [...follow(expression, { ...holder, path, value, depth: 0 })];
 }

@@ -6,7 +6,7 @@ import { type Masker, maskName } from '../util/masker.ts';
 /** Fields of tfpx's own words, and of what a user must open or run. Any other field, new ones too, is masked. */
 const KEPT = new Set([
   ...['rule', 'verdict', 'action', 'impact', 'level', 'accepted', 'by', 'expires', 'status', 'from', 'to', 'steps'],
-  ...['location', 'files', 'plan', 'root', 'workspace', 'next', 'fixedIn', 'upgrades'],
+  ...['location', 'files', 'plan', 'root', 'workspace', 'next', 'fixedIn', 'upgrades', 'cause'],
 ]);
 /** Below these are the user's values, whatever their keys are called. */
 const VALUES = new Set(['before', 'after']);

@@ -2,6 +2,7 @@ import type { MigrationReport, Remark } from '../migrate/engine/report.ts';
 import { listOf } from '../rules/wording.ts';
 import { groupBy } from '../util/group.ts';
 import type { Paint, Style } from './colour.ts';
+import { driftSections } from './drift-text.ts';
 import { leading, printable } from './printable.ts';
 
 const SCRIPT_HEADING = 'These commands as one script. Read it, run it, collect new guest facts, and migrate again:';
@@ -61,6 +62,7 @@ export function formatMigration(report: MigrationReport, diff: string[], paint: 
   const notes = groupBy(report.status === 'blocked' ? [] : report.notes, ({ warning = false }) => warning);
   const sections = [
     diff.map((line) => diffLine(line, paint)),
+    ...driftSections(report, paint),
     ...remarkSections(notes.get(false) ?? [], paint('cyan', 'NOTE'), paint),
     ...remarkSections(notes.get(true) ?? [], paint('yellow', 'WARNING'), paint),
     ...remarkSections(report.blockers, paint('red', 'BLOCKED'), paint),

@@ -1,28 +1,46 @@
-import type { MigrationReport } from '../../migrate/engine/report.ts';
+import { selectedWorkspace } from '../../hcl/configuration.ts';
+import type { MigrationReport, Remark } from '../../migrate/engine/report.ts';
 import type { Workspace } from '../../migrate/engine/instances.ts';
-import { fixAll } from '../../migrate/fix/fix.ts';
+import { runImportBlocks } from '../../migrate/fix/drift/import-blocks.ts';
+import { refreshOutputs } from '../../migrate/fix/drift/outputs.ts';
+import { type Fix, fixAll } from '../../migrate/fix/fix.ts';
 import { FIX_ROUTES } from '../../migrate/fix/route.ts';
-import type { Settled } from '../../migrate/fix/settle.ts';
+import { InputError } from '../../util/errors.ts';
 import type { FixOptions } from '../options.ts';
-import { addFacts, type LoadedMigration, workspacesOf } from './load.ts';
+import { addFacts, type LoadedMigration, reloadIn, workspacesOf } from './load.ts';
 import { migrateWithModules } from './modules/migrate.ts';
 import { flagsToWrite, shellWords } from './next-commands.ts';
 import type { Root } from './root.ts';
 import { type Job, runJob } from './run.ts';
 import { verifyFix } from './verify-fix.ts';
 
-/** `guests` gets what was worked out for each. */
-function loadFix(roots: Root[], options: FixOptions, guests: Settled[]): Promise<LoadedMigration> {
+/** An `import` block acts in the workspace that is selected. */
+function runImports(roots: Root[], workspaces: Workspace[]): Remark[] {
+  return roots.flatMap(({ dir, states }) => {
+    const selected = selectedWorkspace(dir);
+    const workspace = workspaces.find(({ root, name }) => root === dir && (states.length === 0 || name === selected));
+    if (workspace) workspace.name = selected;
+    return workspace ? runImportBlocks(workspace) : [];
+  });
+}
+
+/** `fixes` gets what was worked out. */
+function loadFix(roots: Root[], options: FixOptions, fixes: Fix[]): Promise<LoadedMigration> {
   return migrateWithModules('both', undefined, async (reading) => {
     const workspaces: Workspace[] = [];
     for (const root of roots) workspaces.push(...(await workspacesOf(root, reading)));
+    const blockers = options.drift ? runImports(roots, workspaces) : [];
+    if (blockers.length > 0 && !workspaces.some(({ state }) => state))
+      throw new InputError(blockers.map(({ address, message, help }) => `${address}: ${message} ${help}`).join('\n'));
     await addFacts(workspaces, FIX_ROUTES, options);
     const fixed = fixAll(
       workspaces,
       options,
       (dir, args) => roots.find((root) => root.dir === dir)?.command(args) ?? args,
     );
-    guests.push(...fixed.guests);
+    fixes.push(fixed);
+    fixed.migration.blockers.push(...blockers);
+    if (options.drift) await refreshOutputs(workspaces, fixed.migration, reloadIn(roots, reading));
     const units = roots.flatMap(({ unit }) => unit ?? []);
     if (units.length > 0) (await import('./unit-edits.ts')).finishUnits(units, fixed.migration, 'both');
     return fixed;
@@ -37,18 +55,26 @@ function fixCommand(paths: readonly string[], options: FixOptions): string {
   ]);
 }
 
-export function runFix(paths: readonly string[], options: FixOptions): Promise<MigrationReport> {
-  const guests: Settled[] = [];
+export async function runFix(paths: readonly string[], options: FixOptions): Promise<MigrationReport> {
+  if (options.drift && !options.fromApi && options.guestConfigs === undefined)
+    throw new InputError(
+      '--drift needs guest facts, since only they tell what was changed in Proxmox. Pass --from-api or --guest-configs.',
+    );
+  const fixes: Fix[] = [];
   const job: Job = {
     keeps: 'both',
     plansAll: true,
-    load: (roots) => loadFix(roots, options, guests),
-    verify: (loaded, root) => verifyFix(loaded, root, options, guests),
+    beginsState: options.drift,
+    load: (roots) => loadFix(roots, options, fixes),
+    verify: (loaded, root) => verifyFix(loaded, root, options, fixes.at(-1) ?? { guests: [], taken: new Map() }),
     waysOut: (_, all) => (all ? [fixCommand(all, options)] : []),
     next: (_, status, initFlags) => [
       ...(status === 'ready' ? [fixCommand(paths, options)] : []),
       ...(status === 'unchanged' ? [] : [...initFlags.keys()].map((root) => shellWords(root.command(['plan'])))),
     ],
   };
-  return runJob(job, paths, options);
+  const report = await runJob(job, paths, options);
+  const { taken, ignored = [] } = fixes.at(-1) ?? {};
+  const drift = [...(taken?.values() ?? [])].flatMap(({ values }) => values);
+  return { ...report, ...(options.drift && { drift }), ignored };
 }

@@ -98,6 +98,13 @@ export async function workspacesOf(root: Root, reading: LoadOptions): Promise<Wo
   return workspaces;
 }
 
+export const reloadIn =
+  (roots: readonly Root[], reading: LoadOptions): Reload =>
+  ({ root, name }, overlay, resourceValues) =>
+    roots
+      .find(({ dir }) => dir === root)
+      ?.load?.(name, { ...reading, overlay: new Map([...(reading.overlay ?? []), ...overlay]), resourceValues });
+
 async function workOut(
   keeps: Request['keeps'],
   roots: readonly Root[],
@@ -120,10 +127,7 @@ async function workOut(
     templates,
     only: options.only?.length ? select(options.only, routes, target, workspaces) : undefined,
   };
-  const reload: Reload = ({ root, name }, overlay, resourceValues) =>
-    roots
-      .find(({ dir }) => dir === root)
-      ?.load?.(name, { ...reading, overlay: new Map([...(reading.overlay ?? []), ...overlay]), resourceValues });
+  const reload = reloadIn(roots, reading);
   let migration = await migrate(request, reload);
   // An example, or a module that no root calls, would go on passing the old form.
   const { convertedIn = [] } = migration;

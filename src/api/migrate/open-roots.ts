@@ -123,10 +123,15 @@ async function openEach(dirs: string[], options: AnyMigrationOptions): Promise<R
   return roots;
 }
 
-async function openOne(keeps: Request['keeps'], path: string, options: AnyMigrationOptions): Promise<Root> {
+async function openOne(
+  keeps: Request['keeps'],
+  path: string,
+  options: AnyMigrationOptions,
+  beginsState: boolean,
+): Promise<Root> {
   const root = await openRoot(path, optionsFor(path, [], options));
   if (keeps !== 'config' && root.unread) throw root.unread;
-  if (keeps !== 'config' && root.states.length === 0) {
+  if (keeps !== 'config' && root.states.length === 0 && !(beginsState && root.begin)) {
     throw new InputError(`The module in ${path} has no state, or an empty one. Use tfpx migrate-config for it.`);
   }
   if (options.out !== undefined && root.states.length > 1) {
@@ -143,6 +148,7 @@ export async function openRoots(
   paths: readonly string[],
   options: AnyMigrationOptions,
   sought: Sought = PROXMOX,
+  beginsState = false,
 ): Promise<OpenedRoots> {
   const [found, left]: [string[], LeftOut[]] = [[], []];
   for (const path of paths)
@@ -151,7 +157,7 @@ export async function openRoots(
   const notes = left.filter(({ dir }) => !dirs.includes(realName(dir))).map(leftOut);
   for (const path of found) await recover(isFolder(path) ? path : dirname(path), options.onWarning);
   if (dirs.length === 1) {
-    const root = await openOne(keeps, found[0] ?? '.', options);
+    const root = await openOne(keeps, found[0] ?? '.', options, beginsState);
     return { blockers: [], notes, roots: [root], dirs: [root.dir] };
   }
 

@@ -19,6 +19,8 @@ import type { AnyRequest, Request } from '../../migrate/engine/survey.ts';
 import { parseTarget, refusalOf, targetName } from '../../migrate/targets.ts';
 import { formatRelease } from '../../providers/releases.ts';
 import { findReaders, type Reader } from '../../terraform/readers/find-readers.ts';
+import { continuing } from '../../terraform/state/edit.ts';
+import { parseState } from '../../terraform/state/parse.ts';
 import { groupBy } from '../../util/group.ts';
 import { stopIfInterrupted } from '../../util/interruption.ts';
 import { currentMasker } from '../../util/masker.ts';
@@ -35,6 +37,8 @@ export interface Job<Asked extends AnyRequest = Request> {
   sought?: Sought;
   /** Every root is planned, also one that gets no edit. */
   plansAll?: boolean;
+  /** It may give a root its first state. */
+  beginsState?: boolean;
   /** Works out the edits. Nothing is written. */
   load(roots: Root[]): Promise<LoadedMigration<Asked>>;
   /** Plans one edited root, and adds to the blockers or notes. Returns the flags that its `init` needed. */
@@ -105,7 +109,8 @@ function check({ request, migration, modules }: AnyMigration, roots: Root[], opt
   }
   for (const root of roots) {
     const notes = [...unreadState(root.unread), ...foundWorkspaces(root)];
-    if (request.keeps === 'both' && !mayHaveState(root)) notes.push(withoutState(root.dir));
+    const getsState = migration.states.some((change) => change.root === root.dir);
+    if (request.keeps === 'both' && !mayHaveState(root) && !getsState) notes.push(withoutState(root.dir));
     migration.notes.push(...notes.map((note) => ({ ...note, ...rootAmong(request.workspaces, root.dir) })));
   }
   // A verification plan would only find what a command is known to end.
@@ -143,6 +148,13 @@ async function write({ request, migration }: AnyMigration, roots: Root[], out: s
       return { root: dir, store, before: text, after: change?.after ?? text };
     }),
   );
+  for (const { root, workspace, after } of states) {
+    const owner = roots.find(({ dir }) => dir === root);
+    if (!owner?.begin || owner.states.some((opened) => opened.workspace === workspace)) continue;
+    const { store, text } = await owner.begin(workspace);
+    const next = text ? continuing(parseState(text, store.name), parseState(after, store.name)) : after;
+    edits.push({ root, store, before: text, after: next });
+  }
   const [only] = edits;
   if (out !== undefined && only) {
     const { store, before, after } = only;
@@ -159,7 +171,7 @@ export async function runJob<Asked extends AnyRequest>(
   options: AnyMigrationOptions,
 ): Promise<MigrationReport> {
   const { keeps } = job;
-  const opened = await openRoots(keeps, paths, options, job.sought);
+  const opened = await openRoots(keeps, paths, options, job.sought, job.beginsState);
   const loaded = await job.load(opened.roots);
   const report = emptyReport(targetName(loaded.request.target));
   const { from, resources, blockers, notes, instances, objects = instances } = loaded.migration;

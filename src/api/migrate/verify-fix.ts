@@ -2,7 +2,7 @@ import { lastingLines } from '../../migrate/engine/checks/lasting-lines.ts';
 import { VERIFICATION_RULE } from '../../migrate/engine/checks/verification-plan.ts';
 import type { Workspace } from '../../migrate/engine/instances.ts';
 import { remarkOf } from '../../migrate/engine/report.ts';
-import type { Settled } from '../../migrate/fix/settle.ts';
+import type { Fix } from '../../migrate/fix/fix.ts';
 import { judgePlans } from '../../migrate/fix/verification.ts';
 import { listOf } from '../../rules/wording.ts';
 import type { FixOptions } from '../options.ts';
@@ -15,11 +15,13 @@ export async function verifyFix(
   loaded: LoadedMigration,
   root: Root,
   options: FixOptions,
-  guests: Settled[],
+  { guests, taken }: Pick<Fix, 'guests' | 'taken'>,
 ): Promise<string[]> {
   const { request, migration } = loaded;
   const earlier = new Map<Workspace, string | undefined>();
-  if (migration.files.length > 0 || migration.states.some((change) => change.root === root.dir)) {
+  // The provider may refuse the HCL that was generated for an import.
+  const hasImport = [...taken.keys()].some(({ stored, root: dir = root.dir }) => stored.imported && dir === root.dir);
+  if (!hasImport && (migration.files.length > 0 || migration.states.some((change) => change.root === root.dir))) {
     const known = migration.blockers.length;
     await verifyRoot({ request, migration: { ...migration, files: [], states: [] } }, root, options, {
       keepsLock: true,
@@ -43,6 +45,7 @@ export async function verifyFix(
         own,
         lastingLines(request, workspace),
         options,
+        taken,
       );
       const found =
         left.length > 0

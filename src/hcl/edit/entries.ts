@@ -4,6 +4,7 @@ import { indentRest } from './indentation.ts';
 import { objectKey } from './source-text.ts';
 
 type WrittenObject = Extract<Expression, { kind: 'object' }>;
+type WrittenList = Extract<Expression, { kind: 'tuple' }>;
 
 const lineStart = (text: string, offset: number): number => text.lastIndexOf('\n', offset - 1) + 1;
 
@@ -50,4 +51,28 @@ export function addEntry(text: string, object: WrittenObject, name: string, valu
   const comma = text[anchor.value.end] === ',' ? ',' : '';
   const line = `${indent}${key.padEnd(isAligned ? width : 0)} = ${indentRest(value, indent)}${comma}\n`;
   return [...paddings, { start: next, end: next, text: line }];
+}
+
+/** Adds an element at the end of a list that is written in `text`: on a line of its own, if the last one has one. */
+export function addElement(text: string, list: WrittenList, value: string): Splice[] {
+  const last = list.elements.at(-1);
+  const at = (offset: number, added: string): Splice => ({ start: offset, end: offset, text: added });
+  if (!last) return [at(list.start + 1, indentRest(value, indentAt(text, list.start)))];
+  const indent = indentAt(text, last.start);
+  const [rest] = /^,?[ \t]*((#|\/\/).*)?\r?\n/.exec(text.slice(last.end, list.end)) ?? [];
+  if (rest === undefined) return [at(last.end, `, ${indentRest(value, indent)}`)];
+  const line = at(last.end + rest.length, `${indent}${indentRest(value, indent)},\n`);
+  return rest.startsWith(',') ? [line] : [at(last.end, ','), line];
+}
+
+/** Takes an element out of a list, or the entry that has `value` out of an object. A comment beside it stays. */
+export function removeMember(text: string, collection: WrittenList | WrittenObject, value: Expression): Splice {
+  const entry = collection.kind === 'object' ? collection.entries.find((each) => each.value === value) : undefined;
+  const { start } = entry?.key ?? value;
+  const end = value.end + (/^[ \t]*,[ \t]*|^[ \t]*(?=\r?\n)/.exec(text.slice(value.end))?.[0].length ?? 0);
+  const [lineEnd] = /^\r?\n/.exec(text.slice(end)) ?? [];
+  if (lineEnd && !text.slice(lineStart(text, start), start).trim())
+    return { start: lineStart(text, start), end: end + lineEnd.length, text: '' };
+  const [comma = ''] = (end === value.end && /,[ \t]*$/.exec(text.slice(0, start))) || [];
+  return { start: start - comma.length, end, text: '' };
 }

@@ -46,7 +46,7 @@ function sharesDevice(recorded: Guest, facts: GuestFacts): boolean {
 }
 
 /** Ids are reused, and folders get mixed up. Facts about another guest would be written into the state as this one's. */
-export function checkFacts({ recorded, facts }: Instance, report: Reporter): void {
+export function checkFacts({ recorded, facts }: Instance, report: Pick<Reporter, 'block'>): void {
   if (!recorded || !facts || (recorded.kind === facts.kind && sharesDevice(recorded, facts))) return;
   report.block({
     message: `The guest facts for ${recorded.vmid} describe another guest: neither its name nor a MAC address is the one in state.`,

@@ -1,5 +1,7 @@
 import type { Finding } from '../../lint/report.ts';
 import { newerNotice, type Release } from '../../providers/releases.ts';
+import type { Verdict } from '../../rules/verdict.ts';
+import type { Json } from '../../util/json.ts';
 
 /** A blocker or a note. */
 export interface Remark
@@ -34,6 +36,41 @@ export interface MigrationReport {
   script: string | null;
   /** For `git apply`, one for each downloaded module that needs edits and has no checkout. */
   patches?: { source: string; patch: string }[];
+  /** Only from `fix --drift`. */
+  drift?: DriftedValue[];
+  /** Only from `fix`: each entry of `ignore_changes` in a guest's block. */
+  ignored?: IgnoredEntry[];
+}
+
+/**
+ * Why a value is taken into the HCL. It has `changed` in Proxmox, is `undeclared` so that an apply would remove it, is a
+ * volume that is `larger` than the HCL says, or belongs to a guest that was `imported`.
+ */
+export type DriftCause = 'changed' | 'undeclared' | 'larger' | 'imported';
+
+/** A value or a block of one guest. A side that has none is null, and secrets are masked. */
+export interface DriftedValue extends Pick<MigratedResource, 'address' | 'root' | 'workspace'> {
+  path: string;
+  cause: DriftCause;
+  /** What the HCL said, or else the provider's default. */
+  before: Json;
+  /** What the guest has. */
+  after: Json;
+}
+
+export interface IgnoredEntry extends Pick<Remark, 'address' | 'location'> {
+  /** `all` covers every argument. */
+  path: string;
+  /** Without a `needless` entry, no plan changes. One is `unknown` if tfpx sees nothing under it, but cannot see all. */
+  status: 'needless' | 'hides' | 'unknown';
+  /** Why it is `unknown`. */
+  reason?: string;
+  hides: HiddenValue[];
+}
+
+/** The line that a plan would have without the entry: from the guest's value `before` to the HCL's `after`. */
+export interface HiddenValue extends Omit<DriftedValue, 'cause'> {
+  verdict: Verdict;
 }
 
 /** What a step has to say. The engine adds the rule, the address and the place. */

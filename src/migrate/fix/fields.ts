@@ -86,6 +86,7 @@ function tableOf(release: Release, kind: Guest['kind'], isClone: boolean): Table
     network_device: { keptIfOmitted: bpgHas(release, 'computesNics') },
     rng: { staysIfAbsent: true },
     vga: { keptIfOmitted: bpgHas(release, 'leavesRemovedVga') },
+    pool_id: !bpgHas(release, 'keepsOmittedPool') && { keptIfOmitted: false, same: undefined },
   };
 }
 

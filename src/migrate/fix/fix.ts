@@ -5,18 +5,22 @@ import { editState } from '../../terraform/state/edit.ts';
 import { InputError } from '../../util/errors.ts';
 import { lastingLines } from '../engine/checks/lasting-lines.ts';
 import { changedFiles, printDrafts } from '../engine/config/edit-config.ts';
-import { Drafts, editResource, finishResource } from '../engine/config/hcl-drafts.ts';
+import { type Declared, Drafts, editResource, finishResource } from '../engine/config/hcl-drafts.ts';
 import { generatedFiles, spellOutObjectLists } from '../engine/config/json-files.ts';
 import { unreadHcl } from '../engine/config/unreachable-hcl.ts';
 import { unusedVariables } from '../engine/config/unused-variables.ts';
 import type { Workspace } from '../engine/instances.ts';
 import { downloadedFiles, type Migration, type StateChange } from '../engine/migrate.ts';
-import { type MigratedResource, withoutRepeats } from '../engine/report.ts';
-import type { Step } from '../engine/route.ts';
+import { type IgnoredEntry, type MigratedResource, withoutRepeats } from '../engine/report.ts';
+import type { Instance, Step } from '../engine/route.ts';
 import type { ShownObject } from '../engine/state/edit-state.ts';
 import { oldestOf, type Request, survey } from '../engine/survey.ts';
 import type { FixSettings } from './cause.ts';
+import { takeListedPools } from './drift/facts.ts';
+import { driftSteps, type Taken } from './drift/step.ts';
 import { type CommandIn, overridden, remarksOnGuests } from './guests.ts';
+import type { StateOf } from './ignored/review.ts';
+import { ignoredStep } from './ignored/step.ts';
 import { schemaOf } from './refresh.ts';
 import { REMARKS } from './remarks.ts';
 import { FIX_ROUTES } from './route.ts';
@@ -26,6 +30,9 @@ export interface Fix {
   request: Request;
   migration: Migration;
   guests: Settled[];
+  /** By guest, what `--drift` took. */
+  taken: Map<Instance, Taken>;
+  ignored: IgnoredEntry[];
 }
 
 /** Only the survey reads this. Each block is then edited under its own release. */
@@ -35,12 +42,17 @@ function bothSchemas(): ProviderSchema {
 }
 
 /** The edits of one block, and then what is said of each of its guests. Those are added to `guests`. */
-function stepsFor(settings: FixSettings, guests: Settled[]): Step[] {
+function stepsFor(
+  declared: Declared,
+  settings: FixSettings,
+  { guests, taken, ignored }: Omit<Fix, 'request' | 'migration'>,
+): Step[] {
   let own: Settled[] = [];
+  const settledState: StateOf = (site) => own.find(({ first }) => first.site === site)?.state ?? {};
   const edit: Step = {
     id: 'fix/not-ended',
     migrate(resource) {
-      own = settle(resource, settings);
+      own = settle(resource, settings, ({ instance }) => taken.get(instance)?.state ?? instance.stored.attributes);
       guests.push(...own);
     },
   };
@@ -48,25 +60,39 @@ function stepsFor(settings: FixSettings, guests: Settled[]): Step[] {
     id,
     migrate: (resource) => own.forEach((guest) => tell(resource, guest, settings)),
   }));
-  return [edit, ...remarks];
+  return [...(settings.drift ? driftSteps(taken) : []), edit, ...remarks, ignoredStep(declared, settledState, ignored)];
 }
 
-function stateChangeOf({ root, name, state }: Workspace, objects: ShownObject[]): StateChange[] {
+function stateChangeOf({ root, name, state }: Workspace, objects: ShownObject[], taken: Fix['taken']): StateChange[] {
+  // With its `private`, an imported guest loses the mark of one.
+  const settled = new Set([...taken.keys()].map(({ stored }) => stored).filter(({ imported }) => imported));
   const own = new Set(state?.resources.flatMap(({ instances }) => instances));
   const changed = objects.filter((each) => each.changed && own.has(each.instance.stored));
   if (!state || changed.length === 0) return [];
-  const instances = new Map(changed.map(({ instance, attributes }) => [instance.stored, { attributes }]));
+  const instances = new Map(
+    changed.map(({ instance: { stored }, attributes, sensitivePaths }) => [
+      stored,
+      { attributes, sensitivePaths, dropPrivate: settled.has(stored) },
+    ]),
+  );
   return [{ root, workspace: name, before: state, after: editState(state, { instances }) }];
 }
 
 const STEPS: Record<Remedy, string> = { hcl: 'fix/false-diff', state: 'fix/state', ignore: 'fix/ignored' };
 
-function resourceOf({ first: { site }, remedies }: Settled, workspaces: Workspace[]): MigratedResource {
+function resourceOf(
+  { first: { site }, remedies }: Settled,
+  workspaces: Workspace[],
+  taken: Fix['taken'],
+): MigratedResource {
   const { address, root, workspace } = site.instance;
   const hasSeveral = workspaces.some((each) => each.name !== workspace && each.root === (root ?? each.root));
   return {
     address,
-    steps: [...new Set(remedies.values())].map((remedy) => STEPS[remedy]),
+    steps: [
+      ...(taken.has(site.instance) ? ['drift/taken'] : []),
+      ...[...new Set(remedies.values())].map((remedy) => STEPS[remedy]),
+    ],
     firstUpdateRestarts: false,
     ...(root && { root }),
     ...(hasSeveral && { workspace }),
@@ -83,9 +109,10 @@ export function fixAll(workspaces: Workspace[], settings: FixSettings, commandIn
   const release = found.routed[0]?.instance.source;
   if (!release) throw new InputError('There is nothing to fix: the state holds no VM or container of Telmate or bpg.');
 
-  const remarks = remarksOnGuests(request, found, commandIn);
+  if (settings.drift) takeListedPools(found.routed);
+  const remarks = remarksOnGuests(request, found, commandIn, settings);
   const drafts = new Drafts(workspaces.flatMap(({ configuration }) => configuration ?? []));
-  const guests: Settled[] = [];
+  const [guests, taken, ignored]: [Settled[], Fix['taken'], IgnoredEntry[]] = [[], new Map(), []];
   const edits = found.declared.flatMap((declared) => {
     const target = oldestOf(declared.scopes.flatMap(({ instance }) => instance?.source ?? []));
     if (!target) return [];
@@ -96,7 +123,10 @@ export function fixAll(workspaces: Workspace[], settings: FixSettings, commandIn
     const block = { ...declared, source: target, schema: schemaOf(target, declared.resource.type) };
     return {
       declared,
-      ...editResource(block, stepsFor(settings, guests), drafts, { target, templates: request.templates }),
+      ...editResource(block, stepsFor(declared, settings, { guests, taken, ignored }), drafts, {
+        target,
+        templates: request.templates,
+      }),
     };
   });
   for (const { declared, draft, remarks: own, steps } of edits) {
@@ -115,9 +145,10 @@ export function fixAll(workspaces: Workspace[], settings: FixSettings, commandIn
   for (const each of configurations)
     remarks.notes.push(...unreadHcl(each), ...unusedVariables(each, texts), ...generatedFiles(each, texts));
   const remote = new Set(workspaces.flatMap(downloadedFiles));
-  const fixed = guests.filter(({ remedies }) => remedies.size > 0);
+  const fixed = guests.filter(({ remedies, first }) => remedies.size > 0 || taken.has(first.site.instance));
   const objects = fixed.map(({ first: { site }, state }) => {
-    const { attributes, sensitivePaths } = site.instance.stored;
+    const { attributes } = site.instance.stored;
+    const { sensitivePaths } = taken.get(site.instance) ?? site.instance.stored;
     return { instance: site.instance, attributes: state, sensitivePaths, changed: state !== attributes };
   });
   remarks.notes.push(...workspaces.flatMap((each) => lastingLines(request, each)).map(({ note }) => note));
@@ -127,13 +158,13 @@ export function fixAll(workspaces: Workspace[], settings: FixSettings, commandIn
     roots: found.roots.map(({ dir }) => dir),
     files: files.filter(({ path }) => !remote.has(path)),
     moduleFiles: files.filter(({ path }) => remote.has(path)),
-    states: workspaces.flatMap((workspace) => stateChangeOf(workspace, objects)),
+    states: workspaces.flatMap((workspace) => stateChangeOf(workspace, objects, taken)),
     instances: [],
     objects,
-    resources: fixed.map((guest) => resourceOf(guest, workspaces)),
+    resources: fixed.map((guest) => resourceOf(guest, workspaces, taken)),
     unverified: [],
     blockers: withoutRepeats(remarks.blockers),
     notes: withoutRepeats(remarks.notes),
   };
-  return { request: { ...request, target: release }, migration, guests };
+  return { request: { ...request, target: release }, migration, guests, taken, ignored };
 }

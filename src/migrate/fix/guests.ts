@@ -9,6 +9,8 @@ import { checkFacts, rootAmong, type Routed } from '../engine/instances.ts';
 import { unlistedGuests } from '../engine/migrate.ts';
 import { asWarning, newerReleaseNote, remarkOf, type Remark, type Remarks, warningOf } from '../engine/report.ts';
 import type { Request, Survey } from '../engine/survey.ts';
+import type { FixSettings } from './cause.ts';
+import { remarksOnDrift } from './drift/facts.ts';
 
 function withoutFacts(routed: Routed[]): Remark[] {
   const help = 'Pass --from-api or --guest-configs.';
@@ -38,7 +40,7 @@ function tainted({ instance: { stored }, instance }: Routed, command: (args: str
 /** A draft holds one block, and so would give the values that an override hides. */
 export function overridden({ resource }: Declared): Remark {
   const { file, block } = resource.written.at(-1) ?? resource;
-  const message = `This block overrides ${resource.type}.${resource.name}, so a false diff of that resource stays.`;
+  const message = `This block overrides ${resource.type}.${resource.name}, so that resource is left as it is, with any false diff or drift.`;
   return warningOf(
     'fix/not-evaluated',
     { message, help: 'Merge it into that resource, and run tfpx fix again.' },
@@ -46,17 +48,35 @@ export function overridden({ resource }: Declared): Remark {
   );
 }
 
+const IMPORTED = {
+  message: 'It was imported, so its state lacks a part of it, and the next plan may restart or replace it.',
+  help: 'tfpx fix --drift settles it.',
+};
+
+function withoutDrift(found: Survey): Remark[] {
+  const instances = found.routed.map(({ instance }) => instance);
+  return [
+    ...unlistedGuests(found),
+    ...withoutFacts(found.routed),
+    ...instances.filter(({ stored }) => stored.imported).map((each) => warningOf('drift/imported', IMPORTED, each)),
+    ...instances.flatMap((instance) => knownPending(instance, instance.source)).map(asWarning),
+  ];
+}
+
 /** The words of the user's own command for a root. */
 export type CommandIn = (root: string, args: string[]) => string[];
 
-export function remarksOnGuests({ workspaces }: Request, found: Survey, commandIn: CommandIn): Remarks {
+export function remarksOnGuests(
+  { workspaces }: Request,
+  found: Survey,
+  commandIn: CommandIn,
+  { drift }: FixSettings,
+): Remarks {
   const { routed } = found;
-  const blockers = factsOfAnotherCluster(routed);
+  const own = drift ? remarksOnDrift(routed) : { blockers: [], notes: withoutDrift(found) };
+  const blockers = [...factsOfAnotherCluster(routed), ...own.blockers];
   for (const { instance } of routed) {
-    const ignore = (): void => undefined;
     checkFacts(instance, {
-      note: ignore,
-      warn: ignore,
       block: (message) => void blockers.push(remarkOf('core/guest-facts', message, instance)),
     });
   }
@@ -66,11 +86,9 @@ export function remarksOnGuests({ workspaces }: Request, found: Survey, commandI
     ...routed.flatMap(({ instance, workspace }) =>
       newerReleaseNote(instance.source).map((note) => ({ ...note, ...rootAmong(workspaces, workspace.root) })),
     ),
-    ...unlistedGuests(found),
-    ...withoutFacts(routed),
+    ...own.notes,
     ...found.unsettled.filter((remark) => !isTainted(remark)).map(asWarning),
     ...routed.flatMap((each) => tainted(each, (args) => commandIn(each.workspace.root, args))),
-    ...routed.flatMap(({ instance }) => knownPending(instance, instance.source)).map(asWarning),
   ];
   return { blockers, notes };
 }

@@ -19,7 +19,7 @@ export function refresh({ instance, cluster }: GuestSite, prior: JsonObject): Js
   const { source, stored, facts } = instance;
   const [schema, fields] = [schemaOf(source, stored.address.type), fieldsFor(instance)];
   const context = { target: source, templates: new Map(), cluster, schema, ignores: () => false };
-  const input = { ...storedInput(instance, context), prior, inferred: false };
+  const input = { ...storedInput(instance, context), prior, inferred: false, imported: false };
   const values = PROVIDERS[source.provider].stored(input);
   const table = PROVIDERS[source.provider].fields(stored.address.type, source);
   for (const name of schema.attributes.keys()) {

@@ -105,7 +105,8 @@ export const REMARKS: Record<string, Teller> = {
   },
   'fix/own-edit'(resource, settled, settings) {
     const edits = staying(settled, 'edit', settings);
-    if (edits.length === 0) return;
+    // With --drift, each is named along with the guest's value.
+    if (edits.length === 0 || settings.drift) return;
     const message = `These real changes stay in the plan: ${pathsOf(edits)}.`;
     resource.note({
       instance: settled.first.site.instance,

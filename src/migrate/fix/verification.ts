@@ -12,6 +12,7 @@ import { isZero, type JsonObject, objectIn } from '../../util/json.ts';
 import type { LastingLine } from '../engine/checks/lasting-lines.ts';
 import { VERIFICATION_RULE } from '../engine/checks/verification-plan.ts';
 import { remarkOf, type Remarks, warningOf } from '../engine/report.ts';
+import type { Instance } from '../engine/route.ts';
 import type { FixSettings } from './cause.ts';
 import { isUnder } from './review.ts';
 import type { Settled } from './settle.ts';
@@ -87,6 +88,14 @@ function compareResource(
   ];
 }
 
+/** Once its drift is taken, a guest's plan may hold only what was left in it on purpose. */
+function unforeseen(after: JudgedResource | undefined, { last }: Settled, lasting: string[]): string[] {
+  if (after && after.action !== 'update') return last.replaces ? [] : [`would ${after.action} it`];
+  const open = [...lasting, ...[...last.differences.map(({ path }) => path), ...last.unknown].map(dottedPath)];
+  const added = onlyIn(after, undefined, (name) => open.some((place) => isUnder(name, place)));
+  return added.length > 0 ? [`would still change ${listOf(added, 6)}`] : [];
+}
+
 /** Blocks if a real change has gone or come, and names each false diff that is left. `left` has what stays in the plan. */
 export function judgePlans(
   plans: Plans,
@@ -94,6 +103,7 @@ export function judgePlans(
   guests: Settled[],
   lasting: LastingLine[],
   settings: FixSettings,
+  taken: ReadonlyMap<Instance, unknown> = new Map(),
 ): Remarks & { left: string[] } {
   const [before, after] = [read(plans.before, context), read(plans.after, context)];
   const result = { blockers: [], notes: [], left: [...after.resources.keys()] } as Remarks & { left: string[] };
@@ -101,8 +111,14 @@ export function judgePlans(
   for (const address of new Set([...before.resources.keys(), ...after.resources.keys()])) {
     const [guest, planned] = [byAddress.get(address), after.resources.get(address)];
     const names = lasting.filter((line) => line.address === address).map(({ name }) => name);
-    const faults = compareResource(before.resources.get(address), planned, guest, names, settings);
-    if (faults.length > 0) {
+    const faults =
+      guest && taken.has(guest.first.site.instance)
+        ? unforeseen(planned, guest, names)
+        : compareResource(before.resources.get(address), planned, guest, names, settings);
+    if (faults.length > 0 && !guest && taken.size > 0) {
+      const message = `With the values that were taken, the plan ${faults.join(', and ')}.`;
+      result.notes.push(warningOf('drift/follows', { message, help: 'Read that part of the next plan.' }, { address }));
+    } else if (faults.length > 0) {
       const message = `After the edits, the plan ${faults.join(', and ')}.`;
       result.blockers.push(remarkOf(VERIFICATION_RULE, { message, help: MISJUDGED }, { address }));
     }
@@ -115,6 +131,11 @@ export function judgePlans(
     result.notes.push(warningOf('fix/left', { message, help }, { address }));
   }
   for (const name of Object.keys(after.outputs).filter((each) => !(each in before.outputs))) {
+    if (taken.size > 0) {
+      const message = `With the values that were taken, the plan changes the output "${name}".`;
+      result.notes.push(warningOf('drift/follows', { message, help: 'An apply stores it.' }));
+      continue;
+    }
     const message = `After the edits, the plan would change the output "${name}".`;
     result.blockers.push(
       remarkOf(VERIFICATION_RULE, {

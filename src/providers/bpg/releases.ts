@@ -73,6 +73,10 @@ export const BPG = {
   skipsAgentLookup: { from: '0.108.0', before: '0.109.0', source: vm('0.108.0', 'vm.go#L7604') },
 
   // What a refresh stores, and defaults
+  /** Stores "" for a keyboard layout or an agent type that PVE lacks, which HCL cannot say. */
+  readsUnsetAsBlank: { before: '0.108.0', source: vm('0.107.0', 'vm.go#L5740') },
+  /** Plans no change for a `pool_id` that is left out. */
+  keepsOmittedPool: { from: '0.89.1', source: vm('0.89.1', 'vm.go#L1299') },
   readsBootOrder: { from: '0.88.0', source: vm('0.88.0', 'vm.go#L5119') },
   /** Gives a VM's timeouts and their like their defaults, where the state has none. */
   fillsSteering: { from: '0.88.0', source: vm('0.88.0', 'vm.go#L3744') },

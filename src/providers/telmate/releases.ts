@@ -125,6 +125,7 @@ export const TELMATE = {
   rejectsBlankKeyLines: { from: '3.0.1-rc7', upTo: '3.0.1-rc7', source: guest('3.0.1-rc7', 'sshkeys/schema.go#L34') },
   namesCpuType: { from: '3.0.1-rc5', source: qemu('3.0.1-rc5', 'cpu/schema.go#L13') },
   hasCpuBlock: { from: '3.0.1-rc9', source: qemu('3.0.1-rc9', 'cpu/schema.go#L11') },
+  readsUnsetOnbootAsOn: { upTo: '3.0.2-rc05', source: api('17334f99d611', 'config__qemu.go#L158') },
   sendsCpuChangesOnly: { from: '3.0.2-rc08', source: api(BEFORE_RC08, 'config__qemu__cpu.go#L614') },
   namesDescription: { from: '3.0.2-rc02', source: guest('3.0.2-rc02', 'description/schema.go#L10') },
   hasStartupBlock: { from: '3.0.2-rc06', source: guest('3.0.2-rc06', 'startupshutdown/schema.go#L10') },

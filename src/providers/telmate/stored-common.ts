@@ -4,7 +4,7 @@ import type { Refresh } from '../refresh.ts';
 /** What VMs and containers have in common beyond the table. */
 export function storedPlacement({ guest, prior, declared }: Refresh, kind: 'qemu' | 'lxc'): JsonObject {
   const hasList = declared
-    ? declared.has('target_nodes')
+    ? declared.value('target_nodes') !== null
     : !prior.target_node && stringsIn(prior.target_nodes).length > 0;
   return {
     id: guest.node && guest.vmid ? `${guest.node}/${kind}/${guest.vmid}` : prior.id,

@@ -16,6 +16,7 @@ export interface ResourceEdit {
   type?: string;
   /** `bpg/proxmox`. The host (unless this names one), module, alias and key stay. */
   providerSource?: string;
+  added?: NewResource['instances'];
 }
 
 export interface InstanceEdit {
@@ -102,17 +103,21 @@ function setOutputs(splicer: Splicer, { span, outputs }: State, changed: Readonl
   for (const [name, output] of changed) splicer.set(stored, 1, name, output, names);
 }
 
+function storedInstances(instances: NewResource['instances'], renames: Renames): JsonObject[] {
+  return instances.map(({ key, attributes, dependencies }) => ({
+    index_key: key,
+    schema_version: 0,
+    attributes,
+    sensitive_attributes: [],
+    dependencies: dependencies?.map((address) => renames.apply(address)).sort(),
+  }));
+}
+
 function storedResource({ modules, mode, type, name, provider, instances }: NewResource, renames: Renames): JsonObject {
   return {
     ...{ module: formatModuleAddress(modules) || undefined, mode, type, name },
     provider: formatProviderAddress(provider),
-    instances: instances.map(({ key, attributes, dependencies }) => ({
-      index_key: key,
-      schema_version: 0,
-      attributes,
-      sensitive_attributes: [],
-      dependencies: dependencies?.map((address) => renames.apply(address)).sort(),
-    })),
+    instances: storedInstances(instances, renames),
   };
 }
 
@@ -136,13 +141,15 @@ export function editState(state: State, edits: StateEdits): string {
 
   const kept = state.resources.filter((resource) => !edits.removed?.has(resource));
   for (const resource of kept) {
-    const { type, providerSource } = edits.resources?.get(resource) ?? {};
+    const { type, providerSource, added } = edits.resources?.get(resource) ?? {};
     if (differs(type, resource.type)) splicer.set(resource.span, DEPTH.resource, 'type', type, []);
     setProvider(splicer, resource, providerSource);
     for (const instance of resource.instances) {
       setProvider(splicer, instance, providerSource);
       editInstance(splicer, instance, edits.instances?.get(instance) ?? {}, renames);
     }
+    const list = added && memberOf(resource.span, 'instances');
+    if (list) splicer.rearrange(list, DEPTH.resource + 1, () => false, storedInstances(added, renames));
   }
 
   const keptSpans = new Set(kept.map(({ span }) => span));
@@ -163,6 +170,14 @@ export function editState(state: State, edits: StateEdits): string {
 export function withSerial(state: State, serial: number): string {
   const splicer = new Splicer(state.text);
   splicer.set(state.span, 0, 'serial', serial, []);
+  return splicer.toString();
+}
+
+/** The text of `state` as the successor of `earlier`, whose lineage a backend may have chosen. */
+export function continuing(earlier: State, state: State): string {
+  const splicer = new Splicer(state.text);
+  splicer.set(state.span, 0, 'serial', earlier.serial + 1, []);
+  splicer.set(state.span, 0, 'lineage', earlier.lineage, []);
   return splicer.toString();
 }
 

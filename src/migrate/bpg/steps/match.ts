@@ -18,14 +18,8 @@ export function isCurrent(instance: Instance, { target }: Pick<MigrationContext,
   return source.provider === target.provider && source.version === target.version && !isImported(instance);
 }
 
-/** What the HCL is compared with. It leaves out what a new guest works out for itself, and what the user ignores. */
-function worthDeclaring(resource: ResourceDraft, site: GuestSite, readBack: ReadBack): JsonObject {
-  if (isCurrent(site.instance, resource)) return {};
-  const stored = readBack(site);
-  const isUndeclared = (name: string): boolean => resource.schema.blocks.has(name) && !site.has(name);
-  // Older bpg left ignored disks alone, and this release does too. They may be volumes that come and go.
-  const isLeftAlone = (name: string): boolean =>
-    resource.ignores([name]) && (name === 'disk' ? resource.source.provider === 'bpg' : isUndeclared(name));
+/** Leaves out the names and formats that a new guest works out for its own volumes. */
+export function withoutOwnVolumes(site: GuestSite, stored: JsonObject): JsonObject {
   const disk = blocksIn(stored.disk).map((block, position) => {
     const hasFormat = site.children('disk')?.[position]?.has('file_format') ?? false;
     return {
@@ -39,9 +33,20 @@ function worthDeclaring(resource: ResourceDraft, site: GuestSite, readBack: Read
     ...block,
     volume: typeof block.volume === 'string' ? block.volume.replace(/^([^/:]+):.*/, '$1') : block.volume,
   }));
+  return { ...stored, ...(stored.disk && { disk }), ...(stored.mount_point && { mount_point: mounts }) };
+}
+
+/** What the HCL is compared with. It leaves out what a new guest works out for itself, and what the user ignores. */
+function worthDeclaring(resource: ResourceDraft, site: GuestSite, readBack: ReadBack): JsonObject {
+  if (isCurrent(site.instance, resource)) return {};
+  const stored = readBack(site);
+  const isUndeclared = (name: string): boolean => resource.schema.blocks.has(name) && !site.has(name);
+  // Older bpg left ignored disks alone, and this release does too. They may be volumes that come and go.
+  const isLeftAlone = (name: string): boolean =>
+    resource.ignores([name]) && (name === 'disk' ? resource.source.provider === 'bpg' : isUndeclared(name));
   // From Telmate, the state takes its clone block from the HCL.
   const clone = resource.source.provider === 'bpg' ? stored.clone : undefined;
-  const all = Object.entries({ ...stored, clone, disk, mount_point: mounts });
+  const all = Object.entries({ ...withoutOwnVolumes(site, stored), clone });
   return Object.fromEntries(all.filter(([name]) => !isLeftAlone(name)));
 }
 

@@ -9,6 +9,7 @@ import { carry, takesInputs } from './add.ts';
 import { changeInputs, type Outcome, type Want } from './change.ts';
 import { convertInput } from './convert.ts';
 import type { EditedRoots } from './edited-roots.ts';
+import { changeEntry, type EntryWant } from './entries.ts';
 import { wrapInLocal } from './local.ts';
 import { changedUses, usesIn } from './uses.ts';
 
@@ -23,6 +24,11 @@ export class Inputs {
   /** Writes each value where it comes from. A want that is not in the result and not met found no place of its own. */
   change(wants: Want[], others: Want[] = []): Map<Want, Outcome> {
     return changeInputs(this.edited, this.file.source, wants, others);
+  }
+
+  /** Adds or removes an entry that a `dynamic` block goes over. If the want is not met afterwards, it found no place. */
+  changeEntry(want: EntryWant, others: Pick<EntryWant, 'parent' | 'isMet'>[]): void {
+    changeEntry(this.edited, this.file.source, want, others);
   }
 
   /**

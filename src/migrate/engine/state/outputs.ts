@@ -44,6 +44,7 @@ export function changedOutputs(
   state: State,
   before: Configuration,
   after: Configuration,
+  reason = 'the new provider reads the guest differently',
 ): { outputs: Map<string, JsonObject>; notes: Remark[] } {
   const outputs = new Map<string, JsonObject>();
   const notes: Remark[] = [];
@@ -61,7 +62,7 @@ export function changedOutputs(
       continue;
     const sensitive = constantOf(block, 'sensitive') === true;
     outputs.set(name, { value, type: typeOf(value, stored.type), ...(sensitive && { sensitive }) });
-    const message = `The output "${name}" gets another value, because the new provider reads the guest differently. The state now has that value.`;
+    const message = `The output "${name}" gets another value, because ${reason}. The state now has that value.`;
     notes.push(
       warningOf(
         'core/outputs',

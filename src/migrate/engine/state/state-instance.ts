@@ -51,10 +51,10 @@ function isPlainLiteral(
   );
 }
 
-function sensitivePathsOf(
-  { instance, way }: Routed,
+export function sensitivePathsOf(
+  { instance, way }: Pick<Routed, 'instance'> & { way: Pick<Routed['way'], 'movePath'> },
   attributes: JsonObject,
-  { declared, schema, renames }: ReadBackContext,
+  { declared, schema, renames }: Pick<ReadBackContext, 'declared' | 'schema' | 'renames'>,
 ): AttributePath[] {
   const moved = instance.stored.sensitivePaths
     .map((path) => way.movePath(path, instance, attributes, renames))

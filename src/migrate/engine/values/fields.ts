@@ -10,6 +10,8 @@ export interface Field extends Pick<ProviderField, 'default' | 'same'> {
   keptIfOmitted?: boolean;
   /** A block that the guest lacks is a standing diff, and describes no device. It is taken out of the HCL. */
   droppedIfAbsent?: boolean;
+  /** A device comes and goes with its entry in the collection of a `dynamic` block, where that is written out. */
+  followsEntries?: boolean;
   /** A new block must say it, although it is computed. */
   alwaysWritten?: boolean;
   /** The provider cannot read it from PVE. A difference is an edit that was never applied, so HCL is not changed to match. */

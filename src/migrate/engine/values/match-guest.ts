@@ -20,7 +20,7 @@ import type { BlockSchema, NestedBlockSchema } from '../../../providers/schema.t
 import { convertTo } from '../../../providers/schema-fit.ts';
 import { formatPath } from '../../../util/attribute-path.ts';
 import { groupBy } from '../../../util/group.ts';
-import { type Json, objectsIn } from '../../../util/json.ts';
+import { type Json, type JsonObject, objectsIn } from '../../../util/json.ts';
 import { isImported } from '../imported.ts';
 import type { Want } from '../inputs/change.ts';
 import type { ResourceDraft } from '../resource-draft.ts';
@@ -105,6 +105,26 @@ function switchBlocks(
   }
 }
 
+/** A device that one instance has and its HCL lacks, or the other way round. */
+interface Misfit {
+  parent: Site;
+  device?: JsonObject;
+  declared: () => Site | undefined;
+  isMet: () => boolean;
+}
+
+/** Adds or removes the entry that a `dynamic` block makes the device from. */
+function followEntry({ resource, fields }: BodyMatch, at: Place, type: string, misfit: Misfit, all: Misfit[]): void {
+  const { parent, device, isMet } = misfit;
+  for (const block of blocksOf(at.body, type).filter(isDynamic)) {
+    const own = parent.children(type)?.filter(({ declaration }) => declaration === block) ?? [];
+    const position = own.findIndex((site) => site.position === misfit.declared()?.position);
+    if (isMet() || parent.instance?.forgottenVarFile || (!device && position < 0)) continue;
+    const change = device ? { device, identity: fields(at.prefix + type).identity } : { position };
+    resource.inputs.changeEntry({ parent, block, change, isMet }, all);
+  }
+}
+
 /** Declares a device that some guests have and the HCL lacks. */
 function declare(match: BodyMatch, at: Place, type: string, key: Json, all: Siblings[]): void {
   const { resource } = match;
@@ -164,7 +184,9 @@ function dropAbsent(match: BodyMatch, { body }: Place, type: string, all: Siblin
 
 function matchBlocks(match: BodyMatch, at: Place, type: string, schema: NestedBlockSchema, pairs: Pair[]): void {
   const { resource } = match;
-  const { identity, keptIfOmitted, droppedIfAbsent, unapplied, isImplied } = match.fields(at.prefix + type);
+  const { identity, keptIfOmitted, droppedIfAbsent, unapplied, isImplied, followsEntries } = match.fields(
+    at.prefix + type,
+  );
   // An import puts such blocks into the state, and the plan would take them out again.
   const isLeftOut = ({ parent: { instance }, declared, stored }: Siblings): boolean =>
     keptIfOmitted === true &&
@@ -174,14 +196,18 @@ function matchBlocks(match: BodyMatch, at: Place, type: string, schema: NestedBl
     pairs.flatMap((pair) => siblingsOf(pair, type, schema, identity)).filter((siblings) => !isLeftOut(siblings));
   for (const on of droppedIfAbsent ? [true, false] : [true]) {
     const wrong = pairs.flatMap((pair) => {
-      const keysOf = (): Json[] => [...(siblingsOf(pair, type, schema, identity)[0]?.declared.keys() ?? [])];
       const [siblings] = siblingsOf(pair, type, schema, identity);
       if (!siblings || isLeftOut(siblings) || resource.ignores([...pair.site.path, type])) return [];
       const [has, lacks] = on ? [siblings.stored, siblings.declared] : [siblings.declared, siblings.stored];
       const keys = [...has.keys()].filter((key) => !lacks.has(key));
-      return keys.map((key) => ({ parent: pair.site, isMet: () => keysOf().includes(key) === on }));
+      const now = (key: Json): Site | undefined => siblingsOf(pair, type, schema, identity)[0]?.declared.get(key);
+      return keys.map((key) => ({
+        ...{ parent: pair.site, device: siblings.stored.get(key), declared: () => now(key) },
+        isMet: () => (now(key) !== undefined) === on,
+      }));
     });
     if (wrong.length > 0) switchBlocks(match, at, type, wrong, on);
+    if (followsEntries) for (const each of on ? wrong : wrong.toReversed()) followEntry(match, at, type, each, wrong);
     for (const { parent } of wrong.filter(({ isMet }) => isMet()))
       match.record(parent.instance, `${on ? '' : 'no '}${at.prefix}${type}, through the input that decides it`);
   }

@@ -1,0 +1,90 @@
+import { attributeOf } from '../../../hcl/edit/body.ts';
+import { literalText } from '../../../hcl/edit/source-text.ts';
+import { readGuest } from '../../../providers/index.ts';
+import { dottedPath, formatPath, isWithin } from '../../../util/attribute-path.ts';
+import { isZero } from '../../../util/json.ts';
+import { limitsReached } from '../../bpg/steps/limits.ts';
+import { isImported } from '../../engine/imported.ts';
+import { misreadSettings } from './misread.ts';
+import type { DriftedValue } from '../../engine/report.ts';
+import type { ResourceDraft } from '../../engine/resource-draft.ts';
+import type { Difference } from '../differences.ts';
+import { isUnder, review } from '../review.ts';
+import { shownSide, subjectOf } from '../shown.ts';
+import { isTaken } from './choose.ts';
+import type { Drifted } from './take.ts';
+
+export function valuesTaken({ site: { instance }, choices }: Drifted): DriftedValue[] {
+  return [...choices].flatMap(([difference, cause]) => {
+    if (!isTaken(cause)) return [];
+    const [before, after] = [shownSide(difference, 'hcl', instance), shownSide(difference, 'guest', instance)];
+    return { ...subjectOf(instance), path: formatPath(difference.path), cause, before, after };
+  });
+}
+
+/** The state now has the guest's values, so one that the HCL did not take would pass for the user's own edit. */
+export function refuseWhatStays(resource: ResourceDraft, { site, choices, state }: Drifted): void {
+  const taken = [...choices].filter(([, choice]) => isTaken(choice)).map(([{ path }]) => dottedPath(path));
+  if (taken.length === 0) return;
+  const left = [...choices].filter(([, choice]) => !isTaken(choice)).map(([{ path }]) => dottedPath(path));
+  for (const { path, verdict } of review(resource, site, state).differences) {
+    const dotted = dottedPath(path);
+    if (verdict === 'noise' || left.includes(dotted) || !taken.some((each) => isUnder(dotted, each))) continue;
+    resource.refuse({
+      instance: site.instance,
+      path: formatPath(path),
+      message: `tfpx found no edit that gives ${formatPath(path)} what the guest has.`,
+      help: 'Write it as the guest has it, or undo the change in Proxmox. Then run this again.',
+    });
+  }
+}
+
+/** Says what stays in the plan, since an apply would put the HCL's value over the guest's. */
+export function tellWhatIsLeft(resource: ResourceDraft, { site: { instance }, choices }: Drifted): void {
+  for (const [difference, choice] of choices) {
+    if (choice !== 'conflict' && choice !== 'unapplied') continue;
+    const [path, name] = [formatPath(difference.path), String(difference.path.at(-1))];
+    const show = (side: keyof Pick<Difference, 'hcl' | 'guest' | 'state'>): string => {
+      if (difference.isBlock) return difference[side] ? 'one' : 'none';
+      return literalText(shownSide(difference, side, instance)).replace(/\s*\n\s*/g, ' ');
+    };
+    const message =
+      choice === 'conflict'
+        ? `${path} was ${show('state')}, and has changed twice: to ${show('hcl')} in the HCL, and to ${show('guest')} in Proxmox.`
+        : `${path}: the HCL has ${show('hcl')}, and the guest and the state have ${show('guest')}. That is an edit of yours, or drift that a refresh has put into the state.`;
+    const edit = difference.isBlock ? 'delete the block' : `set it to ${show('guest')}`;
+    resource.warn({
+      ...{ instance, path, message, at: attributeOf(difference.site.body, name) ?? difference.site.declaration },
+      help: `It was left as you wrote it, so the next apply changes the guest. To keep what the guest has, ${edit}.`,
+    });
+  }
+}
+
+/** Says what the guest has and its release cannot declare. */
+export function tellLimits(resource: ResourceDraft, { site, choices, state }: Drifted): void {
+  const { instance } = site;
+  const { guest, source, stored } = instance;
+  if (!guest) return;
+  const taken = [...choices].filter(([, choice]) => isTaken(choice)).map(([{ path }]) => path);
+  if (isImported(instance))
+    for (const limit of misreadSettings(instance, state)) resource.refuse({ instance, ...limit });
+  if (source.provider === 'bpg') {
+    const limits = limitsReached({ guest, stored: state, ignores: resource.ignores, instance, target: source });
+    for (const { unsaid = [], ...limit } of limits) {
+      const isInTheWay =
+        isImported(instance) || unsaid.some(([name = '']) => taken.some((path) => isWithin(path, [name])));
+      if (isInTheWay) resource.refuse({ instance, ...limit });
+    }
+    return;
+  }
+  const held = readGuest(stored.address.type, state, source);
+  const lists = ['disk', 'disks', 'mountpoint'].filter((name) => !isZero(state[name]));
+  if (lists.length === 0 || lists.some((name) => resource.ignores([name]))) return;
+  const unseen = [...guest.drives.values()].filter(({ slot, kind }) => kind === 'disk' && !held.drives.has(slot));
+  if (unseen.length === 0) return;
+  resource.warn({
+    instance,
+    message: `The provider does not read the volume on ${unseen.map(({ slot }) => slot).join(', ')}, so it was not declared.`,
+    help: 'Check each plan with tfpx lint-plan --from-api. tfpx upgrade --to bpg declares every disk.',
+  });
+}
