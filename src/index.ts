@@ -23,6 +23,7 @@ export type { Diagnosis, FailLevel, MigrationReport, PlanReport, Report };
 export type { Finding, OwnRule };
 export type { PlannedResource, Plugin, PredictedGuest, WrittenResource } from './rules/own-contract.ts';
 export type {
+  AdoptOptions,
   FixOptions,
   MigrateConfigOptions,
   MigrateStateOptions,
@@ -77,6 +78,11 @@ export function migrateState(given: options.MigrateStateOptions): Promise<Migrat
 /** Edits HCL until the false diffs end, on the release that is locked. It is a preview unless `write` is set. */
 export function fix(given: options.FixOptions = {}): Promise<MigrationReport> {
   return call('fix', api.fix, kinds.FIX, given);
+}
+
+/** Writes HCL and state for guests that Terraform does not manage. It is a preview unless `write` is set. */
+export function adopt(given: options.AdoptOptions): Promise<MigrationReport> {
+  return call('adopt', api.adopt, kinds.ADOPT, given);
 }
 
 /** Undoes the last write, unless something was applied or edited since. */

@@ -32,11 +32,13 @@ test.each(examples)('$page: tfpx $command prints what the page shows', ({ comman
 
 test('every flag that a page passes to tfpx exists', () => {
   const calls = pages.flatMap(({ page, text }) =>
-    [...text.matchAll(/\btfpx ((?:lint|migrate)-\w+|upgrade|restore)\b([^`|\n#]*)/g)].map(([, command, rest]) => ({
-      page,
-      command,
-      rest,
-    })),
+    [...text.matchAll(/\btfpx ((?:lint|migrate)-\w+|upgrade|adopt|restore)\b([^`|\n#]*)/g)].map(
+      ([, command, rest]) => ({
+        page,
+        command,
+        rest,
+      }),
+    ),
   );
   const help = new Map(
     [...new Set(calls.map(({ command }) => command))].map((command) => [command, tfpx([command, '--help']).stdout]),

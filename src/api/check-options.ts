@@ -37,6 +37,11 @@ export const TEXT_OR_TEXTS = kind<string | string[]>(
   (value) => isText(value) || isTexts(value),
 );
 export const OBJECT = kind<never>('an object', (value) => typeof value === 'object' && value !== null);
+export const SOME_IDS = kind<(number | string)[]>(
+  'an array of one or more ids of guests',
+  (value) =>
+    Array.isArray(value) && value.length > 0 && Array.from(value).every((id) => isText(id) || Number.isInteger(id)),
+);
 export const LISTENER = kind<() => void>('a function', (value) => typeof value === 'function');
 export const SIGNAL = kind<AbortSignal>('an AbortSignal', (value) => value instanceof AbortSignal);
 

@@ -8,6 +8,7 @@ import type { PlacedRestoration } from '../terraform/restore.ts';
 import { InputError } from '../util/errors.ts';
 import { currentMasker, withMasker } from '../util/masker.ts';
 import type {
+  AdoptOptions,
   ConfigOptions,
   DiagnoseOptions,
   FixOptions,
@@ -68,6 +69,10 @@ export function upgrade(given: UpgradeOptions): Promise<MigrationReport> {
 
 export function fix(given: FixOptions = {}): Promise<MigrationReport> {
   return masked(given, async (options) => (await import('./migrate/fix.ts')).runFix(dirsIn(options), options));
+}
+
+export function adopt(given: AdoptOptions): Promise<MigrationReport> {
+  return masked(given, async (options) => (await import('./migrate/adopt.ts')).runAdopt(options));
 }
 
 export function migrateConfig(given: MigrateConfigOptions): Promise<MigrationReport> {

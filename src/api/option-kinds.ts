@@ -1,5 +1,16 @@
 // The kind of each option in options.ts. A new option there needs its line here.
-import { FLAG, LISTENER, OBJECT, required, SIGNAL, SOME_TEXTS, TEXT, TEXT_OR_TEXTS, TEXTS } from './check-options.ts';
+import {
+  FLAG,
+  LISTENER,
+  OBJECT,
+  required,
+  SIGNAL,
+  SOME_IDS,
+  SOME_TEXTS,
+  TEXT,
+  TEXT_OR_TEXTS,
+  TEXTS,
+} from './check-options.ts';
 
 export const ABORTABLE = { signal: SIGNAL };
 const COMMON = { ...ABORTABLE, onWarning: LISTENER, var: TEXTS, varFile: TEXTS };
@@ -46,6 +57,11 @@ export const MIGRATE_CONFIG = { ...MIGRATION, dirs: SOME_TEXTS, module: TEXTS };
 export const UPGRADE = { ...MIGRATE_CONFIG, ...VERIFYING };
 
 export const FIX = { ...WRITING, ...VERIFYING, dirs: SOME_TEXTS, drift: FLAG };
+
+export const ADOPT = {
+  ...{ ...COMMON, ...GUEST_FACTS, ...VERIFYING, write: FLAG, onDiff: LISTENER },
+  ...{ vmids: SOME_IDS, all: FLAG, pool: SOME_TEXTS, node: SOME_TEXTS, tag: SOME_TEXTS, dir: TEXT, to: TEXT },
+};
 
 export const RESTORE = { ...ABORTABLE, dirs: SOME_TEXTS };
 

@@ -124,4 +124,17 @@ export interface FixOptions extends Omit<UpgradeOptions, 'to' | 'template' | 'sh
   drift?: boolean;
 }
 
+export interface AdoptOptions extends Omit<FixOptions, 'dirs' | 'drift' | 'showState'> {
+  /** The ids of the guests. Without them, `all`, `pool`, `node` and `tag` select some. */
+  vmids?: (number | string)[];
+  all?: boolean;
+  pool?: string[];
+  node?: string[];
+  tag?: string[];
+  /** The root module. It may be empty, or not exist yet. */
+  dir?: string;
+  /** Needed only where `dir` locks no provider. */
+  to?: string;
+}
+
 export type AnyMigrationOptions = Omit<UpgradeOptions & MigrateStateOptions, 'to'>;

@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../util/errors.ts';
 import { Masker, withMasker } from '../util/masker.ts';
 import { takeOverProcess } from '../util/own-process.ts';
+import { adoptCommand } from './adopt.ts';
 import { restoreArguments, shielded, unshielded } from './arguments.ts';
 import { completionCommand } from './completion.ts';
 import { diagnoseCommand } from './diagnose.ts';
@@ -21,6 +22,7 @@ const parser = yargs(shielded(args))
   .command(lintConfigCommand)
   .command(diagnoseCommand)
   .command(fixCommand)
+  .command(adoptCommand)
   .command(migrateStateCommand)
   .command(migrateConfigCommand)
   .command(upgradeCommand)

@@ -52,7 +52,7 @@ export async function runMigration<Given extends Omit<MigrationOptions, 'to'> & 
   const { formatMigration } = await import('../report/migration-text.ts');
   const paint = painter(wantsColour(process.env, process.stdout.isTTY));
   printAsIs(isJson ? jsonForLog(report) : formatMigration(report, diff, paint, wording));
-  return report.status === 'blocked' ? 1 : 0;
+  return report.blockers.length > 0 ? 1 : 0;
 }
 
 export const migrateStateCommand = defineCommand({

@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { InputError, messageOf, unlessRefused } from '../util/errors.ts';
 import { refuseCaches } from './caches.ts';
+import { foldersUpFrom } from './find-up.ts';
 import { decodeText, readBytes, readText } from './read.ts';
 
 export const OWNER_ONLY = 0o600;
@@ -35,6 +36,17 @@ export function overwrite(path: string, bytes: Uint8Array, newFileMode: number =
 
 export function makeFolder(path: string): void {
   writing(path, () => fs.mkdirSync(path, { recursive: true }));
+}
+
+/** Runs `work` with `path` there as a folder. What had to be made for that goes again if it is still empty. */
+export async function inFolder<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
+  const missing = foldersUpFrom(resolve(path)).filter((folder) => !fs.existsSync(folder));
+  if (missing.length > 0) makeFolder(path);
+  try {
+    return await work();
+  } finally {
+    for (const folder of missing) if (fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+  }
 }
 
 /** The bytes for `text` in place of `original`, whose UTF-8 byte order mark stays. Terraform reads no UTF-16. */

@@ -7,6 +7,7 @@ import { library } from '../support/library.ts';
 // Removing or renaming one of these breaks users' scripts.
 const VALUES = [
   'InputError',
+  'adopt',
   'diagnose',
   'explain',
   'fails',

@@ -35,7 +35,7 @@ function diskStorages(resource: DraftBlock): string[] {
 
 const COMMON: Record<string, Field> = {
   clone: REPLACES,
-  '{cpu,memory,operating_system}': ENDS_DIFF,
+  '{console,cpu,memory,operating_system}': ENDS_DIFF,
   cpu: { after: ['agent', 'clone', 'operating_system'] },
   '{memory,operating_system}': { after: ['cpu'] },
   'cpu.units': { alwaysWritten: true },

@@ -59,7 +59,8 @@ const nicNumbers: Limit = ({ guest }) => {
     gap !== undefined,
     `The guest has no net${gap} but a later NIC. bpg numbers NICs by position, and cannot describe a gap.`,
     `Fill the gap with \`${filler}\`, or renumber the NICs. Then put the same in the HCL, ${AGAIN}.`,
-    guest.kind === 'vm' ? [['network_device']] : [['network_interface'], IP_CONFIG],
+    // A VM's gap is in every plan, ignored or not.
+    guest.kind === 'vm' ? [] : [['network_interface'], IP_CONFIG],
   );
 };
 
@@ -117,6 +118,14 @@ const osType: Limit = ({ stored, ignores, instance, target }) =>
     [['operating_system']],
   );
 
+const memorySize: Limit = ({ stored, ignores, instance, target }) =>
+  only(
+    blockIn(stored.memory)?.dedicated === 0 && !ignores(['memory']),
+    'Proxmox has no memory size for the guest. bpg reads that as a value that HCL cannot say.',
+    setInProxmox(instance, target, { memory: '512' }, ', which is what Proxmox assumes now'),
+    [['memory']],
+  );
+
 const addressCount: Limit = ({ stored }) => {
   const { length } = blocksIn(blockIn(stored.initialization)?.ip_config);
   return only(
@@ -159,8 +168,8 @@ const containerAddresses: Limit = ({ guest, instance, target }) => {
 };
 
 const LIMITS: Record<Guest['kind'], Limit[]> = {
-  vm: [names, nicNumbers, nicModels, disks, falseCdrom, osType, addressCount, serialPorts],
-  container: [names, nicNumbers, mountNumbers, containerAddresses],
+  vm: [names, nicNumbers, nicModels, disks, falseCdrom, osType, memorySize, addressCount, serialPorts],
+  container: [names, nicNumbers, memorySize, mountNumbers, containerAddresses],
 };
 
 /** What a guest has that bpg cannot describe, each with a way out. */

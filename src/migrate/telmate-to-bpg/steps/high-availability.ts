@@ -114,7 +114,7 @@ function companionOf(guest: ResourceDraft, kind: Guest['kind'], state: DraftAttr
   };
 }
 
-function unmanaged({ ha, kind, vmid }: Guest): Message {
+export function unmanaged({ ha, kind, vmid }: Guest): Message {
   const [id, group] = [`${prefixOf(kind)}:${vmid}`, ha?.group ? `, group = "${ha.group}"` : ''];
   return {
     message: 'The guest is under high availability. Proxmox keeps that, but its bpg resource does not manage it.',
