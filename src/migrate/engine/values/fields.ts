@@ -12,6 +12,8 @@ export interface Field extends Pick<ProviderField, 'default' | 'same'> {
   droppedIfAbsent?: boolean;
   /** A device comes and goes with its entry in the collection of a `dynamic` block, where that is written out. */
   followsEntries?: boolean;
+  /** Guests that come later get what the HCL says now, even if most of today's need another value. */
+  keepsOthers?: boolean;
   /** A new block must say it, although it is computed. */
   alwaysWritten?: boolean;
   /** The provider cannot read it from PVE. A difference is an edit that was never applied, so HCL is not changed to match. */

@@ -170,15 +170,18 @@ function write(
   }
   const left = new Set(wrong.filter((pair) => !isRight(attribute, pair)));
   if (left.size === 0) return undefined;
+  const keepsOthers = field.keepsOthers && left.size < pairs.length && !attribute.isNew;
   const choices = pairs.map((pair) =>
-    keepsInputs && !left.has(pair) ? { site: pair.site } : { site: pair.site, value: valueFor(attribute, pair) },
+    (keepsInputs || keepsOthers) && !left.has(pair)
+      ? { site: pair.site }
+      : { site: pair.site, value: valueFor(attribute, pair) },
   );
   const text =
     alike ??
     expressionFor(match.resource, choices, {
       name,
       input: inputNameOf(match.resource, body, name),
-      current: current?.text,
+      current: current?.text ?? (keepsOthers ? 'null' : undefined),
       usual: isLiteral ? pairs[0]?.site.value(name) : field.default,
       isOwn:
         !attribute.isNew &&

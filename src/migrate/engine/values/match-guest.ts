@@ -173,8 +173,10 @@ function dropAbsent(match: BodyMatch, { body }: Place, type: string, all: Siblin
   );
   for (const [block, choices] of groupBy(written, ({ site }) => site.declaration)) {
     const lacking = choices.filter(({ value }) => !value);
-    const byParent = choices.map(({ parent, value }) => ({ site: parent, value }));
-    const condition = lacking.length > 0 && expressionFor(resource, byParent, { name: `has_${type}`, usual: true });
+    // Where one guest keeps some repetitions of a dynamic block, only their own keys tell them apart.
+    const isMixed = lacking.some(({ parent }) => choices.some((other) => other.parent === parent && other.value));
+    const bySite = choices.map(({ site, parent, value }) => ({ site: isMixed ? site : parent, value }));
+    const condition = lacking.length > 0 && expressionFor(resource, bySite, { name: `has_${type}`, usual: true });
     if (!condition) continue;
     if (condition === 'false') remove(body, block);
     else keepWhere(block, condition);

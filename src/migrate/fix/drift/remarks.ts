@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { attributeOf } from '../../../hcl/edit/body.ts';
 import { literalText } from '../../../hcl/edit/source-text.ts';
 import { readGuest } from '../../../providers/index.ts';
@@ -9,7 +10,7 @@ import { misreadSettings } from './misread.ts';
 import type { DriftedValue } from '../../engine/report.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Difference } from '../differences.ts';
-import { isUnder, review } from '../review.ts';
+import { review } from '../review.ts';
 import { shownSide, subjectOf } from '../shown.ts';
 import { isTaken } from './choose.ts';
 import type { Drifted } from './take.ts';
@@ -24,12 +25,16 @@ export function valuesTaken({ site: { instance }, choices }: Drifted): DriftedVa
 
 /** The state now has the guest's values, so one that the HCL did not take would pass for the user's own edit. */
 export function refuseWhatStays(resource: ResourceDraft, { site, choices, state }: Drifted): void {
-  const taken = [...choices].filter(([, choice]) => isTaken(choice)).map(([{ path }]) => dottedPath(path));
-  if (taken.length === 0) return;
-  const left = [...choices].filter(([, choice]) => !isTaken(choice)).map(([{ path }]) => dottedPath(path));
-  for (const { path, verdict } of review(resource, site, state).differences) {
-    const dotted = dottedPath(path);
-    if (verdict === 'noise' || left.includes(dotted) || !taken.some((each) => isUnder(dotted, each))) continue;
+  const left = [...choices].filter(([, choice]) => !isTaken(choice)).map(([difference]) => difference);
+  // A block that came or went has moved the later ones.
+  const isLeft = (now: Difference): boolean =>
+    left.some(
+      ({ path, hcl, isBlock }) =>
+        dottedPath(path) === dottedPath(now.path) && (isBlock || isDeepStrictEqual(hcl, now.hcl)),
+    );
+  for (const difference of review(resource, site, state).differences) {
+    const { path, verdict, isOrder } = difference;
+    if (verdict === 'noise' || isOrder || isLeft(difference)) continue;
     resource.refuse({
       instance: site.instance,
       path: formatPath(path),

@@ -134,7 +134,7 @@ export function takeDrift(resource: ResourceDraft): Drifted[] {
     const fields = showing(forWriting(fieldsFor(first.site.instance)), (path) => QUIET.includes(path));
     writeGuests(
       { ...resource, schema: withQuietValues(resource.schema) },
-      (path) => ({ ...fields(path), followsEntries: true }),
+      (path) => ({ ...fields(path), followsEntries: true, keepsOthers: true }),
       (site) => wanted.get(site) ?? {},
     );
   }

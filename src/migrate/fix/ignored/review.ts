@@ -7,6 +7,7 @@ import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import { type GuestSite, guestSites } from '../../engine/site.ts';
 import { writeGuests } from '../../engine/values/match-guest.ts';
 import type { Judged } from '../cause.ts';
+import { isSilent } from '../drift/choose.ts';
 import { fieldsFor, forWriting } from '../fields.ts';
 import { review, type Review } from '../review.ts';
 import { shownSide, subjectOf } from '../shown.ts';
@@ -29,8 +30,12 @@ export function endHiddenDiffs(resource: ResourceDraft, entries: AttributePath[]
   if (!first || reviews.some(({ site }) => !site.instance.facts)) return;
   const fields = fieldsFor(first.site.instance);
   // What the guest lacks, or an update never sends, a new guest would still get.
-  const canEnd = ({ verdict, guest, isOrder, isMisread, isUnsent }: Judged): boolean =>
-    verdict === 'noise' && guest !== undefined && !isOrder && !isMisread && !isUnsent;
+  const canEnd = (each: Judged): boolean =>
+    each.verdict === 'noise' &&
+    each.guest !== undefined &&
+    !each.isOrder &&
+    !each.isMisread &&
+    (!each.isUnsent || isSilent(each));
   const hidden = entries.map((entry) => reviews.flatMap((each) => hiddenBy(entry, each)));
   const taken = new Set(hidden.filter((all) => all.every(canEnd)).flat());
   if (taken.size === 0) return;
