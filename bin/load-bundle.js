@@ -4,7 +4,8 @@ const { dirname, join } = require('node:path');
 const { Script } = require('node:vm');
 
 const BUNDLE = 'dist/main.js';
-const CODE_CACHE = 'dist/main.cache';
+// `lint-config` runs much code that `lint-plan` would be slower for loading.
+const CODE_CACHE = process.argv[2] === 'lint-config' ? 'dist/lint-config.cache' : 'dist/main.cache';
 
 /**
  * Starts the bundle from the bytecode that the build saved. Another version of Node rejects that, and compiles.

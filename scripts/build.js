@@ -30,6 +30,26 @@ const lazyHelpLayout = {
   },
 };
 
+/** At each start yargs fails an assertion and catches it, and Node's own take milliseconds to load and to word. */
+const plainAssert = {
+  name: 'plain-assert',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^assert$/ }, ({ importer }) =>
+      importer.includes('platform-shims') ? { path: resolve('./plain-assert.js') } : undefined,
+    );
+  },
+};
+
+/** V8 builds a large object faster from JSON than from code. */
+const schemasAsJson = {
+  name: 'schemas-as-json',
+  setup(plugin) {
+    plugin.onLoad({ filter: /[\\/]schemas[\\/][^\\/]+\.json$/ }, ({ path }) => ({
+      contents: `module.exports = JSON.parse(${JSON.stringify(JSON.stringify(JSON.parse(readFileSync(path, 'utf8'))))});`,
+    }));
+  },
+};
+
 /** The loader passes in what src/host.ts stands for. */
 const hostOfLoader = {
   name: 'host-of-loader',
@@ -61,7 +81,7 @@ const { metafile } = await build({
   mainFields: ['module', 'main'],
   // Its ES module declares a `require` of its own.
   alias: { 'web-tree-sitter': resolve('web-tree-sitter') },
-  plugins: [hostOfLoader, lazyHelpLayout],
+  plugins: [hostOfLoader, lazyHelpLayout, plainAssert, schemasAsJson],
   // Names are kept, for the stack trace of a bug.
   minifySyntax: true,
   minifyWhitespace: true,
@@ -86,5 +106,9 @@ writeFileSync('dist/index.js', await libraryEntry());
 const bundled = [...Object.keys(metafile.inputs), ...Object.values(COPIED).map((file) => `node_modules/${file}`)];
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(bundled));
 
-// The sample has a hazard, so the exit code is 1. Without the cache tfpx only starts more slowly.
-spawnSync(process.execPath, ['scripts/save-code-cache.js', 'lint-plan', 'samples/plan/plan.json'], { stdio: 'ignore' });
+// The samples have hazards, so the exit code is 1. Without a cache tfpx only starts more slowly.
+for (const command of [
+  ['lint-plan', 'samples/plan/plan.json'],
+  ['lint-config', 'samples', 'test/recordings/resources'],
+])
+  spawnSync(process.execPath, ['scripts/save-code-cache.js', ...command], { stdio: 'ignore' });

@@ -1,15 +1,20 @@
-import newBpg from './bpg/schemas/0.111.1.json' with { type: 'json' };
-import oldBpg from './bpg/schemas/0.46.6.json' with { type: 'json' };
-import oldTelmate from './telmate/schemas/3.0.1-rc1.json' with { type: 'json' };
-import newTelmate from './telmate/schemas/3.0.2-rc09.json' with { type: 'json' };
 import { dottedPath, type AttributePath } from '../util/attribute-path.ts';
 import { isJsonObject, type Json } from '../util/json.ts';
+import { oncePer, oncePerValue } from '../util/memo.ts';
 import { PROVIDERS } from './index.ts';
-import { newestRelease } from './releases.ts';
-import type { CompactSchema } from './schema.ts';
+import { newestRelease, type Release } from './releases.ts';
+import { providerOfType } from './resource-types.ts';
+import { loadCompactSchema, type CompactSchema } from './schema.ts';
 
 /** With the field tables, these have every attribute of every recorded release, as a test checks. */
-const SCHEMAS = [newTelmate, newBpg, oldTelmate, oldBpg] as unknown as CompactSchema[];
+const TELMATE: Release[] = ['3.0.2-rc09', '3.0.1-rc1'].map((version) => ({ provider: 'telmate', version }));
+const BPG: Release[] = ['0.111.1', '0.46.6'].map((version) => ({ provider: 'bpg', version }));
+
+const schemaOf = oncePer(loadCompactSchema);
+/** A schema is loaded only if those before it lack the path, so the type's own provider comes first. */
+const releasesFor = oncePerValue((type: string) =>
+  providerOfType(type) === 'bpg' ? [...BPG, ...TELMATE] : [...TELMATE, ...BPG],
+);
 
 function isInType(type: Json | undefined, path: AttributePath, at: number): boolean {
   const step = path[at];
@@ -22,8 +27,9 @@ function isInType(type: Json | undefined, path: AttributePath, at: number): bool
 
 function isInSchema({ resources, shapes }: CompactSchema, type: string, path: AttributePath): boolean {
   let shape = shapes[resources[type] ?? -1];
-  for (const [at, step] of path.entries()) {
-    if (typeof step === 'number') continue;
+  for (let at = 0; at < path.length; at++) {
+    const step = path[at];
+    if (typeof step !== 'string') continue;
     const entry = shape && Object.hasOwn(shape, step) ? shape[step] : undefined;
     if (!entry || Array.isArray(entry)) return isInType(entry?.[0], path, at + 1);
     shape = shapes[entry.shape];
@@ -46,7 +52,7 @@ function isInTable(type: string, path: AttributePath): boolean {
 }
 
 const isInSchemas = (type: string, path: AttributePath): boolean =>
-  SCHEMAS.some((schema) => isInSchema(schema, type, path));
+  releasesFor(type).some((release) => isInSchema(schemaOf(release), type, path));
 
 /** Whether some release that tfpx knows has this path in a resource of this type. */
 export function isKnownPath(type: string, path: AttributePath): boolean {
@@ -55,7 +61,9 @@ export function isKnownPath(type: string, path: AttributePath): boolean {
 
 /** The path of the first block of each kind in a type, at any depth. */
 export function blockPathsOf(type: string): AttributePath[] {
-  const schema = SCHEMAS.find(({ resources }) => type in resources);
+  const schema = releasesFor(type)
+    .map(schemaOf)
+    .find(({ resources }) => type in resources);
   const under = (shape: number | undefined, path: AttributePath): AttributePath[] =>
     Object.entries(schema?.shapes[shape ?? -1] ?? {}).flatMap(([name, entry]) =>
       Array.isArray(entry) ? [] : [[...path, name, 0], ...under(entry.shape, [...path, name, 0])],

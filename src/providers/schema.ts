@@ -1,6 +1,6 @@
 import { valueAt } from '../util/attribute-path.ts';
 import { isJsonObject, type Json } from '../util/json.ts';
-import { oncePer, oncePerValue } from '../util/memo.ts';
+import { oncePer } from '../util/memo.ts';
 import type { Release } from './releases.ts';
 
 export interface AttributeSchema {
@@ -63,14 +63,16 @@ function expandAttribute(type: Json, flags: string): AttributeSchema {
   };
 }
 
-const schemaIn = oncePerValue((provider: string) =>
-  // Unlike an import, this loads one file when it is needed, and lets rules stay synchronous.
+/** Unlike an import, this loads one file when it is needed, and lets rules stay synchronous. */
+export function loadCompactSchema({ provider, version }: Release): CompactSchema {
   // eslint-disable-next-line @typescript-eslint/no-require-imports
-  oncePerValue((version: string) => expand(require(`./${provider}/schemas/${version}.json`) as CompactSchema)),
-);
+  return require(`./${provider}/schemas/${version}.json`) as CompactSchema;
+}
+
+const expanded = oncePer(expand);
 
 /** The schema of a recorded release. */
-export const loadSchema = ({ provider, version }: Release): ProviderSchema => schemaIn(provider)(version);
+export const loadSchema = (release: Release): ProviderSchema => expanded(loadCompactSchema(release));
 
 /** A resource's schema as HCL is written for it: Terraform lets blocks stand for a list of objects, such as bpg's NICs. */
 export const withAttributesAsBlocks = oncePer((schema: BlockSchema): BlockSchema => {

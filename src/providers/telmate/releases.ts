@@ -1,3 +1,4 @@
+import { oncePerValue } from '../../util/memo.ts';
 import type { Release } from '../releases.ts';
 import { isIn, linksInto, type Behaviour, type Harmful, type Link, type Recorded, type Span } from '../span.ts';
 
@@ -195,13 +196,13 @@ export type TelmateBehaviour = keyof typeof TELMATE;
 
 export const has = (release: Release, behaviour: TelmateBehaviour): boolean => isIn(release, TELMATE[behaviour]);
 
-function harmlessAround(behaviour: TelmateBehaviour): [earlier: string[], later: string[]] {
+const harmlessAround = oncePerValue((behaviour: TelmateBehaviour): [earlier: string[], later: string[]] => {
   const lacks = (version: string, span: Span): boolean => !isIn({ version }, span);
   const first = TELMATE_VERSIONS.findIndex((version) => !lacks(version, TELMATE[behaviour]));
   const isFree = (version: string): boolean =>
     [TELMATE[behaviour], ...HARMFUL_TELMATE].every((span) => lacks(version, span));
   return [TELMATE_VERSIONS.slice(0, first).filter(isFree), TELMATE_VERSIONS.slice(first).filter(isFree)];
-}
+});
 
 /** The last harmless release before a behaviour began. */
 export const lastBefore = (behaviour: TelmateBehaviour): string | undefined => harmlessAround(behaviour)[0].at(-1);
