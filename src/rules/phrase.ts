@@ -1,3 +1,4 @@
+import { oncePer } from '../util/memo.ts';
 import { listOf } from './wording.ts';
 
 /** The words of the tool that made a plan. */
@@ -24,14 +25,23 @@ export const TERRAFORM: Dialect = {
 export const spell = (phrase: Phrase, dialect: Dialect): string =>
   typeof phrase === 'string' ? phrase : phrase(dialect);
 
+/** A template's parts are one object for as long as the program runs. */
+const inWordsOf = oncePer((dialect: Dialect) =>
+  oncePer((parts: TemplateStringsArray) =>
+    parts.map((part) => part.replace(/\{([^{}]+)\}/g, (_, text: string) => dialect.term(text))),
+  ),
+);
+
 /**
  * A sentence in Terraform's words, with braces around each term: say`Set {migrate = true} before {you apply}.`
  * What is interpolated stays as it is, so a user's value is never reworded.
  */
 export function say(parts: TemplateStringsArray, ...values: (Phrase | number | undefined)[]): Phrase {
   return (dialect) => {
-    const own = parts.map((part) => part.replace(/\{([^{}]+)\}/g, (_, text: string) => dialect.term(text)));
-    return String.raw({ raw: own }, ...values.map((value) => (typeof value === 'function' ? value(dialect) : value)));
+    const own = inWordsOf(dialect)(parts);
+    let text = own[0] as string;
+    values.forEach((value, at) => (text += `${typeof value === 'function' ? value(dialect) : value}${own[at + 1]}`));
+    return text;
   };
 }
 

@@ -12,7 +12,10 @@ export function marksAt(mirror: Json | undefined, path: AttributePath): Json | u
 }
 
 export function hasMark(marks: Json | undefined): boolean {
-  return marks === true || (typeof marks === 'object' && marks !== null && Object.values(marks).some(hasMark));
+  if (typeof marks !== 'object' || marks === null) return marks === true;
+  if (Array.isArray(marks)) return marks.some(hasMark);
+  for (const key in marks) if (hasMark(marks[key])) return true;
+  return false;
 }
 
 export function markedPaths(marks: Json | undefined, path: AttributePath = []): AttributePath[] {

@@ -18,13 +18,19 @@ export function formatPath(path: AttributePath): string {
 
 /** Whether `path` is `prefix` or lies under it. */
 export function isWithin(path: AttributePath, prefix: AttributePath): boolean {
-  return prefix.length <= path.length && prefix.every((step, index) => step === path[index]);
+  if (prefix.length > path.length) return false;
+  for (let at = prefix.length - 1; at >= 0; at--) if (prefix[at] !== path[at]) return false;
+  return true;
 }
 
 /** One step into a value. */
 export function childOf(value: Json | undefined, step: string | number): Json | undefined {
   if (Array.isArray(value)) return typeof step === 'number' ? value[step] : undefined;
-  return isJsonObject(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+  if (!isJsonObject(value)) return undefined;
+  const child: unknown = value[step];
+  // `Object.hasOwn` is slow, and all else that an object inherits is a function.
+  const isInherited = typeof child === 'function' || (step === '__proto__' && !Object.hasOwn(value, step));
+  return isInherited ? undefined : (child as Json | undefined);
 }
 
 export function valueAt(root: Json | undefined, path: AttributePath): Json | undefined {

@@ -69,7 +69,8 @@ function runRules(evidence: Evidence, unmodelled: Unmodelled, release: Release |
   let stage = 0;
   for (const rule of rulesFor(resource.type, resource.action, release, subject.touched)) {
     if (stageOf(rule) !== stage) claims.endStage();
-    [claims.rule, stage] = [rule.id, stageOf(rule)];
+    claims.rule = rule.id;
+    stage = stageOf(rule);
     // A provider's rule is only selected under one of its releases.
     rule.checkPlan?.(subject as ProviderChange, claims);
   }

@@ -3,6 +3,7 @@ import type { Plan, ResourceChange } from '../../terraform/plan.ts';
 import { type AttributePath, childOf, valueAt } from '../../util/attribute-path.ts';
 import { exactDigits } from '../../util/exact-json.ts';
 import { isJsonObject, type Json } from '../../util/json.ts';
+import { remembered } from '../../util/memo.ts';
 import { mayHoldSecret } from '../../util/secret-shapes.ts';
 import { holdsNothing, isSecretName, MASK, type SecretSet } from '../../util/secrets.ts';
 
@@ -57,6 +58,7 @@ export function formatValue(value: Json): string {
  */
 export class PlanSecrets {
   private readonly cleared = new Set<string>();
+  private readonly texts = new Map<string, Json>();
   /** A plan file from an old release lacks the marks of the provider's schema. Those of Proxmox's go by name. */
   private readonly mayLackMarks: boolean;
 
@@ -91,7 +93,13 @@ export class PlanSecrets {
     if (side === 'after' && marksAt(change.afterUnknown, path) === true) return NOT_YET_KNOWN;
     const value = valueAt(change[side], path) ?? null;
     if (value !== null && isSecretAt(path, value, change.beforeSensitive, change.afterSensitive)) return MASK;
-    return this.mayLackMarks && foreign && typeof value === 'string' ? MASK : reportedValue(value, this);
+    return this.mayLackMarks && foreign && typeof value === 'string' ? MASK : this.shown(value);
+  }
+
+  /** `reportedValue`, once for each text. */
+  shown(value: Json): Json {
+    if (typeof value !== 'string') return reportedValue(value, this);
+    return remembered(this.texts, value, () => reportedValue(value, this));
   }
 
   isIn(text: string): boolean {
@@ -100,8 +108,9 @@ export class PlanSecrets {
     return found;
   }
 
-  /** Whether a value passed as harmless before a later change proved it secret. */
+  /** Whether a value passed as harmless before a later change proved it secret. Later answers are up to date. */
   clearedTooSoon(): boolean {
+    this.texts.clear();
     return [...this.cleared].some((text) => this.secrets.isIn(text));
   }
 }

@@ -31,9 +31,9 @@ export function linesWith(symptom: Symptom, lines: readonly Line[]): Line[] {
   const changes = (at: AttributePath): boolean => lines.some((line) => isWithin(line.path, at));
   return lines.filter(
     (line) =>
-      hasSides(line, symptom) &&
-      path.test(dottedPath(line.path)) &&
       (forces === undefined || forces === line.forcesReplacement) &&
+      path.test(dottedPath(line.path)) &&
+      hasSides(line, symptom) &&
       (!trend || trend === trendOf(line)) &&
       Object.entries(beside).every(([name, is]) => changes([...line.path.slice(0, -1), name]) === (is === 'changed')),
   );
