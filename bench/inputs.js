@@ -21,20 +21,29 @@ export function personalised(text, index) {
 
 const copyOf = (value, index) => JSON.parse(personalised(JSON.stringify(value), index));
 
-export function growPlan(name, count) {
-  const plan = JSON.parse(readFileSync(recording('plans', name, 'plan.json'), 'utf8'));
+const readPlan = (name) => JSON.parse(readFileSync(recording('plans', name, 'plan.json'), 'utf8'));
+
+/** The recorded plans that `growPlan` can grow. */
+export const plansOfVms = () =>
+  readdirSync(recording('plans')).filter(
+    (name) => existsSync(recording('plans', name, 'plan.json')) && readPlan(name).resource_changes?.some(isGuest),
+  );
+
+/** With `areEqual`, the copies differ only in their address. */
+export function growPlan(name, count, areEqual = false) {
+  const plan = readPlan(name);
   const lists = [
     [plan, 'resource_changes'],
     [plan, 'resource_drift'],
     [plan.planned_values.root_module, 'resources'],
-    [plan.prior_state.values.root_module, 'resources'],
+    [plan.prior_state?.values.root_module, 'resources'],
   ];
   for (const [holder, key] of lists) {
-    const guest = holder[key]?.find(isGuest);
+    const guest = holder?.[key]?.find(isGuest);
     const address = guest?.address.replace(/\[.*\]$/, '');
     if (guest)
       holder[key] = times(count, (index) => ({
-        ...copyOf(guest, index),
+        ...(areEqual ? guest : copyOf(guest, index)),
         name: guest.name,
         index,
         address: `${address}[${index}]`,

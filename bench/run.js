@@ -1,11 +1,12 @@
 // Prints the table in docs/benchmarks.md. Usage: npm run bench [-- WORD], to run only the jobs that hold WORD.
+// `npm run bench -- every-recording` lints 2,000 VMs of each recorded plan.
 import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
-import { growPlan, growPlanText, growState, recording, writeModules, writeRoot } from './inputs.js';
+import { growPlan, growPlanText, growState, plansOfVms, recording, writeModules, writeRoot } from './inputs.js';
 import { measure } from './measure.js';
 
 const ENTRY = fileURLToPath(new URL('../bin/tfpx.js', import.meta.url));
@@ -13,6 +14,8 @@ const GUESTS = 2000;
 const MODULES = 100;
 const BLOCKS = 600;
 const HCL2JSON = createRequire(import.meta.url).resolve('@cdktf/hcl2json');
+const ORDINARY_UPDATES = ['telmate-memory-raised', 'bpg-tags-case'];
+const SLOWEST = ['telmate-disk-list-order', 'telmate-template-renamed'];
 const POLICY = `package main
 deny contains message if {
   some change in input.resource_changes
@@ -45,16 +48,22 @@ function compare(job, ours, against, theirs, rounds) {
   console.log(`| ${job} | ${cell(own)} | ${against}: ${cell(other)} | ${time} | ${memory} |`);
 }
 
-function planJson(name, { tenfold = false } = {}) {
-  const lint = (file) => tfpx('lint-plan', file, '--format', 'json');
-  const plan = save('plan.json', growPlan(name, GUESTS));
-  const job = `\`lint-plan\`, 2,000 VMs of \`${name}\` (${sizeOf(plan)})`;
-  compare(job, lint(plan), '`JSON.parse`', parseOnly(plan));
-  if (!tenfold) return;
+/** With `areEqual`, the guests differ only in their address. */
+function largePlan(name, { format = 'text', areEqual = false, rounds } = {}) {
+  const plan = save('plan.json', growPlan(name, GUESTS, areEqual));
+  const lint = tfpx('lint-plan', plan, '--format', format);
+  const job = `\`lint-plan\`, 2,000 ${areEqual ? 'equal ' : ''}VMs of \`${name}\` (${sizeOf(plan)}), ${format} report`;
+  compare(job, lint, '`JSON.parse`', parseOnly(plan), rounds);
+  return lint;
+}
+
+function scalingOf(name) {
+  const lint = largePlan(name);
   mkdirSync(join(work, 'policy'), { recursive: true });
   save('policy/main.rego', POLICY);
-  compare('The same', lint(plan), 'conftest', { command: ['conftest', 'test', plan], cwd: work }, 3);
-  compare('The same, 20,000 VMs', lint(save('large.json', growPlan(name, 10 * GUESTS))), '2,000', lint(plan), 3);
+  compare('The same', lint, 'conftest', { command: ['conftest', 'test', 'plan.json'], cwd: work }, 3);
+  const large = save('large.json', growPlan(name, 10 * GUESTS));
+  compare('The same, 20,000 VMs', tfpx('lint-plan', large), '2,000', lint, 3);
 }
 
 /** A preview of a command in a new root module. Each is a repository of its own, or tfpx would search the others. */
@@ -80,11 +89,14 @@ function upgrade(to) {
 }
 
 const JOBS = {
-  'lint-plan json'() {
-    planJson('bpg-phantom-cdrom-and-speed', { tenfold: true });
-    planJson('telmate-memory-raised');
-    planJson('telmate-disk-list-order');
-    planJson('telmate-template-renamed');
+  'lint-plan updates'() {
+    for (const name of ORDINARY_UPDATES) for (const format of ['text', 'json']) largePlan(name, { format });
+  },
+  'lint-plan slowest'() {
+    for (const name of SLOWEST) for (const areEqual of [true, false]) largePlan(name, { areEqual });
+  },
+  'lint-plan scaling'() {
+    scalingOf('bpg-phantom-cdrom-and-speed');
   },
   'lint-plan one'() {
     const plan = recording('plans', 'telmate-tags-case', 'plan.json');
@@ -129,9 +141,15 @@ const JOBS = {
   'upgrade bpg': () => upgrade('bpg'),
 };
 
+/** It takes half an hour, so it runs only if it is named. */
+function everyRecording() {
+  for (const name of plansOfVms()) for (const areEqual of [true, false]) largePlan(name, { areEqual, rounds: 3 });
+}
+
 try {
   console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0]?.model}\n`);
   console.log('| Job | tfpx | Against | Time | Memory |\n| --- | --- | --- | --- | --- |');
+  if (process.argv[2] === 'every-recording') everyRecording();
   for (const [name, job] of Object.entries(JOBS)) if (name.includes(process.argv[2] ?? '')) job();
 } finally {
   rmSync(work, { recursive: true, force: true });
