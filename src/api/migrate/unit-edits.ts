@@ -28,6 +28,8 @@ interface Need {
 const remark = (message: string, help: string, location: Location): Remark =>
   remarkOf(RULE, { message, help }, { location });
 
+const leavesTelmate = ({ changesProvider, from }: Migration): boolean => changesProvider && typeof from !== 'string';
+
 function splicesBetween(before: string, after: string): Splice[] {
   let start = 0;
   return diffLines(before, after).flatMap(({ value, added, removed }) => {
@@ -48,7 +50,7 @@ function needOf(unit: OpenedUnit, generated: Generated, after: string | undefine
     return [];
   }
   const { splices, stuck } = templateEdits(template, after);
-  for (const place of [...stuck, ...(migration.changesProvider ? holesMatching(template, OF_TELMATE) : [])]) {
+  for (const place of [...stuck, ...(leavesTelmate(migration) ? holesMatching(template, OF_TELMATE) : [])]) {
     const message = `What generate "${label}" writes needs edits in a part that this interpolation or directive gives.`;
     const help =
       'Write that part out as plain text, and migrate again. Interpolations that give the value of a provider setting can stay.';
@@ -112,7 +114,7 @@ function placeGeneratedEdits(units: readonly OpenedUnit[], migration: Migration)
 
 export function finishUnits(units: readonly OpenedUnit[], migration: Migration, keeps: Request['keeps']): void {
   placeGeneratedEdits(units, migration);
-  migration.notes.push(...units.flatMap((unit) => unitNotes(unit, migration.changesProvider)));
+  migration.notes.push(...units.flatMap((unit) => unitNotes(unit, leavesTelmate(migration))));
   if (keeps !== 'state') return;
   // What stands in the way of the HCL does not stop the state.
   migration.notes.push(...migration.blockers.filter(({ rule }) => rule === RULE).map(asWarning));

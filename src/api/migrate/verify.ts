@@ -34,12 +34,16 @@ interface Planned {
   migration: Remarks & Pick<Migration, 'files' | 'states'>;
 }
 
-function takeOutputs(change: StateChange | undefined, outputs: Map<string, JsonObject>): Remark[] {
+export function takeOutputs(
+  change: StateChange | undefined,
+  outputs: Map<string, JsonObject>,
+  cause = 'The new provider reports other guest addresses',
+): Remark[] {
   if (outputs.size === 0 || !change) return [];
   const { before } = change;
   const edited = parseState(editState(parseState(change.after, before.name), { outputs }), before.name);
   change.after = withSerial(edited, before.serial + 1);
-  const message = `The new provider reports other guest addresses, so the state has the new values of these outputs: ${[...outputs.keys()].join(', ')}.`;
+  const message = `${cause}, so the state has the new values of these outputs: ${[...outputs.keys()].join(', ')}.`;
   return [warningOf('core/outputs', { message, help: 'Check whatever reads them.' })];
 }
 

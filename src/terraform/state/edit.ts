@@ -8,7 +8,7 @@ import { exactNumbersIn } from './exact-numbers.ts';
 import { memberOf, type Span } from './outline.ts';
 import { formatProviderAddress, withSource, type ProviderAddress } from './provider-address.ts';
 import { Renames } from './renames.ts';
-import { writeSensitivePaths } from './sensitive-paths.ts';
+import { entersObject, writeSensitivePaths } from './sensitive-paths.ts';
 import { Splicer } from './splicer.ts';
 import type { State, StateInstance, StateResource } from './state.ts';
 
@@ -17,6 +17,8 @@ export interface ResourceEdit {
   /** `bpg/proxmox`. The host (unless this names one), module, alias and key stay. */
   providerSource?: string;
   added?: NewResource['instances'];
+  /** The new provider has no configurations but the root's default one. */
+  unconfigured?: boolean;
 }
 
 export interface InstanceEdit {
@@ -25,6 +27,9 @@ export interface InstanceEdit {
   sensitivePaths?: readonly AttributePath[];
   /** `private` belongs to the provider that wrote it. */
   dropPrivate?: boolean;
+  /** `identity` belongs to the type. The next refresh stores it again. */
+  dropIdentity?: boolean;
+  schemaVersion?: number;
 }
 
 export interface NewResource extends Pick<StateResource, 'modules' | 'mode' | 'type' | 'name' | 'provider'> {
@@ -44,10 +49,16 @@ export interface StateEdits {
 /** How many lists and objects are around each. */
 const DEPTH = { resources: 1, resource: 2, instance: 4 };
 
-function setProvider(splicer: Splicer, owner: { span: Span; provider: ProviderAddress }, source?: string): void {
+const IDENTITY = ['identity', 'identity_schema_version'];
+
+function setProvider(
+  splicer: Splicer,
+  owner: { span: Span; provider: ProviderAddress },
+  { providerSource: source, unconfigured }: ResourceEdit,
+): void {
   const span = memberOf(owner.span, 'provider');
   if (!span || source === undefined) return;
-  const provider = withSource(owner.provider, source);
+  const provider = { ...withSource(owner.provider, source), ...(unconfigured && { modulePrefix: '', suffix: '' }) };
   if (!isDeepStrictEqual(provider, owner.provider)) splicer.replace(span, formatProviderAddress(provider), 0);
 }
 
@@ -71,15 +82,22 @@ function editInstance(splicer: Splicer, instance: StateInstance, edit: InstanceE
   const { span } = instance;
 
   if (differs(edit.attributes, instance.attributes)) setAttributes(splicer, instance, edit.attributes);
-  if (differs(edit.sensitivePaths, instance.sensitivePaths)) {
-    const paths = writeSensitivePaths(edit.sensitivePaths, splicer.valueOf(memberOf(span, 'sensitive_attributes')));
+  const { attributes, sensitivePaths = instance.sensitivePaths } = edit;
+  const isRespelt = (path: AttributePath): boolean =>
+    entersObject(attributes, path) !== entersObject(instance.attributes, path);
+  if (differs(edit.sensitivePaths, instance.sensitivePaths) || (attributes && sensitivePaths.some(isRespelt))) {
+    const stored = splicer.valueOf(memberOf(span, 'sensitive_attributes'));
+    const paths = writeSensitivePaths(sensitivePaths, stored, attributes);
     splicer.set(span, DEPTH.instance, 'sensitive_attributes', paths, ['attributes', 'attributes_flat']);
   }
 
   const dependencies = instance.dependencies.map((address) => renames.apply(address));
   if (differs(dependencies, instance.dependencies))
     splicer.set(span, DEPTH.instance, 'dependencies', dependencies.sort(), []);
-  if (edit.dropPrivate) splicer.rearrange(span, DEPTH.instance, ({ key }) => key === 'private');
+  if (differs(edit.schemaVersion, instance.schemaVersion))
+    splicer.set(span, DEPTH.instance, 'schema_version', edit.schemaVersion, ['attributes']);
+  const dropped = [...(edit.dropPrivate ? ['private'] : []), ...(edit.dropIdentity ? IDENTITY : [])];
+  if (dropped.length > 0) splicer.rearrange(span, DEPTH.instance, ({ key = '' }) => dropped.includes(key));
 }
 
 function renameInCheckResults(splicer: Splicer, parent: Span, renames: Renames): void {
@@ -141,11 +159,12 @@ export function editState(state: State, edits: StateEdits): string {
 
   const kept = state.resources.filter((resource) => !edits.removed?.has(resource));
   for (const resource of kept) {
-    const { type, providerSource, added } = edits.resources?.get(resource) ?? {};
+    const edit = edits.resources?.get(resource) ?? {};
+    const { type, added } = edit;
     if (differs(type, resource.type)) splicer.set(resource.span, DEPTH.resource, 'type', type, []);
-    setProvider(splicer, resource, providerSource);
+    setProvider(splicer, resource, edit);
     for (const instance of resource.instances) {
-      setProvider(splicer, instance, providerSource);
+      setProvider(splicer, instance, edit);
       editInstance(splicer, instance, edits.instances?.get(instance) ?? {}, renames);
     }
     const list = added && memberOf(resource.span, 'instances');

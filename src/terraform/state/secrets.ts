@@ -1,13 +1,13 @@
-import { valueAt } from '../../util/attribute-path.ts';
 import { isJsonObject } from '../../util/json.ts';
 import { isSecretName, type SecretSet } from '../../util/secrets.ts';
+import { markedValue } from './sensitive-paths.ts';
 import type { State } from './state.ts';
 
 /** Adds the attributes and outputs that are marked sensitive, or named like a secret. */
 export function addStateSecrets(secrets: SecretSet, { resources, outputs }: State): void {
   for (const { attributes, sensitivePaths } of resources.flatMap(({ instances }) => instances)) {
     secrets.addNamed(attributes);
-    for (const path of sensitivePaths) secrets.addAll(valueAt(attributes, path));
+    for (const path of sensitivePaths) secrets.addAll(markedValue(attributes, path));
   }
   for (const [name, output] of Object.entries(outputs)) {
     if (!isJsonObject(output)) continue;

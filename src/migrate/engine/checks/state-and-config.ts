@@ -15,25 +15,30 @@ export function keptOf({ keeps }: AnyRequest, { files, states }: Migration): Pic
 
 /** Why the state or the HCL cannot be written in place alone. `mayHaveState` counts a backend that could not be read. */
 export function refuseWritingOnlyOne(
-  { keeps }: AnyRequest,
+  { keeps, target }: AnyRequest,
   { changesProvider }: Migration,
   mayHaveState: boolean,
 ): Remark[] {
   if (keeps === 'both' || !changesProvider || !mayHaveState) return [];
+  const isGuests = typeof target !== 'string';
   return [
     remarkOf(RULE, {
-      message:
-        'If state and HCL name different providers, the next plan destroys every guest. So only tfpx upgrade writes such a move in place.',
+      message: `If state and HCL name different ${isGuests ? 'providers' : 'types or providers'}, the next plan destroys every ${isGuests ? 'guest' : 'such resource'}. So only tfpx upgrade writes such a move in place.`,
       help: keeps === 'state' ? 'Run tfpx upgrade, or write a copy with --out.' : 'Run tfpx upgrade.',
     }),
   ];
 }
 
 /** What is left to do when only the state or only the HCL is kept. */
-export function leftToMigrate({ keeps, workspaces }: AnyRequest, { files, states, instances }: Migration): Remark[] {
+export function leftToMigrate(
+  { keeps, target, workspaces }: AnyRequest,
+  { files, states, instances }: Migration,
+): Remark[] {
   if (keeps === 'config' && states.length > 0)
     return warning('The state still has to be migrated.', 'Do that before the next plan.');
   if (keeps === 'state' && !workspaces[0]?.configuration && states.length > 0) {
+    if (typeof target === 'string')
+      return warning('No HCL was given, so it still has to be migrated.', 'Do that before the next plan.');
     return warning(
       "No HCL was given, so the state has the target's defaults and newest spellings. It lists only the drives that were known.",
       'Pass --config-dir and the guest facts to make it agree with your HCL and your guests.',
@@ -41,7 +46,8 @@ export function leftToMigrate({ keeps, workspaces }: AnyRequest, { files, states
   }
   if (keeps !== 'state' || files.length === 0) return [];
   const steps = new Set(instances.flatMap(({ edit }) => edit?.edited.steps.map(({ id }) => id) ?? []));
-  const edits = `${files.map(({ path }) => path).join(', ')} (${[...steps].join(', ') || 'the provider requirement'})`;
+  const causes = typeof target === 'string' ? 'the recipe' : [...steps].join(', ') || 'the provider requirement';
+  const edits = `${files.map(({ path }) => path).join(', ')} (${causes})`;
   return warning(`These HCL edits remain: ${edits}.`, 'tfpx migrate-config shows and makes them.');
 }
 

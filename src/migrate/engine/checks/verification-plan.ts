@@ -37,6 +37,8 @@ export interface Expected {
   lasting?: LastingLine[];
   /** Whether a resource was left on its provider, and so keeps its false diffs. */
   only?: Pick<Selection, 'stays'>;
+  /** The way out of any other change. */
+  otherwise?: string;
 }
 
 const LEFT_BEHIND = 'It stays on its provider. Apply that change or take it out first, or name it with --only too.';
@@ -73,7 +75,11 @@ function agreesWhereKnown(before: Json | undefined, after: Json | undefined, unk
   return keys.every((key) => agreesWhereKnown(at(before, key), at(after, key), at(unknown, key)));
 }
 
-function judgeOutputs(document: JsonObject, { lasting = [] }: Expected, result: VerifiedPlan): void {
+function judgeOutputs(
+  document: JsonObject,
+  { lasting = [], otherwise = OTHERWISE }: Expected,
+  result: VerifiedPlan,
+): void {
   for (const [name, change] of Object.entries(isJsonObject(document.output_changes) ? document.output_changes : {})) {
     if (!isJsonObject(change) || isDeepStrictEqual(change.actions, ['no-op'])) continue;
     const isOpen =
@@ -92,7 +98,7 @@ function judgeOutputs(document: JsonObject, { lasting = [] }: Expected, result: 
       });
     } else
       result.blockers.push(
-        remarkOf(VERIFICATION_RULE, { message: `The next plan would change the output "${name}".`, help: OTHERWISE }),
+        remarkOf(VERIFICATION_RULE, { message: `The next plan would change the output "${name}".`, help: otherwise }),
       );
   }
 }
@@ -116,7 +122,7 @@ function isLasting(
 function judgeResources(
   plan: Plan,
   context: PlanContext,
-  { lasting = [], only }: Expected,
+  { lasting = [], only, otherwise = OTHERWISE }: Expected,
   result: VerifiedPlan,
 ): void {
   const report = lintPlan(plan, context);
@@ -137,7 +143,7 @@ function judgeResources(
     result.blockers.push(
       remarkOf(
         VERIFICATION_RULE,
-        { message: cause ? `${message} ${cause.message}` : message, help: known ?? OTHERWISE },
+        { message: cause ? `${message} ${cause.message}` : message, help: known ?? otherwise },
         { address, location: own?.location },
       ),
     );

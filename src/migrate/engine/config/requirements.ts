@@ -78,8 +78,8 @@ export function sourceFor(old: string | undefined, target: Release): string {
 }
 
 /** Terraform selects a pre-release only by its exact number. Other constraints keep their style. */
-export function constraintFor(old: string | undefined, target: Release, isRoot: boolean): string {
-  const version = ownVersion(target);
+export function constraintFor(old: string | undefined, target: Release | string, isRoot: boolean): string {
+  const version = typeof target === 'string' ? target : ownVersion(target);
   if (old && exactVersionIn(old) === version && satisfies(version, old)) return old;
   if (!old || version.includes('-') || exactVersionIn(old)) return version;
   return isRoot || /[<~]/.test(old) ? `~> ${version}` : `>= ${version}`;
@@ -108,7 +108,7 @@ export function withFields({ text, expression }: DraftAttribute, fields: Record<
   return `${indentRest(['{', ...lines].join('\n'), '  ')}\n}`;
 }
 
-function draftOf(drafts: Drafts, { file, attribute }: RequiredProvider): DraftAttribute | undefined {
+export function draftOf(drafts: Drafts, { file, attribute }: RequiredProvider): DraftAttribute | undefined {
   const lists = blocksOf(drafts.fileOf(file), 'terraform').flatMap((block) => blocksOf(block, 'required_providers'));
   return lists.map((list) => attributeOf(list, attribute.name)).find((draft) => draft?.start === attribute.start);
 }

@@ -24,13 +24,16 @@ export function overriddenBlocks(edits: [Declared, Edited][]): Remark[] {
 }
 
 /** Parts of the configuration that were not read, and may or may not need edits. */
-export function unreadHcl({ unresolvedCalls, modules, encryptedVarFiles, missingVarFiles }: Configuration): Remark[] {
+export function unreadHcl(
+  { unresolvedCalls, modules, encryptedVarFiles, missingVarFiles }: Configuration,
+  provider = 'the Proxmox provider',
+): Remark[] {
   const calls = unresolvedCalls.map(({ file, block, names, source }) =>
     warningOf(
       RULE,
       {
         message: `The module "${names.join('.')}" ${source ? 'is not on disk' : 'has a source that depends on an unknown value'}, so it was not looked at.`,
-        help: `If it uses the Proxmox provider, ${source ? 'run `terraform get`' : 'give that value with --var'} and migrate again.`,
+        help: `If it uses ${provider}, ${source ? 'run `terraform get`' : 'give that value with --var'} and migrate again.`,
       },
       { location: locate(file, block.start) },
     ),

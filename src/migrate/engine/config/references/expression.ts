@@ -7,8 +7,7 @@ import { follow, type Rewritten, type TraversalContext } from './traversal.ts';
 /** What each name in scope stands for. A resource type that is renamed for its `member` has a `text`. */
 export type Names = (name: string, member?: string) => Partial<Rewritten> | undefined;
 
-export interface ExpressionContext extends Pick<TraversalContext, 'refuse' | 'dir' | 'isTried'> {
-  source: string;
+export interface ExpressionContext extends Pick<TraversalContext, 'source' | 'refuse' | 'dir' | 'isTried'> {
   /** A migrated object goes, whole, where it cannot be followed. */
   lose: (at: Span) => void;
 }

@@ -19,12 +19,15 @@ export interface Changes {
   renames: ReadonlyMap<string, ReadonlyMap<string, Renames>>;
   /** New names of types. */
   types: ReadonlyMap<string, string>;
+  /** What a message calls a migrated object. */
+  subject?: string;
   /** Whether a resource keeps its type all the same. */
   stays?: (module: Module, type: string, name: string) => boolean;
 }
 
 const RULE = 'core/references';
 const ADDRESS_BLOCKS = new Set(['moved', 'import', 'removed']);
+const ADDRESS_ARGUMENTS = ['from', 'to'];
 const isRepeated = (block: Block): boolean => ['count', 'for_each'].some((name) => attributeOf(block, name));
 
 /** Follows migrated resources through locals, module outputs and module inputs. */
@@ -123,13 +126,15 @@ class Flows {
   }
 }
 
-const REFERENCE = /\bproxmox_\w+(?:\.[\w-]+|\[[^[\]]+\])+/g;
+const STEPS = String.raw`(?:\.[\w-]+|\[[^[\]]+\])+`;
 
 /** `replace_triggered_by` takes only references. Of a value that is now worked out, the last part stands for it. */
 function triggerSplices(triggers: Expression[], names: Names, context: ExpressionContext): Splice[] {
   return triggers.map((trigger) => {
     const { text } = rewrite(trigger, names, context);
-    return { ...trigger, text: text.match(REFERENCE)?.at(-1) ?? text };
+    const [type = '', name] = context.source.slice(trigger.start, trigger.end).match(/[\w-]+/g) ?? [];
+    const reference = new RegExp(`\\b${names(type, name)?.text ?? type}${STEPS}`, 'g');
+    return { ...trigger, text: text.match(reference)?.at(-1) ?? text };
   });
 }
 
@@ -156,14 +161,24 @@ function splicesIn(body: Body, names: Names, context: ExpressionContext): Splice
 
 /** `moved`, `import` and `removed` hold addresses, in which only the type changes. */
 function addressSplices(block: Block, source: string, types: Changes['types']): Splice[] {
-  const splices = ['from', 'to'].flatMap((name) => {
+  const splices = ADDRESS_ARGUMENTS.flatMap((name) => {
     const span = attributeOf(block, name)?.expression;
     const text =
-      span && source.slice(span.start, span.end).replace(/"[^"]*"|\w+(?=\.)/g, (word) => types.get(word) ?? word);
+      span &&
+      source
+        .slice(span.start, span.end)
+        .replace(/"[^"]*"|(?<![\w-])(?:module|data)\.[\w-]+|[\w-]+(?=\.)/g, (word) => types.get(word) ?? word);
     return span && text ? [{ ...span, text }] : [];
   });
   // A block that made this very change of type would now move a resource onto itself.
   return splices[0]?.text === splices[1]?.text ? [] : splices;
+}
+
+/** The resource that `self` stands for. A `removed` block has the provisioners of one that is gone. */
+function selfOf(block: Block, source: string): { type: string; name: string } {
+  const from = block.type === 'removed' ? attributeOf(block, 'from')?.expression : undefined;
+  const [type = '', name = ''] = block.type === 'resource' ? block.labels : [];
+  return (from && parseAddress(source.slice(from.start, from.end))) ?? { type, name };
 }
 
 /**
@@ -189,16 +204,15 @@ export function rewriteReferences(
     block: Block,
     say: (kind: keyof Remarks, at: Span, message: string, help: string) => void,
   ): Splice[] {
-    if (ADDRESS_BLOCKS.has(block.type))
-      return flows.keepsAddress(module, block, file.text) ? [] : addressSplices(block, file.text, changes.types);
-    const [type = '', name = ''] = block.labels;
+    const holdsAddresses = ADDRESS_BLOCKS.has(block.type);
+    const { type, name } = selfOf(block, file.text);
     const self = flows.instanceOf(module, type, name) ?? flows.instanceOf(module, oldTypes.get(type) ?? '', name);
     const names = bind(flows.namesIn(module, file, block), 'self', self);
     const whole = (at: Span, kind: keyof Remarks): void =>
       say(
         kind,
         at,
-        'This value holds a whole guest or device, whose attributes are no longer the same.',
+        `This value holds a whole ${changes.subject ?? 'guest or device'}, whose attributes are no longer the same.`,
         'Name the attributes that you need, and tfpx translates them.',
       );
     const context: ExpressionContext = {
@@ -211,7 +225,12 @@ export function rewriteReferences(
     };
     const output = block.type === 'output' && rootDirs.has(module.dir) ? attributeOf(block, 'value') : undefined;
     if (output && holdsMigrated(rewrite(output.expression, names, context).flow)) context.lose(output);
-    return splicesIn(block, names, context);
+    if (!holdsAddresses) return splicesIn(block, names, context);
+    const others = block.items.filter((item) => item.kind === 'block' || !ADDRESS_ARGUMENTS.includes(item.name));
+    return [
+      ...(flows.keepsAddress(module, block, file.text) ? [] : addressSplices(block, file.text, changes.types)),
+      ...splicesIn({ items: others }, names, context),
+    ];
   }
 
   for (const module of modules) {

@@ -1,7 +1,7 @@
 import { attributeOf, blocksOf } from '../../../../hcl/edit/body.ts';
 import type { DraftBlock } from '../../../../hcl/edit/draft.ts';
 import { ignoredPaths } from '../../../../hcl/settings.ts';
-import type { Expression } from '../../../../hcl/syntax.ts';
+import type { Span } from '../../../../hcl/syntax.ts';
 import { type AttributePath, formatPath } from '../../../../util/attribute-path.ts';
 import { firstPathIn, OWNER, type Rename, renameOf, type Renames } from './renames.ts';
 
@@ -28,22 +28,32 @@ export function translatePath(path: AttributePath, renames: Renames | undefined)
   return tail && [...head, ...(atIndex ? [] : [index]), ...tail];
 }
 
-function withoutEntry(text: string, { start, end }: Expression): string {
+/** The text of a list or an object without one of its entries. */
+export function withoutEntry(text: string, { start, end }: Span): string {
   const [before, after] = [text.slice(0, start), text.slice(end).replace(/^[ \t]*,[ \t]*/, '')];
   if (/\n[ \t]*$/.test(before) && /^\r?\n/.test(after))
     return before.replace(/[ \t]*$/, '') + after.replace(/^\r?\n/, '');
-  return /^(\]|\r?\n)/.test(after) ? before.replace(/,?[ \t]*$/, '') + after : before + after;
+  return /^(\]|\s*\}|\r?\n)/.test(after) ? before.replace(/,?[ \t]*$/, '') + after : before + after;
 }
 
-/** Translates each entry in place. One whose attribute is gone, or that now repeats another, is taken out. */
 export function translateIgnoreChanges(resource: DraftBlock, renames: Renames): void {
+  editIgnoreChanges(resource, (path) => {
+    const translated = translatePath(path, renames);
+    return translated && formatPath(translated);
+  });
+}
+
+/** Gives each entry its new text in place. One whose attribute is gone, or that now repeats another, is taken out. */
+export function editIgnoreChanges(
+  resource: DraftBlock,
+  textOf: (path: AttributePath, written: string) => string | undefined,
+): void {
   const [lifecycle] = blocksOf(resource, 'lifecycle');
   const attribute = lifecycle && attributeOf(lifecycle, 'ignore_changes');
   if (!attribute) return;
   const seen = new Set<string>();
   const edits = ignoredPaths(resource).flatMap(({ path, expression: entry }) => {
-    const translated = translatePath(path, renames);
-    const text = translated && formatPath(translated);
+    const text = textOf(path, attribute.text.slice(entry.start, entry.end));
     const repeats = text !== undefined && seen.has(text);
     if (text !== undefined) seen.add(text);
     return text === formatPath(path) ? [] : [{ entry, text: repeats ? undefined : text }];

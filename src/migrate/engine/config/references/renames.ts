@@ -9,6 +9,10 @@ export interface Rename {
   read?: string;
   /** A `read` with no `try` around the owner, for where the user's own `try` waits for a missing instance. */
   strictRead?: string;
+  /** The `read` of a reference that goes no further into the value. */
+  whole?: string;
+  /** The HCL may be migrated already, so a reference that stands in its `read` is left as it is. */
+  mayBeDone?: boolean;
   /** What the attribute was set from. References from within the same module read that instead. */
   input?: string;
   /** Set if the value can no longer be read: what to do instead. */

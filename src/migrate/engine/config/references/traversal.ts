@@ -8,6 +8,7 @@ export interface Rewritten {
 }
 
 export interface TraversalContext {
+  source: string;
   /** The module that the reference stands in. */
   dir?: string;
   /** It stands in a `try` or `can`, which must still see that an instance is missing. */
@@ -60,6 +61,9 @@ export function follow(from: Rewritten, steps: TraversalStep[], context: Travers
 
   const key = literalKey(step);
   const kept = text + context.textOf(step);
+  // Where the schema is not known, what was taken for a list of blocks may be one object.
+  if (flow.kind === 'collection' && flow.isList && typeof key === 'string')
+    return follow({ text, flow: flow.element }, steps, context);
   if (flow.kind !== 'migrated') {
     const inner = flow.kind === 'record' && key !== undefined ? flow.field(String(key)) : elementOf(flow);
     return follow({ text: kept, flow: inner }, rest, context);
@@ -74,10 +78,14 @@ export function follow(from: Rewritten, steps: TraversalStep[], context: Travers
   const index = literalKey(rest[0]);
   const block = typeof index === 'number' ? rename.at?.get(index) : undefined;
   const { refusal, elements } = block ?? rename;
-  const read = context.isTried && text.includes('[') ? strictReadOf(block ?? rename) : (block ?? rename).read;
+  const partRead = context.isTried && text.includes('[') ? strictReadOf(block ?? rename) : (block ?? rename).read;
+  const read = (rest.length === 0 && rename.whole) || partRead;
+  const translated = read ? readFrom(text, read) : kept;
+  const isDone =
+    rename.mayBeDone && context.source.startsWith(translated, step.end - kept.length - translated.indexOf(kept));
   if (refusal) context.refuse(step, String(key), refusal);
   const element: Flow | undefined = elements && { kind: 'migrated', renames: elements };
   const blocks: Flow | undefined = element && { kind: 'collection', element, isList: true };
-  const next = { text: read ? readFrom(text, read) : kept, flow: block ? element : blocks };
+  const next = { text: isDone ? kept : translated, flow: block ? element : blocks };
   return follow(next, block ? rest.slice(1) : rest, context);
 }
