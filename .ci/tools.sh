@@ -15,6 +15,16 @@ if ((${#packages[@]} > 0)); then
   micromamba "$action" --yes --quiet --prefix "$tools" --channel conda-forge "${packages[@]}"
 fi
 
+# The providers that the shipped recipes are tested with, as a filesystem mirror. A prefix holds one release of each.
+for provider in random=3.1.0 random=3.6.3 null=3.2.4; do
+  [[ -d $tools/providers/registry.terraform.io/hashicorp/${provider/=//} ]] && continue
+  prefix=$(mktemp -d)
+  micromamba create --yes --quiet --no-deps --prefix "$prefix/env" --channel conda-forge "terraform-provider-$provider"
+  mkdir -p "$tools/providers"
+  cp -R "$prefix/env/plugins/." "$tools/providers"
+  rm -r "$prefix"
+done
+
 packages=()
 compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || packages+=(postgresql)
 for tool in git openssl zsh; do

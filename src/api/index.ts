@@ -49,6 +49,20 @@ async function masked<Options extends Listeners & VariableOptions, Result extend
 
 const dirsIn = ({ dirs = [] }: RootModuleOptions): string[] => (dirs.length > 0 ? dirs : ['.']);
 
+/** Migrates to the target that `to` names, or by a recipe. */
+async function migrate(
+  keeps: 'state' | 'config' | 'both',
+  paths: string[],
+  options: UpgradeOptions & MigrateStateOptions,
+): Promise<MigrationReport> {
+  const { to, recipe } = options;
+  if (to !== undefined && recipe !== undefined) throw new InputError('Give --to or --recipe, not both.');
+  if (recipe !== undefined)
+    return (await import('./migrate/recipe.ts')).runRecipe(keeps, paths, { ...options, recipe });
+  if (to === undefined) throw new InputError('Give a target with --to, or a recipe with --recipe.');
+  return (await import('./migrate/run.ts')).runMigration(keeps, paths, { ...options, to });
+}
+
 export function lintPlan(given: LintPlanOptions = {}): Promise<Report> {
   return masked(given, async (options) => (await import('./lint/plan.ts')).lintPlanFiles(options));
 }
@@ -62,9 +76,7 @@ export function diagnose(given: DiagnoseOptions = {}): Promise<Diagnosis> {
 }
 
 export function upgrade(given: UpgradeOptions): Promise<MigrationReport> {
-  return masked(given, async (options) =>
-    (await import('./migrate/run.ts')).runMigration('both', dirsIn(options), options),
-  );
+  return masked(given, async (options) => migrate('both', dirsIn(options), options));
 }
 
 export function fix(given: FixOptions = {}): Promise<MigrationReport> {
@@ -76,19 +88,18 @@ export function adopt(given: AdoptOptions): Promise<MigrationReport> {
 }
 
 export function migrateConfig(given: MigrateConfigOptions): Promise<MigrationReport> {
-  return masked(given, async (options) =>
-    (await import('./migrate/run.ts')).runMigration('config', dirsIn(options), options),
-  );
+  return masked(given, async (options) => migrate('config', dirsIn(options), options));
 }
 
 /** With a Pulumi package as its target, it migrates a stack export. */
 export function migrateState(given: MigrateStateOptions): Promise<MigrationReport> {
   return masked(given, async ({ state = '.', ...options }) => {
     if (options.write && options.out !== undefined) throw new InputError('Give --write or --out, not both.');
-    const version = (await import('../migrate/pulumi/target.ts')).stackTargetOf(options.to);
+    const { to, recipe } = options;
+    const version = to && recipe === undefined && (await import('../migrate/pulumi/target.ts')).stackTargetOf(to);
     return version
       ? (await import('./migrate/stack.ts')).runStackMigration(state, version, options)
-      : (await import('./migrate/run.ts')).runMigration('state', [state], options);
+      : migrate('state', [state], options);
   });
 }
 

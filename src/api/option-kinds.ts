@@ -44,7 +44,8 @@ const VERIFYING = { verify: FLAG, onProgress: LISTENER };
 
 const MIGRATION = {
   ...WRITING,
-  to: required(TEXT),
+  to: TEXT,
+  recipe: TEXT,
   template: TEXTS,
   shortNames: FLAG,
   only: SOME_TEXTS,

@@ -83,7 +83,10 @@ export interface DiagnoseOptions extends Listeners, VariableOptions {
 }
 
 export interface MigrationOptions extends Listeners, VariableOptions, GuestFactsOptions {
-  to: string;
+  /** The target. Give this or `recipe`. */
+  to?: string;
+  /** The file of your own migration, for any provider. */
+  recipe?: string;
   write?: boolean;
   template?: string[];
   shortNames?: boolean;
@@ -119,7 +122,10 @@ export interface MigrateStateOptions extends MigrationOptions {
 
 export type MigrateConfigOptions = MigrationOptions & RootModuleOptions & CheckoutOptions;
 
-export interface FixOptions extends Omit<UpgradeOptions, 'to' | 'template' | 'shortNames' | 'only' | 'module'> {
+export interface FixOptions extends Omit<
+  UpgradeOptions,
+  'to' | 'recipe' | 'template' | 'shortNames' | 'only' | 'module'
+> {
   /** Also takes into the HCL what was changed in Proxmox. */
   drift?: boolean;
 }

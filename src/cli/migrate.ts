@@ -14,9 +14,9 @@ import { printAsIs, progress, warn } from './print.ts';
 export const migrationOptions = {
   to: {
     ...singleString,
-    demandOption: true,
     describe: `The target: telmate, bpg, or a release such as telmate@${targetVersions('telmate')[1]}`,
   },
+  recipe: { ...singleString, describe: 'In place of --to: the file of your own migration, for any provider' },
   write: { type: 'boolean', describe: 'Write the result in place, after a backup. Without it, this is a preview' },
   format: { ...singleString, choices: ['text', 'json'], default: 'text', describe: 'The form of the report' },
   'show-state': { type: 'boolean', describe: 'In a preview, show each value that changes in the state' },
@@ -103,6 +103,7 @@ export const upgradeCommand = defineCommand({
       .option('verify', verifyOption)
       .example('$0 upgrade --to telmate --from-api', 'Preview and verify the upgrade to 3.x')
       .example('$0 upgrade prod dev --to telmate --from-api --write', 'Upgrade two roots as one transaction')
-      .example('$0 upgrade --to bpg --guest-configs pve --write', 'Move to the bpg provider'),
+      .example('$0 upgrade --to bpg --guest-configs pve --write', 'Move to the bpg provider')
+      .example('$0 upgrade --recipe rename.jsonc', 'Preview and verify your own migration'),
   run: async (options) => runMigration(upgrade, { ...options, onProgress: await progress(options.format) }),
 });

@@ -23,24 +23,28 @@ async function fileLines({ path, before, after }: FileChange, masker: Masker): P
 function leavesOf(
   value: Json | undefined,
   secrets: readonly AttributePath[],
+  isLeftOut: (value: Json | undefined) => boolean,
   path: AttributePath = [],
   leaves: JsonObject = {},
 ): JsonObject {
   const isSecret = secrets.some((secret) => isWithin(path, secret)) || isSecretName(String(path.at(-1)));
-  if (isUnset(value)) return leaves;
+  if (value === undefined || isLeftOut(value)) return leaves;
   if (isSecret) leaves[formatPath(path)] = MASK;
-  else if (Array.isArray(value)) value.forEach((item, index) => leavesOf(item, secrets, [...path, index], leaves));
+  else if (Array.isArray(value))
+    value.forEach((item, index) => leavesOf(item, secrets, isLeftOut, [...path, index], leaves));
   else if (isJsonObject(value))
-    for (const [name, item] of Object.entries(value)) leavesOf(item, secrets, [...path, name], leaves);
+    for (const [name, item] of Object.entries(value)) leavesOf(item, secrets, isLeftOut, [...path, name], leaves);
   else leaves[formatPath(path)] = value;
   return leaves;
 }
 
 function instanceLines({ instance, attributes, sensitivePaths, hides }: ShownObject, masker: Masker): string[] {
   const { stored, address, root } = instance;
+  // To a provider that tfpx has no model of, false and 0 are values.
+  const isLeftOut = hides ? (value: Json | undefined): boolean => value === null : isUnset;
   const [before, after] = [
-    leavesOf(stored.attributes, stored.sensitivePaths),
-    leavesOf(attributes, [...sensitivePaths, ...stored.sensitivePaths]),
+    leavesOf(stored.attributes, stored.sensitivePaths, isLeftOut),
+    leavesOf(attributes, [...sensitivePaths, ...stored.sensitivePaths], isLeftOut),
   ];
   const changed = Object.keys((diff(before, after) as JsonObject | undefined) ?? {}).map((key) =>
     key.replace(/__(added|deleted)$/, ''),

@@ -37,7 +37,8 @@ export function tfpxCommand(
   const repeated = (flag: string, values: (string | undefined)[] = []): string[] =>
     values.flatMap((value) => (value === undefined ? [] : [flag, value]));
   return shellWords([
-    ...['tfpx', COMMANDS[keeps], ...paths.map((path) => (path.startsWith('-') ? `./${path}` : path)), '--to', target],
+    ...['tfpx', COMMANDS[keeps], ...paths.map((path) => (path.startsWith('-') ? `./${path}` : path))],
+    ...(options.recipe === undefined ? ['--to', target] : ['--recipe', options.recipe.replace(/^-/, './-')]),
     ...repeated('--config-dir', keeps === 'state' ? [options.configDir] : []),
     ...repeated('--guest-configs', [options.guestConfigs]),
     ...(options.fromApi ? ['--from-api'] : []),

@@ -162,7 +162,8 @@ async function withoutCheckout(
     const edits = loaded.migration.instances.flatMap(({ edit }) =>
       edit && isInside(edit.declared.resource.file.path, edited.dir) ? edit.edited.steps : [],
     );
-    const steps = [...new Set(edits.map(({ id }) => id))];
+    const isRecipe = typeof loaded.request.target === 'string';
+    const steps = isRecipe ? ['those of the recipe'] : [...new Set(edits.map(({ id }) => id))];
     blockers.push(takesCheckouts ? say.needsCheckout(edited, steps, patch) : say.needsPatch(edited, patch));
     patches.push({
       call: edited.calls[0],

@@ -10,7 +10,7 @@ import { attributeOf } from '../../../../hcl/walk.ts';
 import { splice, type Splice } from '../../../../util/span.ts';
 import { remarkOf, warningOf, type Remarks } from '../../report.ts';
 import { bind, type ExpressionContext, type Names, rewrite } from './expression.ts';
-import { collectionOf, elementOf, type Flow, holdsMigrated, recordOf } from './flow.ts';
+import { collectionOf, elementOf, firstOf, type Flow, holdsMigrated, recordOf } from './flow.ts';
 import type { Renames } from './renames.ts';
 
 /** What a migration did to the resources that others refer to. */
@@ -196,7 +196,6 @@ export function rewriteReferences(
   const flows = new Flows(modules, changes);
   const rootDirs = new Set(configurations.map(({ root }) => root.dir));
   const rewritten = new Set<string>();
-  const oldTypes = new Map([...changes.types].map(([old, renamed]) => [renamed, old]));
 
   function splicesOfBlock(
     module: Module,
@@ -206,7 +205,8 @@ export function rewriteReferences(
   ): Splice[] {
     const holdsAddresses = ADDRESS_BLOCKS.has(block.type);
     const { type, name } = selfOf(block, file.text);
-    const self = flows.instanceOf(module, type, name) ?? flows.instanceOf(module, oldTypes.get(type) ?? '', name);
+    const oldTypes = [...changes.types.keys()].filter((old) => changes.types.get(old) === type);
+    const self = firstOf([type, ...oldTypes].map((each) => flows.instanceOf(module, each, name)));
     const names = bind(flows.namesIn(module, file, block), 'self', self);
     const whole = (at: Span, kind: keyof Remarks): void =>
       say(
