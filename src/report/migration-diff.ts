@@ -11,6 +11,8 @@ import { hunksOf } from './hunks.ts';
 
 async function fileLines({ path, before, after }: FileChange, masker: Masker): Promise<string[]> {
   const { maskSecrets } = await import('../hcl/edit/mask.ts');
+  // A command that only adds files may not have read any HCL.
+  await (await import('../hcl/parse.ts')).initParser();
   const [old, next] = [maskSecrets(path, before, masker), maskSecrets(path, after, masker)];
   const lines = hunksOf(old, next, 2).flatMap((hunk) => [
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
