@@ -8,6 +8,7 @@ import { BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
 import type { Release } from '../../providers/releases.ts';
 import { DEFAULT_DESCRIPTION } from '../../providers/telmate/fields.ts';
 import type { Json } from '../../util/json.ts';
+import { oncePer } from '../../util/memo.ts';
 import { ENDS_DIFF, fieldsOf, REPLACES, type Field, type Fields } from '../engine/values/fields.ts';
 
 const hasInputs = (expression: Expression): boolean =>
@@ -77,8 +78,10 @@ const CONTAINER: Record<string, Field> = {
   started: orElse('started', false),
 };
 
-export const vmFields = (target: Release): Fields => fieldsOf(VM, bpgFields(BPG_VM, target));
-export const containerFields = (target: Release): Fields => fieldsOf(CONTAINER, bpgFields(BPG_CONTAINER, target));
+export const vmFields = oncePer((target: Release): Fields => fieldsOf(VM, bpgFields(BPG_VM, target)));
+export const containerFields = oncePer((target: Release): Fields =>
+  fieldsOf(CONTAINER, bpgFields(BPG_CONTAINER, target)),
+);
 
 export const poolFields = (): Fields =>
   fieldsOf({ comment: orElse('comment', DEFAULT_DESCRIPTION), pool_id: REPLACES });

@@ -7,6 +7,7 @@ import { DEFAULT_DESCRIPTION, telmateFields } from '../../providers/telmate/fiel
 import { has } from '../../providers/telmate/releases.ts';
 import { valueAt } from '../../util/attribute-path.ts';
 import { objectIn } from '../../util/json.ts';
+import { oncePer } from '../../util/memo.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
 import { ENDS_DIFF, fieldsOf, REPLACES, type Field, type Fields } from '../engine/values/fields.ts';
 
@@ -90,7 +91,7 @@ const MISREAD_RATE: Record<string, Field> = { 'network.rate': { same: (_, stored
 /** So does a group that it would not read. */
 const UNREAD_GROUP: Record<string, Field> = { hagroup: { same: () => true } };
 
-export const vmFields = (target: Release): Fields =>
+export const vmFields = oncePer((target: Release): Fields =>
   fieldsOf(
     {
       ...VM,
@@ -98,8 +99,11 @@ export const vmFields = (target: Release): Fields =>
       ...(has(target, 'neverReadsHaGroup') && UNREAD_GROUP),
     },
     telmateFields(VM_TYPE, target),
-  );
-export const containerFields = (target: Release): Fields => fieldsOf(CONTAINER, telmateFields(CONTAINER_TYPE, target));
+  ),
+);
+export const containerFields = oncePer((target: Release): Fields =>
+  fieldsOf(CONTAINER, telmateFields(CONTAINER_TYPE, target)),
+);
 
 export const POOL_FIELDS = fieldsOf({
   comment: { default: DEFAULT_DESCRIPTION, like: orElse('comment', '') },

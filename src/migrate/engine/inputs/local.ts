@@ -78,8 +78,10 @@ export function wrapInLocal(
   const declared = [...(module?.locals.values() ?? [])].map(({ attribute }) => attribute as DraftAttribute);
   const same = declared.find((attribute) => attribute.text === definition);
   // A table by instance belongs to one block, and says to which if there are others like it.
-  const peers = [...(module?.resources.values() ?? [])].filter(({ type }) => type.startsWith('proxmox_'));
-  const wish = indexes && peers.length > 1 ? `${resource.block.labels[1]}_${name}` : name;
+  const peers = indexes
+    ? [...(module?.resources.values() ?? [])].filter(({ type }) => type.startsWith('proxmox_'))
+    : [];
+  const wish = peers.length > 1 ? `${resource.block.labels[1]}_${name}` : name;
   const local = same ?? new DraftAttribute(resource.freeLocalName(wish), definition);
   const reference = `local.${local.name}${indexes}`;
   const isKept = edited.attempt(

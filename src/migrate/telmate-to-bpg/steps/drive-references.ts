@@ -1,6 +1,7 @@
 import { disksInOrder } from '../../../providers/bpg/stored-drives.ts';
 import { has } from '../../../providers/telmate/releases.ts';
 import { BUSES, SLOTS } from '../../../pve/volumes.ts';
+import { oncePerValue } from '../../../util/memo.ts';
 import { OWNER, renamesOf, type Rename, type Renames } from '../../engine/config/references/renames.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import { diskRenames } from './drive-options.ts';
@@ -46,6 +47,20 @@ function disksBySlot({ sites }: ResourceDraft, elements: Renames): Map<unknown, 
   return new Map(entries);
 }
 
+function slotRename(slot: string, place: Rename | undefined, ignore: string | null): Rename {
+  const disk = only(place ?? { refusal: `No guest has a disk on ${slot}.`, ignore: null });
+  return passingThrough(ignore, {
+    disk,
+    passthrough: disk,
+    cdrom: only(CDROM),
+    cloudinit: only(CLOUD_INIT),
+    '*': { refusal: WAY_OUT },
+  });
+}
+
+/** Most slots of most blocks are empty. */
+const emptySlotRename = oncePerValue((slot: string) => slotRename(slot, undefined, null));
+
 function treeRename(vm: ResourceDraft, disks: Map<unknown, Rename>): Rename {
   const cdroms = vm.sites.map((site) => site.child('cdrom')?.value('interface'));
   const ignoreFor = (slot: string): string | null =>
@@ -53,15 +68,8 @@ function treeRename(vm: ResourceDraft, disks: Map<unknown, Rename>): Rename {
   const buses = BUSES.map((bus): [string, Rename] => {
     const slots = SLOTS.filter((slot) => slot.startsWith(bus));
     const kinds = slots.map((slot): [string, Rename] => {
-      const disk = only(disks.get(slot) ?? { refusal: `No guest has a disk on ${slot}.`, ignore: null });
-      const table = {
-        disk,
-        passthrough: disk,
-        cdrom: only(CDROM),
-        cloudinit: only(CLOUD_INIT),
-        '*': { refusal: WAY_OUT },
-      };
-      return [slot, passingThrough(ignoreFor(slot), table)];
+      const [disk, ignore] = [disks.get(slot), ignoreFor(slot)];
+      return [slot, disk || ignore ? slotRename(slot, disk, ignore) : emptySlotRename(slot)];
     });
     const ignore = slots.some((slot) => disks.has(slot)) ? '@.disk' : (slots.map(ignoreFor).find(Boolean) ?? null);
     return [bus, passingThrough(ignore, Object.fromEntries(kinds))];

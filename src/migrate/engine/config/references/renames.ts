@@ -1,4 +1,5 @@
 import type { AttributePath } from '../../../../util/attribute-path.ts';
+import { oncePerValue } from '../../../../util/memo.ts';
 
 /** Stands for the object that an attribute belongs to. No HCL expression holds it outside a string. */
 export const OWNER = '@';
@@ -50,10 +51,14 @@ export function extendRenames(renames: Map<string, Rename>, [name = '', ...rest]
 /** A literal as a `read`. An `@` in a string must not be taken for the owner. */
 export const constantRead = (literal: string): string => literal.replaceAll(OWNER, '\\u0040');
 
+const stepsIn = oncePerValue((path: string): AttributePath | undefined =>
+  path.match(/\w+/g)?.map((step) => (/^\d+$/.test(step) ? Number(step) : step)),
+);
+
 /** The first path from the owner that a `read` takes. */
 export function firstPathIn(read: string | null | undefined): AttributePath | undefined {
   const [, path] = /@\.((?:[\w.]|\[\d+\])+)/.exec(read ?? '') ?? [];
-  return path?.match(/\w+/g)?.map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+  return path === undefined ? undefined : stepsIn(path);
 }
 
 export function readFrom(owner: string, read: string): string {
