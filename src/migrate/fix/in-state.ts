@@ -1,4 +1,6 @@
 // Some diffs end with one apply that sends nothing, because no refresh brings the old value back. State can take those.
+import { attributeOf } from '../../hcl/edit/body.ts';
+import { variablesIn } from '../../hcl/walk.ts';
 import { dottedPath, valueAt, withValueAt } from '../../util/attribute-path.ts';
 import { blocksIn, type Json, type JsonObject, objectIn } from '../../util/json.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
@@ -33,6 +35,12 @@ function applied(state: JsonObject, difference: Difference, { instance }: GuestS
   return objectIn(withValueAt(state, list, hcl ? [...others, conform(schema, objectIn(hcl))] : others));
 }
 
+/** A default that stands in for a forgotten file of values is not what the user asks for. */
+function mayLackInputs({ site, path }: Difference): boolean {
+  const attribute = site.instance?.forgottenVarFile && attributeOf(site.body, String(path.at(-1)));
+  return Boolean(attribute && variablesIn(attribute.expression).length > 0);
+}
+
 /** Values go first, since their paths count the blocks as they are. */
 const turnOf = ({ isBlock, isOrder }: Difference): number => (isOrder ? 2 : Number(isBlock));
 
@@ -49,7 +57,9 @@ export function endInState<Kind extends Difference>(
     compare(site, schema, { guest: refresh(site, state), state }, rules).differences;
   const isAt = (one: Difference) => (other: Difference) => one.path.join() === other.path.join();
 
-  let ended = differences.filter(({ inState }) => inState).sort((one, other) => turnOf(one) - turnOf(other));
+  let ended = differences
+    .filter((each) => each.inState && !mayLackInputs(each))
+    .sort((one, other) => turnOf(one) - turnOf(other));
   const atFirst = ended.length > 0 ? planAfter(old) : [];
   // One value may hold only along with another, as when settings move into a block.
   while (ended.length > 0) {

@@ -1,0 +1,9 @@
+terraform {
+  required_providers {
+    proxmox = {
+      source  = "bpg/proxmox"
+      version = "0.68.1"
+    }
+  }
+}
+
