@@ -52,7 +52,7 @@ function telmateVm(release: Release, isClone: boolean): Table {
   const byPosition = { identity: undefined };
   const keepsOsType = !has(release, 'plansUnsetOsType') && !has(release, 'defaultsToLinux');
   return {
-    tags: TAGS,
+    tags: { ...TAGS, refused: ' ' },
     machine: { keptIfOmitted: has(release, 'hidesUnsetMachine') },
     qemu_os: {
       keptIfOmitted: keepsOsType,
@@ -80,8 +80,10 @@ function tableOf(release: Release, kind: Guest['kind'], isClone: boolean): Table
     return kind === 'vm'
       ? telmateVm(release, isClone)
       : { tags: TAGS, mountpoint: READ, network: READ, features: READ };
-  if (kind === 'container') return {};
+  const tags = wrapped('tags', (list) => [`distinct([for tag in ${list} : lower(tag)])`]);
+  if (kind === 'container') return { tags };
   return {
+    tags,
     disk: { readsOnlyListed: bpgHas(release, 'hidesDiskOrder') },
     network_device: { keptIfOmitted: bpgHas(release, 'computesNics') },
     rng: { staysIfAbsent: true },

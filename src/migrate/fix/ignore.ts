@@ -23,7 +23,8 @@ function endedBy({ path, finding }: Judged, release: Release): string | undefine
 /** Why an entry is there, and until when. */
 export function reasonToIgnore(difference: Judged, release: Release): string {
   const end = endedBy(difference, release);
-  const why = `${formatRelease(release)} does not read ${dottedPath(difference.path)} back`;
+  const name = dottedPath(difference.path);
+  const why = `${formatRelease(release)} ${difference.guest ? `reads ${name} back as a value that it refuses` : `does not read ${name} back`}`;
   return `${why}, so every plan would show it. ${end ? `Not needed from ${end}.` : 'No release is known to end that.'}`;
 }
 

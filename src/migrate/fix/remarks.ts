@@ -5,6 +5,7 @@ import { listOf } from '../../rules/wording.ts';
 import { dottedPath, formatPath } from '../../util/attribute-path.ts';
 import type { Json } from '../../util/json.ts';
 import { MASK } from '../../util/secrets.ts';
+import { knownPending } from '../engine/checks/pending-changes.ts';
 import type { PlacedMessage, ResourceDraft } from '../engine/resource-draft.ts';
 import { shown } from '../engine/values/match-attribute.ts';
 import { causeOf, type FixSettings, isTaken, type Judged } from './cause.ts';
@@ -148,6 +149,11 @@ export const REMARKS: Record<string, Teller> = {
         `The edit that other guests need would take ${formatPath(each.path)} out of this one's plan.`,
         apart,
       );
+    const { instance } = first.site;
+    // The plan would seem to be fixed, and still update the guest.
+    if (remedies.size > 0 && last.differences.every(({ isHidden }) => isHidden))
+      for (const { message, help, onNode } of knownPending(instance, instance.source))
+        resource.refuse({ instance, message, help, onNode });
     for (const each of isHeld ? [] : last.differences) {
       const place = formatPath(each.path);
       if (isTaken(each, settings))

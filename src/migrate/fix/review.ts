@@ -1,3 +1,4 @@
+import { attributeOf } from '../../hcl/edit/body.ts';
 import { changedLines } from '../../lint/plan/lines.ts';
 import { lintPlan } from '../../lint/plan/lint-plan.ts';
 import { plainText } from '../../providers/fields.ts';
@@ -9,8 +10,8 @@ import { configOfFacts } from '../../pve/facts.ts';
 import { canonicalSetting } from '../../pve/settings.ts';
 import { worseVerdict } from '../../rules/verdict.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
-import { dottedPath, formatPath, isWithin } from '../../util/attribute-path.ts';
-import type { JsonObject } from '../../util/json.ts';
+import { dottedPath, formatPath, isWithin, withValueAt } from '../../util/attribute-path.ts';
+import type { Json, JsonObject } from '../../util/json.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
 import type { Instance } from '../engine/route.ts';
 import type { GuestSite } from '../engine/site.ts';
@@ -36,10 +37,25 @@ export interface Review extends Comparison {
   isIdle: boolean;
 }
 
-const changeOf = ({ address, stored }: Instance, { before, after }: Comparison): ResourceChange => ({
-  ...{ address, type: stored.address.type, action: 'update', before, after },
-  ...{ afterUnknown: {}, beforeSensitive: {}, afterSensitive: {}, replacePaths: [] },
-});
+/** A rule's message shows a value unless it is marked. */
+function sensitiveMarks({ stored }: Instance, differences: Difference[]): Json {
+  const isSensitive = ({ path, site }: Difference): boolean => {
+    const written = attributeOf(site.body, String(path.at(-1)));
+    return written ? site.isSensitive(written.text) : stored.sensitivePaths.some((marked) => isWithin(path, marked));
+  };
+  return differences.filter(isSensitive).reduce<Json>((marks, { inPlan }) => withValueAt(marks, inPlan, true), {});
+}
+
+function changeOf(instance: Instance, { before, after, differences }: Comparison): ResourceChange {
+  const marks = sensitiveMarks(
+    instance,
+    differences.filter(({ isBlock, isOrder }) => !isBlock && !isOrder),
+  );
+  return {
+    ...{ address: instance.address, type: instance.stored.address.type, action: 'update', before, after },
+    ...{ afterUnknown: {}, beforeSensitive: marks, afterSensitive: marks, replacePaths: [] },
+  };
+}
 
 function predictionOf(instance: Instance, comparison: Comparison): Prediction {
   const [resource, { before, after }] = [changeOf(instance, comparison), comparison];

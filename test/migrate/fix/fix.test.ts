@@ -23,7 +23,7 @@ describe.each([
   test.each([
     ['plans/telmate-tags-case', 'main.tf', /tags += "prod;web"/],
     ['plans/telmate-tags-order', 'main.tf', /tags += "eu;prod;web"/],
-    ['plans/telmate-tags-blank', 'main.tf', /tags += " "/],
+    ['plans/telmate-tags-blank', 'main.tf', /from telmate@3.0.2-rc07.\n +ignore_changes = \[tags\]/],
     ['plans/telmate-qemu-os-perpetual', 'main.tf', /qemu_os += "other"/],
     ['plans/telmate-bootdisk-perpetual', 'main.tf', /^(?![^]*bootdisk)/],
     ['plans/telmate-machine-inherited', 'main.tf', /machine += "pc-q35-7.2"/],
