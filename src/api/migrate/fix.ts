@@ -2,7 +2,7 @@ import { selectedWorkspace } from '../../hcl/configuration.ts';
 import type { MigrationReport, Remark } from '../../migrate/engine/report.ts';
 import type { Workspace } from '../../migrate/engine/instances.ts';
 import { runImportBlocks } from '../../migrate/fix/drift/import-blocks.ts';
-import { refreshOutputs } from '../../migrate/fix/drift/outputs.ts';
+import { refreshOutputs } from '../../migrate/fix/outputs.ts';
 import { type Fix, fixAll } from '../../migrate/fix/fix.ts';
 import { FIX_ROUTES } from '../../migrate/fix/route.ts';
 import { InputError } from '../../util/errors.ts';
@@ -40,7 +40,7 @@ function loadFix(roots: Root[], options: FixOptions, fixes: Fix[]): Promise<Load
     );
     fixes.push(fixed);
     fixed.migration.blockers.push(...blockers);
-    if (options.drift) await refreshOutputs(workspaces, fixed.migration, reloadIn(roots, reading));
+    await refreshOutputs(workspaces, fixed.migration, reloadIn(roots, reading));
     const units = roots.flatMap(({ unit }) => unit ?? []);
     if (units.length > 0) (await import('./unit-edits.ts')).finishUnits(units, fixed.migration, 'both');
     return fixed;

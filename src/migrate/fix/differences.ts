@@ -98,7 +98,7 @@ function compareValue(sides: Sides, name: string, { fields, ignores }: Rules, re
   };
   result.after[name] = difference.hcl;
   result.differences.push(difference);
-  return (taken) => (taken.has(difference) ? difference.guest : own);
+  return (taken) => (taken.has(difference) && difference.guest !== field.refused ? difference.guest : own);
 }
 
 function compareBlocks(sides: Sides, type: string, rules: Rules, result: Comparison): Blend {

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fix, restore } from '../../../src/api/index.ts';
@@ -37,7 +37,7 @@ describe.each([
     ['plans/bpg-keys-newline-replaces', 'main.tf', /file\(.*trimspace\(key\)/],
     ['plans/bpg-cdrom-disabled-perpetual', 'main.tf', /^(?![^]*cdrom)/],
     ['plans/bpg-speed-zeros', MODULE, /for_each = var.limit_mbps != 0 \? \[1\] : \[\]/],
-    ['fixes/bpg-json-tags', 'vm.tf.json', /"tags": \["prod", "wiki"\]/],
+    ['fixes/bpg-json-tags', 'vm.tf.json', /"file_format": "raw" \}/],
     ['fixes/telmate-container-inputs', 'main.tf', /"The \$\{each.key\} server\\n"[^]*each.value/],
   ])('%s is ended in %s, and a second run changes nothing', async (name, file, expected) => {
     const first = await fixCase(name, {}, options);
@@ -263,4 +263,12 @@ test('a module that another root reads is edited only along with that root', asy
     cpSync(source, join(top, root), { recursive: true, filter: (path) => !path.endsWith('modules') });
   const { status, next } = await fixFolder(join(top, 'prod'));
   expect([status, next]).toEqual(['blocked', [expect.stringMatching(/^tfpx fix \S*prod \S*dev .*--write$/)]]);
+});
+
+test('an output that reads an edited input follows it in the state', async () => {
+  const dir = scratchCopy('samples/fix');
+  appendFileSync(join(dir, 'main.tf'), 'output "tags" {\n  value = var.servers.web.tags\n}\n');
+  const { read, said } = await fixFolder(dir);
+  expect(JSON.parse(read('terraform.tfstate')).outputs.tags.value).toBe('prod;web');
+  expect(said('core/outputs')).toContain('"tags"');
 });

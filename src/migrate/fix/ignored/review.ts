@@ -1,6 +1,6 @@
 // Works out each guest's next plan as if its block had no `ignore_changes`.
 import { attributesOf } from '../../../hcl/edit/body.ts';
-import { type AttributePath, formatPath, isWithin } from '../../../util/attribute-path.ts';
+import { type AttributePath, dottedPath, formatPath, isWithin } from '../../../util/attribute-path.ts';
 import type { JsonObject } from '../../../util/json.ts';
 import type { HiddenValue, IgnoredEntry } from '../../engine/report.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
@@ -33,6 +33,7 @@ export function endHiddenDiffs(resource: ResourceDraft, entries: AttributePath[]
   const canEnd = (each: Judged): boolean =>
     each.verdict === 'noise' &&
     each.guest !== undefined &&
+    each.guest !== fields(dottedPath(each.path)).refused &&
     !each.isOrder &&
     !each.isMisread &&
     (!each.isUnsent || isSilent(each));
