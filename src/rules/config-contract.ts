@@ -48,7 +48,7 @@ export interface ConfiguredResource extends Omit<WrittenResource, 'address' | 'g
 
 /**
  * An edit that cannot change a guest. It is made only if every instance of the block asks for the same one.
- * `remove` and `set` touch only what is written without references. `wrap` puts a call around an argument, or around
+ * `remove` touches only what is written without references, and `set` follows those to the input. `wrap` puts a call around an argument, or around
  * one element of a list that is written out.
  */
 export type Fix =

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isFolder } from '../../files/read.ts';
 import { rewriteFile } from '../../files/write.ts';
+import { isDataFile } from '../../hcl/file-names.ts';
 import { assertValidHcl } from '../../hcl/parse.ts';
 import type { FixedFile } from '../../lint/config/fixes.ts';
 import { type ConfigLint, lintConfig } from '../../lint/config/lint-config.ts';
@@ -14,10 +15,9 @@ import { readSettings, withPolicy } from './policy.ts';
 const MAX_FIX_PASSES = 5;
 
 /** A fix is harmless only under the releases and inputs that were linted, so a file with another reader is left alone. */
-async function unsharedFixes({ fixedFiles, roots }: ConfigLint, withheld: Set<string>): Promise<FixedFile[]> {
+async function unsharedFixes(fixed: FixedFile[], { roots }: ConfigLint, withheld: Set<string>): Promise<FixedFile[]> {
   const { describeReader } = await import('../../migrate/engine/checks/shared-files.ts');
   const { findReaders } = await import('../../terraform/readers/find-readers.ts');
-  const fixed = fixedFiles();
   const paths = fixed.map(({ path }) => path);
   const others = (await findReaders(paths, roots)).readers.filter(({ kind }) => kind !== 'library');
   for (const reader of others) {
@@ -28,9 +28,18 @@ async function unsharedFixes({ fixedFiles, roots }: ConfigLint, withheld: Set<st
   return fixed.filter(({ path }) => !others.some((reader) => reader.files.includes(path)));
 }
 
+/** The edits of inputs are proved together, so all of them are made, or none. */
+async function fixesAtSource(result: ConfigLint, withheld: Set<string>): Promise<FixedFile[]> {
+  const { fixes, configurations, generated } = result.inputFixes();
+  if (fixes.length === 0) return [];
+  const fixed = (await import('../../migrate/fix/at-source.ts')).fixAtSource(configurations, fixes);
+  const unshared = await unsharedFixes(fixed, result, withheld);
+  return unshared.length < fixed.length || fixed.some(({ path }) => generated.has(path)) ? [] : fixed;
+}
+
 /** HashiCorp's parser judges every file before any is written. */
 async function writeFixes(files: readonly FixedFile[], { onWarning }: Listeners): Promise<void> {
-  for (const { path, after } of files) await assertValidHcl(path, after);
+  for (const { path, after } of files.filter(({ path }) => !isDataFile(path))) await assertValidHcl(path, after);
   for (const { path, before, after } of files) {
     rewriteFile(path, before, after);
     onWarning?.(`fixed ${path}`);
@@ -45,12 +54,13 @@ export async function lintConfigFiles(options: LintConfigOptions): Promise<Repor
   const paths = options.paths?.length ? options.paths : ['.'];
   const named = options.provider?.map(parseProvider);
   const lint = (): Promise<ConfigLint> =>
-    lintConfig(paths, { named, own, vars: options.var, varFiles: options.varFile, trustUnits: options.trustUnits });
+    lintConfig(paths, { named, own, vars: options.var, varFiles: options.varFile, trustUnits: options.trustUnits, fix: options.fix });
   let result = await lint();
   const withheld = new Set<string>();
   async function fixAll(): Promise<void> {
     for (let pass = 0; pass < MAX_FIX_PASSES; pass++) {
-      const files = await unsharedFixes(result, withheld);
+      const inBlocks = await unsharedFixes(result.fixedFiles(), result, withheld);
+      const files = inBlocks.length > 0 ? inBlocks : await fixesAtSource(result, withheld);
       if (files.length === 0) break;
       await writeFixes(files, options);
       result = await lint();

@@ -3,7 +3,7 @@ import type { DraftOf } from '../../hcl/edit/draft.ts';
 import { argument, literalText } from '../../hcl/edit/source-text.ts';
 import { type ExpandedBlock, partsAlong } from '../../hcl/expand.ts';
 import type { Attribute, Block, Expression, Item } from '../../hcl/syntax.ts';
-import { argumentsWithin, childrenOf } from '../../hcl/walk.ts';
+import { argumentsWithin, childrenOf, variablesIn } from '../../hcl/walk.ts';
 import type { Fix } from '../../rules/config-contract.ts';
 import type { AttributePath } from '../../util/attribute-path.ts';
 import { type Span, splice, textOf } from '../../util/span.ts';
@@ -58,6 +58,12 @@ function rewriting(
     if (part) draft.text = splice(draft.text, [{ ...part, text: rewrite(textOf(part, draft.text)) }]);
   }
   return { start: target.start, end: target.end, result: rewrite(''), make };
+}
+
+/** Whether the argument at a path takes its value from somewhere else. */
+export function readsInput(path: AttributePath, resource: ExpandedBlock): boolean {
+  const { attribute, rest } = partsAlong(resource, path);
+  return attribute !== undefined && rest.length === 0 && variablesIn(attribute.expression).length > 0;
 }
 
 /** The edit of `text` that makes a fix, or nothing if the HCL there is not plain enough. */

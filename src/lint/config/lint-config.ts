@@ -12,7 +12,7 @@ import { groupBy } from '../../util/group.ts';
 import { currentMasker } from '../../util/masker.ts';
 import { countVerdicts, type Finding, type Report } from '../report.ts';
 import { checkInstances, providerOf, type InstanceFinding, type OwnCheck } from './check.ts';
-import { AgreedFixes, type FixedFile } from './fixes.ts';
+import { AgreedFixes, type FixedFile, type InputFix } from './fixes.ts';
 import { readLocalState, type LocalState } from './local-state.ts';
 import { findRoots, fromWorkingFolder } from './roots.ts';
 
@@ -21,6 +21,8 @@ export interface LintConfigOptions extends Pick<LoadOptions, 'vars' | 'varFiles'
   /** Renders a unit even if that runs commands, reads state or downloads its source. */
   trustUnits?: boolean;
   own?: OwnCheck;
+  /** Keeps what `inputFixes` needs, which is every root in memory at once. */
+  fix?: boolean;
 }
 
 export interface ConfigLint {
@@ -33,6 +35,8 @@ export interface ConfigLint {
   notices: string[];
   /** The files as `--fix` would leave them. */
   fixedFiles: () => FixedFile[];
+  /** What `--fix` must change in inputs, with all that may read those, and the files that are not the user's to edit. */
+  inputFixes: () => { fixes: InputFix[]; configurations: Configuration[]; generated: ReadonlySet<string> };
 }
 
 function gapsIn(
@@ -97,7 +101,7 @@ function byPlace({ location: one }: Finding, { location: other }: Finding): numb
 export async function lintConfig(paths: readonly string[], options: LintConfigOptions = {}): Promise<ConfigLint> {
   const reader = new ModuleReader(new Sources(), proxmoxBlocks);
   const { roots, wanted, unitFiles, gaps } = await findRoots(paths, reader, options.varFiles);
-  const shared = { named: options.named, own: options.own, secrets: currentMasker(), fixes: new AgreedFixes() };
+  const shared = { named: options.named, own: options.own, secrets: currentMasker(), fixes: new AgreedFixes(options.fix) };
   const findings: InstanceFinding[][] = [];
   const sources = new Set<SourceFile>();
   const notices = new Set<string>();
@@ -114,8 +118,10 @@ export async function lintConfig(paths: readonly string[], options: LintConfigOp
   // A unit's module has been seen with its inputs. With its defaults, it would only add findings that do not hold.
   const seen = new Set(units.flatMap(({ dir, moduleDir }) => [resolve(dir), resolve(moduleDir)]));
   const others = roots.filter((root) => !seen.has(root));
+  const configurations = units.map(({ configuration }) => configuration);
   for (const root of others) {
     const configuration = await loadConfiguration(fromWorkingFolder(root), { ...options, reader });
+    if (options.fix) configurations.push(configuration);
     const linted = configuration.modules.filter(({ dir, remote }) => wanted.has(remote ? root : resolve(dir)));
     for (const { files } of linted.filter(({ remote }) => !remote)) for (const file of files) sources.add(file);
     for (const gap of gapsIn(linted, configuration)) notices.add(gap);
@@ -133,5 +139,6 @@ export async function lintConfig(paths: readonly string[], options: LintConfigOp
     roots: [...others, ...units.map(({ dir }) => dir)],
     notices: [...new Set([...gaps, ...notices])],
     fixedFiles: () => shared.fixes.fixedFiles().filter(({ path }) => !generated.has(path)),
-  };
+ inputFixes: () => ({ fixes: shared.fixes.inputFixes(), configurations, generated }),
+};
 }
