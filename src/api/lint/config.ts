@@ -54,7 +54,14 @@ export async function lintConfigFiles(options: LintConfigOptions): Promise<Repor
   const paths = options.paths?.length ? options.paths : ['.'];
   const named = options.provider?.map(parseProvider);
   const lint = (): Promise<ConfigLint> =>
-    lintConfig(paths, { named, own, vars: options.var, varFiles: options.varFile, trustUnits: options.trustUnits, fix: options.fix });
+    lintConfig(paths, {
+      named,
+      own,
+      vars: options.var,
+      varFiles: options.varFile,
+      trustUnits: options.trustUnits,
+      fix: options.fix,
+    });
   let result = await lint();
   const withheld = new Set<string>();
   async function fixAll(): Promise<void> {

@@ -61,8 +61,15 @@ export class AgreedFixes {
     if (remote || written.length > 1) return;
     const requests = remembered(this.#requests, block, (): Requests => ({ file, checks: 0, proposals: new Map() }));
     requests.checks++;
-    if (this.followsInputs) this.#addInputFixes(instance, claims.flatMap(({ fixes: [fix, ...others] = [] }) =>
-      fix && others.length === 0 && 'set' in fix && readsInput(fix.set, expanded) ? [{ instance, path: fix.set, to: fix.to }] : []));
+    if (this.followsInputs)
+      this.#addInputFixes(
+        instance,
+        claims.flatMap(({ fixes: [fix, ...others] = [] }) =>
+          fix && others.length === 0 && 'set' in fix && readsInput(fix.set, expanded)
+            ? [{ instance, path: fix.set, to: fix.to }]
+            : [],
+        ),
+      );
     const proposed = claims
       .map(({ fixes = [] }) => fixes.map((fix) => editFor(fix, expanded, file.text)))
       .filter((edits): edits is Edit[] => edits.length > 0 && !edits.includes(undefined));

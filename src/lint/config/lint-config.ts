@@ -101,7 +101,12 @@ function byPlace({ location: one }: Finding, { location: other }: Finding): numb
 export async function lintConfig(paths: readonly string[], options: LintConfigOptions = {}): Promise<ConfigLint> {
   const reader = new ModuleReader(new Sources(), proxmoxBlocks);
   const { roots, wanted, unitFiles, gaps } = await findRoots(paths, reader, options.varFiles);
-  const shared = { named: options.named, own: options.own, secrets: currentMasker(), fixes: new AgreedFixes(options.fix) };
+  const shared = {
+    named: options.named,
+    own: options.own,
+    secrets: currentMasker(),
+    fixes: new AgreedFixes(options.fix),
+  };
   const findings: InstanceFinding[][] = [];
   const sources = new Set<SourceFile>();
   const notices = new Set<string>();
@@ -139,6 +144,6 @@ export async function lintConfig(paths: readonly string[], options: LintConfigOp
     roots: [...others, ...units.map(({ dir }) => dir)],
     notices: [...new Set([...gaps, ...notices])],
     fixedFiles: () => shared.fixes.fixedFiles().filter(({ path }) => !generated.has(path)),
- inputFixes: () => ({ fixes: shared.fixes.inputFixes(), configurations, generated }),
-};
+    inputFixes: () => ({ fixes: shared.fixes.inputFixes(), configurations, generated }),
+  };
 }

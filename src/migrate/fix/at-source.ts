@@ -39,5 +39,8 @@ export function fixAtSource(configurations: readonly Configuration[], fixes: rea
     const wants = own.flatMap(({ instance, path, to }) => wantAt(sites[instances.indexOf(instance)], path, to));
     for (const alike of groupBy(wants, ({ attribute }) => attribute).values()) inputs.change(alike, wants);
   }
-  return changedFiles(configurations.flatMap(({ modules }) => modules), drafts);
+  return changedFiles(
+    configurations.flatMap(({ modules }) => modules),
+    drafts,
+  );
 }

@@ -79,8 +79,11 @@ function compareResource(
   if (was !== is && !(was === 'update' && is === 'no-op') && !isReplacedNoMore)
     return [`would ${is} it, and not ${was} it`.replaceAll('no-op', 'leave')];
   if (was === 'update' && !drift && lasting.length === 0) {
-    if (gone.length === 0) gone.push(...effectsOf(before).filter((key) => !effectsOf(after).includes(key)));
-    if (added.length === 0) added.push(...effectsOf(after).filter((key) => !effectsOf(before).includes(key)));
+    // While an update stays, its lines tell of all but the numbered devices.
+    const counts = (key: string): boolean => is === 'no-op' || /\d$/.test(key);
+    const [old, now] = [effectsOf(before).filter(counts), effectsOf(after).filter(counts)];
+    if (gone.length === 0) gone.push(...old.filter((key) => !now.includes(key)));
+    if (added.length === 0) added.push(...now.filter((key) => !old.includes(key)));
   }
   return [
     ...(gone.length > 0 ? [`would no longer change ${listOf(gone, 6)}`] : []),
@@ -125,7 +128,8 @@ export function judgePlans(
     const noise = linesOf(planned)
       .filter(({ verdict }) => verdict === 'noise')
       .map(({ path }) => path);
-    if (guest?.isHeld || (noise.length === 0 && planned?.verdict !== 'noise')) continue;
+    // A replacement lists every value of the new guest.
+    if (guest?.isHeld || planned?.action !== 'update' || (noise.length === 0 && planned.verdict !== 'noise')) continue;
     const message = `A false diff stays in the plan${noise.length > 0 ? `: ${listOf(noise, 6)}` : ''}.`;
     const help = 'tfpx lint-plan tells its cause, and what ends it.';
     result.notes.push(warningOf('fix/left', { message, help }, { address }));
