@@ -70,7 +70,8 @@ export class Edit implements Sides {
       const name = String(path[0]);
       if (!this.attributes.includes(name)) this.attributes.push(name);
       if (!unknown || this.fields.partsOf(name).length === 0 || after[name] !== change.after[name]) continue;
-      after = { ...after, [name]: plannedValue(change, this.fields, name) };
+      if (after === change.after) after = { ...after };
+      after[name] = plannedValue(change, this.fields, name);
     }
     const shown = { before: change.before, after };
     ({

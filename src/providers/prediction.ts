@@ -9,6 +9,7 @@ import type { Line } from '../terraform/changed-line.ts';
 import { dottedPath, isWithin, type AttributePath } from '../util/attribute-path.ts';
 import { groupBy } from '../util/group.ts';
 import type { JsonObject } from '../util/json.ts';
+import { remembered } from '../util/memo.ts';
 import { Edit, isExact } from './edit.ts';
 import type { NamedField, Part } from './fields.ts';
 import type { PlannedChange, Provider, Update, UpdateInput } from './provider.ts';
@@ -58,6 +59,7 @@ export class Prediction {
 
   private readonly byPlan: Run;
   private readonly linesByAttribute: Map<unknown, Line[]>;
+  private readonly fieldsByPath = new Map<AttributePath, NamedField | undefined>();
   private askedFor?: Difference[];
   private unsentLines?: Set<Line>;
 
@@ -68,7 +70,7 @@ export class Prediction {
     const edit = (this.edit = new Edit(change, provider));
     this.linesByAttribute = groupBy(change.lines, ({ path }) => path[0]);
     const touched = this.partsOf(
-      change.lines.flatMap((line) => (isBlankOnBothSides(line) ? [] : String(line.path[0]))),
+      change.lines.filter((line) => !isBlankOnBothSides(line)).map(({ path }) => String(path[0])),
     );
     const open = edit.lines.every(isExact) ? [] : [...touched].filter((part) => this.hidesLayout(part, edit.after));
     for (const part of open) touched.delete(part);
@@ -168,11 +170,13 @@ export class Prediction {
   }
 
   private fieldOf({ path }: Line): NamedField | undefined {
-    return this.edit.fields.at(dottedPath(path));
+    return remembered(this.fieldsByPath, path, () => this.edit.fields.at(dottedPath(path)));
   }
 
   private partsOf(attributes: readonly string[]): Set<Part> {
-    return new Set(attributes.flatMap((name) => this.edit.fields.partsOf(name)));
+    const parts = new Set<Part>();
+    for (const name of attributes) for (const part of this.edit.fields.partsOf(name)) parts.add(part);
+    return parts;
   }
 
   private hidesLayout({ attributes }: Part, values: JsonObject): boolean {

@@ -33,6 +33,7 @@ const LEVELS: readonly Level[] = ['error', 'warning', 'note'];
 const DEFAULT_LEVELS = { hazard: 'error', noise: 'warning', real: 'note' } as const;
 
 export function subjectOf({ plan, address, path }: Partial<Pick<Finding, 'plan' | 'address' | 'path'>>): string {
+  if (!plan && !path) return address ?? '';
   return [plan && `${plan}:`, address, path].filter(Boolean).join(' ');
 }
 

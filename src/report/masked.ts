@@ -1,7 +1,9 @@
 import type { Diagnosis } from '../diagnose/diagnosis.ts';
 import type { Report } from '../lint/report.ts';
 import type { MigrationReport } from '../migrate/engine/report.ts';
+import type { Json } from '../util/json.ts';
 import { type Masker, maskName } from '../util/masker.ts';
+import { holdsNothing } from '../util/secrets.ts';
 
 /** Fields of tfpx's own words, and of what a user must open or run. Any other field, new ones too, is masked. */
 const KEPT = new Set([
@@ -28,15 +30,21 @@ export function maskReport<Data extends Report | MigrationReport | Diagnosis>(re
     if (typeof value === 'string') return maskText(value, address);
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) {
-      const items = value.map((item) => maskValue(item, address, isUsers));
-      return items.some((item, at) => item !== value[at]) ? items : value;
+      let items: unknown[] = value;
+      for (let at = 0; at < value.length; at++) {
+        const masked = maskValue(value[at], address, isUsers);
+        if (masked === value[at]) continue;
+        if (items === value) items = [...items];
+        items[at] = masked;
+      }
+      return items;
     }
     const fields = value as Record<string, unknown>;
     const own = !isUsers && typeof fields.address === 'string' ? fields.address : address;
     let result = fields;
     for (const key in fields) {
-      if (!isUsers && KEPT.has(key)) continue;
       const inner = fields[key];
+      if (holdsNothing(inner as Json) || (!isUsers && KEPT.has(key))) continue;
       const isName = !isUsers && (key === 'address' || key === 'path') && typeof inner === 'string';
       const masked = isName ? maskName(inner) : maskValue(inner, own, isUsers || VALUES.has(key));
       if (masked !== inner) result = { ...result, [key]: masked };

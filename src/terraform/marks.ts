@@ -1,5 +1,5 @@
 import { type AttributePath, childOf } from '../util/attribute-path.ts';
-import { isJsonObject, type Json, setKey } from '../util/json.ts';
+import { isJsonObject, isZero, type Json, setKey } from '../util/json.ts';
 
 /** The part of a mirror, such as `after_unknown`, for `path`. It is `true` if a collection around the path is marked. */
 export function marksAt(mirror: Json | undefined, path: AttributePath): Json | undefined {
@@ -46,7 +46,10 @@ export function fillMarked(
   }
   if (!isJsonObject(marks)) return value;
   const copy = isJsonObject(value) ? { ...value } : {};
-  for (const name in marks) copy[name] = fillMarked(childOf(value, name), marks[name], [...path, name], fill);
+  for (const name in marks) {
+    const inner = childOf(value, name);
+    copy[name] = isZero(marks[name]) ? inner : fillMarked(inner, marks[name], [...path, name], fill);
+  }
   return copy;
 }
 

@@ -1,6 +1,6 @@
 import { remembered } from './memo.ts';
 
-type Key = string | symbol;
+type Key = PropertyKey;
 type Holder = Record<Key, unknown>;
 
 const isHolder = (value: unknown): value is Holder => typeof value === 'object' && value !== null;
@@ -15,8 +15,8 @@ interface Read {
 /** All that was asked of one object or array. */
 class Seen {
   readonly reads: Read[] = [];
-  /** The keys that it was asked for, and has as its own. */
-  readonly owned: Key[] = [];
+  /** The keys that it was asked for and has as its own, unless their values were read. */
+  owned: Key[] = [];
   readonly lacking: Key[] = [];
   keys: string[] | undefined = undefined;
 
@@ -73,13 +73,17 @@ export function watchReads<Input extends object, Result>(
         return value.bind(holder);
       }
       const inner = isHolder(value) ? remembered(views, value, watch) : undefined;
-      seen.reads.push({ key, value: inner ? undefined : value, inner: inner?.seen });
+      // An element is found much faster by its number than by its name.
+      const index = isArray && typeof key === 'string' && /^(0|[1-9]\d*)$/.test(key) ? Number(key) : key;
+      seen.reads.push({ key: index, value: inner ? undefined : value, inner: inner?.seen });
+      if (value !== undefined) seen.owned = seen.owned.filter((owned) => owned !== key);
       return inner ? inner.view : value;
     }
 
     function ask(key: Key): boolean {
       const isOwned = Object.hasOwn(holder, key);
-      seen[isOwned ? 'owned' : 'lacking'].push(key);
+      if (!isOwned) seen.lacking.push(key);
+      else if (given.get(key) === undefined) seen.owned.push(key);
       return isOwned;
     }
 

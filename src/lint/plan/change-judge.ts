@@ -1,6 +1,7 @@
 import type { Side } from '../../rules/change.ts';
 import { OWN_ADDRESS } from '../../rules/phrase.ts';
 import type { Line } from '../../terraform/changed-line.ts';
+import { marksAt } from '../../terraform/marks.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import { exactDigits } from '../../util/exact-json.ts';
 import type { Json } from '../../util/json.ts';
@@ -9,6 +10,7 @@ import { MASK } from '../../util/secrets.ts';
 import { shellWord } from '../../util/shell.ts';
 import type { Finding, JudgedLine, JudgedResource } from '../report.ts';
 import { assess, type Assessment, type Judgement } from './judge.ts';
+import { NOT_YET_KNOWN } from './secrets.ts';
 import type { Candidates } from './releases.ts';
 import { evidenceOf, type Evidence, type Scope } from './subject.ts';
 
@@ -54,7 +56,9 @@ export class ChangeJudge {
   /** A whole number that JSON cannot hold exactly is given as text. */
   private lineValue(resource: ResourceChange, line: Line, side: Side): Json {
     if (line.sensitive && (line.inexact || line[side] !== null)) return MASK;
-    const value = this.scope.secrets.reported(resource, side, line.path, this.foreign);
+    if (side === 'after' && marksAt(resource.afterUnknown, line.path) === true) return NOT_YET_KNOWN;
+    // A line that is not sensitive has no marks to look up.
+    const value = this.scope.secrets.shownAt(line.path, line[side], this.foreign);
     return exactDigits(value) ?? value;
   }
 }

@@ -88,12 +88,11 @@ export class PlanSecrets {
     this.secrets.addNamed(after);
   }
 
-  /** A value of a change as a report may hold it. A `foreign` resource is not one of a Proxmox provider. */
-  reported(change: ResourceChange, side: 'before' | 'after', path: AttributePath, foreign: boolean): Json {
-    if (side === 'after' && marksAt(change.afterUnknown, path) === true) return NOT_YET_KNOWN;
-    const value = valueAt(change[side], path) ?? null;
-    if (value !== null && isSecretAt(path, value, change.beforeSensitive, change.afterSensitive)) return MASK;
-    return this.mayLackMarks && foreign && typeof value === 'string' ? MASK : this.shown(value);
+  /** The value at a path as a report may hold it. A `foreign` resource is not one of a Proxmox provider. */
+  shownAt(path: AttributePath, value: Json, foreign: boolean, ...mirrors: Json[]): Json {
+    if (value === null) return null;
+    const isHidden = isSecretAt(path, value, ...mirrors) || (this.mayLackMarks && foreign && typeof value === 'string');
+    return isHidden ? MASK : this.shown(value);
   }
 
   /** `reportedValue`, once for each text. */

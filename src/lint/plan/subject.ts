@@ -12,13 +12,13 @@ import type { Line } from '../../terraform/changed-line.ts';
 import { marksAt } from '../../terraform/marks.ts';
 import type { Action, Plan, ResourceChange } from '../../terraform/plan.ts';
 import type { ResourceConfig } from '../../terraform/resource-config.ts';
-import { isWithin, type AttributePath } from '../../util/attribute-path.ts';
+import { isWithin, valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { groupBy } from '../../util/group.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { Claims } from './claims.ts';
 import type { PlanContext } from './context.ts';
 import { changedLines } from './lines.ts';
-import { formatValue, type PlanSecrets } from './secrets.ts';
+import { formatValue, NOT_YET_KNOWN, type PlanSecrets } from './secrets.ts';
 
 /** What all the changes of one plan share. */
 export interface Scope extends PlanContext {
@@ -113,6 +113,9 @@ export class Subject implements Change {
   }
 
   show(side: Side, path: AttributePath): string {
-    return formatValue(this.scope.secrets.reported(this.resource, side, path, !this.release));
+    if (side === 'after' && this.isUnknown(path)) return NOT_YET_KNOWN;
+    const { beforeSensitive, afterSensitive } = this.resource;
+    const value = valueAt(this[side], path) ?? null;
+    return formatValue(this.scope.secrets.shownAt(path, value, !this.release, beforeSensitive, afterSensitive));
   }
 }
