@@ -76,7 +76,7 @@ function cdrom(refresh: Refresh): JsonObject[] {
   const { prior, declared, release } = refresh;
   const drive = cdromOf(refresh);
   const staysBlank = blockIn(prior.cdrom)?.file_id === '' && !declared?.child('cdrom')?.value('file_id');
-  const enabled = has(release, 'heedsCdromEnabled');
+  const enabled = has(release, 'heedsCdromEnabled') && blockIn(prior.cdrom)?.enabled !== false;
   return drive ? [{ file_id: staysBlank ? '' : drive.volume, interface: drive.slot, enabled }] : [];
 }
 

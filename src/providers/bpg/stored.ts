@@ -23,7 +23,9 @@ function cloudInit(refresh: Refresh, read: JsonObject): JsonObject[] {
   if (!drive && addresses.length === 0 && !refresh.holds('initialization')) return [];
   const format = /\.(\w+)$/.exec(drive?.volume ?? '')?.[1];
   const place = { datastore_id: drive?.storage ?? '', interface: drive?.slot, file_format: format };
-  return [initialization(refresh, { ...read, ...place }, addresses)];
+  const isUnread = has(refresh.release, 'ignoresUpgradeFlag') && !refresh.isFirst;
+  const upgrade = isUnread ? { upgrade: blockIn(refresh.prior.initialization)?.upgrade ?? false } : {};
+  return [initialization(refresh, { ...read, ...place, ...upgrade }, addresses)];
 }
 
 /** What bpg stores for a VM after a refresh. */

@@ -9,10 +9,11 @@ import type { DriftCause } from '../../engine/report.ts';
 import type { Instance } from '../../engine/route.ts';
 import type { Difference } from '../differences.ts';
 import { providerFieldsOf } from '../shown.ts';
+import { isMisread } from './misread.ts';
 
 /**
  * Why a difference is taken into the HCL, or why it is left. In a `conflict` the HCL and the guest have both changed.
- * An `unapplied` value is an edit, or drift that a refresh has put into the state. An `edit` is not about the guest.
+ * An `unapplied` value is an edit, or drift that a refresh has put into the state. An `edit` is about nothing that the guest has.
  */
 export type Choice = DriftCause | 'conflict' | 'unapplied' | 'edit';
 
@@ -45,6 +46,7 @@ export function choose(difference: Difference, instance: Instance): Choice {
   const [fields, dotted] = [providerFieldsOf(instance), dottedPath(path)];
   const field = fields.at(dotted);
   const isEdited = !isApplied && (isBlock || !meansSame(fields, dotted, hcl, state));
+  if (isMisread(difference, instance)) return 'edit';
   const moved = hasMoved(difference, instance);
   if (moved && !isEdited) return 'changed';
   const isAboutGuest = (role = 'outside'): boolean => role === 'outside';

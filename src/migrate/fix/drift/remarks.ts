@@ -6,7 +6,7 @@ import { dottedPath, formatPath, isWithin } from '../../../util/attribute-path.t
 import { isZero } from '../../../util/json.ts';
 import { limitsReached } from '../../bpg/steps/limits.ts';
 import { isImported } from '../../engine/imported.ts';
-import { misreadSettings } from './misread.ts';
+import { isMisread, misreadSettings } from './misread.ts';
 import type { DriftedValue } from '../../engine/report.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
 import type { Difference } from '../differences.ts';
@@ -71,8 +71,9 @@ export function tellLimits(resource: ResourceDraft, { site, choices, state }: Dr
   const { guest, source, stored } = instance;
   if (!guest) return;
   const taken = [...choices].filter(([, choice]) => isTaken(choice)).map(([{ path }]) => path);
-  if (isImported(instance))
-    for (const limit of misreadSettings(instance, state)) resource.refuse({ instance, ...limit });
+  const isInPlan = [...choices.keys()].some((difference) => isMisread(difference, instance));
+  for (const limit of isImported(instance) || isInPlan ? misreadSettings(instance, state) : [])
+    resource[isImported(instance) ? 'refuse' : 'warn']({ instance, ...limit });
   if (source.provider === 'bpg') {
     const limits = limitsReached({ guest, stored: state, ignores: resource.ignores, instance, target: source });
     for (const { unsaid = [], ...limit } of limits) {
