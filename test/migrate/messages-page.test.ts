@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { explainedIds, explainRule, migrationMessages, RULE_IDS } from '../../src/api/rules.ts';
 import { loadRoutes, parseTarget } from '../../src/migrate/targets.ts';
 
-const ID = /(?<=['"`])(core|fix|telmate|telmate-to-bpg|bpg|recipe|pulumi)\/(?!proxmox\b)[a-z0-9-]+(?=['"`])/g;
+const ID = /(?<=['"`])(core|drift|fix|telmate|telmate-to-bpg|bpg|recipe|pulumi)\/(?!proxmox\b)[a-z0-9-]+(?=['"`])/g;
 
 /** Some steps work their id out, so the source alone does not show them all. */
 async function stepIds(target: string) {
