@@ -1,12 +1,9 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { writeDumps } from '../../lab/simulator/dumps.js';
 import { World } from '../../lab/simulator/world.js';
 import { fixFolder } from './fixes.ts';
-import { type Edits, estateCopy } from './migrations.ts';
-
-const EXPECTED = fileURLToPath(new URL('../expected', import.meta.url));
+import { type Edits, estateCopy, migrateFolder } from './migrations.ts';
 
 /** What an administrator does in Proxmox. `set` restarts the guest if it must, so that nothing stays pending. */
 export type InProxmox = (cluster: { world; set: (vmid: number, keys: Record<string, string>) => void }) => void;
@@ -35,13 +32,12 @@ export function changeCluster(dir: string, act: InProxmox) {
   writeFileSync(join(dir, 'pve/resources.json'), JSON.stringify(list));
 }
 
-/** The same for an estate as its upgrade to `target` leaves it. */
-export function driftedAfterUpgrade(name: string, target: string, act: InProxmox) {
-  const dir = drifted(`upgrades/${name}`, act);
-  cpSync(join(EXPECTED, name, target), dir, { recursive: true });
-  const lock = join(dir, '.terraform.lock.hcl');
-  const [provider, version] = target.split('@');
-  writeFileSync(lock, `provider "registry.terraform.io/${provider}/proxmox" {\n  version = "${version}"\n}\n`);
+/** The same for an estate that was upgraded to Telmate's default target first. */
+export async function driftedAfterUpgrade(name: string, act: InProxmox) {
+  const dir = drifted(`upgrades/${name}`);
+  (await migrateFolder(dir)).write();
+  rmSync(join(dir, '.terraform.lock.hcl'), { force: true });
+  changeCluster(dir, act);
   return dir;
 }
 
