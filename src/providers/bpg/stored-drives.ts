@@ -69,7 +69,7 @@ function cdromOf(refresh: Refresh): Drive | undefined {
   if (fromTelmate && cloned && !isDeclared) return ownDrives(refresh).find((own) => real.includes(own));
   if (isReal || (!fromTelmate && !refresh.isFirst && (isDeclared || !drive))) return drive;
   // A real drive in the state also keeps a refresh from taking something else on ide3 for one.
-  return real[0] ?? (cloned ? undefined : drive);
+  return real[0] ?? (cloned ? undefined : refresh.isFirst ? guest.drives.get(DEFAULT_CDROM_SLOT) : drive);
 }
 
 function cdrom(refresh: Refresh): JsonObject[] {

@@ -5,7 +5,8 @@ import { caseToFix, fixFolder } from '../../support/fixes.ts';
 const WORKERS = 'upgrades/telmate-count-two-buses';
 const statusOf = ({ ignored }) => Object.fromEntries(ignored.map(({ path, status }) => [path, status]));
 const ignoring = (entries: string) => ({
-  'main.tf': (text: string) => text.replace(/^resource "proxmox_\w*vm\w*" .*\{\n/m, `$&  lifecycle {\n    ignore_changes = [${entries}]\n  }\n`),
+  'main.tf': (text: string) =>
+    text.replace(/^resource "proxmox_\w*vm\w*" .*\{\n/m, `$&  lifecycle {\n    ignore_changes = [${entries}]\n  }\n`),
 });
 
 test('an entry is needless until it hides something, which --drift then leaves alone', async () => {
@@ -30,15 +31,26 @@ test('a false diff under an entry is ended, and the entry stays', async () => {
 });
 
 test('a real change under an entry is not written over', async () => {
-  const dir = drifted('upgrades/bpg-containers', ({ set }) => set(222, { memory: '9000' }), ignoring('memory, memory[0].dedicated'));
+  const dir = drifted(
+    'upgrades/bpg-containers',
+    ({ set }) => set(222, { memory: '9000' }),
+    ignoring('memory, memory[0].dedicated'),
+  );
   const result = await fixFolder(dir);
   expect(statusOf(result)).toEqual({ memory: 'hides', 'memory[0].dedicated': 'hides' });
   expect(result.read()).toContain('dedicated = 8192');
 });
 
 test('a value that only Terraform can work out may hide something, and a secret is masked', async () => {
-  const edits = { 'main.tf': (text: string) => ignoring('machine, description')['main.tf'](text).replace('  lifecycle {', '  machine = uuid()\n$&') };
-  const dir = drifted('upgrades/bpg-containers', ({ set }) => set(222, { description: 'password: hunter2hunter2' }), edits);
+  const edits = {
+    'main.tf': (text: string) =>
+      ignoring('machine, description')['main.tf'](text).replace('  lifecycle {', '  machine = uuid()\n$&'),
+  };
+  const dir = drifted(
+    'upgrades/bpg-containers',
+    ({ set }) => set(222, { description: 'password: hunter2hunter2' }),
+    edits,
+  );
   const result = await fixFolder(dir);
   expect(statusOf(result)).toEqual({ machine: 'unknown', description: 'hides' });
   expect(JSON.stringify(result.ignored)).not.toContain('hunter2');

@@ -20,16 +20,25 @@ test('bpg: thin HCL gets what the guest has, and the state what an import leaves
 });
 
 test('bpg: the state takes a clone block that would replace the guest', async () => {
-  const { stored, read } = await takeDrift(drifted('imports/bpg-by-command', undefined, inDesk('  clone {\n    vm_id = 9002\n  }')));
+  const { stored, read } = await takeDrift(
+    drifted('imports/bpg-by-command', undefined, inDesk('  clone {\n    vm_id = 9002\n  }')),
+  );
   expect(stored('desk').attributes.clone).toMatchObject([{ vm_id: 9002, full: true, retries: 1 }]);
   expect(read()).toContain('vm_id = 9002');
 });
 
 test('Telmate: the node stays in target_node, and nothing that replaces the guest differs', async () => {
-  const { read, stored } = await takeDrift(drifted('imports/telmate-by-command', undefined, inDesk('  clone = "windows-uefi"')));
+  const { read, stored } = await takeDrift(
+    drifted('imports/telmate-by-command', undefined, inDesk('  clone = "windows-uefi"')),
+  );
   expect(read()).not.toContain('target_nodes');
   for (const declared of [/efidisk \{/, /tpm_state \{/, /cmode += ""/, /rootfs \{/]) expect(read()).toMatch(declared);
-  expect(stored('desk').attributes).toMatchObject({ target_node: 'pve2', target_nodes: null, clone: 'windows-uefi', full_clone: true });
+  expect(stored('desk').attributes).toMatchObject({
+    target_node: 'pve2',
+    target_nodes: null,
+    clone: 'windows-uefi',
+    full_clone: true,
+  });
 });
 
 test.each([
@@ -71,7 +80,10 @@ test('import blocks fill a for_each that is partly in the state', async () => {
   const { read, blockers } = await takeDrift(dir);
   expect(blockers).toEqual([]);
   const { instances } = JSON.parse(read('terraform.tfstate')).resources[0];
-  expect(instances.map(({ index_key: key, attributes }) => `${key} ${attributes.vm_id}`)).toEqual(['legacy 320', 'cloud 322']);
+  expect(instances.map(({ index_key: key, attributes }) => `${key} ${attributes.vm_id}`)).toEqual([
+    'legacy 320',
+    'cloud 322',
+  ]);
 });
 
 test('an import block without a resource block is refused', async () => {
@@ -82,7 +94,9 @@ test('an import block without a resource block is refused', async () => {
 
 test('an older bpg blocks until Proxmox spells out what it misreads', async () => {
   const dir = drifted('imports/bpg-old-release');
-  expect((await takeDrift(dir)).script).toContain('qm set 320 --keyboard en-us --agent 1,type=virtio --vga std,memory=16');
+  expect((await takeDrift(dir)).script).toContain(
+    'qm set 320 --keyboard en-us --agent 1,type=virtio --vga std,memory=16',
+  );
   changeCluster(dir, ({ set }) => {
     set(320, { keyboard: 'en-us', agent: '1,type=virtio', vga: 'std,memory=16' });
     set(321, { keyboard: 'en-us', vga: 'std,memory=16' });
@@ -93,7 +107,9 @@ test('an older bpg blocks until Proxmox spells out what it misreads', async () =
 });
 
 test('plain fix names the way', async () => {
-  expect((await fixFolder(drifted('imports/bpg-by-command'), { write: false })).said('drift/imported')).toContain('tfpx fix --drift');
+  expect((await fixFolder(drifted('imports/bpg-by-command'), { write: false })).said('drift/imported')).toContain(
+    'tfpx fix --drift',
+  );
 });
 
 test.each([

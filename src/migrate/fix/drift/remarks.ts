@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { attributeOf } from '../../../hcl/edit/body.ts';
 import { literalText } from '../../../hcl/edit/source-text.ts';
 import { readGuest } from '../../../providers/index.ts';
-import { dottedPath, formatPath, isWithin } from '../../../util/attribute-path.ts';
+import { dottedPath, formatPath } from '../../../util/attribute-path.ts';
 import { isZero } from '../../../util/json.ts';
 import { limitsReached } from '../../bpg/steps/limits.ts';
 import { isImported } from '../../engine/imported.ts';
@@ -68,19 +68,18 @@ export function tellWhatIsLeft(resource: ResourceDraft, { site: { instance }, ch
 /** Says what the guest has and its release cannot declare. */
 export function tellLimits(resource: ResourceDraft, { site, choices, state }: Drifted): void {
   const { instance } = site;
-  const { guest, source, stored } = instance;
+  const { guest, recorded, source, stored } = instance;
   if (!guest) return;
-  const taken = [...choices].filter(([, choice]) => isTaken(choice)).map(([{ path }]) => path);
   const isInPlan = [...choices.keys()].some((difference) => isMisread(difference, instance));
   for (const limit of isImported(instance) || isInPlan ? misreadSettings(instance, state) : [])
     resource[isImported(instance) ? 'refuse' : 'warn']({ instance, ...limit });
   if (source.provider === 'bpg') {
-    const limits = limitsReached({ guest, stored: state, ignores: resource.ignores, instance, target: source });
-    for (const { unsaid = [], ...limit } of limits) {
-      const isInTheWay =
-        isImported(instance) || unsaid.some(([name = '']) => taken.some((path) => isWithin(path, [name])));
-      if (isInTheWay) resource.refuse({ instance, ...limit });
-    }
+    const subject = { ignores: resource.ignores, instance, target: source };
+    // A limit that the guest had reached before is in the way only of a device that comes or goes.
+    const isRedrawn = isImported(instance) || [...choices].some(([{ isBlock }, choice]) => isBlock && isTaken(choice));
+    const old = isRedrawn ? [] : limitsReached({ ...subject, guest: recorded ?? guest, stored: stored.attributes });
+    for (const { message, help, onNode } of limitsReached({ ...subject, guest, stored: state }))
+      if (!old.some((limit) => limit.message === message)) resource.refuse({ instance, message, help, onNode });
     return;
   }
   const held = readGuest(stored.address.type, state, source);
