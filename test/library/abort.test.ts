@@ -109,7 +109,7 @@ test('an abort ends a request that the cluster does not answer', async () => {
   setEnv('PM_API_URL', `${await serve(() => controller.abort('enough'))}/api2/json`);
   setEnv('PM_API_TOKEN_ID', 'root@pam!test');
   setEnv('PM_API_TOKEN_SECRET', 'not-a-real-secret');
-  const { guestConfigs: _, ...options } = sampleEstate().options;
+  const options = { ...sampleEstate().options, guestConfigs: undefined };
   await expect(upgrade({ ...options, fromApi: true, signal: controller.signal })).rejects.toBe('enough');
 });
 
