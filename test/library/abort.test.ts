@@ -18,6 +18,7 @@ const COMMANDS = {
   migrateConfig: { dirs: ['samples/estate'], to: 'telmate' },
   migrateState: { state: 'samples/estate', to: 'telmate' },
   fix: { dirs: ['samples/estate'], verify: false },
+  adopt: { all: true, dir: 'samples/adopt', verify: false },
   restore: { dirs: ['samples/estate'] },
   rules: {},
   explain: { rule: 'core/tainted' },

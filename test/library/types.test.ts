@@ -7,6 +7,7 @@ import { library, projectWith } from '../support/library.ts';
 
 // Removing or renaming one of these breaks users' scripts.
 const TYPES = [
+  'AdoptOptions',
   'DiagnoseOptions',
   'Diagnosis',
   'FailLevel',
