@@ -18,7 +18,7 @@ import { editBlock, keyOf, type RecipeBlock, wayOfBlock } from './edit-blocks.ts
 import { isConcerned, type RecipeObject } from './edit-state.ts';
 import { moveToProvider } from './move-provider.ts';
 import { prefixOf, sourceIn } from './provider-source.ts';
-import type { PlacedStep, Recipe } from './recipe.ts';
+import type { PlacedStep, Recipe, RecipeRequest } from './recipe.ts';
 import { renamesFor } from './references.ts';
 import { moveConstraints } from './requirements.ts';
 
@@ -28,7 +28,14 @@ export function blockKeyOf({ workspace, instance }: RecipeObject): string {
   return found ? keyOf(found) : '';
 }
 
-function changesOf(recipe: Recipe, modules: Module[], blocks: RecipeBlock[], objects: RecipeObject[]): Changes {
+/** `mayLag`: the state may have been migrated alone, and then says nothing of the references. */
+function changesOf(
+  recipe: Recipe,
+  modules: Module[],
+  blocks: RecipeBlock[],
+  objects: RecipeObject[],
+  mayLag: boolean,
+): Changes {
   const renames = new Map<string, Map<string, Renames>>();
   const inModule = ({ dir }: Module): Map<string, Renames> =>
     remembered(renames, dir, () => new Map<string, Renames>());
@@ -37,7 +44,7 @@ function changesOf(recipe: Recipe, modules: Module[], blocks: RecipeBlock[], obj
     const stored = byBlock.get(keyOf(resource)) ?? [];
     const isOld = (step: PlacedStep): boolean => way.type !== resource.type || steps.has(step);
     const mayBeOld = (step: PlacedStep): boolean =>
-      stored.length === 0 || stored.some((object) => object.steps.includes(step));
+      mayLag || stored.length === 0 || stored.some((object) => object.steps.includes(step));
     const key = [resource.type, ...way.steps.flatMap((step) => [isOld(step), mayBeOld(step)])].join();
     const found = remembered(alike, key, () => renamesFor(way.steps, { isOld, mayBeOld }));
     if (found.size > 0) for (const module of holders) inModule(module).set(`${resource.type}.${resource.name}`, found);
@@ -65,7 +72,7 @@ function changesOf(recipe: Recipe, modules: Module[], blocks: RecipeBlock[], obj
 
 /** Edits the blocks, the requirements and every reference. Returns the files that change, downloaded ones too. */
 export function editConfiguration(
-  recipe: Recipe,
+  { recipe, keeps }: RecipeRequest,
   configurations: Configuration[],
   blocks: RecipeBlock[],
   objects: RecipeObject[],
@@ -81,7 +88,8 @@ export function editConfiguration(
   for (const configuration of moved) moveConstraints(recipe, configuration, drafts, remarks.blockers);
 
   const texts = new Map(drafts.files.map((file) => [file.source.path, printFile(file)]));
-  const changes = changesOf(recipe, modules, blocks, objects);
+  const mayLag = keeps === 'config' || drafts.files.some(({ source }) => texts.get(source.path) !== source.text);
+  const changes = changesOf(recipe, modules, blocks, objects, mayLag);
   const keepsOutputs = objects.some(({ changed }) => changed);
   const [found, unedited]: [Remarks, Remarks] = [
     { blockers: [], notes: [] },

@@ -9,7 +9,6 @@ import type { Workspace } from '../engine/instances.ts';
 import { downloadedFiles, type Migration, type Reload, type StateChange, valuesIn } from '../engine/migrate.ts';
 import { asWarning, type MigratedResource, type Remark, type Remarks, withoutRepeats } from '../engine/report.ts';
 import { changedOutputs } from '../engine/state/outputs.ts';
-import type { AnyRequest } from '../engine/survey.ts';
 import { idleSteps, unnamedChanges, unsettledIn } from './checks.ts';
 import { findBlocks, type RecipeBlock } from './edit-blocks.ts';
 import { blockKeyOf, editConfiguration } from './edit-config.ts';
@@ -22,13 +21,9 @@ import {
   sourceOfState,
 } from './edit-state.ts';
 import { type ProviderSource, sourceIn } from './provider-source.ts';
-import type { Recipe } from './recipe.ts';
+import type { Recipe, RecipeRequest } from './recipe.ts';
 import { PROVIDER_RULE, TYPE_RULE } from './remarks.ts';
 import { lockedVersion, requirementsFor } from './requirements.ts';
-
-export interface RecipeRequest extends AnyRequest {
-  recipe: Recipe;
-}
 
 export interface RecipeMigration extends Migration {
   objects: RecipeObject[];
@@ -147,7 +142,7 @@ export async function migrateByRecipe(request: RecipeRequest, reload: Reload): P
   const objects = workspaces.flatMap((each) => migrateObjects(recipe, each, request.workspaces, remarks.blockers));
   const blocks = findBlocks(recipe, workspaces);
   const files = editConfiguration(
-    recipe,
+    request,
     workspaces.flatMap(({ configuration }) => configuration ?? []),
     [...blocks.values()],
     objects,

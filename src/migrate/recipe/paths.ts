@@ -41,10 +41,11 @@ export function valuesAt(value: Json | undefined, names: readonly string[]): Jso
 export const without = (holder: JsonObject, name: string): JsonObject =>
   Object.fromEntries(Object.entries(holder).filter(([key]) => key !== name));
 
-/** Null, an empty string, or a collection of nothing else. */
-export function isEmpty(value: Json | undefined): boolean {
-  return typeof value === 'object' && value ? Object.values(value).every(isEmpty) : (value ?? '') === '';
-}
+const holdsNoValue = (value: Json | undefined): boolean =>
+  value === undefined || (typeof value === 'object' && Object.values(value ?? {}).every(holdsNoValue));
+
+/** The plugin SDK stores an empty string for what is not set. In a map, it still has a key to lose. */
+export const isEmpty = (value: Json | undefined): boolean => value === '' || holdsNoValue(value);
 
 /** The parts of a step that works on one attribute where it is. */
 export function placeOf(path: readonly string[]): {

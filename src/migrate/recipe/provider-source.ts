@@ -1,5 +1,6 @@
 import type { Module } from '../../hcl/module.ts';
 import { requiredProviders } from '../../hcl/settings.ts';
+import { oncePer } from '../../util/memo.ts';
 
 /** A provider's source address, in lower case but for `written`. */
 export interface ProviderSource {
@@ -27,9 +28,11 @@ export function isSame(one: ProviderSource, other: ProviderSource): boolean {
   );
 }
 
+const requirementsIn = oncePer(requiredProviders);
+
 /** The provider that a local name stands for in a module. */
 export function sourceIn(module: Module, localName: string): ProviderSource {
-  const source = requiredProviders(module).findLast(({ name }) => name === localName)?.source;
+  const source = requirementsIn(module).findLast(({ name }) => name === localName)?.source;
   return source === undefined && localName === BUILT_IN.name ? BUILT_IN : parseSource(source ?? localName);
 }
 

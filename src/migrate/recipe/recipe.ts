@@ -4,6 +4,7 @@ import type { AttributePath } from '../../util/attribute-path.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { Location } from '../../util/location.ts';
 import type { Message } from '../engine/report.ts';
+import type { AnyRequest } from '../engine/survey.ts';
 import type { Formula } from './formula.ts';
 import type { ProviderSource } from './provider-source.ts';
 
@@ -17,6 +18,10 @@ export interface Recipe {
   version?: string;
   /** By old type. */
   resources: ReadonlyMap<string, TypeRecipe>;
+}
+
+export interface RecipeRequest extends AnyRequest {
+  recipe: Recipe;
 }
 
 export interface TypeRecipe {

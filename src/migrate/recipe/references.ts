@@ -11,7 +11,7 @@ import type { Reading, RecipeStep } from './recipe.ts';
 export interface Evidence {
   /** The step changed the block, or the block gets a new type. */
   isOld(step: RecipeStep): boolean;
-  /** The step changed the block's state, or there is no state to tell. */
+  /** The step changed the block's state, or the state cannot tell. */
   mayBeOld(step: RecipeStep): boolean;
 }
 

@@ -384,6 +384,19 @@ test.each(['config', 'state'])('the two halves, %s first, give what upgrade give
   expect(await halves.run()).toMatchObject({ status: 'unchanged' });
 });
 
+test('a reference to a value that only the state has is translated after migrate-state too', async () => {
+  const step = { change: 'id', in: 'state', to: 'lower(value)', back: 'upper(value)' };
+  const { options, dir, text } = project({
+    'recipe.jsonc': recipeText([step]),
+    'versions.tf': requirement('2.0.0'),
+    'main.tf': 'resource "shop_item" "a" {}\nlocals {\n  x = shop_item.a.id\n}\n',
+    'terraform.tfstate': stateText([stored('shop_item.a', { id: 'AB' })]),
+  });
+  await migrateState({ ...options, state: dir });
+  for (const status of ['written', 'unchanged']) expect(await migrateConfig(options)).toMatchObject({ status });
+  expect(text()).toContain('x = upper(shop_item.a.id)\n');
+});
+
 test('a preview shows no text from the state, since no schema tells which is a secret', async () => {
   const steps = [
     { rename: 'result', to: 'value' },

@@ -121,6 +121,16 @@ describe('rename', () => {
     }
   });
 
+  test('carries an empty value over, and takes a map of empty strings for a value', async () => {
+    const steps = [{ rename: 'a', to: 'b' }];
+    const { migrate, object } = item(steps, '  a = []', { a: [], b: null });
+    await migrate();
+    expect(object().attributes).toEqual({ b: [] });
+    expect(await item(steps, '', { a: { k: '' }, b: { other: '' } }).blockers()).toEqual([
+      expect.stringContaining('different values'),
+    ]);
+  });
+
   test('says when a name is in neither state nor HCL', async () => {
     const { notes } = await item([{ rename: 'sise', to: 'bytes' }], '  size = 1', { size: 1 }).migrate();
     expect(notes.filter(({ rule }) => rule === 'recipe/rename')).toMatchObject([{ warning: true, path: null }]);
@@ -232,6 +242,7 @@ test.each([
   ['string', 'number', '"80"', '80', '80', 80, 'tostring(shop_item.a.v)'],
   ['string', 'bool', 'local.v', 'local.v', 'true', true, 'tostring(shop_item.a.v)'],
   ['string', 'number', '""', 'null', '', null, 'tostring(shop_item.a.v)'],
+  ['string', 'list(string)', '""', 'null', '', null, 'one(shop_item.a.v)'],
   ['number', 'string', '80', '"80"', 80, '80', 'tonumber(shop_item.a.v)'],
   ['string', 'list(string)', 'local.v', '[local.v]', 'true', ['true'], 'one(shop_item.a.v)'],
   ['set(string)', 'string', '["a"]', '"a"', ['a'], 'a', 'toset(shop_item.a.v[*])'],
@@ -314,12 +325,13 @@ describe('toAttribute', () => {
 
   test('makes plain and dynamic blocks a list, and refuses several for an object', async () => {
     const body =
-      '  rule {\n    port = 1\n  }\n  dynamic "rule" {\n    for_each = { a = 2 }\n    content {\n      name = rule.key\n      port = rule.value\n    }\n  }';
+      '  rule {\n    port = 1\n  }\n  dynamic "rule" {\n    for_each = { a = 2 } # by name\n    content {\n      name = rule.key\n      port = rule.value\n    }\n  }';
     const attributes = { rule: [{ port: 1 }, { name: 'a', port: 2 }] };
     const { migrate, text } = item([{ toAttribute: 'rule', as: 'list' }], body, attributes);
     await migrate();
     expect(text()).toMatchInlineSnapshot(`
       "resource "shop_item" "a" {
+        # by name
         rule = concat([
           {
             port = 1

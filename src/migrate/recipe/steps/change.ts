@@ -19,6 +19,8 @@ export interface Change {
   isOfType?: boolean;
   /** Terraform converts the value of an expression by itself. */
   isImplicit?: boolean;
+  /** An empty string becomes null, as the plugin SDK stores one for what is not set. */
+  unsetsEmpty?: boolean;
 }
 
 export const unlessNull = (text: string, result: string): string => `${operand(text)} == null ? null : ${result}`;
@@ -37,11 +39,16 @@ function isLiteral(text: string): boolean {
 }
 
 /** Gives an attribute another value: in state and for a literal the value itself, and else an expression for it. */
-export function changeStep(id: string, path: string[], { to, when, back, isOfType, isImplicit }: Change): RecipeStep {
+export function changeStep(
+  id: string,
+  path: string[],
+  { to, when, back, isOfType, isImplicit, unsetsEmpty }: Change,
+): RecipeStep {
   const { parent, name, dotted } = placeOf(path);
   const failure = `The recipe's expression cannot be worked out for the value of ${dotted}.`;
 
   function convert(value: Json, self?: JsonObject): Json | undefined {
+    if (unsetsEmpty && value === '') return null;
     const applies = when ? when.of(value, self) : value !== null;
     if (applies === true) return to.of(value, self);
     return applies === false || value === null ? value : undefined;

@@ -54,7 +54,7 @@ export function renameStep(path: string[], to: string[], { keepOld, overwrite }:
     const place = targetIn(rest);
     const present = valueAt(rest, place);
     // An unset value makes no block, and takes nothing's place.
-    if (isEmpty(value) && (present !== undefined || !valueAt(rest, place.slice(0, -1)))) return rest;
+    if (isEmpty(value) && ((present ?? null) !== null || !valueAt(rest, place.slice(0, -1)))) return rest;
     if (!isEmpty(present) && !overwrite && !isDeepStrictEqual(present, value)) {
       const help = `If that of ${old} is right, add "overwrite": true to the step. If not, drop ${old} with "in": "state" before it.`;
       throw new Refusal(`The state has different values for ${old} and ${renamed}.`, help);

@@ -24,19 +24,19 @@ export function retypeStep(path: string[], from: string, to: string): RecipeStep
   const [old, next] = [split(from), split(to)];
   if (from === to || from === 'dynamic') return undefined;
   if (to === 'dynamic') return old.kind === 'set' ? undefined : dynamicStep(ID, path, old.element, old.kind);
+  const unsetsEmpty = from === 'string';
   if (!old.kind && !next.kind) {
-    // The plugin SDK stores an empty string for what is not set.
-    const converted = new Formula(from === 'string' ? `value == "" ? null : to${to}(value)` : `to${to}(value)`);
+    const converted = new Formula(`to${to}(value)`);
     const isPossible = from === 'string' || to === 'string';
     return isPossible
-      ? changeStep(ID, path, { to: converted, back: new Formula(`to${from}(value)`), isImplicit: true })
+      ? changeStep(ID, path, { to: converted, back: new Formula(`to${from}(value)`), isImplicit: true, unsetsEmpty })
       : undefined;
   }
   if (old.element !== next.element || old.kind === 'map' || next.kind === 'map' || (old.kind && next.kind))
     return undefined;
   const when = new Formula(`value != null && ${next.kind ? '' : '!'}can(tostring(value))`);
   const [wrap, unwrap] = [new Formula(next.kind ? '[value]' : `to${old.kind}(value[*])`), new Formula('one(value)')];
-  if (next.kind) return changeStep(ID, path, { to: wrap, back: unwrap, when, isOfType: true });
+  if (next.kind) return changeStep(ID, path, { to: wrap, back: unwrap, when, isOfType: true, unsetsEmpty });
   return {
     ...changeStep(ID, path, { to: unwrap, back: wrap, when, isOfType: true }),
     move: (at) => at.slice(0, lengthOf(path, at)),

@@ -1,5 +1,5 @@
 import { attributeOf, blocksOf, contentOf, insertAt, isDynamic, iteratorOf, take } from '../../../hcl/edit/body.ts';
-import { DraftAttribute, DraftBlock } from '../../../hcl/edit/draft.ts';
+import { DraftAttribute, DraftBlock, type GapLine } from '../../../hcl/edit/draft.ts';
 import { usesIterator, withLoopVariables } from '../../../hcl/edit/dynamic.ts';
 import { printItems } from '../../../hcl/edit/print.ts';
 import { argument, listText, sourceOf } from '../../../hcl/edit/source-text.ts';
@@ -12,6 +12,13 @@ import { type Holder, type RecipeStep, Refusal } from '../recipe.ts';
 function objectOf(block: DraftBlock): string {
   const { items, opening, closing } = contentOf(block);
   return printItems([Object.assign(new DraftBlock('x', items), { opening, closing })]).slice('x '.length);
+}
+
+/** The comments of a block that its object does not hold. */
+function commentsAround(block: DraftBlock): GapLine[] {
+  const inner = block.items.flatMap(({ above, after }) => [...above, { text: after }]);
+  const ofDynamic = isDynamic(block) ? [{ text: block.opening }, ...inner, ...block.closing] : [];
+  return [...ofDynamic, { text: block.after }].filter(({ text }) => text.trim()).map(({ text }) => ({ text }));
 }
 
 /** The list of objects that a block stands for. */
@@ -63,8 +70,7 @@ export function toAttributeStep(path: string[], isSingle: boolean): RecipeStep {
     const ofPlain = isSingle ? objectOf(first) : listText(blocks.map(objectOf));
     const made = new DraftAttribute(name, plain.length === blocks.length ? ofPlain : isSingle ? `one(${list})` : list);
     const at = body.items.indexOf(first);
-    for (const block of blocks)
-      made.above.push(...take(body, block).above, ...(block.after.trim() ? [{ text: block.after }] : []));
+    for (const block of blocks) made.above.push(...take(body, block).above, ...commentsAround(block));
     insertAt(body, made, at);
   }
 
