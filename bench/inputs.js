@@ -113,6 +113,8 @@ export function writeRoot(folder, layout, count) {
   cpSync(source('.terraform.lock.hcl'), join(folder, '.terraform.lock.hcl'));
   for (let index = 0; index < count; index++)
     writeFileSync(join(folder, 'pve', `${FIRST_ID + index}.conf`), personalised(facts, index));
+  const listed = times(count, (index) => ({ vmid: FIRST_ID + index, node: 'pve1', status: 'running' }));
+  writeFileSync(join(folder, 'pve', 'resources.json'), JSON.stringify(listed));
   writeFileSync(join(folder, 'main.tf'), main.slice(0, headEnd) + hcl);
   writeFileSync(join(folder, 'terraform.tfstate'), JSON.stringify({ ...state, outputs: {}, resources }, null, 2));
   if (!module) return;

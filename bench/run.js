@@ -1,6 +1,7 @@
 // Prints the table in docs/benchmarks.md. Usage: npm run bench [-- WORD], to run only the jobs that hold WORD.
 // `npm run bench -- every-recording` lints 2,000 VMs of each recorded plan.
-import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -74,8 +75,8 @@ function inRoot(layout, count, ...args) {
   return { ...tfpx(...args, '--guest-configs', 'pve', '--no-verify'), cwd, codes: [0] };
 }
 
-function againstHcl2json(job, ours) {
-  const parse = `require(${JSON.stringify(HCL2JSON)}).parse('main.tf', require('fs').readFileSync('main.tf', 'utf8'))`;
+function againstHcl2json(job, ours, file = 'main.tf') {
+  const parse = `require(${JSON.stringify(HCL2JSON)}).parse('main.tf', require('fs').readFileSync('${file}', 'utf8'))`;
   compare(job, ours, 'hcl2json', { ...node('-e', parse), cwd: ours.cwd }, 3);
 }
 
@@ -86,6 +87,21 @@ function upgrade(to) {
   compare('The same', blocks, '60', inLayout('blocks', BLOCKS / 10), 3);
   for (const [layout, what] of Object.entries({ for_each: '`for_each` instances', modules: 'module calls' }))
     compare(`The same, 600 ${what}`, inLayout(layout, BLOCKS), '60', inLayout(layout, BLOCKS / 10), 3);
+}
+
+/** It previews into an empty folder. One real run beforehand leaves its HCL in `adopted.tf.txt`, for hcl2json. */
+function adopt(count) {
+  const preview = inRoot('blocks', count, 'adopt', '--all', '--to', 'bpg');
+  const {
+    command: [program, ...args],
+    cwd,
+  } = preview;
+  const remove = (...names) => names.forEach((name) => rmSync(join(cwd, name), { recursive: true }));
+  remove('main.tf', 'terraform.tfstate', '.terraform.lock.hcl');
+  execFileSync(program, [...args, '--write'], { cwd, stdio: 'ignore' });
+  renameSync(join(cwd, 'adopted.tf'), join(cwd, 'adopted.tf.txt'));
+  remove('providers.tf', 'terraform.tfstate', '.tfpx');
+  return preview;
 }
 
 const JOBS = {
@@ -139,6 +155,16 @@ const JOBS = {
   },
   'upgrade telmate': () => upgrade('telmate'),
   'upgrade bpg': () => upgrade('bpg'),
+  fix() {
+    const [many, few] = [BLOCKS, BLOCKS / 10].map((count) => inRoot('blocks', count, 'fix'));
+    againstHcl2json('`fix --no-verify`, 600 resource blocks', many);
+    compare('The same', many, '60', few, 3);
+  },
+  adopt() {
+    const [many, few] = [BLOCKS, BLOCKS / 10].map(adopt);
+    againstHcl2json('`adopt --all --to bpg --no-verify`, 600 VMs', many, 'adopted.tf.txt');
+    compare('The same', many, '60', few, 3);
+  },
 };
 
 /** It takes half an hour, so it runs only if it is named. */
