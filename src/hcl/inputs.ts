@@ -162,7 +162,7 @@ export async function readInputs(module: Module, root: RootEnvironment, options:
     flagsIn(cliArgs(from, command), ['var', 'var-file']);
   const planned = await withFlags(flagsOf('plan'));
   // An apply with no values of its own is given a saved plan. With some, it is not known which command the user means.
-  const isSavedPlan = flagsOf('apply', { ...env, TF_CLI_ARGS: '' }).length === 0;
+  const isSavedPlan = flagsOf('apply', { TF_CLI_ARGS_apply: env.TF_CLI_ARGS_apply }).length === 0;
   const applied = isSavedPlan ? planned : await withFlags(flagsOf('apply'));
   for (const name of new Set([...planned.keys(), ...applied.keys()])) {
     const value = planned.get(name);

@@ -11,6 +11,7 @@ import { spell, TERRAFORM } from '../../rules/phrase.ts';
 import type { Verdict } from '../../rules/verdict.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import { groupBy } from '../../util/group.ts';
+import { oncePer } from '../../util/memo.ts';
 import type { SecretSet } from '../../util/secrets.ts';
 import { constraintsOf } from '../configured.ts';
 import { fixedInField } from '../fixed-in.ts';
@@ -50,13 +51,12 @@ interface Ruling extends ConfigClaim {
 
 const CONFIG_RULES = RULES.filter((rule) => 'checkConfig' in rule);
 
+const requiredIn = oncePer(requiredProviders);
+
 export function providerOf(instance: ResourceInstance): ProviderName | undefined {
   if (instance.mode !== 'managed' || !instance.type.startsWith('proxmox_')) return undefined;
   const name = providerNameOf(instance);
-  return providerOfType(
-    instance.type,
-    requiredProviders(instance.module).findLast((entry) => entry.name === name)?.source,
-  );
+  return providerOfType(instance.type, requiredIn(instance.module).findLast((entry) => entry.name === name)?.source);
 }
 
 function runRules(resource: ConfiguredResource): Ruling[] {

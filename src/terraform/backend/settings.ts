@@ -84,18 +84,17 @@ export function localPathsOf(module: Module): LocalPaths | undefined {
   const [declared, initialised] = [declaredBackend(module), initialisedBackend(dataDirOf(module.dir))];
   // `key` is the path of the state.
   for (const backend of [declared, initialised]) currentMasker().addNamed({ ...backend?.config, key: null });
-  const unsettled = new UnsettledBackend(
-    `The backend of ${module.dir} is not initialised as it is written. Run init first.`,
-  );
+  const unsettled = (): Error =>
+    new UnsettledBackend(`The backend of ${module.dir} is not initialised as it is written. Run init first.`);
   if (initialised ? initialised.type !== (declared?.type ?? 'local') : declared && declared.type !== 'local') {
-    throw unsettled;
+    throw unsettled();
   }
   if (declared && declared.type !== 'local') return undefined;
 
   function setting(name: string, fallback: string): string {
     const [written, recorded] = [stringIn(declared?.config[name]), stringIn(initialised?.config[name])];
     const isExpression = written === undefined && name in (declared?.config ?? {});
-    if (initialised ? (written ?? recorded) !== recorded || (!declared && recorded) : isExpression) throw unsettled;
+    if (initialised ? (written ?? recorded) !== recorded || (!declared && recorded) : isExpression) throw unsettled();
     return written || recorded || fallback;
   }
   const flagged = flagsIn(cliArgs(process.env, 'plan'), ['state']).at(-1)?.value;
