@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 
-test('the Node that made the build accepts its code cache', () => {
+test.each(['lint-plan', 'lint-config'])('the Node that made the build accepts the code cache of %s', (command) => {
   const check = "console.log(require('./bin/load-bundle.js').loadBundle().script.cachedDataRejected)";
-  expect(execFileSync(process.execPath, ['-e', check], { encoding: 'utf8' })).toMatch(/^false$/m);
+  expect(execFileSync(process.execPath, ['-e', check, 'tfpx', command], { encoding: 'utf8' })).toMatch(/^false$/m);
 });
 
 test('tfpx runs under other V8 flags, which reject the cache', () => {
