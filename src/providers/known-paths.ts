@@ -6,9 +6,11 @@ import { newestRelease, type Release } from './releases.ts';
 import { providerOfType } from './resource-types.ts';
 import { loadCompactSchema, type CompactSchema } from './schema.ts';
 
+/* eslint-disable no-restricted-syntax -- These name files in `schemas/`, and no behaviour. */
 /** With the field tables, these have every attribute of every recorded release, as a test checks. */
 const TELMATE: Release[] = ['3.0.2-rc09', '3.0.1-rc1'].map((version) => ({ provider: 'telmate', version }));
 const BPG: Release[] = ['0.111.1', '0.46.6'].map((version) => ({ provider: 'bpg', version }));
+/* eslint-enable no-restricted-syntax */
 
 const schemaOf = oncePer(loadCompactSchema);
 /** A schema is loaded only if those before it lack the path, so the type's own provider comes first. */
