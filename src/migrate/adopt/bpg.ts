@@ -1,6 +1,7 @@
 import { has } from '../../providers/bpg/releases.ts';
 import { MASKED_PASSWORD } from '../../providers/codecs.ts';
-import { isWithin, valueAt } from '../../util/attribute-path.ts';
+import { writtenOptions } from '../../pve/settings.ts';
+import { type AttributePath, isWithin, valueAt } from '../../util/attribute-path.ts';
 import { blockIn, type JsonObject, stringIn } from '../../util/json.ts';
 import { containerFields, vmFields } from '../bpg/fields.ts';
 import { limitsReached } from '../bpg/steps/limits.ts';
@@ -26,21 +27,39 @@ function unrevealed({ guest, context: { target } }: Subject, stored: JsonObject)
     const why = 'Proxmox does not record the template that a container was made from.';
     ignored.push({ path: ['operating_system', 0, 'template_file_id'], why, isWritten: true });
   }
+  if (guest.kind === 'container' && blockIn(stored.disk)?.size === 0)
+    ignored.push({ path: ['disk', 0, 'size'], why: 'rootfs is smaller than 1 GiB, which bpg cannot declare.' });
   const notes = stringIn(stored.description) ?? '';
   if (/^\s|\r\n|[^\S\n]\n*$|\n\n$/.test(notes))
     ignored.push({ path: ['description'], why: 'bpg would change its line ends, or the white space around it.' });
   if (guest.entries.env && 'environment_variables' in stored)
     ignored.push({ path: ['environment_variables'], why: 'They may hold a secret, so they stay in Proxmox.' });
-  if (blockIn(stored.cdrom)?.file_id === 'none' && !has(target, 'acceptsEmptyCdrom'))
-    ignored.push({ path: ['cdrom'], why: 'This release of bpg cannot declare an empty CD drive.' });
+  if (/^(none|cdrom)$/.test(stringIn(blockIn(stored.cdrom)?.file_id) ?? '') && !has(target, 'acceptsEmptyCdrom'))
+    ignored.push({ path: ['cdrom'], why: 'This release of bpg cannot declare a CD drive that has no image.' });
   return ignored;
+}
+
+/** Where PVE has nothing, older releases read a blank that no HCL can say, and would restart the VM to set their default. */
+function readAsBlank({ guest, context: { target } }: Subject, stored: JsonObject): Ignored[] {
+  if (guest.kind !== 'vm') return [];
+  const { keyboard, agent, vga = '', arch } = guest.entries;
+  const inBlock = (type: string, name: string): AttributePath => (blockIn(stored[type]) ? [type, 0, name] : [type]);
+  const display = writtenOptions('vga', vga);
+  const paths = [
+    has(target, 'readsUnsetAsBlank') && !keyboard && ['keyboard_layout'],
+    has(target, 'readsUnsetAsBlank') && agent && !writtenOptions('agent', agent).type && inBlock('agent', 'type'),
+    has(target, 'readsUnsetVgaAsBlank') && !(display.type && display.memory) && ['vga'],
+    !has(target, 'leavesArchitecture') && !arch && inBlock('cpu', 'architecture'),
+  ];
+  const why = 'Proxmox has its default here. This release of bpg reads that as a value that HCL cannot say.';
+  return paths.flatMap((path) => (path ? [{ path, why }] : []));
 }
 
 export const bpgAdopter: Adopter = {
   fields: (kind, release) => (kind === 'vm' ? vmFields : containerFields)(release),
   describe(subject, stored) {
     const { guest } = subject;
-    const ignored = [...beyondLimits(subject, stored), ...unrevealed(subject, stored)];
+    const ignored = [...beyondLimits(subject, stored), ...unrevealed(subject, stored), ...readAsBlank(subject, stored)];
     const isEditable = !ignored.some(({ path }) => isWithin(PASSWORD, path));
     if (
       isEditable &&

@@ -1,6 +1,8 @@
+import type { Release } from '../../providers/releases.ts';
 import { telmate } from '../../providers/telmate/provider.ts';
 import { has } from '../../providers/telmate/releases.ts';
 import { withAttributesAsBlocks } from '../../providers/schema.ts';
+import type { Guest } from '../../pve/guest.ts';
 import { parseOptions } from '../../pve/options.ts';
 import { busOf } from '../../pve/volumes.ts';
 import { stringIn, type JsonObject } from '../../util/json.ts';
@@ -15,11 +17,15 @@ import type { Adopter, Description, Ignored, Subject } from './adopter.ts';
 const OR_BPG = ', or use --to bpg, which leaves it alone';
 /** A new guest works these out. */
 const UNWRITTEN = /^(id|smbios\.uuid|mountpoint\.file|network\.type)$/;
+
 /** Keys for which a refresh makes up a value that every update then sends, with what PVE takes their absence to mean. */
-const MADE_UP = { vm: { cpu: 'kvm64' }, container: { cpuunits: '100' } };
+function madeUpBy(release: Release, kind: Guest['kind']): Record<string, string> {
+  if (kind === 'container') return { cpuunits: '100' };
+  return { cpu: 'kvm64', ...(has(release, 'readsUnsetOnbootAsOn') && { onboot: '0' }) };
+}
 
 function refuseMadeUp({ guest, instance, context, report }: Subject): void {
-  for (const [key, meant] of Object.entries(MADE_UP[guest.kind])) {
+  for (const [key, meant] of Object.entries(madeUpBy(context.target, guest.kind))) {
     if (key in guest.entries) continue;
     report.block({
       message: `Proxmox has no ${key} for the guest. Telmate reads that as its own default, which is not Proxmox's, and every update sends it.`,
@@ -59,8 +65,7 @@ function describeVm(subject: Subject, stored: JsonObject): JsonObject {
       ...setInProxmox(instance, context.target, { cipassword: null }, ` if you can do without it${OR_BPG}`),
     });
   }
-  const upgrade = 'ciupgrade' in stored ? {} : { ciupgrade: undefined };
-  return { ...stored, ...drivesOf(subject), ...harmlessFirstUpdate(instance), ...upgrade };
+  return { ...stored, ...drivesOf(subject), ...(has(context.target, 'sendsEmptyValues') && harmlessFirstUpdate(instance)) };
 }
 
 /**

@@ -75,6 +75,8 @@ export const BPG = {
   // What a refresh stores, and defaults
   /** Stores "" for a keyboard layout or an agent type that PVE lacks, which HCL cannot say. */
   readsUnsetAsBlank: { before: '0.108.0', source: vm('0.107.0', 'vm.go#L5740') },
+  /** Stores "" and 0 for a display that PVE lacks, and the oldest for its missing memory too. */
+  readsUnsetVgaAsBlank: { before: '0.70.1', source: vm('0.70.0', 'vm.go#L4425') },
   /** Plans no change for a `pool_id` that is left out. */
   keepsOmittedPool: { from: '0.89.1', source: vm('0.89.1', 'vm.go#L1299') },
   readsBootOrder: { from: '0.88.0', source: vm('0.88.0', 'vm.go#L5119') },

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { parseAddress } from '../../../hcl/address.ts';
 import type { PlanContext } from '../../../lint/plan/context.ts';
 import { lintPlan } from '../../../lint/plan/lint-plan.ts';
+import { releasesIn } from '../../../lint/releases.ts';
 import type { JudgedResource } from '../../../lint/report.ts';
 import { changedLines } from '../../../lint/plan/lines.ts';
 import { readGuest } from '../../../providers/index.ts';
@@ -160,7 +161,9 @@ export function judgeVerificationPlan(json: string, context: PlanContext, expect
 
   for (const change of plan.changes.filter(({ type, after }) => isModelledGuest(type) && after)) {
     if (isLeftBy(expected.only, change.address)) continue;
-    const guest = readGuest(change.type, change.after ?? {}, newestRelease(providerOfType(change.type) ?? 'bpg'));
+    const provider = providerOfType(change.type) ?? 'bpg';
+    const release = releasesIn(provider, context.locked)[0] ?? newestRelease(provider);
+    const guest = readGuest(change.type, change.after ?? {}, release);
     const facts = context.facts?.get(guest.vmid ?? 0);
     result.guests++;
     if (facts) result.compared++;
