@@ -1,7 +1,7 @@
 import { diff } from 'json-diff';
-import type { FileChange } from '../migrate/engine/config/edit-config.ts';
 import { isUnset } from '../migrate/engine/state/conform.ts';
 import type { ShownObject } from '../migrate/engine/state/edit-state.ts';
+import type { FileEdit } from '../terraform/commit.ts';
 import { type AttributePath, formatPath, isWithin } from '../util/attribute-path.ts';
 import { isJsonObject, type Json, type JsonObject } from '../util/json.ts';
 import { type Masker, maskName } from '../util/masker.ts';
@@ -9,7 +9,14 @@ import { mayHoldSecret } from '../util/secret-shapes.ts';
 import { isSecretName, MASK } from '../util/secrets.ts';
 import { hunksOf } from './hunks.ts';
 
-async function fileLines({ path, before, after }: FileChange, masker: Masker): Promise<string[]> {
+/** A file that tfpx has made holds no secret that its syntax would show, so it need not be parsed. */
+function newFileLines(path: string, text: string, masker: Masker): string[] {
+  const lines = masker.mask(text).replace(/\n$/, '').split('\n');
+  return ['--- /dev/null', `+++ ${path}`, `@@ -0,0 +1,${lines.length} @@`, ...lines.map((line) => `+${line}`), ''];
+}
+
+async function fileLines({ path, before, after }: FileEdit, masker: Masker): Promise<string[]> {
+  if (before === undefined) return newFileLines(path, after, masker);
   const { maskSecrets } = await import('../hcl/edit/mask.ts');
   // A command that only adds files may not have read any HCL.
   await (await import('../hcl/parse.ts')).initParser();
@@ -66,7 +73,7 @@ function instanceLines({ instance, attributes, sensitivePaths, hides }: ShownObj
 
 /** A unified diff of the HCL and the changed values of the first objects in state. Secrets are masked. */
 export async function previewOf(
-  files: FileChange[],
+  files: FileEdit[],
   instances: ShownObject[],
   masker: Masker,
   mostObjects: number,

@@ -6,6 +6,7 @@ import { knownPart } from '../../hcl/value.ts';
 import { adoptGuests, filesFor, notesOnAll, type Place, stateWith } from '../../migrate/adopt/adopt.ts';
 import { claimsIn, unclaimed } from '../../migrate/adopt/claims.ts';
 import type { AdoptedGuest } from '../../migrate/adopt/guest.ts';
+import { escapedValues } from '../../migrate/adopt/hcl.ts';
 import { scriptOf } from '../../migrate/engine/node-commands.ts';
 import { backupNote, emptyReport, type MigrationReport, type Remarks } from '../../migrate/engine/report.ts';
 import { formatRelease } from '../../providers/releases.ts';
@@ -99,7 +100,10 @@ async function adoptInto(dir: string, options: AdoptOptions): Promise<MigrationR
   if (guests.length === 0) return blockers.length > 0 ? { ...report, status: 'blocked' } : report;
 
   const files = filesFor(guests, place);
-  for (const { path, after } of files) await assertValidHcl(`${path} (as written)`, after);
+  // HashiCorp's parser takes seconds for a large cluster, so it judges only what is not wholly tfpx's own.
+  const edited = files.filter(({ before }) => before !== undefined);
+  for (const { path, after } of [...edited, { path: place.path, after: escapedValues(guests) }])
+    if (after) await assertValidHcl(`${path} (as written)`, after);
   notes.push(...guests.flatMap((guest) => guest.notes), ...notesOnAll(place));
   report.files = files.map(({ path }) => path);
   report.resources = guests.map(({ address, restarts }) => ({
@@ -114,8 +118,7 @@ async function adoptInto(dir: string, options: AdoptOptions): Promise<MigrationR
 
   if (options.onDiff) {
     const { previewOf } = await import('../../report/migration-diff.ts');
-    const changes = files.map((file) => ({ ...file, before: file.before ?? '' }));
-    options.onDiff(await previewOf(changes, [], currentMasker(), 0));
+    options.onDiff(await previewOf(files, [], currentMasker(), 0));
   }
   report.files.push(destination.workspace.state?.name ?? 'a first state');
   return { ...report, status: 'ready', next: [adoptCommand(report.to, options), ...report.next] };

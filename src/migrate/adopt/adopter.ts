@@ -40,6 +40,8 @@ export interface Adopter {
   placementOf(subject: Subject): string[];
   /** What to write for a value that differs from the default. Nothing, if a guest gets it without being told. */
   written(dotted: string, value: Json, block: JsonObject, release: Release): Json | undefined;
+  /** The arguments for a block that would be empty. */
+  fillerOf?(dotted: string, release: Release): JsonObject;
   /** The lines of a comment on how the provider finds the cluster. */
   login: readonly string[];
 }

@@ -1,12 +1,13 @@
 // Which of a guest's values the HCL must say: those that a plan would not have without them.
 import { isDeepStrictEqual } from 'node:util';
+import type { Release } from '../../providers/releases.ts';
 import { convertTo } from '../../providers/schema-fit.ts';
 import type { AttributeSchema, BlockSchema } from '../../providers/schema.ts';
 import { type AttributePath, dottedPath, isWithin } from '../../util/attribute-path.ts';
 import { type Json, type JsonObject, objectsIn } from '../../util/json.ts';
 import { isUnset } from '../engine/state/conform.ts';
 import type { Field, Fields } from '../engine/values/fields.ts';
-import type { Ignored } from './adopter.ts';
+import type { Adopter, Ignored } from './adopter.ts';
 
 export type Argument = { name: string; field: Field } & ({ value: Json } | { block: Argument[] });
 
@@ -14,7 +15,8 @@ interface Shape {
   schema: BlockSchema;
   fields: Fields;
   ignored: readonly Ignored[];
-  written: (dotted: string, value: Json, block: JsonObject) => Json | undefined;
+  adopter: Adopter;
+  release: Release;
 }
 
 /** What a reader looks for first. The rest keeps the order of the provider's table. */
@@ -33,7 +35,7 @@ function isDefault(value: Json, { type, computed }: AttributeSchema, field: Fiel
 }
 
 export function argumentsOf(values: JsonObject, shape: Shape, above: AttributePath = []): Argument[] {
-  const { schema, fields, ignored, written } = shape;
+  const { schema, fields, ignored, adopter, release } = shape;
   const found: Argument[] = [];
   for (const name in values) {
     const [stored = null, attribute, nested] = [values[name], schema.attributes.get(name), schema.blocks.get(name)];
@@ -45,6 +47,8 @@ export function argumentsOf(values: JsonObject, shape: Shape, above: AttributePa
     if (nested) {
       for (const [position, inner] of objectsIn(stored).entries()) {
         const block = argumentsOf(inner, { ...shape, schema: nested }, [...path, position]);
+        const filler = block.length === 0 ? Object.entries(adopter.fillerOf?.(dotted, release) ?? {}) : [];
+        block.push(...filler.map(([own, value = null]) => ({ name: own, field: {}, value })));
         if (block.length > 0 || !field.keptIfOmitted) found.push({ name, field, block });
       }
     } else if (attribute?.optional || attribute?.required) {
@@ -53,7 +57,7 @@ export function argumentsOf(values: JsonObject, shape: Shape, above: AttributePa
         attribute.type === 'bool' && typeof stored === 'number' ? stored !== 0 : stored,
       );
       const isNeeded = typed !== undefined && (attribute.required || !isDefault(typed, attribute, field));
-      const value = isNeeded ? written(dotted, typed, values) : undefined;
+      const value = isNeeded ? adopter.written(dotted, typed, values, release) : undefined;
       if (value !== undefined) found.push({ name, field, value });
     }
   }

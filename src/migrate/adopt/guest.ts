@@ -133,6 +133,6 @@ export function adoptGuest(guest: Candidate, address: ResourceAddress, target: R
     ...{ guest, address, ignored, restarts, blockers, notes },
     // The next refresh reads them.
     attributes: secrets.reduce((rest, { path }) => withValueAt(rest, path, '') as JsonObject, full),
-    arguments: argumentsOf(values, { ...shape, ignored, written: (...parts) => adopter.written(...parts, target) }),
+    arguments: argumentsOf(values, { ...shape, ignored, adopter, release: target }),
   };
 }

@@ -92,17 +92,24 @@ function resourceOf(adopted: AdoptedGuest, around: Surroundings, locals: Readonl
   return new DraftBlock('resource', [...meta, ...items], [adopted.address.type, adopted.address.name]);
 }
 
-function keysIn(found: readonly Argument[]): string[] {
+/** The text of each value of the arguments whose name matches, at any depth. */
+function textsIn(found: readonly Argument[], names: RegExp): string[] {
   return found.flatMap((each) => {
-    if ('block' in each) return keysIn(each.block);
-    return SSH_KEYS.test(each.name) ? [valueText(each.value, each.field)] : [];
+    if ('block' in each) return textsIn(each.block, names);
+    return names.test(each.name) ? [valueText(each.value, each.field)] : [];
   });
+}
+
+/** The values that needed an escape or a heredoc, as a file of their own. */
+export function escapedValues(guests: readonly AdoptedGuest[]): string {
+  const texts = new Set(guests.flatMap((guest) => textsIn(guest.arguments, /./)));
+  return [...texts].flatMap((text, at) => (/^<<|[\\{]/.test(text) ? `value_${at} = ${text}\n` : [])).join('');
 }
 
 /** The name of a local value for each set of SSH keys that several guests have, the most common first. */
 function sharedKeys(guests: readonly AdoptedGuest[], taken: ReadonlySet<string>): Map<string, string> {
   const uses = groupBy(
-    guests.flatMap((guest) => keysIn(guest.arguments)),
+    guests.flatMap((guest) => textsIn(guest.arguments, SSH_KEYS)),
     (text) => text,
   );
   const names = new Set(taken);

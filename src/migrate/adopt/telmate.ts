@@ -65,7 +65,11 @@ function describeVm(subject: Subject, stored: JsonObject): JsonObject {
       ...setInProxmox(instance, context.target, { cipassword: null }, ` if you can do without it${OR_BPG}`),
     });
   }
-  return { ...stored, ...drivesOf(subject), ...(has(context.target, 'sendsEmptyValues') && harmlessFirstUpdate(instance)) };
+  return {
+    ...stored,
+    ...drivesOf(subject),
+    ...(has(context.target, 'sendsEmptyValues') && harmlessFirstUpdate(instance)),
+  };
 }
 
 /**
@@ -115,6 +119,9 @@ export const telmateAdopter: Adopter = {
     // A volume's own name would give a new container the old one's volume.
     return dotted === 'mountpoint.volume' && !stringIn(value)?.startsWith('/') ? undefined : value;
   },
+  // A CD drive's block with nothing in it counts as no block.
+  fillerOf: (dotted, release) =>
+    dotted.endsWith('.cdrom') && has(release, 'skipsEmptyCdrom') ? { passthrough: false } : {},
   login: [
     'Set PM_API_URL, PM_API_TOKEN_ID and PM_API_TOKEN_SECRET in the environment.',
     'For a self-signed certificate, also set PM_TLS_INSECURE=true.',

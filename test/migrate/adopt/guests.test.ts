@@ -108,11 +108,14 @@ test('the HCL is for the release that is pinned', async () => {
 });
 
 // That one has a gap among its NICs.
-test.each(casesIn('upgrades').filter((name) => name !== 'telmate-rc6-list'))('every guest of %s goes to bpg, as HCL in which the linter finds no hazard', async (name) => {
-  const world = JSON.parse(readFileSync(recording('upgrades', name, 'world.json'), 'utf8'));
-  const { report, state, dir } = await adoptFrom(world, { to: 'bpg' });
-  const vmids = Object.keys(world.guests).filter((vmid) => world.guests[vmid].config.template !== '1');
-  expect([report.blockers, state.resources.map(({ instances }) => instances[0].attributes.id)]).toEqual([[], vmids]);
-  const { findings } = await lintConfig({ paths: [dir] });
-  expect(findings.filter(({ verdict }) => verdict === 'hazard').map(({ rule }) => rule)).toEqual([]);
-});
+test.each(casesIn('upgrades').filter((name) => name !== 'telmate-rc6-list'))(
+  'every guest of %s goes to bpg, as HCL in which the linter finds no hazard',
+  async (name) => {
+    const world = JSON.parse(readFileSync(recording('upgrades', name, 'world.json'), 'utf8'));
+    const { report, state, dir } = await adoptFrom(world, { to: 'bpg' });
+    const vmids = Object.keys(world.guests).filter((vmid) => world.guests[vmid].config.template !== '1');
+    expect([report.blockers, state.resources.map(({ instances }) => instances[0].attributes.id)]).toEqual([[], vmids]);
+    const { findings } = await lintConfig({ paths: [dir] });
+    expect(findings.filter(({ verdict }) => verdict === 'hazard').map(({ rule }) => rule)).toEqual([]);
+  },
+);

@@ -71,13 +71,24 @@ describe('choosing guests', () => {
 describe('a guest is never taken twice', () => {
   test.each([
     ['in the state', { 'terraform.tfstate': stateOf(VM, 'a', { id: '100' }) }],
-    ["as Telmate's, elsewhere", { 'terraform.tfstate.d/b/terraform.tfstate': stateOf('proxmox_vm_qemu', 'a', { id: 'pve1/qemu/100' }) }],
+    [
+      "as Telmate's, elsewhere",
+      { 'terraform.tfstate.d/b/terraform.tfstate': stateOf('proxmox_vm_qemu', 'a', { id: 'pve1/qemu/100' }) },
+    ],
     ['as a type with no model', { 'terraform.tfstate': stateOf('proxmox_cloned_vm', 'a', { id: 100 }) }],
     ['imported', { 'a.tf': `import {\n  to = ${VM}.a\n  id = "pve1/100"\n}\n` }],
-    ['imported in a loop', { 'a.tf': `import {\n  for_each = { a = 100 }\n  to = module.m[each.key].${VM}.a\n  id = "pve1/\${each.value}"\n}\n` }],
+    [
+      'imported in a loop',
+      {
+        'a.tf': `import {\n  for_each = { a = 100 }\n  to = module.m[each.key].${VM}.a\n  id = "pve1/\${each.value}"\n}\n`,
+      },
+    ],
     [
       'declared in a module',
-      { 'a.tf': 'module "m" {\n  source = "./m"\n  n = 99\n}\n', 'm/m.tf': `variable "n" {}\nresource "${VM}" "a" {\n  vm_id = var.n + 1\n}\n` },
+      {
+        'a.tf': 'module "m" {\n  source = "./m"\n  n = 99\n}\n',
+        'm/m.tf': `variable "n" {}\nresource "${VM}" "a" {\n  vm_id = var.n + 1\n}\n`,
+      },
     ],
   ])('%s', async (_, files) => {
     const world = handMadeOnly(100, 102);
@@ -93,7 +104,11 @@ describe('a guest is never taken twice', () => {
     const top = scratchFolder({
       '.git/HEAD': '',
       'a/main.tf': BPG,
-      'a/terraform.tfstate': stateOf(VM, 'x', { id: '100', name: 'renamed', network_device: [{ mac_address: 'bc:24:11:00:64:00' }] }),
+      'a/terraform.tfstate': stateOf(VM, 'x', {
+        id: '100',
+        name: 'renamed',
+        network_device: [{ mac_address: 'bc:24:11:00:64:00' }],
+      }),
       'b/main.tf': `${requiring('bpg/proxmox', '0.111.1', 'backend "http" {}\n')}resource "${VM}" "x" {\n  vm_id = 101\n}\n`,
       'c/main.tf': `${BPG}resource "${VM}" "x" {\n  vm_id = 102\n  name = "elsewhere"\n}\n`,
     });
@@ -120,7 +135,10 @@ describe('an existing root', () => {
     const dir = scratchFolder({ 'versions.tf': versions });
     const { hcl, read } = await adoptFrom(handMadeOnly(100), { to }, dir);
     expect(read('versions.tf')).toMatch(/ {4}bpg = \{\n {6}source {2}= "bpg\/proxmox"/);
-    expect([hcl, read('providers.tf')]).toEqual([expect.stringContaining('provider = bpg\n'), expect.stringContaining('provider "bpg" {}')]);
+    expect([hcl, read('providers.tf')]).toEqual([
+      expect.stringContaining('provider = bpg\n'),
+      expect.stringContaining('provider "bpg" {}'),
+    ]);
     expect((await restore({ dirs: [dir] })).outcome).toBe('restored');
     expect([readdirSync(dir).sort(), read('versions.tf')]).toEqual([['.tfpx', 'versions.tf'], versions]);
   });
@@ -128,7 +146,10 @@ describe('an existing root', () => {
   test('with one aliased provider uses it, and with several cannot tell', async () => {
     const block = (alias: string) => `provider "proxmox" {\n  alias = "${alias}"\n}\n`;
     const { hcl, state } = await adoptFrom(handMadeOnly(100), {}, scratchFolder({ 'main.tf': BPG + block('a') }));
-    expect([hcl, state.resources[0].provider]).toEqual([expect.stringContaining('provider = proxmox.a\n'), expect.stringMatching(/\]\.a$/)]);
+    expect([hcl, state.resources[0].provider]).toEqual([
+      expect.stringContaining('provider = proxmox.a\n'),
+      expect.stringMatching(/\]\.a$/),
+    ]);
     const dir = scratchFolder({ 'main.tf': BPG + block('a') + block('b') });
     await expect(adoptFrom(handMadeOnly(100), {}, dir)).rejects.toThrow('no default one');
   });
@@ -152,27 +173,34 @@ describe('an existing root', () => {
   });
 
   test('that another root calls is refused', async () => {
-    const top = scratchFolder({ '.git/HEAD': '', 'vm/main.tf': BPG, 'prod/main.tf': 'module "a" {\n  source = "../vm"\n}\n' });
+    const top = scratchFolder({
+      '.git/HEAD': '',
+      'vm/main.tf': BPG,
+      'prod/main.tf': 'module "a" {\n  source = "../vm"\n}\n',
+    });
     const { report } = await adoptFrom(handMadeOnly(100), {}, join(top, 'vm'));
     expect([report.status, report.blockers[0].rule]).toEqual(['blocked', 'core/shared-file']);
   });
 });
 
-describe.each(backendMatrix().filter(({ backend }) => backend === 'http'))('$program with $backend', ({ program, block, missing }) => {
-  test.skipIf(missing)('a backend with no state gets its first, and restore empties it', async () => {
-    setEnv('TFPX_TERRAFORM', program);
-    const dir = scratchFolder({ 'main.tf': `terraform {\n${await block()}\n}\n` });
-    await terraform(program, dir, ['init']);
-    const backend = readFileSync(join(dir, 'main.tf'), 'utf8').match(/http:[^"]+/)[0];
-    const stored = async () => (await (await fetch(backend)).json()).resources;
-    const { report } = await adoptFrom(handMadeOnly(100), { to }, dir);
-    expect([report.status, existsSync(join(dir, 'terraform.tfstate'))]).toEqual(['written', false]);
-    const host = program === 'tofu' ? 'registry.opentofu.org' : 'registry.terraform.io';
-    expect(await stored()).toMatchObject([{ name: 'debian_iso', provider: `provider["${host}/bpg/proxmox"]` }]);
-    expect((await restore({ dirs: [dir] })).outcome).toBe('restored');
-    expect([await stored(), existsSync(join(dir, 'adopted.tf'))]).toEqual([[], false]);
-  });
-});
+describe.each(backendMatrix().filter(({ backend }) => backend === 'http'))(
+  '$program with $backend',
+  ({ program, block, missing }) => {
+    test.skipIf(missing)('a backend with no state gets its first, and restore empties it', async () => {
+      setEnv('TFPX_TERRAFORM', program);
+      const dir = scratchFolder({ 'main.tf': `terraform {\n${await block()}\n}\n` });
+      await terraform(program, dir, ['init']);
+      const backend = readFileSync(join(dir, 'main.tf'), 'utf8').match(/http:[^"]+/)[0];
+      const stored = async () => (await (await fetch(backend)).json()).resources;
+      const { report } = await adoptFrom(handMadeOnly(100), { to }, dir);
+      expect([report.status, existsSync(join(dir, 'terraform.tfstate'))]).toEqual(['written', false]);
+      const host = program === 'tofu' ? 'registry.opentofu.org' : 'registry.terraform.io';
+      expect(await stored()).toMatchObject([{ name: 'debian_iso', provider: `provider["${host}/bpg/proxmox"]` }]);
+      expect((await restore({ dirs: [dir] })).outcome).toBe('restored');
+      expect([await stored(), existsSync(join(dir, 'adopted.tf'))]).toEqual([[], false]);
+    });
+  },
+);
 
 describe('the verification plan', () => {
   const guests: any = ['a', 'b'].map((name, at) => ({
@@ -182,23 +210,41 @@ describe('the verification plan', () => {
   const change = (name: string, action: string, after: object = {}) => {
     const before = { node_name: 'pve1', vm_id: 900, name };
     return {
-      ...{ address: `${VM}.${name}`, mode: 'managed', type: VM, name, provider_name: 'registry.terraform.io/bpg/proxmox' },
+      ...{
+        address: `${VM}.${name}`,
+        mode: 'managed',
+        type: VM,
+        name,
+        provider_name: 'registry.terraform.io/bpg/proxmox',
+      },
       change: { actions: [action], before, after: { ...before, ...after }, after_unknown: {} },
     };
   };
 
   test("blocks an adopted guest that would change, and leaves the user's own edits alone", () => {
-    const changes = [change('a', 'no-op'), change('b', 'update', { name: 'x' }), change('own', 'update', { name: 'y' })];
+    const changes = [
+      change('a', 'no-op'),
+      change('b', 'update', { name: 'x' }),
+      change('own', 'update', { name: 'y' }),
+    ];
     const json = JSON.stringify({ format_version: '1.2', resource_changes: changes });
     const verification = { program: 'terraform' as const, providers: [], pluginDirs: [], json };
-    const { blockers, notes } = judgeAdoption(verification, guests, { target: { provider: 'bpg', version: '0.111.1' } });
-    expect([blockers.map(({ address }) => address), notes[0].message]).toEqual([[`${VM}.b`], expect.stringContaining('read 1 guest')]);
+    const { blockers, notes } = judgeAdoption(verification, guests, {
+      target: { provider: 'bpg', version: '0.111.1' },
+    });
+    expect([blockers.map(({ address }) => address), notes[0].message]).toEqual([
+      [`${VM}.b`],
+      expect.stringContaining('read 1 guest'),
+    ]);
   });
 
   test('lays an error at the guest that it names', () => {
-    const error = (name: string) => `  Error: bad type of ${name}\n    with ${VM}.${name},\n    on adopted.tf line 9:\n`;
+    const error = (name: string) =>
+      `  Error: bad type of ${name}\n    with ${VM}.${name},\n    on adopted.tf line 9:\n`;
     const failure: any = { address: null, message: `terraform plan failed:\n${error('own')}${error('b')}` };
-    expect(refusalsIn(failure, guests)).toMatchObject([{ address: `${VM}.b`, message: expect.stringMatching(/^[^]*type of b/) }]);
+    expect(refusalsIn(failure, guests)).toMatchObject([
+      { address: `${VM}.b`, message: expect.stringMatching(/^[^]*type of b/) },
+    ]);
   });
 });
 
@@ -225,6 +271,11 @@ describe('the sample', () => {
     const args = 'adopt --all --to telmate --guest-configs pve --no-verify --write --format json'.split(' ');
     const { code, stdout } = tfpx(args, { cwd: scratchCopy('samples/adopt') });
     const { status, resources, blockers } = JSON.parse(stdout);
-    expect([code, status, resources.length, blockers[0].address]).toEqual([1, 'written', 2, 'proxmox_lxc.media_server']);
+    expect([code, status, resources.length, blockers[0].address]).toEqual([
+      1,
+      'written',
+      2,
+      'proxmox_lxc.media_server',
+    ]);
   });
 });
