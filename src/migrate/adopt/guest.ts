@@ -41,6 +41,8 @@ const FREE_TEXT: AttributePath[] = [
   ['args'],
   ['kvm_arguments'],
   ['initialization', 0, 'entrypoint'],
+  // Cloud-init reads the address of its data from here.
+  ['smbios', 0, 'serial'],
 ];
 
 const LIST_THEM = `Pass --from-api. Or run \`${LIST_GUESTS} > ${GUEST_LIST}\` on a node, and put that file in the folder of --guest-configs.`;
@@ -118,6 +120,13 @@ export function adoptGuest(guest: Candidate, address: ResourceAddress, target: R
   const restarts = checkNextUpdate({ instance, way: { targetType: address.type } }, full, context, (rule) =>
     rule === HARM_RULE ? { ...reportFor(rule), warn: reportFor(rule).block } : reportFor(rule),
   );
+  const pending = Object.keys(guest.live ?? {});
+  if (pending.length > 0) {
+    reportFor('core/pending-changes').warn({
+      message: `A change of ${pending.join(', ')} is pending in Proxmox, and the HCL has the new value.`,
+      help: 'The guest gets it at its next restart. If you revert it in Proxmox, change the HCL too.',
+    });
+  }
   const secrets = secretsIn(values);
   const ignored = [...unsaid, ...secrets, ...unknownPlacement(adopter, subject, reportFor('core/guest-facts'))];
   for (const { path, why } of [...unsaid, ...secrets]) {

@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { refuseCaches } from '../../files/caches.ts';
 import { decodeText, isFolder, readText } from '../../files/read.ts';
 import type { Store } from '../../files/store.ts';
 import { makeFolder } from '../../files/write.ts';
@@ -43,8 +44,9 @@ function ifPresent<Result>(path: string, read: (path: string) => Result): Result
 const fileOf = ({ path, workspaceDir }: LocalPaths, workspace: string): string =>
   workspace === 'default' ? path : join(workspaceDir, workspace, 'terraform.tfstate');
 
-function beginLocal(dir: string, paths: LocalPaths, workspace: string): Promise<OpenedState> {
+export function beginLocal(dir: string, paths: LocalPaths, workspace: string): Promise<OpenedState> {
   const file = fileOf(paths, workspace);
+  refuseCaches([file]);
   makeFolder(dirname(file));
   return Promise.resolve({ workspace, store: localStore(file, dir), text: '' });
 }

@@ -3,7 +3,7 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { isInside } from '../../files/find-up.ts';
 import { readBytes } from '../../files/read.ts';
 import { objectIn, textIn } from '../../util/json.ts';
-import { isEncrypted, openLocal, type OpenedStates, openRemote } from '../backend/open-states.ts';
+import { beginLocal, isEncrypted, openLocal, type OpenedStates, openRemote } from '../backend/open-states.ts';
 import { declaredBackend } from '../backend/settings.ts';
 import { UnitBackend } from './backend.ts';
 import { extraArguments } from './invocation.ts';
@@ -37,11 +37,15 @@ export async function openUnitStates(unit: Unit): Promise<OpenedStates> {
   const isSettled = Object.values(settings).every((value) => value !== undefined);
   if ((backend ?? declared?.type ?? 'local') !== 'local' || !isSettled) return openRemote(new UnitBackend(dir, unit));
 
-  const states = openLocal(dir, {
+  const paths = {
     path: await placeOf(unit, textIn(settings.path) ?? 'terraform.tfstate', true),
     workspaceDir: await placeOf(unit, textIn(settings.workspace_dir) ?? 'terraform.tfstate.d', false),
-  });
-  if (!states.some(isEncrypted)) return { dir, states };
+  };
+  const states = openLocal(dir, paths);
+  // A first state in the cache would be lost with it.
+  const isLasting = isAbsolute(textIn(settings.path) ?? '');
+  const begin: OpenedStates['begin'] = (workspace) => beginLocal(dir, paths, workspace);
+  if (!states.some(isEncrypted)) return { dir, states, ...(isLasting && { begin }) };
   return openRemote(
     new UnitBackend(dir, unit),
     states.map(({ workspace }) => workspace),

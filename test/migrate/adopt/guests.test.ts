@@ -50,6 +50,7 @@ test('bpg holds every one, and says what the HCL lacks', async () => {
   const misread = said('core/adopt-misread').join('\n');
   for (const what of ['balloon', 'cpu', 'cores', 'the replicate option of rootfs'])
     expect(misread).toContain(`default for ${what},`);
+  expect(said('core/pending-changes')).toEqual([expect.stringContaining('A change of memory')]);
   expect(said('core/adopt-replacement')).toHaveLength(1);
 });
 
@@ -80,6 +81,14 @@ test.each([
   expect(report.blockers.map(({ help }) => help)).toEqual([expect.stringContaining(command)]);
   const after = await adoptFrom(withConfig(vmid, { ...config, lock: undefined, ...mended }), { to });
   expect(after.report.status).toBe('written');
+});
+
+test.each([
+  { args: '-fw_cfg name=opt/x,string=Zm9v-1234' },
+  { smbios1: `serial=${btoa('ds=nocloud;s=http://ops:Zm9v-1234@192.0.2.1/')},base64=1` },
+])('the secret in %j is not written', async (config) => {
+  const { hcl, read, report } = await adoptFrom(withConfig(100, config), { to: 'bpg' });
+  expect([report.status, (hcl + read('terraform.tfstate')).includes('Zm9v')]).toEqual(['written', false]);
 });
 
 test("a password's hash, which a node's own file has, is not written", async () => {

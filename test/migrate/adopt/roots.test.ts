@@ -7,7 +7,7 @@ import { adoptFrom, handMade, handMadeOnly, requiring } from '../../support/adop
 import { backendMatrix } from '../../support/backends.ts';
 import { tfpx } from '../../support/cli.ts';
 import { scratchCopy, scratchFolder } from '../../support/folders.ts';
-import { setEnv, terraform } from '../../support/programs.ts';
+import { installed, setEnv, terraform } from '../../support/programs.ts';
 
 const VM = 'proxmox_virtual_environment_vm';
 const BPG = requiring('bpg/proxmox', '0.111.1');
@@ -201,6 +201,15 @@ describe.each(backendMatrix().filter(({ backend }) => backend === 'http'))(
     });
   },
 );
+
+test.skipIf(!installed('terragrunt'))('a Terragrunt unit gets the file beside it, and its source stays', async () => {
+  const backend = `backend = "local"\n  config = { path = "\${get_terragrunt_dir()}/live.tfstate" }`;
+  const unit = `terraform {\n  source = "../vm"\n}\nremote_state {\n  ${backend}\n}\n`;
+  const top = scratchFolder({ 'vm/main.tf': BPG, 'live/terragrunt.hcl': unit });
+  const { hcl, read } = await adoptFrom(handMadeOnly(100), {}, join(top, 'live'));
+  expect([hcl, read('live.tfstate')]).toEqual([expect.stringContaining('"debian_iso"'), expect.stringContaining('"debian_iso"')]);
+  expect(readdirSync(join(top, 'vm'))).toEqual(['main.tf']);
+});
 
 describe('the verification plan', () => {
   const guests: any = ['a', 'b'].map((name, at) => ({
