@@ -207,7 +207,10 @@ test.skipIf(!installed('terragrunt'))('a Terragrunt unit gets the file beside it
   const unit = `terraform {\n  source = "../vm"\n}\nremote_state {\n  ${backend}\n}\n`;
   const top = scratchFolder({ 'vm/main.tf': BPG, 'live/terragrunt.hcl': unit });
   const { hcl, read } = await adoptFrom(handMadeOnly(100), {}, join(top, 'live'));
-  expect([hcl, read('live.tfstate')]).toEqual([expect.stringContaining('"debian_iso"'), expect.stringContaining('"debian_iso"')]);
+  expect([hcl, read('live.tfstate')]).toEqual([
+    expect.stringContaining('"debian_iso"'),
+    expect.stringContaining('"debian_iso"'),
+  ]);
   expect(readdirSync(join(top, 'vm'))).toEqual(['main.tf']);
 });
 
