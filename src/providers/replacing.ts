@@ -29,7 +29,7 @@ function replacingPaths(release: Release, kind: Guest['kind']): (string | false)
   }
   return [
     ...['amd_sev', 'clone', 'node_name', 'template'],
-    ...(bpgHas(release, 'movesFirmwareVolumes') ? [] : ['efi_disk', 'tpm_state']),
+    ...(bpgHas(release, 'movesFirmwareVolumes') ? ['efi_disk.type', 'tpm_state.version'] : ['efi_disk', 'tpm_state']),
     ...['type', 'meta_data_file_id', 'network_data_file_id', 'user_data_file_id', 'vendor_data_file_id'].map(
       (name) => `initialization.${name}`,
     ),

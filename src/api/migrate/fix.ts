@@ -64,7 +64,7 @@ export async function runFix(paths: readonly string[], options: FixOptions): Pro
   const job: Job = {
     keeps: 'both',
     plansAll: true,
-    beginsState: options.drift,
+    beginsState: true,
     load: (roots) => loadFix(roots, options, fixes),
     verify: (loaded, root) => verifyFix(loaded, root, options, fixes.at(-1) ?? { guests: [], taken: new Map() }),
     waysOut: (_, all) => (all ? [fixCommand(all, options)] : []),

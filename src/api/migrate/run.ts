@@ -110,7 +110,8 @@ function check({ request, migration, modules }: AnyMigration, roots: Root[], opt
   for (const root of roots) {
     const notes = [...unreadState(root.unread), ...foundWorkspaces(root)];
     const getsState = migration.states.some((change) => change.root === root.dir);
-    if (request.keeps === 'both' && !mayHaveState(root) && !getsState) notes.push(withoutState(root.dir));
+    const isEdited = migration.files.length > 0;
+    if (request.keeps === 'both' && !mayHaveState(root) && !getsState && isEdited) notes.push(withoutState(root.dir));
     migration.notes.push(...notes.map((note) => ({ ...note, ...rootAmong(request.workspaces, root.dir) })));
   }
   // A verification plan would only find what a command is known to end.

@@ -18,7 +18,7 @@ import { oldestOf, type Request, survey } from '../engine/survey.ts';
 import type { FixSettings } from './cause.ts';
 import { takeListedPools } from './drift/facts.ts';
 import { driftSteps, type Taken } from './drift/step.ts';
-import { type CommandIn, overridden, remarksOnGuests } from './guests.ts';
+import { awaitingImport, type CommandIn, overridden, remarksOnGuests } from './guests.ts';
 import type { StateOf } from './ignored/review.ts';
 import { ignoredStep } from './ignored/step.ts';
 import { schemaOf } from './refresh.ts';
@@ -106,11 +106,17 @@ export function fixAll(workspaces: Workspace[], settings: FixSettings, commandIn
     ...{ target: newestRelease('telmate'), schema: bothSchemas() },
   };
   const found = survey(request);
-  const release = found.routed[0]?.instance.source;
-  if (!release) throw new InputError('There is nothing to fix: the state holds no VM or container of Telmate or bpg.');
+  const imports = settings.drift ? [] : workspaces.flatMap((each) => awaitingImport(each, workspaces));
+  const release = found.routed[0]?.instance.source ?? (imports.length > 0 ? found.declared[0]?.source : undefined);
+  if (!release) {
+    throw new InputError(
+      'There is nothing to fix: no state here holds a VM or container of Telmate or bpg. For HCL alone, use tfpx lint-config --fix.',
+    );
+  }
 
   if (settings.drift) takeListedPools(found.routed);
   const remarks = remarksOnGuests(request, found, commandIn, settings);
+  remarks.notes.push(...imports);
   const drafts = new Drafts(workspaces.flatMap(({ configuration }) => configuration ?? []));
   const [guests, taken, ignored]: [Settled[], Fix['taken'], IgnoredEntry[]] = [[], new Map(), []];
   const edits = found.declared.flatMap((declared) => {

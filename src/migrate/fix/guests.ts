@@ -5,12 +5,13 @@ import { shellWord } from '../../util/shell.ts';
 import { knownPending } from '../engine/checks/pending-changes.ts';
 import { factsOfAnotherCluster } from '../engine/checks/roots.ts';
 import type { Declared } from '../engine/config/hcl-drafts.ts';
-import { checkFacts, rootAmong, type Routed } from '../engine/instances.ts';
+import { checkFacts, rootAmong, type Routed, type Workspace } from '../engine/instances.ts';
 import { unlistedGuests } from '../engine/migrate.ts';
 import { asWarning, newerReleaseNote, remarkOf, type Remark, type Remarks, warningOf } from '../engine/report.ts';
 import type { Request, Survey } from '../engine/survey.ts';
 import type { FixSettings } from './cause.ts';
 import { remarksOnDrift } from './drift/facts.ts';
+import { pendingImports } from './drift/import-blocks.ts';
 
 function withoutFacts(routed: Routed[]): Remark[] {
   const help = 'Pass --from-api or --guest-configs.';
@@ -61,6 +62,15 @@ function withoutDrift(found: Survey): Remark[] {
     ...instances.filter(({ stored }) => stored.imported).map((each) => warningOf('drift/imported', IMPORTED, each)),
     ...instances.flatMap((instance) => knownPending(instance, instance.source)).map(asWarning),
   ];
+}
+
+/** The guests that an `import` block names, and that have no state to compare with yet. */
+export function awaitingImport({ configuration, state, root }: Workspace, all: Workspace[]): Remark[] {
+  const message = 'It has yet to be imported, so its plan was not looked at, and may hold false diffs.';
+  const help = 'tfpx fix --drift imports it, and makes the HCL say what it has.';
+  return (configuration ? pendingImports(configuration, state, []) : []).map(({ address }) =>
+    warningOf('fix/not-imported', { message, help }, { address: formatAddress(address), ...rootAmong(all, root) }),
+  );
 }
 
 /** The words of the user's own command for a root. */

@@ -177,6 +177,11 @@ describe('what is left is named', () => {
     expect([status, said('fix/not-evaluated')]).toEqual(['unchanged', expect.stringContaining('overrides')]);
   });
 
+  test('a guest that has yet to be imported', async () => {
+    const { status, said } = await fixCase('plans/bpg-import-defaults');
+    expect([status, said('fix/not-imported')]).toEqual(['unchanged', expect.stringContaining('--drift')]);
+  });
+
   test('that there were no guest facts', async () => {
     const { said } = await fixCase('plans/bpg-tags-case', {}, { guestConfigs: undefined });
     expect(said('fix/state-only')).toContain('--from-api');

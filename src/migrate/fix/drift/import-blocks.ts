@@ -38,7 +38,7 @@ function addressIn(to: Expression | undefined, scope: Scope): ResourceAddress | 
 }
 
 /** The guests that `import` blocks name and the state lacks. */
-function pendingImports(configuration: Configuration, state: State | undefined, blockers: Remark[]): Import[] {
+export function pendingImports(configuration: Configuration, state: State | undefined, blockers: Remark[]): Import[] {
   const held = new Set(
     state?.resources.flatMap(({ instances }) => instances.map(({ address }) => formatAddress(address))),
   );
