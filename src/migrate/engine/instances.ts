@@ -6,6 +6,7 @@ import type { ClusterFacts, GuestFacts } from '../../pve/facts.ts';
 import type { Guest } from '../../pve/guest.ts';
 import { formatAddress } from '../../hcl/address.ts';
 import type { State, StateInstance, StateResource } from '../../terraform/state/state.ts';
+import { admitsVersion } from './config/requirements.ts';
 import type { Instance, MigrationContext, Reporter, ResourceRoute, Route } from './route.ts';
 
 /** One state with the configuration as it reads there. Either may be missing. */
@@ -60,7 +61,9 @@ export function describeInstance(
   { target, workspaces }: MigrationContext & { workspaces: Workspace[] },
   pinned: Release | undefined,
 ): Routed {
-  const versions = route.versionsOf(resource.type, stored.attributes, pinned);
+  const admits = (version: string): boolean =>
+    !workspace.configuration || admitsVersion(workspace.configuration, { provider: route.from, version });
+  const versions = route.versionsOf(resource.type, stored.attributes, pinned, admits);
   const releaseAt = (version: string | undefined): Release | undefined =>
     version ? { provider: route.from, version } : undefined;
   const likeliest = [pinned, target].find(

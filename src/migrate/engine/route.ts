@@ -115,8 +115,13 @@ export interface Route {
   wayOutFor?: (type: string, mode: 'managed' | 'data', source: Release) => string | undefined;
   /** Types that only change their name, in HCL and in state. */
   renamedTypes?: ReadonlyMap<string, string>;
-  /** The releases that could have written these attributes, oldest first. */
-  versionsOf: (type: string, attributes: JsonObject, pinned?: Release) => readonly string[];
+  /** The releases that could have written these attributes, oldest first. `admits` asks the HCL's constraints. */
+  versionsOf: (
+    type: string,
+    attributes: JsonObject,
+    pinned?: Release,
+    admits?: (version: string) => boolean,
+  ) => readonly string[];
   migrateProvider?: (block: DraftBlock, source: Release, report: Reporter, module: Module) => void;
   /** What everyone who takes this way must know. */
   notes?: readonly Message[];

@@ -1,6 +1,6 @@
 import { versionsThatFit } from '../../providers/bpg/fingerprint.ts';
 import { PROVIDERS } from '../../providers/index.ts';
-import type { ProviderName } from '../../providers/releases.ts';
+import { type ProviderName, recordedVersions } from '../../providers/releases.ts';
 import type { ResourceRoute, Route } from '../engine/route.ts';
 import { telmateVersionsOf } from '../telmate/route.ts';
 
@@ -13,7 +13,13 @@ function routeOf(from: ProviderName, versionsOf: Route['versionsOf']): Route {
     from,
     resources: new Map(ways),
     // The locked release makes the next plan, whichever wrote the state.
-    versionsOf: (type, attributes, pinned) => (pinned ? [pinned.version] : versionsOf(type, attributes)),
+    versionsOf(type, attributes, pinned, admits = () => true) {
+      if (pinned) return [pinned.version];
+      // With no lock file, `init` takes a release that the constraints admit.
+      const fitting = versionsOf(type, attributes);
+      const admitted = [fitting, recordedVersions(from)].map((versions) => versions.filter(admits));
+      return admitted.find(({ length }) => length > 0) ?? fitting;
+    },
   };
 }
 

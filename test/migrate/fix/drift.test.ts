@@ -97,6 +97,12 @@ test('a cloud-init drive that an apply would remove is declared', async () => {
   expect(read()).toMatch(/ide2 \{\s+cloudinit \{/);
 });
 
+test('with no lock file, the release is one that the constraints admit, and not the one that wrote the state', async () => {
+  const dir = containers(undefined, { 'main.tf': replacing(/version = ".*"/, 'version = "~> 0.111.1"') });
+  rmSync(join(dir, '.terraform.lock.hcl'));
+  expect((await takeDrift(dir, { write: false })).to).toBe('bpg@0.111.1');
+});
+
 describe("the user's own edit", () => {
   const edited = { 'main.tf': replacing('dedicated = 8192', 'dedicated = 16384') };
 

@@ -43,12 +43,15 @@ function unreadPlacement(
   { instance: { source, stored } }: GuestSite,
   { kind, node, pool, running }: GuestFacts,
 ): JsonObject {
-  const { target_nodes: nodes, start, pool_id: recordedPool } = stored.attributes;
+  const { target_nodes: nodes, start, pool_id: recordedPool, ipv4_addresses: reported } = stored.attributes;
   const allowed = stringsIn(nodes);
   const isListed = kind === 'container' && running !== undefined;
   return {
     // Telmate moves a VM back that is on none of its nodes.
     ...(node && allowed.length > 0 && !allowed.includes(node) && { target_nodes: [...allowed, node].sort() }),
+    // Outputs may read these, and a stopped VM reports none.
+    ...(running === false &&
+      !isZero(reported) && { ipv4_addresses: [], ipv6_addresses: [], network_interface_names: [] }),
     ...(isListed && source.provider === 'telmate' && Boolean(start) !== running && { start: running }),
     ...(isListed && source.provider === 'bpg' && (recordedPool ?? '') !== (pool ?? '') && { pool_id: pool ?? null }),
   };
