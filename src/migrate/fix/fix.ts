@@ -118,7 +118,8 @@ export function fixAll(workspaces: Workspace[], settings: FixSettings, commandIn
   const remarks = remarksOnGuests(request, found, commandIn, settings);
   remarks.notes.push(...imports);
   const drafts = new Drafts(workspaces.flatMap(({ configuration }) => configuration ?? []));
-  const [guests, taken, ignored]: [Settled[], Fix['taken'], IgnoredEntry[]] = [[], new Map(), []];
+  const [guests, ignored]: [Settled[], IgnoredEntry[]] = [[], []];
+  const taken: Fix['taken'] = new Map();
   const edits = found.declared.flatMap((declared) => {
     const target = oldestOf(declared.scopes.flatMap(({ instance }) => instance?.source ?? []));
     if (!target) return [];

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { blocksOf } from '../../hcl/edit/body.ts';
+import { plainText } from '../../providers/fields.ts';
 import { type AttributePath, dottedPath, isWithin } from '../../util/attribute-path.ts';
 import type { Json, JsonObject } from '../../util/json.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
@@ -57,9 +58,9 @@ function sort(resource: ResourceDraft, { path, guest, site }: Judged, { site: { 
   const type = String(path.at(-1));
   if (type === 'disk' && instance.source.provider === 'telmate') return diskOrder.migrate?.(resource);
   const { identity = '' } = fieldsFor(instance)(dottedPath(path));
-  const keys = (guest as Json[]).map(String);
+  const keys = (guest as Json[]).map(plainText);
   const ranks = new Map(
-    site.children(type)?.map((child) => [child.declaration, keys.indexOf(String(child.value(identity)))]),
+    site.children(type)?.map((child) => [child.declaration, keys.indexOf(plainText(child.value(identity)))]),
   );
   if (blocksOf(site.body, type).length > 1) sortBlocks(site.body, type, (block) => (ranks.get(block) ?? -1) >>> 0);
 }

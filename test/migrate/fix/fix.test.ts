@@ -277,3 +277,31 @@ test('an output that reads an edited input follows it in the state', async () =>
   expect(JSON.parse(read('terraform.tfstate')).outputs.tags.value).toBe('prod;web');
   expect(said('core/outputs')).toContain('"tags"');
 });
+
+describe('NICs in another order', () => {
+  const withSecondFirst = (macs: string[]) => {
+    const nic = (id: number) =>
+      `  network {\n    id = ${id}\n    model = "virtio"\n    bridge = "vmbr${id}"\n${macs[id] ? `    macaddr = "${macs[id]}"\n` : ''}  }\n`;
+    return fixCase('plans/telmate-disk-list-order', {
+      ...inMain(/ {2}network \{[^}]*\}\n/, nic(1) + nic(0)),
+      ...inGuest((config) =>
+        Object.assign(config, {
+          net0: 'virtio=02:00:00:00:00:00,bridge=vmbr0',
+          net1: 'virtio=02:00:00:00:00:01,bridge=vmbr1',
+        }),
+      ),
+    });
+  };
+
+  test('are sorted', async () => {
+    const { read, said } = await withSecondFirst(['02:00:00:00:00:00', '02:00:00:00:00:01']);
+    expect(read()).toMatch(/id += 0[^]*id += 1/);
+    expect(said('fix/false-diff')).toContain('The order of network: [1, 0] -> [0, 1]');
+  });
+
+  test('stay if that order trades their addresses', async () => {
+    const { read, said } = await withSecondFirst([]);
+    expect(read()).toMatch(/id += 1[^]*id += 0/);
+    expect(said('fix/own-edit')).toContain('network');
+  });
+});
