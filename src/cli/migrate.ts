@@ -20,7 +20,10 @@ export const migrationOptions = {
   write: { type: 'boolean', describe: 'Write the result in place, after a backup. Without it, this is a preview' },
   format: { ...singleString, choices: ['text', 'json'], default: 'text', describe: 'The form of the report' },
   'show-state': { type: 'boolean', describe: 'In a preview, show each value that changes in the state' },
-  template: { ...repeatedString, describe: 'The id of a template that is gone, as NAME=ID' },
+  template: {
+    ...repeatedString,
+    describe: "With --to bpg: a template's id, as NAME=ID, where the guest facts lack it",
+  },
   only: { ...repeatedString, describe: 'With --to bpg: move only this resource block or module call' },
   'short-names': {
     type: 'boolean',
@@ -88,6 +91,7 @@ export const migrateConfigCommand = defineCommand({
       .options(migrationOptions)
       .positional('dirs', { ...folders, describe: 'Root modules, modules with no state, or folders above them' })
       .option('module', moduleOption)
+      .hide('show-state')
       .example('$0 migrate-config modules/vm --to telmate', "Preview the change of a module's syntax"),
   run: (options) => runMigration(migrateConfig, options),
 });

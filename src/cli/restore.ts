@@ -39,7 +39,7 @@ export const restoreCommand = defineCommand({
     if (result.outcome === 'recovered') print(`Undid the unfinished write of ${result.time}.\n`);
     else {
       print(`Undid the write of ${result.time}.\n${listed(result.names)}`);
-      if (result.needsInit) print(`Next: run init in each root, to install the old provider again.\n`);
+      if (result.needsInit) print(`Next: run init in each root, in case the write changed a provider or a module.\n`);
     }
     return 0;
   },

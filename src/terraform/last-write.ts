@@ -54,9 +54,8 @@ export function lastWrite(named: ReadonlyMap<string, readonly string[]>): Journa
   // A root that was named but needed no change took no part in the write.
   const [first, ...others] = each.flatMap(({ dir, last }) => (last ? [{ dir, last }] : []));
   if (!first) {
-    throw new InputError(
-      `There is no write to undo in ${[...named.keys()].join(', ')}. Name the folder that tfpx wrote in.`,
-    );
+    const places = [...named.keys()].map((dir) => (dir === '.' ? 'this folder' : dir));
+    throw new InputError(`There is no write to undo in ${places.join(', ')}. Name the folder that tfpx wrote in.`);
   }
   const journal = requireWhole(first.last);
   const apart = others.find(({ last }) => !isSame(last, journal));

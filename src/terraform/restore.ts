@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { uninterrupted } from '../util/interruption.ts';
 import { localStore } from './backend/local-store.ts';
 import { openStates } from './backend/open-states.ts';
@@ -12,6 +12,7 @@ import { readUnit } from './terragrunt/unit.ts';
 import { needsTerragrunt } from './terragrunt/command.ts';
 import { remembered } from '../util/memo.ts';
 import { InputError } from '../util/errors.ts';
+import { folderHolding, isInside } from '../files/find-up.ts';
 import { placeOf, readCopy, readJournals, realPathOf, rootsOf, type Journal } from '../files/journal.ts';
 import { asOnlyWriter } from '../files/only-writer.ts';
 import { fileStore, namedAmongRoots, sameBytes, type Store, type StoreId } from '../files/store.ts';
@@ -84,6 +85,12 @@ async function lockFileChanges(journal: Journal, dir: string, copy: string | und
   return after && !sameBytes(before, after) ? [{ store, before, after }] : [];
 }
 
+/** The repositories of `files` that hold none of the write's roots, as a checkout that `--module` named. */
+function checkoutsOf(files: string[], roots: string[]): string[] {
+  const repositories = new Set(files.flatMap((file) => folderHolding('.git', dirname(realPathOf(file))) ?? []));
+  return [...repositories].filter((top) => !roots.some((root) => isInside(realPathOf(root), top)));
+}
+
 async function reverse(journal: Journal, changes: Change[]): Promise<Restoration> {
   const reversals: Change[] = [];
   const blocking: string[] = [];
@@ -98,13 +105,15 @@ async function reverse(journal: Journal, changes: Change[]): Promise<Restoration
   if (blocking.length > 0) return { outcome: 'refused', names: blocking, backups: journal.folder };
 
   const files = reversals.flatMap(({ store: { id } }) => (id.kind === 'file' ? [id.path] : []));
-  const readers = (await findReaders(files, dirs)).readers.filter(({ kind }) => kind !== 'library');
+  const found = await findReaders(files, dirs, checkoutsOf(files, dirs));
+  const readers = found.readers.filter(({ kind }) => kind !== 'library');
   if (readers.length > 0) return { outcome: 'shared', readers };
 
   for (const { dir, lockFile } of rootsOf(journal)) reversals.push(...(await lockFileChanges(journal, dir, lockFile)));
   await transact(reversals, { roots: dirs.map((dir) => ({ dir })), restores: journal.number });
   const names = reversals.map(({ store }) => store.name);
-  return { outcome: 'restored', time: journal.time, names, needsInit: names.some((it) => /\.(tf|tofu|hcl)$/.test(it)) };
+  const needsInit = names.some((name) => /\.(tf|tofu|hcl)(\.json)?$/.test(name));
+  return { outcome: 'restored', time: journal.time, names, needsInit };
 }
 
 /**

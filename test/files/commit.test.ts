@@ -139,6 +139,29 @@ describe('restore', () => {
     expect(contentOf(dir)).toEqual(OLD);
   });
 
+  it('asks for init after it puts back a file in JSON syntax', async () => {
+    const dir = scratchFolder({ 'main.tf.json': '{}' });
+    await commit({ dir, files: [{ path: join(dir, 'main.tf.json'), before: '{}', after: '{ }' }] });
+    expect(await restore(dir)).toMatchObject({ outcome: 'restored', needsInit: true });
+  });
+
+  it.each([
+    ['no state', 'restored', {}],
+    ['a state', 'shared', { 'checkout/vm/terraform.tfstate': stateText(1) }],
+  ])('of a module in a checkout, in a folder with %s, is %s', async (_, outcome, state) => {
+    const top = scratchFolder({
+      'live/.git/HEAD': '',
+      'live/prod/main.tf': '',
+      'checkout/.git/HEAD': '',
+      'checkout/vm/main.tf': '# old\n',
+      ...state,
+    });
+    const [dir, path] = [join(top, 'live/prod'), join(top, 'checkout/vm/main.tf')];
+    await commit({ dir, files: [{ path, before: '# old\n', after: '# new\n' }] });
+    expect(await restore(dir)).toMatchObject({ outcome });
+    expect(fs.readFileSync(path, 'utf8')).toBe(outcome === 'restored' ? '# old\n' : '# new\n');
+  });
+
   it.each(['main.tf', 'terraform.tfstate', 'terraform.tfstate.d/later/terraform.tfstate'])(
     'exits with 1 and keeps everything if %s was written since',
     async (name) => {
