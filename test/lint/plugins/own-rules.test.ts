@@ -226,6 +226,21 @@ describe('from the command line', () => {
     expect(JSON.parse(read('sarif')).runs[0].tool.driver.rules[0].shortDescription.text).toBe('Ours {{0}}.');
   });
 
+  test.each([
+    ['a malformed config file', { '.tfpx.jsonc': '{oops' }, 'not valid JSON'],
+    ['a plugin that does not load', {}, 'Cannot load the plugin'],
+  ])('what is built in is listed and explained beside %s', (_, files, cause) => {
+    const { folder: cwd } = withPlugin(`throw new Error('ran');`, undefined, {}, files);
+    expect(tfpx(['rules'], { cwd })).toEqual({
+      code: 0,
+      stdout: expect.stringContaining('core/tainted'),
+      stderr: expect.stringMatching(`^tfpx: listing only the built-in rules. .*${cause}`),
+    });
+    expect(tfpx(['rules', '--config', '.tfpx.jsonc'], { cwd }).code).toBe(2);
+    for (const id of ['core/tainted', 'fix/held'])
+      expect(tfpx(['explain', id], { cwd })).toMatchObject({ code: 0, stderr: '' });
+  });
+
   test('a plugin that never finishes loading is exit 2, and --no-plugins skips it', () => {
     const { folder: cwd } = withPlugin('await new Promise(() => {});');
     expect(tfpx(['lint-plan', 'plan'], { cwd }).code).toBe(2);
