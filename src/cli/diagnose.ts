@@ -3,7 +3,7 @@ import { knowsAll } from '../diagnose/diagnosis.ts';
 import { wantsColour } from '../report/colour.ts';
 import { jsonForLog } from '../report/printable.ts';
 import { defineCommand } from './command.ts';
-import { last, repeatedString, singleString, variableOptions } from './options.ts';
+import { repeatedString, singleString, textOrJson, variableOptions } from './options.ts';
 import { printAsIs, warn } from './print.ts';
 
 export const diagnoseCommand = defineCommand({
@@ -12,7 +12,7 @@ export const diagnoseCommand = defineCommand({
   options: (parser) =>
     parser
       .positional('log', { type: 'string', describe: 'The output of the run. With none, or -, reads stdin' })
-      .option('format', { choices: ['text', 'json'], default: 'text', requiresArg: true, coerce: last<string> })
+      .option('format', textOrJson)
       .option('config-dir', { ...singleString, describe: "The root module [default: the log's folder]" })
       .option('provider', { ...repeatedString, describe: 'The release that ran, as SOURCE@VERSION' })
       .options(variableOptions)

@@ -17,7 +17,7 @@ const reportOptions = {
     default: 'hazard',
     requiresArg: true,
     coerce: last<FailLevel>,
-    describe: 'What makes the exit code 1. Each level includes those before it',
+    describe: 'What makes the exit code 1. restart includes hazard, and noise includes both',
   },
   ...configOptions,
   baseline: { ...singleString, describe: 'A file of the noise that is accepted' },
@@ -30,7 +30,11 @@ export const lintPlanCommand = defineCommand({
   options: (parser) =>
     parser
       .options(reportOptions)
-      .positional('plans', { type: 'string', array: true, describe: 'Plan files. With none, or -, reads stdin' })
+      .positional('plans', {
+        type: 'string',
+        array: true,
+        describe: "Plans in any form, or Terragrunt's folders of them. With none, or -, reads stdin",
+      })
       .option('config-dir', {
         type: 'string',
         requiresArg: true,

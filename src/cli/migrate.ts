@@ -8,7 +8,7 @@ import { painter, wantsColour } from '../report/colour.ts';
 import type { Wording } from '../report/migration-text.ts';
 import { jsonForLog } from '../report/printable.ts';
 import { defineCommand, type ExitCode } from './command.ts';
-import { folders, guestFactsOptions, repeatedString, singleString, variableOptions } from './options.ts';
+import { folders, guestFactsOptions, repeatedString, singleString, textOrJson, variableOptions } from './options.ts';
 import { printAsIs, progress, warn } from './print.ts';
 
 export const migrationOptions = {
@@ -18,7 +18,7 @@ export const migrationOptions = {
   },
   recipe: { ...singleString, describe: 'In place of --to: the file of your own migration, for any provider' },
   write: { type: 'boolean', describe: 'Write the result in place, after a backup. Without it, this is a preview' },
-  format: { ...singleString, choices: ['text', 'json'], default: 'text', describe: 'The form of the report' },
+  format: textOrJson,
   'show-state': { type: 'boolean', describe: 'In a preview, show each value that changes in the state' },
   template: {
     ...repeatedString,

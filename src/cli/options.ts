@@ -9,6 +9,13 @@ export const singleString = { type: 'string', requiresArg: true, coerce: last<st
 /** Each use takes one word, so that the next may be a file. */
 export const repeatedString = { type: 'string', array: true, nargs: 1 } as const satisfies Options;
 
+export const textOrJson = {
+  ...singleString,
+  choices: ['text', 'json'],
+  default: 'text',
+  describe: 'The form of the report',
+} as const satisfies Options;
+
 export const folders = { type: 'string', array: true, default: ['.'] as string[] } as const satisfies Options;
 
 export const guestFactsOptions = {
