@@ -29,7 +29,7 @@ export interface PredictedNic {
 /** A VM or container after the apply, in PVE's words, whichever provider and release describes it. */
 export interface PredictedGuest {
   readonly kind: 'vm' | 'container';
-  /** Every key of `qm config` or `pct config` that is no drive and no NIC, and `node` and `pool`. */
+  /** Every key of `qm config` or `pct config` that is no drive and no NIC, and its node, pool, power state and HA. */
   readonly settings: GuestValues;
   readonly tags: readonly string[];
   readonly drives: readonly PredictedDrive[];
