@@ -1,4 +1,5 @@
 import type { Impact } from '../pve/impact.ts';
+import type { FixCommand } from '../rules/fix-command.ts';
 import type { Verdict } from '../rules/verdict.ts';
 import type { Action } from '../terraform/plan.ts';
 import type { Json } from '../util/json.ts';
@@ -20,6 +21,10 @@ export interface Finding {
   path: string | null;
   message: string;
   help: string;
+  /** The HCL that `help` asks for, where that takes several lines. */
+  hcl?: string;
+  /** The command that ends it, if one does. */
+  fixCommand?: FixCommand;
   location: Location | null;
   /** The first release without it, such as `bpg@VERSION`. For a preview, a release of pulumi-proxmoxve. */
   fixedIn?: string;

@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import { formatValue } from '../lint/plan/secrets.ts';
 import type { FailLevel, Finding, JudgedLine, JudgedResource, Report } from '../lint/report.ts';
+import type { FixCommand } from '../rules/fix-command.ts';
+import { listOf } from '../rules/wording.ts';
 import { groupBy } from '../util/group.ts';
 
 /** What the formats for CI systems need to know beside the report. */
@@ -66,9 +68,13 @@ export function adviceOf({ help, allowed }: Finding): string {
   return `Allowed${allowed.expires ? ` until ${allowed.expires}` : ''}: ${allowed.reason}`;
 }
 
+/** The lines of the HCL that its advice asks for. */
+export const hclOf = ({ hcl, allowed }: Finding): string[] => (hcl && !allowed ? hcl.split('\n') : []);
+
 /** All that a finding says, for a format with one field of text. */
 export function describe({ finding, subject }: Entry): string {
-  return `${subject && `${subject}: `}${finding.message} ${adviceOf(finding)}`;
+  const hcl = hclOf(finding).map((line) => ` ${line.trim().replace(/^# (.*)/, '($1)')}`);
+  return `${subject && `${subject}: `}${finding.message} ${adviceOf(finding)}${hcl.join('')}`;
 }
 
 export function folderOf(run: Run): string {
@@ -79,6 +85,21 @@ export function summaryLine({ summary, resources, findings }: Report): string {
   const counts = `${summary.hazard} hazard, ${summary.real} real, ${summary.noise} noise`;
   const allowed = findings.filter((finding) => finding.allowed).length;
   return `${resources ? 'resources' : 'findings'}: ${counts}${allowed ? `; findings allowed: ${allowed}` : ''}`;
+}
+
+const FIX_WORDS: Record<FixCommand, string> = {
+  'tfpx fix': '',
+  'tfpx fix --drift': ' by declaring what the guests have',
+};
+
+/** What `tfpx fix` would end, as a sentence for each of its two forms. */
+export function fixLines({ findings }: Report): string[] {
+  return Object.entries(FIX_WORDS).flatMap(([command, how]) => {
+    const rules = findings.flatMap(({ fixCommand, allowed, rule }) => (fixCommand === command && !allowed ? rule : []));
+    if (rules.length === 0) return [];
+    const which = listOf([...new Set(rules)], 3);
+    return `${command} ends ${rules.length} of these findings (${which})${how}. To see its edits, run: ${command} --from-api`;
+  });
 }
 
 /** What an upgrade of the provider would end, as a sentence for each provider. */

@@ -1,4 +1,4 @@
-import { printable } from './printable.ts';
+import { leading, printable } from './printable.ts';
 
 /** One endless name must not crowd every other finding out of a comment. */
 const MAX_LENGTH = 2000;
@@ -11,6 +11,11 @@ export function code(text: string): string {
   const longestRun = Math.max(0, ...(content.match(/`+/g) ?? []).map((run) => run.length));
   const [fence, padding] = ['`'.repeat(longestRun + 1), longestRun > 0 || content === '' ? ' ' : ''];
   return `${fence}${padding}${content}${padding}${fence}`;
+}
+
+/** Code inside a list item. It is indented and not fenced, so nothing in it can end it. */
+export function codeBlock(lines: readonly string[]): string {
+  return lines.length > 0 ? `\n${lines.map((line) => `      ${leading(line)}\n`).join('')}\n` : '';
 }
 
 function escapeProse(text: string): string {

@@ -8,13 +8,15 @@ import {
   changeText,
   entriesOf,
   type Entry,
+  fixLines,
+  hclOf,
   labelOf,
   type Run,
   subjectOf,
   summaryLine,
   upgradeLines,
 } from './entries.ts';
-import { code, prose } from './markdown-text.ts';
+import { code, codeBlock, prose } from './markdown-text.ts';
 
 /** GitHub refuses a comment of more than 65,536 characters. This leaves room for a few lines of the user's own. */
 const COMMENT_BYTES = 65_000;
@@ -55,7 +57,7 @@ function findingItem(group: [Entry, ...Entry[]]): string {
   const place = finding.location ? ` at ${code(`${file}:${line}`)}` : '';
   const text = `${prose(finding.message)} ${prose(adviceOf(finding))}`;
   return `- **${labelOf(finding)}**${subjects && ` ${subjects}`}${place}: ${text} (${code(finding.rule)})
-`;
+${codeBlock(hclOf(finding))}`;
 }
 
 const realLines = ({ changes }: JudgedResource): string[] =>
@@ -87,7 +89,7 @@ function itemsBySection(report: Report, run: Run): Map<Section, string[]> {
   items.set('Real changes', resourceItems(calm));
   items.set('Caveats', caveatsOf(resources).map(caveatItem));
   const wording = ({ finding, file, line }: Entry): string =>
-    [labelOf(finding), finding.rule, file, line, finding.message, adviceOf(finding)].join('\n');
+    [labelOf(finding), finding.rule, file, line, finding.message, adviceOf(finding), finding.hcl].join('\n');
   for (const group of folded(entriesOf(report, run), wording)) items.get(sectionOf(group[0]))?.push(findingItem(group));
   return items;
 }
@@ -108,7 +110,7 @@ export function formatMarkdown(report: Report, run: Run, maxBytes: number = COMM
     if (shown.length > 0) text += framed(section, shown);
     if (shown.length < items.length) leftOut.push(`${items.length - shown.length} of ${items.length} under ${section}`);
   }
-  for (const line of upgradeLines(report)) text += `\n${prose(line)}\n`;
+  for (const line of [...fixLines(report), ...upgradeLines(report)]) text += `\n${prose(line)}\n`;
   if (leftOut.length === 0) return text;
   return `${text}\n**Left out to fit:** ${leftOut.join('; ')}. The text and JSON reports have them all.\n`;
 }

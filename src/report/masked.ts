@@ -8,7 +8,7 @@ import { holdsNothing } from '../util/secrets.ts';
 /** Fields of tfpx's own words, and of what a user must open or run. Any other field, new ones too, is masked. */
 const KEPT = new Set([
   ...['rule', 'verdict', 'action', 'impact', 'level', 'accepted', 'by', 'expires', 'status', 'from', 'to', 'steps'],
-  ...['location', 'files', 'plan', 'root', 'workspace', 'next', 'fixedIn', 'upgrades', 'cause'],
+  ...['location', 'files', 'plan', 'root', 'workspace', 'next', 'fixedIn', 'fixCommand', 'upgrades', 'cause'],
 ]);
 /** Below these are the user's values, whatever their keys are called. */
 const VALUES = new Set(['before', 'after']);

@@ -8,7 +8,17 @@ import { listOf } from '../rules/wording.ts';
 import { groupBy } from '../util/group.ts';
 import { folded, shapeOf } from './alike.ts';
 import { painter, type Paint, type Style } from './colour.ts';
-import { adviceOf, caveatsOf, changeText, labelOf, subjectOf, summaryLine, upgradeLines } from './entries.ts';
+import {
+  adviceOf,
+  caveatsOf,
+  changeText,
+  fixLines,
+  hclOf,
+  labelOf,
+  subjectOf,
+  summaryLine,
+  upgradeLines,
+} from './entries.ts';
 import { leading, printable } from './printable.ts';
 
 const STYLES: Record<Verdict, Style> = { hazard: 'red', real: 'cyan', noise: 'yellow' };
@@ -37,6 +47,7 @@ function explanation(finding: Finding, indent: string): string[] {
   return [
     indent + leading(finding.message),
     `${indent}${finding.allowed ? '' : 'Fix: '}${printable(adviceOf(finding))}`,
+    ...hclOf(finding).map((line) => `${indent}  ${leading(line)}`),
   ];
 }
 
@@ -118,7 +129,9 @@ function resourceLines(group: [JudgedResource, ...JudgedResource[]], findings: F
 
 /** One entry for a rule, however many resources it is about. */
 function foldedNoise(rule: string, findings: Finding[], paint: Paint): string[] {
-  const alike = [...groupBy(findings, (finding) => `${finding.message}\n${adviceOf(finding)}`).values()];
+  const alike = [
+    ...groupBy(findings, (finding) => `${finding.message}\n${adviceOf(finding)}\n${finding.hcl}`).values(),
+  ];
   const lines = alike.slice(0, MOST_FOLDED).flatMap((group) => {
     const places = group.map((finding) => [subjectOf(finding), finding.location && `(${placeOf(finding)})`]);
     const where = listOf(
@@ -198,5 +211,5 @@ export function formatText(report: Report, colour: boolean): string {
     : findings.toSorted(worstFirst).map((finding) => findingLines(finding, subjectOf(finding), '', paint));
   const partial = findings.some(({ rule }) => rule === incompletePlan.id) ? '; the plan is incomplete' : '';
   const summary = paint('bold', summaryLine(report) + impactSummary(resources ?? []) + partial);
-  return `${[...sections.map((lines) => lines.join('\n')), ...upgradeLines(report), summary].join('\n\n')}\n`;
+  return `${[...sections.map((lines) => lines.join('\n')), ...fixLines(report), ...upgradeLines(report), summary].join('\n\n')}\n`;
 }

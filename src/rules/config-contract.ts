@@ -64,6 +64,8 @@ export interface ConfigClaim {
   help: Phrase;
   /** The provider's first release in which this does not happen. By default, the rule's. */
   fixedIn?: string;
+  /** `tfpx fix` leaves this one, although it ends its rule's other findings. */
+  outlastsFix?: true;
   /** All of them are made, or none. */
   fixes?: readonly Fix[];
 }

@@ -4,7 +4,8 @@ import { isDriveDifference } from '../providers/prediction.ts';
 import type { Difference } from '../pve/diff.ts';
 import type { Drive } from '../pve/guest.ts';
 import type { Line } from '../terraform/changed-line.ts';
-import { dottedPath, formatPath, type AttributePath } from '../util/attribute-path.ts';
+import { hasMark, marksAt } from '../terraform/marks.ts';
+import { type AttributePath, dottedPath, formatPath, valueAt } from '../util/attribute-path.ts';
 import type { Change, ProviderChange } from './change.ts';
 import { listOf } from './wording.ts';
 
@@ -71,14 +72,14 @@ export function attributesIn(lines: readonly Line[]): string {
   return listOf([...new Set(lines.map(({ path }) => String(path[0])))]);
 }
 
-/** The values to write so that some lines go away, as a phrase. One that a report may not show is only named. */
-export function oldValues(change: Change, lines: readonly Line[]): string {
-  const values = lines.map((line) => {
-    const [path, value] = [pathOf(change, line), change.show('before', line.path)];
-    // Only a Pulumi preview spells paths in its own way, and its languages assign in many.
-    return value === JSON.stringify(line.before)
-      ? `${path} ${change.resource.spellPath ? 'as' : '='} ${value}`
-      : `${path} exactly as state has it`;
-  });
-  return listOf(values);
+/** Whether a line is there only because its whole block comes or goes, and that does change the guest. */
+export function goesWithRealChange(change: ProviderChange, line: Line): boolean {
+  if (!isInWholeBlock(change, line) || typeof line.path.at(-1) === 'number') return false;
+  const block = change.linesAt(...line.path.slice(0, -1));
+  return block.some((each) => !each.unknown && !change.prediction.idle.has(each));
+}
+
+/** Whether the HCL is known to leave out the argument at `path`. */
+export function isLeftOut({ config }: Change, path: AttributePath): boolean {
+  return !!config && (valueAt(config.values, path) ?? null) === null && !hasMark(marksAt(config.unknown, path));
 }

@@ -21,11 +21,19 @@ export interface Claim {
   message: Phrase;
   /** What to do about it. */
   help: Phrase;
+  /** HCL of several lines that `help` asks for. It comes from old-values.ts. */
+  hcl?: string;
+  /** The guest has something that the HCL leaves out or understates, so `tfpx fix --drift` ends this. */
+  isUndeclared?: boolean;
+  /** `tfpx fix` leaves these lines, although they are noise. */
+  outlastsFix?: true;
   /** The provider's first release in which this does not happen. By default, the rule's. */
   fixedIn?: string;
   /** Earlier rules whose claims on the same lines this one takes the place of, because it knows the cause better. */
   supersedes?: readonly string[];
 }
+
+export type Advice = Pick<Claim, 'help' | 'hcl'>;
 
 /** A line that no rule claims is real. The worst claim on a line wins, and so does the worst impact. */
 export interface PlanReporter {

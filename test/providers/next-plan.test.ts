@@ -49,7 +49,7 @@ test.each([
     'gw=192.0.2.1,ip=192.0.2.9/24',
     'is back after every apply. To end it, write ipconfig0 = "ip=192.0.2.9/24,gw=192.0.2.1"',
   ],
-  ['gw=192.0.2.1,ip=192.0.2.9/24', 'ip=192.0.2.9/24,gw=192.0.2.1', 'Apply once'],
+  ['gw=192.0.2.1,ip=192.0.2.9/24', 'ip=192.0.2.9/24,gw=192.0.2.1', 'the next apply stores them'],
 ])('the advice for %s to %s says that %s', async (before, after, advice) => {
   const { report } = await lintCase('telmate-memory-raised', {
     edit: (resource) => ([resource.before.ipconfig0, resource.after.ipconfig0] = [before, after]),

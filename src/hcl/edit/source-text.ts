@@ -1,30 +1,14 @@
 import { isJsonObject, type Json } from '../../util/json.ts';
 import { splice, type Splice } from '../../util/span.ts';
-import { unicodeEscape } from '../../util/unicode-escape.ts';
+import { escape, quote } from '../escapes.ts';
 import { parseExpression } from '../parse.ts';
 import type { Expression } from '../syntax.ts';
 import { endsInHeredoc, indentRest, spansLines } from './indentation.ts';
 
-const ESCAPES: Record<string, string> = {
-  '\\': '\\\\',
-  '"': '\\"',
-  '\n': '\\n',
-  '\r': '\\r',
-  '\t': '\\t',
-  '${': '$${',
-  '%{': '%%{',
-};
+export { quote };
+
 const KEYWORDS = new Set(['for', 'if', 'in', 'null', 'true', 'false']);
 const MAX_INLINE_LENGTH = 80;
-
-function escape(text: string): string {
-  return text.replace(/[\\"\p{Cc}\u2028\u2029]|[$%]\{/gu, (found) => ESCAPES[found] ?? unicodeEscape(found));
-}
-
-/** A string literal in which nothing is interpolated. */
-export function quote(text: string): string {
-  return `"${escape(text)}"`;
-}
 
 export function objectKey(key: string): string {
   return /^[A-Za-z_][\w-]*$/.test(key) && !KEYWORDS.has(key) ? key : quote(key);

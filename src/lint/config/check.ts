@@ -6,6 +6,7 @@ import { providerNameOf, requiredProviders } from '../../hcl/settings.ts';
 import { formatRelease, newerNotice, type ProviderName, type Release } from '../../providers/releases.ts';
 import { guestKindOf, isModelledGuest, providerOfType } from '../../providers/resource-types.ts';
 import type { ConfigClaim, ConfiguredResource } from '../../rules/config-contract.ts';
+import { commandForConfig } from '../../rules/fix-command.ts';
 import { RULES } from '../../rules/index.ts';
 import { spell, TERRAFORM } from '../../rules/phrase.ts';
 import type { Verdict } from '../../rules/verdict.ts';
@@ -20,7 +21,7 @@ import { pinnedRelease } from '../releases.ts';
 import type { Finding } from '../report.ts';
 import { clusterNotice } from './cluster-notice.ts';
 import type { AgreedFixes } from './fixes.ts';
-import type { LocalState } from './local-state.ts';
+import { hasRemoteState, type LocalState } from './local-state.ts';
 import { providerBlockOf } from './provider-block.ts';
 import { withOneForOldSyntax } from './unpinned.ts';
 import { releasesFor, type ReleaseSchemas } from './releases.ts';
@@ -78,13 +79,15 @@ export const unpinnedDoubt = (release: Release): string =>
 function checkInstance(
   evaluated: Evaluated,
   releases: ReleaseSchemas[],
-  context: CheckContext & { isWhatIf: boolean },
+  context: CheckContext & { isWhatIf: boolean; isRemote: boolean },
 ): InstanceFinding[] {
   const { instance, expanded } = evaluated;
   const findings = new Map<string, InstanceFinding>();
   // Newest first, so that a finding is worded for the newest release in which it is at its worst.
   for (const schemas of releases.toReversed()) {
-    const rulings = runRules(subjectOf(evaluated, schemas, context));
+    const subject = subjectOf(evaluated, schemas, context);
+    const rulings = runRules(subject);
+    const mayExist = subject.state ? !subject.state.status : context.isRemote;
     context.fixes.add(evaluated, context.isWhatIf ? [] : rulings);
     const { release } = schemas;
     for (const { rule, verdict, path = [], ...claim } of rulings) {
@@ -93,6 +96,7 @@ function checkInstance(
       if (findings.has(key) && (verdict !== 'hazard' || findings.get(key)?.finding.verdict === 'hazard')) continue;
       const block = claim.inProvider && providerBlockOf(instance);
       const { address } = block ?? instance;
+      const fixCommand = mayExist && !context.isWhatIf && commandForConfig(rule, claim);
       const finding = {
         rule,
         verdict,
@@ -100,6 +104,7 @@ function checkInstance(
         path: formatPath(path) || null,
         message,
         help: help + (releases.length > 1 ? unpinnedDoubt(release) : ''),
+        ...(fixCommand && { fixCommand }),
         location: block?.locate(path) ?? locatePath(instance, expanded, path),
         ...fixedInField(claim.fixedIn, release, TERRAFORM),
       };
@@ -142,7 +147,10 @@ export function checkInstances(
     // An edit that is harmless under the release that the user names may not be under the one that is in use.
     const inUse = pinnedRelease(provider, { ...evidence, named: [] });
     const isWhatIf = inUse !== undefined && inUse.version !== releases[0]?.release.version;
-    const found = resources.flatMap((resource) => checkInstance(resource, releases, { ...context, isWhatIf }));
+    const isRemote = hasRemoteState(configuration);
+    const found = resources.flatMap((resource) =>
+      checkInstance(resource, releases, { ...context, isWhatIf, isRemote }),
+    );
     findings.push(pinnedRelease(provider, evidence) ? found : withOneForOldSyntax(found, provider), checkOwn(releases));
   }
   return findings.flat();

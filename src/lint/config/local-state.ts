@@ -31,6 +31,9 @@ function statePathOf({ root, workspace }: Configuration): string | undefined {
   }
 }
 
+/** Whether a backend keeps the state, so that any guest may exist. */
+export const hasRemoteState = (configuration: Configuration): boolean => statePathOf(configuration) === undefined;
+
 /** The type and name in every `from` of a `moved` or `removed` block. */
 function departures({ modules }: Configuration): string[] {
   return modules

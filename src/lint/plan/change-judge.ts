@@ -65,13 +65,15 @@ export class ChangeJudge {
 
 function findingsOf({ resource, config }: Evidence, { findings }: Assessment): Finding[] {
   const { address } = resource;
-  return findings.map(({ rule, verdict, path, message, help, place, fixedIn }) => ({
+  return findings.map(({ rule, verdict, path, message, help, hcl, fixCommand, place, fixedIn }) => ({
     rule,
     verdict,
     address,
     path,
     message,
     help: help.includes(OWN_ADDRESS) ? help.replaceAll(OWN_ADDRESS, () => shellWord(address)) : help,
+    ...(hcl && { hcl }),
+    ...(fixCommand && { fixCommand }),
     location: config?.locate(place) ?? resource.location ?? null,
     ...(fixedIn && { fixedIn }),
   }));

@@ -3,6 +3,7 @@ import { withoutAskingAgain } from '../../pve/facts.ts';
 import { worseImpact, type Impact } from '../../pve/impact.ts';
 import { isPredicted, type Change, type ProviderChange } from '../../rules/change.ts';
 import { sensitivityOnly } from '../../rules/core/sensitivity-only.ts';
+import { commandForPlan } from '../../rules/fix-command.ts';
 import { RULES } from '../../rules/index.ts';
 import { spell, TERRAFORM, type Dialect } from '../../rules/phrase.ts';
 import { pulumiDialect } from '../../rules/pulumi/dialect.ts';
@@ -145,13 +146,15 @@ export function assess(evidence: Evidence, candidates: Candidates, scope: Scope)
     return { path: spellPath(line.path), verdict: ruling?.verdict ?? 'real', rule: ruling?.rule ?? null };
   });
   const findings = rulings.map(({ rule, verdict, claim }): UnplacedFinding => {
-    const path = pathOf(claim);
+    const [path, fixCommand] = [pathOf(claim), commandForPlan(worst, rule, verdict, claim)];
     return {
       rule,
       verdict,
       path: path.length > 0 ? spellPath(path) : null,
       message: spell(claim.message, dialect),
       help: spell(claim.help, dialect),
+      hcl: claim.hcl,
+      fixCommand,
       place: [...(path.length > 0 ? path : (claim.lines?.[0]?.path ?? path))],
       ...fixOf(rule, claim, subjects, dialect),
     };

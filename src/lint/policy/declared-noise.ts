@@ -1,4 +1,5 @@
 import { declaredNoise } from '../../rules/core/declared-noise.ts';
+import { advise, oldValues } from '../../rules/old-values.ts';
 import { hasMark, marksAt } from '../../terraform/marks.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import { type AttributePath, formatPath, isWithin, valueAt } from '../../util/attribute-path.ts';
@@ -64,8 +65,8 @@ export function declareNoise(review: Review, entries: readonly NoiseEntry[]): vo
       }
       const ways = entry.equal.map((kind) => WORDS[kind]).join(' or ');
       const message = `The two sides of ${name} differ only in ${ways}, which ${where} calls noise: ${entry.reason}`;
-      const help = 'To end the diff, write the value as state has it.';
-      review.add({ rule: declaredNoise.id, verdict: 'noise', claim: { lines, path, message, help } });
+      const advice = advise(oldValues(review.subjects[0], lines), (values) => `To end the diff, write ${values}.`);
+      review.add({ rule: declaredNoise.id, verdict: 'noise', claim: { lines, path, message, ...advice } });
     }
   }
 }

@@ -3,7 +3,7 @@ import { providerOfType } from '../../providers/resource-types.ts';
 import { emptyString } from '../../rules/core/empty-string.ts';
 import { recurring, recurringClaim } from '../../rules/core/recurring.ts';
 import { spell } from '../../rules/phrase.ts';
-import { advisesOneApply, helpForReturned } from '../../rules/recurrence.ts';
+import { adviceForReturned, advisesOneApply } from '../../rules/recurrence.ts';
 import type { Line } from '../../terraform/changed-line.ts';
 import { eachChange } from '../../terraform/lazy-changes.ts';
 import type { Plan, ResourceChange } from '../../terraform/plan.ts';
@@ -80,7 +80,8 @@ export function nameRecurring(review: Review, applied: AppliedChange): void {
     if (finding.verdict !== 'noise' || !advisesOneApply(finding.help, review.dialect)) return finding;
     const lines = back.filter((line) => isOnLine(finding, { ...review.on(line), rule: finding.rule }));
     if (lines.length === 0 && !isBareAgain) return finding;
-    return { ...finding, help: spell(helpForReturned(change, lines), review.dialect) };
+    const { help, hcl } = adviceForReturned(change, lines);
+    return { ...finding, help: spell(help, review.dialect), ...(hcl && { hcl }) };
   });
   if (isBareAgain) {
     const verdict = review.result()?.resource.verdict === 'noise' ? 'noise' : 'real';

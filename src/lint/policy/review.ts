@@ -94,6 +94,7 @@ export class Review {
       path: path.length > 0 ? spellPath(path) : null,
       message: spell(claim.message, this.dialect),
       help: spell(claim.help, this.dialect),
+      ...(claim.hcl && { hcl: claim.hcl }),
       location: this.subjects[0].config?.locate(path.length > 0 ? path : (claim.lines?.[0]?.path ?? [])) ?? location,
     });
   }

@@ -3,7 +3,8 @@ import { missingOnCreate } from '../../providers/bpg/create.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 
-const HELP = 'Name only the interfaces of declared drives, and net0, net1 and so on for the NICs.';
+const helpFor = (devices: string[]): string =>
+  `Take ${listOf(devices)} out of the boot order. Name only the interfaces of declared drives, and net0, net1 and so on for the NICs.`;
 
 const messageFor = (devices: string[]): string =>
   `The VM has no ${listOf(devices)}. Proxmox VE refuses an update with such a boot order, and a VM created with it may find nothing to boot from.`;
@@ -25,7 +26,7 @@ export const bootOrderMissingDevice: ProviderRule = {
       lines: isNew ? undefined : change.linesAt('boot_order'),
       path: ['boot_order'],
       message: messageFor(missing),
-      help: HELP,
+      help: helpFor(missing),
     });
   },
   checkConfig(resource, report) {
@@ -33,6 +34,7 @@ export const bootOrderMissingDevice: ProviderRule = {
       resource.isUnknown(name, 0, name === 'network_device' ? 'enabled' : 'interface'),
     );
     const missing = isOpen || !resource.isUnset('clone') ? [] : missingOnCreate(resource.values);
-    if (missing.length > 0) report.hazard({ path: ['boot_order'], message: messageFor(missing), help: HELP });
+    if (missing.length > 0)
+      report.hazard({ path: ['boot_order'], message: messageFor(missing), help: helpFor(missing) });
   },
 };

@@ -5,12 +5,17 @@ import { cdromRequest } from '../../providers/bpg/update-cdrom.ts';
 import { driveAt } from '../../pve/config.ts';
 import type { DriveKind } from '../../pve/guest.ts';
 import { blockIn, blocksIn } from '../../util/json.ts';
+import type { ProviderChange } from '../change.ts';
 import { say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
-const HELP = say`Declare a cdrom block on a free slot and put that slot in state, move the other drive off ide3, or add cdrom to {ignore_changes}.`;
+export const KEEP_OTHER_DRIVE = say`Declare a cdrom block on a free slot and put that slot in state, move the other drive off ide3, or add cdrom to {ignore_changes}.`;
 
 const NAMES: Partial<Record<DriveKind, string>> = { cloudinit: 'cloud-init drive', disk: 'disk', host: 'disk' };
+
+/** What holds data in a slot, in words. */
+export const occupantOf = ({ prediction }: ProviderChange, slot: string): string | undefined =>
+  NAMES[driveAt(prediction.current, slot)?.kind ?? 'cdrom'];
 
 export const cdromOverwritesDrive: ProviderRule = {
   id: 'bpg/cdrom-overwrites-drive',
@@ -25,13 +30,13 @@ export const cdromOverwritesDrive: ProviderRule = {
     const old = blockIn(edit.before.cdrom);
     const isSentBack = request.volume === old?.file_id && request.slot === slotOfCdrom(old);
     for (const slot of new Set([...request.deletes, ...(request.volume && !isSentBack ? [request.slot] : [])])) {
-      const occupant = NAMES[driveAt(change.prediction.current, slot)?.kind ?? 'cdrom'];
+      const occupant = occupantOf(change, slot);
       if (occupant) {
         report.hazard({
           lines: change.linesAt('cdrom'),
           path: ['cdrom', 0],
           message: `The provider takes ${slot} for the CD drive, and so removes the ${occupant} that is there.`,
-          help: HELP,
+          help: KEEP_OTHER_DRIVE,
         });
       } else if (!edit.facts && isClone(edit.after) && !old) {
         report.caveat(

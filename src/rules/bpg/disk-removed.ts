@@ -2,6 +2,7 @@ import { BPG } from '../../providers/bpg/releases.ts';
 import { fateOfDisk, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { blocksIn } from '../../util/json.ts';
 import { claimForRefusal } from '../core/update-fails.ts';
+import { advise, oldBlock } from '../old-values.ts';
 import { say, version } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 import { nameOfDisk } from './support/claims.ts';
@@ -22,13 +23,20 @@ export const diskRemoved: ProviderRule = {
       const name = nameOfDisk(disk.slot);
       if (fate === 'refused' || fate === 'refused-as-boot-disk') {
         const reason = fate === 'refused' ? 'disk-removed' : 'boot-disk-removed';
-        report.hazard({ ...claimForRefusal(change, { reason, keys: [name] }), ...claim });
+        report.hazard({
+          ...claimForRefusal(change, { reason, keys: [name] }),
+          ...claim,
+          hcl: oldBlock(change, claim.path).hcl,
+        });
       } else if (fate === 'left') {
         const verdict = disk.index < blocksIn(change.after.disk).length ? 'real' : 'noise';
         report[verdict]({
           ...claim,
           message: say`${name} leaves state but stays attached: this release never sends the delete. From ${version(BPG.detachesDisks.from)} the next edit of any disk detaches it.`,
-          help: 'Detach the disk in Proxmox VE, or put its block back.',
+          ...advise(
+            oldBlock(change, claim.path),
+            (values) => `Detach the disk in Proxmox VE, or write ${values}, in its old place among the disks.`,
+          ),
           fixedIn: BPG.detachesDisks.from,
         });
       } else if (heir && heir.values.datastore_id === disk.values.datastore_id) {
@@ -41,7 +49,12 @@ export const diskRemoved: ProviderRule = {
         report.hazard({
           ...claim,
           message: say`${name} is detached from the VM, although the {plan} says that nothing is destroyed.`,
-          help: 'Put its block back. If you mean it, pass --allow: a volume that the VM owns stays as an unused disk.',
+          ...advise(
+            oldBlock(change, claim.path),
+            (values) =>
+              `To keep it, write ${values}, in its old place among the disks. If you mean it, pass --allow: a volume that the VM owns stays as an unused disk.`,
+          ),
+          isUndeclared: !heir,
         });
       }
     }

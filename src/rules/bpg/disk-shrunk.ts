@@ -4,7 +4,7 @@ import { growthOf, pairDisks } from '../../providers/bpg/update-disks.ts';
 import { formatSize, GIBIBYTE } from '../../pve/size.ts';
 import { blockIn, blocksIn } from '../../util/json.ts';
 import type { Change } from '../change.ts';
-import { say } from '../phrase.ts';
+import { either, say } from '../phrase.ts';
 import { BPG_GUESTS, type PlanReporter, type ProviderRule } from '../rule.ts';
 import { diskLines, nameOfDisk } from './support/claims.ts';
 
@@ -41,7 +41,8 @@ export const diskShrunk: ProviderRule = {
       report[isIgnored ? 'noise' : 'hazard']({
         lines: diskLines(change, disk, 'size'),
         message: say`${name} has ${size} GiB and cannot shrink, so ${isIgnored ? 'this release leaves it and plans the same again' : say`the {apply} fails`}.`,
-        help: `Set size to at least ${size}. A size that is left out can mean the provider's default.`,
+        help: say`Write ${either(`size = ${size}`, `size: ${size}`)} or more. A size that is left out can mean the provider's default.`,
+        isUndeclared: !isIgnored,
       });
     }
   },

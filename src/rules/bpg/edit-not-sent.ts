@@ -5,10 +5,9 @@ import { dottedPath, valueAt, type AttributePath } from '../../util/attribute-pa
 import { blocksIn, stringIn } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
 import { pathOf, unsentLines } from '../lines.ts';
+import { oldValues } from '../old-values.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 import { isRemoval } from './removal-not-sent.ts';
-
-const HELP = 'Write the value that the guest has, or leave it out. If you mean the change, make it in Proxmox VE.';
 
 /** Why a new value is not sent, by its field and for the releases in which it is not. */
 const REASONS: Record<string, string> = {
@@ -43,7 +42,10 @@ export const editNotSent: ProviderRule = {
   checkPlan(change, report) {
     for (const line of unsentLines(change).filter((each) => !isRemoval(change, each))) {
       const message = `This change of ${pathOf(change, line)} never reaches the guest: ${reasonFor(change, line)}.`;
-      report.noise({ lines: [line], message, help: HELP, fixedIn: SENT_FROM[dottedPath(line.path)] });
+      const edit =
+        line.before === null || line.before === '' ? 'Leave it out' : `Write ${oldValues(change, [line]).words}`;
+      const help = `${edit}. If you mean the change, make it in Proxmox VE.`;
+      report.noise({ lines: [line], message, help, fixedIn: SENT_FROM[dottedPath(line.path)] });
     }
   },
   checkConfig(resource, report) {

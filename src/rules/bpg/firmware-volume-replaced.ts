@@ -1,4 +1,5 @@
 import { fateOfFirmware } from '../../providers/bpg/update.ts';
+import { advise, oldValues } from '../old-values.ts';
 import { named, say } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
@@ -33,10 +34,13 @@ export const firmwareVolumeReplaced: ProviderRule = {
       report.hazard({
         lines: change.linesAt(name),
         message: `${cause} The old volume is detached, with ${content}.`,
-        help:
-          fate === 'created'
-            ? say`Write the block into state, or add ${named([name])} to {ignore_changes}.`
-            : 'Write the block as the VM has it. If you mean the change, save any disk recovery keys first and pass --allow.',
+        ...(fate === 'created'
+          ? { help: say`Add ${named([name])} to {ignore_changes}, or write the block into state.` }
+          : advise(
+              oldValues(change, change.linesAt(name)),
+              (values) =>
+                `To keep it, write ${values}. If you mean the change, save any disk recovery keys first and pass --allow.`,
+            )),
       });
     }
   },

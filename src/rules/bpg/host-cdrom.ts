@@ -7,6 +7,7 @@ import type { Release } from '../../providers/releases.ts';
 import { blockIn } from '../../util/json.ts';
 import { orLater, say, type Phrase } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
+import { KEEP_OTHER_DRIVE, occupantOf } from './cdrom-overwrites-drive.ts';
 import { configuredCdrom } from './support/claims.ts';
 
 const messageFor = (slot: string): Phrase =>
@@ -35,7 +36,9 @@ export const hostCdrom: ProviderRule = {
     const request = cdromRequest(edit);
     const [old, block] = [blockIn(edit.before.cdrom), blockIn(edit.after.cdrom)];
     if (request?.volume !== HOST_CDROM || request.isRefused || block?.file_id) return;
-    const help = helpFor(change.release);
+    // An empty CD drive would take the other drive's place just the same.
+    const isTaken = occupantOf(change, request.slot) !== undefined;
+    const help = isTaken ? KEEP_OTHER_DRIVE : helpFor(change.release);
     const lines = change.linesAt('cdrom').filter((line) => line.path[2] !== 'enabled' || isInWholeBlock(change, line));
     const isThere = old && slotOfCdrom(old) === request.slot && (old.file_id || HOST_CDROM) === HOST_CDROM;
     if (isThere) {
@@ -46,7 +49,8 @@ export const hostCdrom: ProviderRule = {
         help,
       });
     } else {
-      const cause = block ? '' : 'Deleting the block does not remove the drive: the provider sends its default block. ';
+      const cause =
+        block || isTaken ? '' : 'Deleting the block does not remove the drive: the provider sends its default block. ';
       report.hazard({ lines, path, message: say`${cause}${messageFor(request.slot)}`, help });
     }
   },

@@ -1,5 +1,6 @@
 import { storageOf } from '../../pve/volumes.ts';
 import { blocksIn, stringIn } from '../../util/json.ts';
+import { oldValues } from '../old-values.ts';
 import { BPG_CONTAINERS, type ProviderRule } from '../rule.ts';
 
 export const mountPointReplaced: ProviderRule = {
@@ -18,7 +19,7 @@ export const mountPointReplaced: ProviderRule = {
       report.hazard({
         lines: [line],
         message: `${change.show('before', line.path)} is detached, not moved. The container starts with another volume in its place.`,
-        help: 'Move it with pct move-volume, then write the new storage here.',
+        help: `To keep it, write ${oldValues(change, [line]).words}. To move it, run pct move-volume first, then write its new name here.`,
       });
     }
   },

@@ -1,6 +1,6 @@
 import { fieldOf, idleLines, pathsOf } from '../lines.ts';
 import { say } from '../phrase.ts';
-import { unlessHarmful } from '../recurrence.ts';
+import { applyIfHarmless } from '../recurrence.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 export const providerSetting: ProviderRule = {
@@ -9,11 +9,13 @@ export const providerSetting: ProviderRule = {
   ...BPG_GUESTS,
   checkPlan(change, report) {
     const lines = idleLines(change).filter((line) => fieldOf(change, line)?.role === 'provider');
+    if (lines.length === 0) return;
     report.noise({
       lines,
       message: `Only the provider uses ${pathsOf(change, lines)}. Proxmox VE is not told.`,
-      help: unlessHarmful(
+      ...applyIfHarmless(
         change,
+        lines,
         say`{Apply} once to store it in state. A new release or an import adds such settings with their defaults.`,
       ),
     });

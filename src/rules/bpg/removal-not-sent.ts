@@ -4,6 +4,7 @@ import type { Line } from '../../terraform/changed-line.ts';
 import { groupBy } from '../../util/group.ts';
 import type { ProviderChange } from '../change.ts';
 import { fieldOf, unsentLines } from '../lines.ts';
+import { advise, oldValues } from '../old-values.ts';
 import { say } from '../phrase.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
@@ -31,10 +32,15 @@ export const removalNotSent: ProviderRule = {
       const keys = kept.map(({ key, before }) =>
         isDrive(before) && before.kind === 'cloudinit' ? 'the cloud-init drive' : key,
       );
+      const deleted = kept.map(({ key }) => key).join();
+      const command = `${change.guestKind === 'vm' ? 'qm' : 'pct'} set ${change.vmid('before') ?? 'VMID'} --delete ${/^[\w,]+$/.test(deleted) ? deleted : 'KEY'}`;
       report.noise({
         lines,
         message: say`The provider sends no delete, so the guest keeps ${listOf(keys)} and the next {plan} may show this again.`,
-        help: say`To keep it, write it in the {configuration}, as with any value from a template. To be rid of it, run: ${change.guestKind === 'vm' ? 'qm' : 'pct'} set ${change.vmid('before') ?? 'VMID'} --delete KEY`,
+        ...advise(
+          oldValues(change, lines),
+          (values) => `To keep it, write ${values}. To be rid of it, run: ${command}`,
+        ),
       });
     }
   },

@@ -1,7 +1,7 @@
 import type { Line } from '../../terraform/changed-line.ts';
 import { onlyDifference } from '../likeness.ts';
 import { pathsOf, respelledLines } from '../lines.ts';
-import { helpForRespelled } from '../recurrence.ts';
+import { adviceForRespelled } from '../recurrence.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 function causeOf(lines: readonly Line[]): string {
@@ -17,10 +17,11 @@ export const sameSetting: ProviderRule = {
   stage: 'unexplained',
   checkPlan(change, report) {
     const lines = respelledLines(change);
+    if (lines.length === 0) return;
     report.noise({
       lines,
       message: `Proxmox VE reads both sides of ${pathsOf(change, lines)} as the same setting${causeOf(lines)}.`,
-      help: helpForRespelled(change, lines),
+      ...adviceForRespelled(change, lines),
     });
   },
 };

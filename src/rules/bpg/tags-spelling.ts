@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { quote } from '../../hcl/escapes.ts';
 import { storedTags } from '../../providers/bpg/spellings.ts';
 import { stringsIn } from '../../util/json.ts';
 import { onlyDifference } from '../likeness.ts';
 import { respelledLines } from '../lines.ts';
-import { say } from '../phrase.ts';
+import { oldValues } from '../old-values.ts';
+import { either, say } from '../phrase.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
 const MESSAGE = say`Proxmox VE stores tags in lower case and once each, so these are planned again after every {apply}.`;
@@ -17,11 +19,16 @@ export const tagsSpelling: ProviderRule = {
   attributes: ['tags'],
   checkPlan(change, report) {
     const isOrder = onlyDifference(change.before.tags, change.after.tags) === 'order';
+    const lines = respelledLines(change, 'tags');
+    const help = either(
+      `Write ${oldValues(change, lines).words}.`,
+      `Write the tags as ${change.show('before', ['tags'])}.`,
+    );
     report.noise({
-      lines: respelledLines(change, 'tags'),
+      lines,
       path: ['tags'],
       message: isOrder ? SORTED : MESSAGE,
-      help: change.resource.hidden?.elementsOf.length ? HELP : `Write the tags as ${change.show('before', ['tags'])}.`,
+      help: change.resource.hidden?.elementsOf.length ? HELP : help,
     });
   },
   checkConfig(resource, report) {
@@ -35,7 +42,7 @@ export const tagsSpelling: ProviderRule = {
     report.noise({
       path: ['tags'],
       message: MESSAGE,
-      help: HELP,
+      help: resource.isUnknown('tags') ? HELP : `Write tags = [${stored.map(quote).join(', ')}].`,
       fixes: isFolded ? [{ set: ['tags'], to: stored }] : undefined,
     });
   },

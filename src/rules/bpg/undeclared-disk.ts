@@ -3,6 +3,7 @@ import { mayHoldDisk } from '../../providers/bpg/read-drives.ts';
 import { BPG, has } from '../../providers/bpg/releases.ts';
 import { fateOfDisk, hidesDisks, undeclaredDisks } from '../../providers/bpg/update-disks.ts';
 import { stringsIn } from '../../util/json.ts';
+import { blockForDrive } from '../old-values.ts';
 import { either, say, type Phrase } from '../phrase.ts';
 import { BPG_VMS, type ProviderRule } from '../rule.ts';
 
@@ -36,6 +37,8 @@ export const undeclaredDisk: ProviderRule = {
         path: ['disk'],
         message: say`No {disk block} declares ${slot}, so any change under {disk} takes it off the VM. ${outcome}`,
         help: helpFor(slot),
+        hcl: blockForDrive(change, slot).hcl,
+        isUndeclared: true,
       });
     }
     if (slots.length === 0 && has(change.release, 'detachesDisks') && (!edit.facts || hidesDisks(edit)))

@@ -1,15 +1,21 @@
 import type { Line } from '../../terraform/changed-line.ts';
 import type { Change } from '../change.ts';
-import { oldValues, pathsOf } from '../lines.ts';
-import { say, type Phrase } from '../phrase.ts';
-import type { CoreRule } from '../rule.ts';
+import { pathsOf } from '../lines.ts';
+import { advise, oldValues } from '../old-values.ts';
+import { say } from '../phrase.ts';
+import type { Advice, CoreRule } from '../rule.ts';
 import { forcingLines, reportDestruction } from './destruction.ts';
 
 /** The advice for noise may be to apply, which here would destroy the resource. */
-function adviceFor(change: Change, lines: Line[]): Phrase {
+function adviceFor(change: Change, lines: Line[]): Advice {
   return lines.every(({ before }) => before === null)
-    ? say`State holds no value for it: the setting is new, or an import did not read it. To keep the resource, add ${pathsOf(change, lines)} to {ignore_changes}.`
-    : say`To keep the resource, write ${oldValues(change, lines)}, or add it to {ignore_changes}.`;
+    ? {
+        help: say`State holds no value for it: the setting is new, or an import did not read it. To keep the resource, add ${pathsOf(change, lines)} to {ignore_changes}.`,
+      }
+    : advise(
+        oldValues(change, lines),
+        (values) => say`To keep the resource, write ${values}, or add it to {ignore_changes}.`,
+      );
 }
 
 export const cosmeticReplacement: CoreRule = {
@@ -24,7 +30,7 @@ export const cosmeticReplacement: CoreRule = {
     reportDestruction(change, report, {
       lines,
       message: say`The difference in ${pathsOf(change, lines)} is only cosmetic, yet it forces a replacement. ${change.claimOn(first)?.message}`,
-      help: adviceFor(change, lines),
+      ...adviceFor(change, lines),
     });
   },
 };

@@ -2,6 +2,7 @@ import type { Line } from '../../terraform/changed-line.ts';
 import { formatPath } from '../../util/attribute-path.ts';
 import type { Change } from '../change.ts';
 import { pathOf } from '../lines.ts';
+import { advise, oldValues } from '../old-values.ts';
 import { either, say } from '../phrase.ts';
 import type { Claim, CoreRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
@@ -18,9 +19,15 @@ function causeOf(change: Change, lines: Line[]): Claim {
   return {
     lines,
     message: `The provider cannot change ${listOf(lines.map((line) => describe(change, line)))} in place.`,
-    help: neverStored
-      ? say`State holds no value for it: the setting is new, or an import did not read it. To keep the resource, remove the setting or add it to {ignore_changes}.`
-      : say`To keep the resource, put the old value back, or make the change by hand and add the attribute to {ignore_changes}.`,
+    ...(neverStored
+      ? {
+          help: say`State holds no value for it: the setting is new, or an import did not read it. To keep the resource, remove the setting or add it to {ignore_changes}.`,
+        }
+      : advise(
+          oldValues(change, lines),
+          (values) =>
+            say`To keep the resource, write ${values}, or make the change by hand and add the attribute to {ignore_changes}.`,
+        )),
   };
 }
 

@@ -16,7 +16,10 @@ export const hiddenChange: CoreRule = {
     if (keys.length === 0) return;
     report.real({
       message: `The update also changes ${listOf(keys)} in Proxmox VE, which no line shows.`,
-      help: 'To keep a value, declare it as the guest has it. Proxmox VE adds a CD drive that it is sent to the boot order.',
+      help:
+        keys.join() === 'boot' && change.linesAt('cdrom').length > 0
+          ? 'Nothing in the HCL prevents it: Proxmox VE adds a CD drive that it is sent to the boot order. Check that order afterwards.'
+          : 'To keep a value, declare it as the guest has it.',
     });
   },
 };

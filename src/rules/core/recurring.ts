@@ -2,7 +2,7 @@ import type { Line } from '../../terraform/changed-line.ts';
 import type { Change } from '../change.ts';
 import { pathsOf } from '../lines.ts';
 import { say } from '../phrase.ts';
-import { helpForReturned } from '../recurrence.ts';
+import { adviceForReturned } from '../recurrence.ts';
 import type { Claim, CoreRule } from '../rule.ts';
 
 /** src/lint/policy reports it, once the verdicts of the lines are known. */
@@ -16,7 +16,7 @@ export const recurring: CoreRule = {
 export function recurringClaim(change: Change, lines: readonly Line[], verdict: 'noise' | 'real'): Claim {
   const what = lines.length > 0 ? `this change to ${pathsOf(change, lines)}` : 'this update';
   const message = say`The previous {plan} had ${what} too, and it is back after the {apply}.`;
-  if (verdict === 'noise') return { lines, message, help: helpForReturned(change, lines) };
+  if (verdict === 'noise') return { lines, message, ...adviceForReturned(change, lines) };
   return {
     lines,
     message: say`${message} The provider does not store it as written, or something else changes it each time.`,

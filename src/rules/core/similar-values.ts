@@ -4,7 +4,8 @@ import { groupBy } from '../../util/group.ts';
 import { remembered } from '../../util/memo.ts';
 import { isPredicted } from '../change.ts';
 import { onlyDifference } from '../likeness.ts';
-import { oldValues, pathsOf } from '../lines.ts';
+import { pathsOf } from '../lines.ts';
+import { advise, oldValues } from '../old-values.ts';
 import { say } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 
@@ -45,7 +46,7 @@ export const similarValues: CoreRule = {
         report.real({
           lines: alike,
           message: `The two sides of ${pathsOf(change, alike)} differ only in ${likeness}. ${DOUBT}`,
-          help: `If you did not mean to change it, write ${oldValues(change, alike)}.`,
+          ...advise(oldValues(change, alike), (values) => `If you did not mean to change it, write ${values}.`),
         });
       }
     }

@@ -1,5 +1,6 @@
 import { isPredicted } from '../change.ts';
 import { linesIfAny } from '../lines.ts';
+import { advise, blockForDrive } from '../old-values.ts';
 import { say } from '../phrase.ts';
 import type { CoreRule } from '../rule.ts';
 
@@ -16,7 +17,11 @@ export const volumeLost: CoreRule = {
       report.hazard({
         lines: linesIfAny(lines),
         message: `The ${kind === 'cloudinit' ? `cloud-init drive on ${slot} is deleted` : `volume on ${slot} is detached`}, although nothing is said to be destroyed.`,
-        help: say`Declare the drive as the guest has it. If you mean it, back it up and pass --allow with {this address}.`,
+        ...advise(
+          blockForDrive(change, slot),
+          (values) =>
+            say`To keep the drive, write ${values}, in place of any other for ${slot}. If you mean it, back it up and pass --allow with {this address}.`,
+        ),
       });
     }
   },

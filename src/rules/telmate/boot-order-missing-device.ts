@@ -1,16 +1,19 @@
 import { missingDevices } from '../../providers/telmate/create.ts';
 import { has } from '../../providers/telmate/releases.ts';
+import { textIn } from '../../util/json.ts';
 import { linesIfAny } from '../lines.ts';
+import { oldValues } from '../old-values.ts';
 import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 import { requestOf, requestOfBlock } from './support/request.ts';
 import { templateOf } from './support/template.ts';
 
-function claimFor(devices: string[]): Claim {
+/** `old` is an order that worked, as HCL. */
+function claimFor(devices: string[], old?: string): Claim {
   return {
     path: ['boot'],
     message: `The boot order names ${listOf(devices)}, which the configuration does not declare. Proxmox VE refuses such an order.`,
-    help: 'Name only declared drives and NICs in boot. If boot is not set, set it: the provider sends the old order again.',
+    help: `${old ? `Write ${old} again` : `Take ${listOf(devices)} out of boot`}, and name only declared drives and NICs there. If boot is not set, set it: the provider sends the old order again.`,
   };
 }
 
@@ -31,7 +34,13 @@ export const bootOrderMissingDevice: ProviderRule = {
           ? []
           : missingDevices(request, change.facts ?? templateOf(change));
     if (devices.length === 0) return;
-    report.hazard({ ...claimFor(devices), lines: linesIfAny(change.linesAt('boot')) });
+    const lines = change.linesAt('boot');
+    const old = textIn(change.before.boot)?.split(/[=;]/) ?? [];
+    const isOldSound = lines.length > 0 && old.includes('order') && !devices.some((device) => old.includes(device));
+    report.hazard({
+      ...claimFor(devices, isOldSound ? oldValues(change, lines).words : undefined),
+      lines: linesIfAny(lines),
+    });
     // PVE does not check the order of a VM that it creates from nothing, only that of its next update.
     if (change.action === 'update' || request.isClone) report.impact('fail');
   },

@@ -1,3 +1,4 @@
+import { quote } from '../../hcl/escapes.ts';
 import { firstAfter, TELMATE } from '../../providers/telmate/releases.ts';
 import { canonicalSetting } from '../../pve/settings.ts';
 import { idleLines } from '../lines.ts';
@@ -27,7 +28,7 @@ export const cicustomOrder: ProviderRule = {
       path: ['cicustom'],
       message:
         'The provider reads cicustom back as meta, network, user, vendor. Any other order replaces the VM on every apply.',
-      help: 'Write its keys in that order, with no spaces.',
+      help: `Write cicustom = ${quote(sorted)}.`,
       fixes: [{ set: ['cicustom'], to: sorted }],
     });
   },

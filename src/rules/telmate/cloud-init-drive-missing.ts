@@ -1,8 +1,11 @@
 import type { Release } from '../../providers/releases.ts';
 import { lacksCloudInitDrive } from '../../providers/telmate/create.ts';
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
+import { blockForDrive } from '../old-values.ts';
+import { say } from '../phrase.ts';
 import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
 import { cloudInitDriveOf, mayBeHidden } from './support/drives.ts';
+import { SKIP_FIRST_3X } from './support/going-back.ts';
 import { requestOf, requestOfBlock } from './support/request.ts';
 import { templateOf } from './support/template.ts';
 
@@ -31,7 +34,11 @@ export const cloudInitDriveMissing: ProviderRule = {
     const template = templateOf(change);
     if (template && !cloudInitDriveOf(template))
       return report.hazard(claimFor(change.release, 'the template has none'));
-    report.hazard(claimFor(change.release));
+    const claim = claimFor(change.release);
+    if (!isNew && has(change.release, 'ignoresDiskBlocks'))
+      claim.help = say`${claim.help} If the VM's drive is not on ide3, ${SKIP_FIRST_3X}`;
+    const slot = template && cloudInitDriveOf(template)?.slot;
+    report.hazard({ ...claim, hcl: slot && blockForDrive(change, slot, template).hcl });
     report.impact(!isNew && change.before.protection === true ? 'fail' : 'loss');
   },
   checkConfig(resource, report) {

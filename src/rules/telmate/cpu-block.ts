@@ -2,6 +2,7 @@ import { CPU_ATTRIBUTES } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import type { Request } from '../../providers/telmate/request.ts';
 import { isZero } from '../../util/json.ts';
+import { advise, oldValues } from '../old-values.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOf, requestOfBlock } from './support/request.ts';
 
@@ -25,7 +26,7 @@ export const cpuBlock: ProviderRule = {
     report.real({
       lines: lines.filter((line) => !change.prediction.idle.has(line) && !line.unknown),
       message: 'The configuration has no CPU setting, so applying resets the CPU to one core of type host.',
-      help: 'Add a cpu block with the values that the VM has.',
+      ...advise(oldValues(change, lines), (values) => `To keep the CPU that the VM has, write ${values}.`),
     });
   },
   checkConfig(resource, report) {

@@ -1,11 +1,12 @@
-import { lastBefore, TELMATE } from '../../providers/telmate/releases.ts';
+import { TELMATE } from '../../providers/telmate/releases.ts';
 import { TELMATE_VMS, type Claim, type ProviderRule } from '../rule.ts';
+import { SKIP_FIRST_3X } from './support/going-back.ts';
 import { requestOfBlock } from './support/request.ts';
 
 const CLAIM: Claim = {
   path: ['disk'],
   message: 'This release accepts disk blocks but ignores them, and deletes every drive that is not in disks.',
-  help: `Write the drives in a disks block, or go back to ${lastBefore('ignoresDiskBlocks')} and run: tfpx upgrade --to telmate`,
+  help: `Write the drives in a disks block, or ${SKIP_FIRST_3X}`,
 };
 
 export const diskBlocksIgnored: ProviderRule = {

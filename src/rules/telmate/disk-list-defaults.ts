@@ -36,7 +36,8 @@ export const diskListDefaults: ProviderRule = {
     for (const [position, entry] of requestOfBlock(resource).blocks('disk').entries()) {
       const { type = 'disk', format, passthrough } = entry;
       if (!has(resource.release, 'hasNoListedFormat')) {
-        if (type === 'cdrom' || type === 'cloudinit') report.noise({ ...NOT_A_DISK, path: ['disk', position] });
+        if (type === 'cdrom' || type === 'cloudinit')
+          report.noise({ ...NOT_A_DISK, path: ['disk', position], outlastsFix: true });
       } else if (type === 'disk' && !format && !passthrough) report.noise({ ...NO_FORMAT, path: ['disk', position] });
     }
   },

@@ -1,3 +1,4 @@
+import { quote } from '../../hcl/escapes.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
@@ -15,10 +16,12 @@ export const diskMoved: ProviderRule = {
       const fields = drive.fields.filter((field) => field === 'storage' || field === 'format');
       if (drive.before?.kind !== 'disk' || drive.after?.kind !== 'disk' || drive.after.isNew || fields.length === 0)
         continue;
+      const lines = change.prediction.linesOf(drive, fields);
+      const values = fields.map((field) => `${field} = ${quote(drive.before?.[field] ?? 'raw')}`);
       report.real({
-        lines: change.prediction.linesOf(drive, fields),
+        lines,
         message: `Applying copies ${describeDrive(drive.before)} to another ${listOf(fields)} and deletes the original. The data stays, but a linked clone becomes a full one.`,
-        help: 'To leave the disk where it is, write the storage and format that it has. An omitted format means raw.',
+        help: `To leave the disk where it is, write ${listOf(values)} in its block.${fields.includes('format') ? ' An omitted format means raw.' : ''}`,
       });
     }
   },

@@ -22,7 +22,8 @@ export const diskShrunk: ProviderRule = {
       report.hazard({
         lines: change.prediction.linesOf(disk, ['size']),
         message: `The planned size is below the ${size} of ${describeDrive(before)}. ${outcome}`,
-        help: `Set size to ${size} or more. A disk that was grown in Proxmox VE needs its new size in the configuration.`,
+        help: `Write size = "${size}" or more. A disk that was grown in Proxmox VE needs its new size in the configuration.`,
+        isUndeclared: true,
       });
     }
   },

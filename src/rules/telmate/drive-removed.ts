@@ -1,7 +1,8 @@
-import { TELMATE } from '../../providers/telmate/releases.ts';
+import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import type { Difference } from '../../pve/diff.ts';
 import type { Drive } from '../../pve/guest.ts';
 import type { ProviderChange } from '../change.ts';
+import { advise, oldBlock } from '../old-values.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { describeDrive, isDisplaced } from './support/drives.ts';
 
@@ -35,7 +36,12 @@ export const driveRemoved: ProviderRule = {
       report.hazard({
         lines,
         message: `The configuration does not declare ${describeDrive(before)}. Applying ${fate}.`,
-        help: 'Declare the drive in its slot, as it is. To delete it, back it up and pass --allow with this address.',
+        ...advise(
+          oldBlock(change, before.path),
+          (values) =>
+            `To keep the drive, write ${values}. To delete it, back it up and pass --allow with this address.`,
+        ),
+        isUndeclared: !device.after && !has(change.release, 'ignoresDiskBlocks'),
       });
     }
   },

@@ -1,10 +1,11 @@
 import { firstAfter, has, lastBefore, TELMATE } from '../../providers/telmate/releases.ts';
 import { isZero } from '../../util/json.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
+import { OLD_POWER_STATE } from './support/going-back.ts';
 import { requestOfBlock } from './support/request.ts';
 
 const OTHER_RELEASE = {
-  help: `Use ${lastBefore('removesUndeclaredEfiDisk')} or ${firstAfter('removesUndeclaredEfiDisk')}, which leave an undeclared EFI disk alone.`,
+  help: `Use ${lastBefore('removesUndeclaredEfiDisk')} or ${firstAfter('removesUndeclaredEfiDisk')}, which leave an undeclared EFI disk alone. ${OLD_POWER_STATE}`,
   fixedIn: firstAfter('removesUndeclaredEfiDisk'),
 };
 

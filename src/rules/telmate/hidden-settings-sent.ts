@@ -1,5 +1,6 @@
 import { has } from '../../providers/telmate/releases.ts';
 import { isDrive } from '../../pve/config.ts';
+import type { Difference } from '../../pve/diff.ts';
 import type { ProviderChange } from '../change.ts';
 import { TELMATE_VMS, type PlanReporter, type ProviderRule } from '../rule.ts';
 import { ASK_FOR_FACTS, listOf } from '../wording.ts';
@@ -33,6 +34,19 @@ const EFFECTS: Record<string, string> = {
   status: 'starts the VM',
 };
 
+const takesCloudInitDrive = ({ before, after }: Difference): boolean =>
+  isDrive(before) && before.kind === 'cloudinit' && isDrive(after) && (after.kind !== 'cloudinit' || !!after.isNew);
+
+function helpFor(change: ProviderChange, rewritten: readonly Difference[]): string {
+  const values = rewritten.flatMap(({ key }) => {
+    if (key === 'balloon' && typeof change.after.memory === 'number') return `balloon = ${change.after.memory}`;
+    return key === 'ciupgrade' ? 'ciupgrade = true' : [];
+  });
+  const others = 'To keep a value, write it in the configuration as the VM has it.';
+  if (values.length === 0) return others;
+  return `To keep the VM as it is, write ${listOf(values)}.${values.length < rewritten.length ? ` ${others}` : ''}`;
+}
+
 export const hiddenSettingsSent: ProviderRule = {
   id: 'telmate/hidden-settings-sent',
   summary: 'An update sends settings that the plan does not show.',
@@ -53,17 +67,15 @@ export const hiddenSettingsSent: ProviderRule = {
         message: `${sent} The guest stays the same.`,
         help: 'This happens once. Choose the time for it.',
       });
-    // Lost drives and passwords have rules of their own.
+    // Lost drives and passwords, and a cloud-init drive that is replaced, have rules of their own.
     const others = changed.filter(
       ({ key, before, after }) => after !== undefined || !(isDrive(before) || key === 'cipassword'),
     );
-    if (others.length === 0) return;
+    if (others.every(takesCloudInitDrive)) return;
     const effects = others.flatMap(({ key }) => EFFECTS[key] ?? []);
     report.real({
       message: effects.length > 0 ? `${sent} That ${listOf(effects)}.` : sent,
-      help: others.some(({ key }) => key === 'balloon' || key === 'ciupgrade')
-        ? 'To keep the VM as it is, set balloon to its memory, and ciupgrade = true on PVE 8.'
-        : 'To keep a value, write it in the configuration as the VM has it.',
+      help: helpFor(change, others),
     });
   },
 };

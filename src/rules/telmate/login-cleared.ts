@@ -1,6 +1,7 @@
 import { IPCONFIGS } from '../../providers/telmate/device-fields.ts';
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { EMPTY_PASSWORD } from '../../providers/telmate/update.ts';
+import { advise, oldValues } from '../old-values.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
 
@@ -22,10 +23,12 @@ export const loginCleared: ProviderRule = {
         (LOGIN_ATTRIBUTES.includes(key) || (IPCONFIGS.includes(key) && !goesWithItsNic(key)))
       );
     });
+    const lines = cleared.flatMap((difference) => change.prediction.linesOf(difference));
     report.hazard({
-      lines: cleared.flatMap((difference) => change.prediction.linesOf(difference)),
+      lines,
       message: `Applying clears ${listOf(cleared.map(({ key }) => key))}, so the guest may lose its address or its login. Releases before ${TELMATE.sendsEmptyValues.from} left such values alone.`,
-      help: 'Copy each value that the VM should keep into the configuration.',
+      ...advise(oldValues(change, lines), (values) => `To keep what the VM has, write ${values}.`),
+      isUndeclared: lines.every(({ after }) => after === null),
     });
   },
 };

@@ -1,4 +1,5 @@
 import { attributesIn } from '../lines.ts';
+import { advise, oldValues } from '../old-values.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 
 const ATTRIBUTES = ['pool', 'hastate', 'hagroup', 'protection'];
@@ -16,7 +17,7 @@ export const membershipDropped: ProviderRule = {
     report.real({
       lines,
       message: `Applying clears ${attributesIn(lines)}, even if it was set outside Terraform.`,
-      help: 'To keep a value, write it in the configuration.',
+      ...advise(oldValues(change, lines), (values) => `To keep that, write ${values}.`),
     });
   },
 };

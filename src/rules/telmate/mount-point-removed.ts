@@ -1,3 +1,4 @@
+import { advise, oldBlock } from '../old-values.ts';
 import { TELMATE_CONTAINERS, type ProviderRule } from '../rule.ts';
 
 const FOLDER = 'The container loses its view of a folder of the node. The files stay there.';
@@ -25,7 +26,11 @@ export const mountPointRemoved: ProviderRule = {
           after && after.path?.[1] !== before.path?.[1] ? { ...mount, after: undefined } : mount,
         ),
         message: isFolder ? FOLDER : change.before.protection === true ? REFUSED : DETACHED,
-        help: 'To keep it, keep its block in its place, with the same key and slot.',
+        ...advise(
+          oldBlock(change, before.path),
+          (values) => `To keep it, write ${values}, in its old place among the mountpoint blocks.`,
+        ),
+        isUndeclared: !after,
       });
     }
   },

@@ -1,5 +1,6 @@
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import type { Nic } from '../../pve/guest.ts';
+import { advise, oldValues } from '../old-values.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { requestOf } from './support/request.ts';
 
@@ -17,10 +18,15 @@ export const networkLost: ProviderRule = {
     );
     const guest = lost.length > 0 ? requestOf(change).guest('network') : undefined;
     if (!guest || [...guest.nics.values()].some(isConnected)) return;
+    const lines = lost.flatMap((nic) => change.prediction.linesOf(nic, ['link_down']));
     report.hazard({
-      lines: lost.flatMap((nic) => change.prediction.linesOf(nic, ['link_down'])),
+      lines,
       message: 'Applying removes or unplugs the last NIC, which cuts the guest off.',
-      help: `Declare the NIC. From ${TELMATE.numbersDevices.from} the provider deletes one that a VM has from its template.`,
+      ...advise(
+        oldValues(change, lines),
+        (values) =>
+          `To keep the NIC, write ${values}. From ${TELMATE.numbersDevices.from} the provider deletes one that a VM has from its template.`,
+      ),
     });
   },
 };

@@ -2,6 +2,7 @@ import type { Line } from '../../terraform/changed-line.ts';
 import { isZero } from '../../util/json.ts';
 import type { ProviderChange } from '../change.ts';
 import { attributesIn, unsentLines } from '../lines.ts';
+import { advise, oldValues } from '../old-values.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 
 /** Whether an unsent line takes away a value that the release does send when it is set. */
@@ -20,7 +21,10 @@ export const neverCleared: ProviderRule = {
     report.noise({
       lines,
       message: `This release never clears ${attributesIn(lines)}, so the guest keeps what it has, from its template or an earlier apply.`,
-      help: 'Copy the values into the configuration, or add them to ignore_changes. To remove one, do so in Proxmox VE.',
+      ...advise(
+        oldValues(change, lines),
+        (values) => `Write ${values}, or add what it sets to ignore_changes. To remove a value, do so in Proxmox VE.`,
+      ),
     });
   },
 };

@@ -1,4 +1,5 @@
 import { attributesIn, unsentLines } from '../lines.ts';
+import { advise, oldValues } from '../old-values.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { isRemoval } from './never-cleared.ts';
 
@@ -12,7 +13,7 @@ export const neverSent: ProviderRule = {
     report.noise({
       lines,
       message: `No update of this release sends this change of ${attributesIn(lines)}, so it never reaches the guest that exists.`,
-      help: 'Put the old value back, or make the change in Proxmox VE.',
+      ...advise(oldValues(change, lines), (values) => `Write ${values}, or make the change in Proxmox VE.`),
     });
   },
 };

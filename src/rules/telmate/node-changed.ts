@@ -26,7 +26,7 @@ export const nodeChanged: ProviderRule = {
     report.real({
       lines: [...named, ...change.linesAt('target_nodes')].filter((line) => !change.prediction.idle.has(line)),
       message: 'Applying migrates the VM to another node, with its local disks.',
-      help: `If HA or an administrator moved it, list every allowed node in target_nodes (from ${TELMATE.tracksNode.from}), or ignore target_node.`,
+      help: `If HA or an administrator moved it, list every allowed node in target_nodes, in place of target_node (from ${TELMATE.tracksNode.from}), or ignore target_node.`,
     });
   },
 };

@@ -29,6 +29,7 @@ export const powerState: ProviderRule = {
         message:
           'With vm_state = "started", the addresses of the VM are unknown in every plan, and every apply updates it.',
         help: 'Use "running". To leave a stopped VM stopped, add vm_state to ignore_changes as well.',
+        outlastsFix: true,
       });
     } else if (has(resource.release, 'namesPowerState') && !request.sets('vm_state') && !request.sets('power_state')) {
       report.noise({ ...UNSET, path });

@@ -1,5 +1,5 @@
 import { attributesIn, fieldOf, isEmptyOnBothSides } from '../lines.ts';
-import { unlessHarmful } from '../recurrence.ts';
+import { applyIfHarmless } from '../recurrence.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 
 export const providerSetting: ProviderRule = {
@@ -10,11 +10,13 @@ export const providerSetting: ProviderRule = {
     const lines = change.lines.filter(
       (line) => fieldOf(change, line)?.role === 'provider' && !isEmptyOnBothSides(change, line),
     );
+    if (lines.length === 0) return;
     report.noise({
       lines,
       message: `The provider keeps ${attributesIn(lines)} to itself. After an upgrade, such lines are new defaults that state lacks.`,
-      help: unlessHarmful(
+      ...applyIfHarmless(
         change,
+        lines,
         'Apply once, and the diff is gone. Like any update, that sends the whole guest to Proxmox VE.',
       ),
     });

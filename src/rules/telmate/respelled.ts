@@ -1,11 +1,13 @@
+import { quote } from '../../hcl/escapes.ts';
 import { IPCONFIGS, VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { has } from '../../providers/telmate/releases.ts';
 import { readBack } from '../../providers/telmate/spellings.ts';
 import { GIBIBYTE, parseSize } from '../../pve/size.ts';
+import type { Line } from '../../terraform/changed-line.ts';
 import { objectsIn } from '../../util/json.ts';
 import type { ConfigReporter, ConfiguredResource } from '../config-contract.ts';
 import { attributesIn, respelledLines } from '../lines.ts';
-import { helpForRespelled } from '../recurrence.ts';
+import { adviceForRespelled } from '../recurrence.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 import { isUnsetOnBothSides } from './unset-zero.ts';
@@ -37,11 +39,20 @@ export const respelled: ProviderRule = {
   ...TELMATE_GUESTS,
   stage: 'unexplained',
   checkPlan(change, report) {
-    const lines = respelledLines(change).filter((line) => !isUnsetOnBothSides(line));
+    const all = respelledLines(change).filter((line) => !isUnsetOnBothSides(line));
+    const isIgnored = ({ path }: Line): boolean => path[0] === 'disk' && has(change.release, 'ignoresDiskBlocks');
+    report.noise({
+      lines: all.filter(isIgnored),
+      message: 'This release ignores disk blocks, so the guest is the same with or without these lines.',
+      help: 'Nothing for these lines. They go once the drives are in a disks block.',
+      outlastsFix: true,
+    });
+    const lines = all.filter((line) => !isIgnored(line));
+    if (lines.length === 0) return;
     report.noise({
       lines,
       message: `The guest is the same with or without these lines of ${attributesIn(lines)}.`,
-      help: helpForRespelled(change, lines),
+      ...adviceForRespelled(change, lines),
     });
   },
   checkConfig(resource, report) {
@@ -54,7 +65,7 @@ export const respelled: ProviderRule = {
       report.noise({
         path: [name],
         message: `The provider reads ${name} back in another spelling, so it differs in every plan${request.type === VM_TYPE ? ', and every apply restarts the VM' : ''}.`,
-        help,
+        help: name === 'description' ? help : `${help} Here that is ${name} = ${quote(stored)}.`,
         fixes: [{ set: [name], to: stored }],
       });
     }

@@ -3,6 +3,7 @@ import { claimForRefusal } from '../core/update-fails.ts';
 import { attributesCausing } from '../lines.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { listOf } from '../wording.ts';
+import { OLD_POWER_STATE } from './support/going-back.ts';
 
 export const restartRefused: ProviderRule = {
   id: 'telmate/restart-refused',
@@ -18,7 +19,7 @@ export const restartRefused: ProviderRule = {
     if (has(change.release, 'invertsAutomaticReboot')) {
       report.hazard({
         message: `${need}, and this release tests automatic_reboot the wrong way round. The apply fails and leaves the change pending.`,
-        help: `Use ${lastBefore('invertsAutomaticReboot')} or ${firstAfter('invertsAutomaticReboot')}, or restart the VM by hand after the failure.`,
+        help: `Use ${lastBefore('invertsAutomaticReboot')} or ${firstAfter('invertsAutomaticReboot')}, or restart the VM by hand after the failure. ${OLD_POWER_STATE}`,
         fixedIn: firstAfter('invertsAutomaticReboot'),
       });
     } else {

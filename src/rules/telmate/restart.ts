@@ -44,7 +44,10 @@ export const restart: ProviderRule = {
       const message = isFalse
         ? `Applying restarts the VM: the provider does that for any diff in ${listOf(causes)}, even a false one.`
         : `Applying restarts the VM because of ${listOf(causes)}.`;
-      report[isFalse ? 'noise' : 'real']({ message, help: adviceFor(change) });
+      report[isFalse ? 'noise' : 'real']({
+        message,
+        help: isFalse ? 'Remove the false diff before you apply.' : adviceFor(change),
+      });
     } else if (change.resource.hidden && !change.facts && has(change.release, 'hasDiskTree')) {
       report.caveat(
         'This release sends the unchanged settings again, and some of them can restart the VM. Plan text hides them: lint the plan as JSON.',

@@ -2,6 +2,7 @@ import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import type { Request } from '../../providers/telmate/request.ts';
 import { busOf } from '../../pve/volumes.ts';
 import { textIn } from '../../util/json.ts';
+import { isLeftOut } from '../lines.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOf } from './support/request.ts';
 import { templateOf } from './support/template.ts';
@@ -31,6 +32,7 @@ export const scsiControllerReset: ProviderRule = {
       path: ['scsihw'],
       message: `The SCSI controller goes from ${old} to lsi, the provider's default. ${MAY_NOT_BOOT}`,
       help: `Set scsihw = "${old}".`,
+      isUndeclared: isLeftOut(change, ['scsihw']),
     });
   },
 };

@@ -1,3 +1,4 @@
+import { quote } from '../../hcl/escapes.ts';
 import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { firstAfter, has } from '../../providers/telmate/releases.ts';
 import { canonicalSetting } from '../../pve/settings.ts';
@@ -47,7 +48,7 @@ export const tags: ProviderRule = {
     report.noise({
       path: ['tags'],
       message: RESPELLED,
-      help: 'Write the tags that way.',
+      help: `Write tags = ${quote(stored)}.`,
       // A cluster can be set to keep the case of tags, and there lower case would change them.
       fixes: written === written.toLowerCase() ? [{ set: ['tags'], to: stored }] : [],
     });

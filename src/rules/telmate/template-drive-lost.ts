@@ -1,8 +1,11 @@
 import { declaresNoDisk } from '../../providers/telmate/create.ts';
 import { has, TELMATE } from '../../providers/telmate/releases.ts';
 import type { Request } from '../../providers/telmate/request.ts';
-import type { Drive, Guest } from '../../pve/guest.ts';
+import type { GuestFacts } from '../../pve/facts.ts';
+import type { Drive } from '../../pve/guest.ts';
 import { formatSize } from '../../pve/size.ts';
+import type { ProviderChange } from '../change.ts';
+import { blockForDrive } from '../old-values.ts';
 import { TELMATE_VMS, type Claim, type PlanReporter, type ProviderRule } from '../rule.ts';
 import { ASK_FOR_FACTS } from '../wording.ts';
 import { cloudInitDriveOf, describeDrive, isDisplaced, isSwappedForBlank } from './support/drives.ts';
@@ -32,7 +35,8 @@ function lossOf(request: Request, before: Drive, after: Drive | undefined): stri
   return isDisplaced(before, after) ? 'detaches, because its slot declares no disk' : undefined;
 }
 
-function compareWith(template: Guest, request: Request, report: PlanReporter): void {
+function compareWith(change: ProviderChange, template: GuestFacts, report: PlanReporter): void {
+  const request = requestOf(change);
   const wanted = request.guest('disks');
   if (!wanted) return;
   for (const drive of template.drives.values()) {
@@ -45,6 +49,7 @@ function compareWith(template: Guest, request: Request, report: PlanReporter): v
         drive.kind === 'efi'
           ? `Declare no efidisk for a clone whose template has one, and avoid ${TELMATE.removesUndeclaredEfiDisk.from}.`
           : DECLARE,
+      hcl: drive.kind === 'efi' ? undefined : blockForDrive(change, drive.slot, template).hcl,
     });
     report.impact('loss');
   }
@@ -67,7 +72,7 @@ export const templateDriveLost: ProviderRule = {
   checkPlan(change, report) {
     const request = requestOf(change);
     const template = templateOf(change);
-    if (template) compareWith(template, request, report);
+    if (template) compareWith(change, template, report);
     else if (declaresNoDisk(request)) {
       report.hazard(NO_DISK);
       report.impact('loss');

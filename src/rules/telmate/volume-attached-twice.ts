@@ -1,6 +1,7 @@
 import { TELMATE } from '../../providers/telmate/releases.ts';
 import { drivesIn } from '../../pve/config.ts';
 import { allDrives, linesIfAny } from '../lines.ts';
+import { oldValues } from '../old-values.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 
 export const volumeAttachedTwice: ProviderRule = {
@@ -21,7 +22,7 @@ export const volumeAttachedTwice: ProviderRule = {
         path: ['disk', position],
         message:
           'The type and position of this block name another slot than the disk has. Applying attaches its volume there too.',
-        help: 'Keep type as it is, and each block at the position of its number. To move a disk, do so in Proxmox VE.',
+        help: `${lines.length > 0 ? `Write ${oldValues(change, lines).words}` : 'Keep type as it is'}, and keep each block at the position of its number. To move a disk, do so in Proxmox VE.`,
       });
     }
   },

@@ -64,6 +64,6 @@ test('tags in another order are blamed on their order, with the list to write', 
       ]),
   });
   expect(report.findings).toMatchObject([
-    { message: expect.stringContaining('only in order'), help: 'Write the tags as ["a", "b"].' },
+    { message: expect.stringContaining('only in order'), help: 'Write tags = ["a", "b"].' },
   ]);
 });
