@@ -3,6 +3,7 @@ import { randomInt } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import yargs from 'yargs';
+import { followAdvice } from './advice.js';
 import { judgeExpected } from './expected.js';
 import { foldersIn, jsonText, readJson } from './files.js';
 import { generate, KINDS } from './generate.js';
@@ -84,6 +85,12 @@ try {
       'Judge the migrations that the tests expect',
       ONLY,
       exitWith(({ only }) => judgeExpected(only)),
+    )
+    .command(
+      'advice',
+      'Follow the advice on each recorded plan, and lint again',
+      ONLY,
+      exitWith(({ only }) => followAdvice(only)),
     )
     .command(
       'measure',
