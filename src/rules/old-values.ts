@@ -9,6 +9,7 @@ import { type AttributePath, dottedPath, formatPath, valueAt, withValueAt } from
 import { groupBy } from '../util/group.ts';
 import { blocksIn, isJsonObject, isZero, type Json, type JsonObject, objectIn } from '../util/json.ts';
 import { type Change, isPredicted, type ProviderChange } from './change.ts';
+import type { ConfiguredResource } from './config-contract.ts';
 import { pathOf } from './lines.ts';
 import type { Phrase } from './phrase.ts';
 import type { Advice } from './rule.ts';
@@ -216,4 +217,17 @@ export function blockForDrive(change: ProviderChange, slot: string, facts = chan
   const isWhole = typeof valueAt(values, size) === 'number';
   const safe = isWhole ? objectIn(withValueAt(values, size, Math.ceil(bytes / GIBIBYTE))) : values;
   return worded(change, [blockPiece(change, { values: safe, shows: () => true }, path)]);
+}
+
+/** An argument in the spelling `to`. Nothing if its value is a secret, which no masking would know in that spelling. */
+export function respelledAs(resource: ConfiguredResource, name: string, to: string | string[]): string | undefined {
+  const source: Source = {
+    values: resource.values,
+    shows: (path, value) => resource.show(...path) === JSON.stringify(value),
+  };
+  const written = resource.isUnknown(name) ? undefined : literalAt(source, [name]);
+  // An input that is only named like a secret is masked later, by its text. So every word must stay as it is written.
+  const words = String(to).match(/\w+/g) ?? [];
+  if (!written || !words.every((word) => written.includes(word))) return undefined;
+  return `${name} = ${typeof to === 'string' ? quote(to) : `[${to.map(quote).join(', ')}]`}`;
 }

@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { quote } from '../../hcl/escapes.ts';
 import { storedTags } from '../../providers/bpg/spellings.ts';
 import { stringsIn } from '../../util/json.ts';
 import { onlyDifference } from '../likeness.ts';
 import { respelledLines } from '../lines.ts';
-import { oldValues } from '../old-values.ts';
+import { oldValues, respelledAs } from '../old-values.ts';
 import { either, say } from '../phrase.ts';
 import { BPG_GUESTS, type ProviderRule } from '../rule.ts';
 
@@ -39,10 +38,11 @@ export const tagsSpelling: ProviderRule = {
     const isFolded =
       !resource.isUnknown('tags') &&
       isDeepStrictEqual(stringsIn(resource.state?.attributes.tags).sort(), stored.toSorted());
+    const sorted = respelledAs(resource, 'tags', stored);
     report.noise({
       path: ['tags'],
       message: MESSAGE,
-      help: resource.isUnknown('tags') ? HELP : `Write tags = [${stored.map(quote).join(', ')}].`,
+      help: sorted ? `Write ${sorted}.` : HELP,
       fixes: isFolded ? [{ set: ['tags'], to: stored }] : undefined,
     });
   },

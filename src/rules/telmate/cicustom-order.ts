@@ -1,7 +1,7 @@
-import { quote } from '../../hcl/escapes.ts';
 import { firstAfter, TELMATE } from '../../providers/telmate/releases.ts';
 import { canonicalSetting } from '../../pve/settings.ts';
 import { idleLines } from '../lines.ts';
+import { respelledAs } from '../old-values.ts';
 import { TELMATE_VMS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
@@ -28,7 +28,7 @@ export const cicustomOrder: ProviderRule = {
       path: ['cicustom'],
       message:
         'The provider reads cicustom back as meta, network, user, vendor. Any other order replaces the VM on every apply.',
-      help: `Write cicustom = ${quote(sorted)}.`,
+      help: `Write ${respelledAs(resource, 'cicustom', sorted) ?? 'its keys in that order, with no spaces'}.`,
       fixes: [{ set: ['cicustom'], to: sorted }],
     });
   },

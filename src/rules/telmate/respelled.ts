@@ -1,4 +1,3 @@
-import { quote } from '../../hcl/escapes.ts';
 import { IPCONFIGS, VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { has } from '../../providers/telmate/releases.ts';
 import { readBack } from '../../providers/telmate/spellings.ts';
@@ -7,6 +6,7 @@ import type { Line } from '../../terraform/changed-line.ts';
 import { objectsIn } from '../../util/json.ts';
 import type { ConfigReporter, ConfiguredResource } from '../config-contract.ts';
 import { attributesIn, respelledLines } from '../lines.ts';
+import { respelledAs } from '../old-values.ts';
 import { adviceForRespelled } from '../recurrence.ts';
 import { TELMATE_GUESTS, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
@@ -62,10 +62,11 @@ export const respelled: ProviderRule = {
       const written = request.text(name);
       const stored = written && readBack(request, name, written);
       if (!stored || stored === written || resource.isIgnored(name)) continue;
+      const value = respelledAs(resource, name, stored);
       report.noise({
         path: [name],
         message: `The provider reads ${name} back in another spelling, so it differs in every plan${request.type === VM_TYPE ? ', and every apply restarts the VM' : ''}.`,
-        help: name === 'description' ? help : `${help} Here that is ${name} = ${quote(stored)}.`,
+        help: value ? `${help} Here that is ${value}.` : help,
         fixes: [{ set: [name], to: stored }],
       });
     }

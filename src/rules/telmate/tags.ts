@@ -1,9 +1,9 @@
-import { quote } from '../../hcl/escapes.ts';
 import { VM_TYPE } from '../../providers/telmate/device-fields.ts';
 import { firstAfter, has } from '../../providers/telmate/releases.ts';
 import { canonicalSetting } from '../../pve/settings.ts';
 import { textIn } from '../../util/json.ts';
 import { idleLines } from '../lines.ts';
+import { respelledAs } from '../old-values.ts';
 import { TELMATE_GUESTS, type Claim, type ProviderRule } from '../rule.ts';
 import { requestOfBlock } from './support/request.ts';
 
@@ -48,7 +48,7 @@ export const tags: ProviderRule = {
     report.noise({
       path: ['tags'],
       message: RESPELLED,
-      help: `Write tags = ${quote(stored)}.`,
+      help: `Write ${respelledAs(resource, 'tags', stored) ?? 'the tags that way'}.`,
       // A cluster can be set to keep the case of tags, and there lower case would change them.
       fixes: written === written.toLowerCase() ? [{ set: ['tags'], to: stored }] : [],
     });
