@@ -10,7 +10,12 @@ interface Read {
   key: Key;
   value: unknown;
   inner: Seen | undefined;
+  /** Set if a loose comparison leaves this value to its caller. */
+  mark: unknown;
 }
+
+type Accepts<Mark> = (mark: Mark, value: unknown) => boolean;
+type MarkOf<Mark> = (path: Key[], value: unknown) => Mark | undefined;
 
 /** All that was asked of one object or array. */
 class Seen {
@@ -20,14 +25,20 @@ class Seen {
   readonly lacking: Key[] = [];
   keys: string[] | undefined = undefined;
 
-  constructor(private readonly isArray: boolean) {}
+  private readonly isArray: boolean;
 
-  fits(other: unknown): boolean {
+  constructor(private readonly holder: Holder) {
+    this.isArray = Array.isArray(holder);
+  }
+
+  fits(other: unknown, accepts?: Accepts<unknown>): boolean {
     if (!isHolder(other) || Array.isArray(other) !== this.isArray) return false;
     const { reads, keys } = this;
     for (let at = 0; at < reads.length; at++) {
-      const { key, value, inner } = reads[at] as Read;
-      if (inner ? inner.fits(other[key]) : Object.is(value, other[key])) continue;
+      const { key, value, inner, mark } = reads[at] as Read;
+      const found = other[key];
+      if (inner ? inner.fits(found, accepts) : mark && accepts ? accepts(mark, found) : Object.is(value, found))
+        continue;
       // The next input is likely to differ in the same place.
       if (at > 0) reads.unshift(...reads.splice(at, 1));
       return false;
@@ -37,15 +48,45 @@ class Seen {
     for (const key of this.lacking) if (Object.hasOwn(other, key)) return false;
     return true;
   }
+
+  mark(markOf: MarkOf<unknown>, path: Key[], visited: Set<Seen>): void {
+    if (visited.has(this)) return;
+    visited.add(this);
+    for (const read of this.reads) {
+      if (read.inner) read.inner.mark(markOf, [...path, read.key], visited);
+      else read.mark = markOf([...path, read.key], read.value);
+    }
+  }
+
+  copy(valueOf: (mark: unknown) => unknown, copies: Map<Seen, Holder>): Holder {
+    return remembered(copies, this as Seen, () => {
+      const copy = (Array.isArray(this.holder) ? [...this.holder] : { ...this.holder }) as Holder;
+      for (const { key, inner, mark } of this.reads) {
+        if (inner ?? mark) copy[key] = inner ? inner.copy(valueOf, copies) : valueOf(mark);
+      }
+      return copy;
+    });
+  }
 }
 
 const isSameList = (one: string[], other: string[]): boolean =>
   one.length === other.length && one.every((key, at) => key === other[at]);
 
-export interface Watched<Result> {
+/** The reads of a run, of which some are marked as values that may differ. */
+export interface Loosened<Input, Mark> {
+  /** As `Watched.fits`, but `accepts` decides on what the other input has in each marked place. */
+  fits(other: Input, accepts: Accepts<Mark>): boolean;
+  /** The input with other values in the marked places. */
+  inputWith(valueOf: (mark: Mark) => unknown): Input;
+}
+
+export interface Watched<Input, Result> {
+  input: Input;
   result: Result;
   /** Whether another input has the same wherever this one was read. A pure function then gives the same result. */
   fits(other: object): boolean;
+  /** Asks `markOf` about each plain value that was read. A run has one set of marks. */
+  loosen<Mark extends object>(markOf: MarkOf<Mark>): Loosened<Input, Mark>;
 }
 
 /**
@@ -55,13 +96,13 @@ export interface Watched<Result> {
 export function watchReads<Input extends object, Result>(
   input: Input,
   compute: (input: Input) => Result,
-): Watched<Result> {
+): Watched<Input, Result> {
   const views = new Map<Holder, { view: Holder; seen: Seen }>();
   let isPlain = true;
 
   function watch(holder: Holder): { view: Holder; seen: Seen } {
     const isArray = Array.isArray(holder);
-    const seen = new Seen(isArray);
+    const seen = new Seen(holder);
     const [given, asked] = [new Map<Key, unknown>(), new Map<Key, boolean>()];
 
     function read(key: Key): unknown {
@@ -75,7 +116,7 @@ export function watchReads<Input extends object, Result>(
       const inner = isHolder(value) ? remembered(views, value, watch) : undefined;
       // An element is found much faster by its number than by its name.
       const index = isArray && typeof key === 'string' && /^(0|[1-9]\d*)$/.test(key) ? Number(key) : key;
-      seen.reads.push({ key: index, value: inner ? undefined : value, inner: inner?.seen });
+      seen.reads.push({ key: index, value: inner ? undefined : value, inner: inner?.seen, mark: undefined });
       if (value !== undefined) seen.owned = seen.owned.filter((owned) => owned !== key);
       return inner ? inner.view : value;
     }
@@ -116,5 +157,16 @@ export function watchReads<Input extends object, Result>(
 
   const { view, seen } = remembered(views, input as Holder, watch);
   const result = compute(view as Input);
-  return { result, fits: (other) => isPlain && seen.fits(other) };
+  return {
+    input,
+    result,
+    fits: (other) => isPlain && seen.fits(other),
+    loosen(markOf) {
+      seen.mark(markOf, [], new Set());
+      return {
+        fits: (other, accepts) => isPlain && seen.fits(other, accepts as Accepts<unknown>),
+        inputWith: (valueOf) => seen.copy(valueOf as (mark: unknown) => unknown, new Map()) as Input,
+      };
+    },
+  };
 }

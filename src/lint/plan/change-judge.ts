@@ -12,11 +12,13 @@ import type { Finding, JudgedLine, JudgedResource } from '../report.ts';
 import { assess, type Assessment, type Judgement } from './judge.ts';
 import { NOT_YET_KNOWN } from './secrets.ts';
 import type { Candidates } from './releases.ts';
+import { underOtherNames } from './renamed.ts';
 import { evidenceOf, type Evidence, type Scope } from './subject.ts';
 
 /**
  * Judges the changes of one provider, in one pass over a plan. Changes that are the same wherever the rules and the
- * prediction read them share one assessment. The address, the locations and the values of the lines are always their own.
+ * prediction read them, but for their identities, share one assessment. The address, the locations and the values of
+ * the lines are always their own.
  */
 export class ChangeJudge {
   private readonly foreign: boolean;
@@ -28,7 +30,10 @@ export class ChangeJudge {
     private readonly scope: Scope,
   ) {
     this.foreign = candidates.releases.length === 0;
-    this.assessments = new ReadCache((evidence) => assess(evidence, candidates, scope));
+    this.assessments = new ReadCache(
+      (evidence) => assess(evidence, candidates, scope),
+      (run) => underOtherNames(run, candidates, scope),
+    );
   }
 
   /** A resource that nothing happens to gives nothing. */

@@ -52,6 +52,13 @@ export function formatValue(value: Json): string {
     : (exactDigits(value) ?? JSON.stringify(value));
 }
 
+/** What `PlanSecrets` said of a text. */
+export interface Answer {
+  question: 'shown' | 'isIn';
+  text: string;
+  answer: Json;
+}
+
 /**
  * The values of a plan that are marked sensitive or named like a secret, learnt change by change.
  * Terraform leaves copies of them unmarked, in other resources too.
@@ -59,6 +66,9 @@ export function formatValue(value: Json): string {
 export class PlanSecrets {
   private readonly cleared = new Set<string>();
   private readonly texts = new Map<string, Json>();
+  private answers: Answer[] | undefined = undefined;
+  /** For `shown`, whose own answer is the one to note. */
+  private readonly unnoted = { isIn: (text: string): boolean => this.holds(text) };
   /** A plan file from an old release lacks the marks of the provider's schema. Those of Proxmox's go by name. */
   private readonly mayLackMarks: boolean;
 
@@ -97,11 +107,28 @@ export class PlanSecrets {
 
   /** `reportedValue`, once for each text. */
   shown(value: Json): Json {
+    if (Array.isArray(value)) return value.map((inner) => this.shown(inner));
     if (typeof value !== 'string') return reportedValue(value, this);
-    return remembered(this.texts, value, () => reportedValue(value, this));
+    const answer = remembered(this.texts, value, () => reportedValue(value, this.unnoted));
+    this.answers?.push({ question: 'shown', text: value, answer });
+    return answer;
   }
 
   isIn(text: string): boolean {
+    const answer = this.holds(text);
+    this.answers?.push({ question: 'isIn', text, answer });
+    return answer;
+  }
+
+  /** The result of `run`, and all that it was told here. */
+  noting<Result>(run: () => Result): { result: Result; answers: Answer[] } {
+    const answers = (this.answers = []);
+    const result = run();
+    this.answers = undefined;
+    return { result, answers };
+  }
+
+  private holds(text: string): boolean {
     const found = this.secrets.isIn(text);
     if (!found) this.cleared.add(text);
     return found;
