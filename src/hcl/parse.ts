@@ -5,7 +5,7 @@ import { perRun } from '../util/per-run.ts';
 import { locate } from './locate.ts';
 import { readBody } from './parser/body.ts';
 import { childOfType, type ConcreteNode, concreteTree, Unreadable } from './parser/concrete-tree.ts';
-import { readExpression } from './parser/expression.ts';
+import { literalAt, readExpression } from './parser/expression.ts';
 import type { Body, Expression, SourceFile } from './syntax.ts';
 
 export { initParser } from './parser/concrete-tree.ts';
@@ -52,8 +52,12 @@ function expressionTree(text: string): ConcreteNode {
 /** Only the grammar's tree is shared. Two attributes that say the same must each have an expression of their own. */
 const expressionTrees = perRun(() => new Map<string, ConcreteNode>());
 
+/** Most arguments are such a literal, and many of them occur only once. */
+const PLAIN_LITERAL = /^(?:"(?:(?!["\\$%])[ -~]){0,200}"|\d+|true|false|null)$/;
+
 /** Spans are relative to `text`. */
 export function parseExpression(text: string): Expression {
+  if (PLAIN_LITERAL.test(text)) return literalAt({ start: 0, end: text.length }, text);
   return reading('expression', text, () => readExpression(remembered(expressionTrees(), text, expressionTree), text));
 }
 

@@ -12,6 +12,19 @@ const source = (text, span) => text.slice(span.start, span.end);
 const childTexts = (text) => childrenOf(parseExpression(text)).map((child) => source(text, child));
 
 describe('parseExpression', () => {
+  it('reads a plain literal as the grammar does', () => {
+    const printable = Array.from({ length: 95 }, (_, at) => String.fromCharCode(32 + at));
+    const signs = printable.filter((character) => !/["\\]|[b-zB-Z2-9]/.test(character));
+    const strings = ['', ...signs, ...signs.flatMap((one) => signs.map((other) => one + other))];
+    const texts = [
+      ...strings.filter((text) => !/[$%]\{/.test(text)).map((text) => `"${text}"`),
+      ...['"1e3 [ * ] /* a */ <<E"', 'true', 'false', 'null', '0', '007', '4096', '9007199254740993'],
+    ];
+    const { items } = parseFile('main.tf', texts.map((text, at) => `a${at} = ${text}\n`).join('')).body;
+    const fromZero = ({ expression }) => ({ ...expression, start: 0, end: expression.end - expression.start });
+    expect(texts.map(parseExpression)).toEqual(items.map(fromZero));
+  });
+
   it.each([
     ['a ? b : c ? d : e', ['a', 'b', 'c ? d : e']],
     ['a ? b : c ? d : e ? f : g', ['a', 'b', 'c ? d : e ? f : g']],

@@ -23,6 +23,7 @@ function readTerm(nodes: ConcreteNode[], text: string): Expression {
     first.type === '(' && inner && closing
       ? { kind: 'parentheses', start: first.start, end: closing.end, inner: readExpression(inner, text) }
       : readPrimary(first, text);
+  if (nodes.length === 1) return source;
   const steps = nodes.slice(first.type === '(' ? 3 : 1).flatMap((node) => readSteps(node, text));
   const last = steps.at(-1);
   return last ? { kind: 'traversal', start: source.start, end: last.end, source, steps } : source;
@@ -52,11 +53,8 @@ function readPrimary(node: ConcreteNode, text: string): Expression {
   const expressions = (parent: ConcreteNode): Expression[] =>
     childrenOfType(parent, 'expression').map((child) => readExpression(child, text));
   switch (node.type) {
-    case 'literal_value': {
-      const value = readLiteral(node, text);
-      const isRounded = typeof value === 'number' && !fitsNumber(textOf(node, text));
-      return { kind: 'literal', start, end, value, ...(isRounded && { isRounded }) };
-    }
+    case 'literal_value':
+      return literalAt(node, text);
     case 'variable_expr':
       return { kind: 'variable', start, end, name: textOf(node, text) };
     case 'function_call': {
@@ -101,7 +99,13 @@ function readPrimary(node: ConcreteNode, text: string): Expression {
   }
 }
 
-function readLiteral(node: ConcreteNode, text: string): string | number | boolean | null {
+export function literalAt(span: Span, text: string): Expression {
+  const value = readLiteral(span, text);
+  const literal = { kind: 'literal' as const, start: span.start, end: span.end, value };
+  return typeof value === 'number' && !fitsNumber(textOf(span, text)) ? { ...literal, isRounded: true } : literal;
+}
+
+function readLiteral(node: Span, text: string): string | number | boolean | null {
   if (text[node.start] === '"') return readQuoted(node, text);
   const word = textOf(node, text);
   if (word.startsWith('0x')) throw new Unreadable(node.start);
