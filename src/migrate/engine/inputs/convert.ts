@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { DraftAttribute } from '../../../hcl/edit/draft.ts';
+import type { ModuleNode } from '../../../hcl/module-tree.ts';
 import type { Attribute, Block, Expression } from '../../../hcl/syntax.ts';
-import { attributeOf, attributesOf, blocksOf, childrenOf, iteratorNameOf } from '../../../hcl/walk.ts';
+import { attributeOf, blocksOf, childrenOf, iteratorNameOf } from '../../../hcl/walk.ts';
 import type { Json } from '../../../util/json.ts';
 import type { Splice } from '../../../util/span.ts';
 import type { Site } from '../site.ts';
@@ -25,18 +26,23 @@ function hasOtherReader(edited: EditedRoots, own: Flows): boolean {
     const inner = expression.kind === 'for' ? tracer.inLoop(expression, at) : at;
     for (const child of childrenOf(expression)) visit(child, inner);
   };
-  const visitBlock = (block: Block, outer: Omit<ExpressionContext, 'attribute'>): void => {
+  const visitBlock = (block: Block, node: ModuleNode, outer: ExpressionContext['names']): void => {
     const name = block.type === 'dynamic' ? iteratorNameOf(block) : 'each';
-    const names = tracer.namesInside(outer, name, attributeOf(block, 'for_each'));
-    for (const attribute of attributesOf(block))
-      visit(attribute.expression, { ...outer, attribute, ...(attribute.name !== 'for_each' && { names }) });
-    for (const nested of blocksOf(block)) visitBlock(nested, { ...outer, names });
+    const names = tracer.namesInside({ node, names: outer }, name, attributeOf(block, 'for_each'));
+    for (const item of block.items) {
+      if (item.kind === 'block') visitBlock(item, node, names);
+      else if (item.expression.kind !== 'literal')
+        visit(item.expression, { node, attribute: item, names: item.name === 'for_each' ? outer : names });
+    }
   };
-  for (const node of modulesOf(edited))
-    for (const block of node.module.files.flatMap(({ body }) => blocksOf(body)))
-      visitBlock(block, { node, names: new Map() });
   const values = new Set(own.values.map(({ expression }) => expression));
-  return tracer.isCutShort || tracer.flows.values.some(({ expression }) => values.has(expression));
+  const isReader = (block: Block, node: ModuleNode): boolean => {
+    visitBlock(block, node, new Map());
+    return tracer.isCutShort || tracer.flows.values.splice(0).some(({ expression }) => values.has(expression));
+  };
+  return modulesOf(edited).some((node) =>
+    node.module.files.some(({ body }) => blocksOf(body).some((block) => isReader(block, node))),
+  );
 }
 
 /**

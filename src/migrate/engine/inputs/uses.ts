@@ -9,8 +9,15 @@ import { attributeOf, attributesOf, blocksOf, childrenOf, iteratorNameOf } from 
 import type { Json } from '../../../util/json.ts';
 import { remembered } from '../../../util/memo.ts';
 
-/** What each argument comes to, by the instance that reads it. */
-export type Uses = Map<Attribute, Map<string, string>>;
+/** What an argument comes to for one instance that reads it. */
+interface Use {
+  attribute: Attribute;
+  reader: string;
+  /** As JSON. Most arguments read nothing, and their expression stands for it until an edit replaces that. */
+  value: string | Expression;
+}
+
+export type Uses = Use[];
 
 const NO_VALUES = new Set(['for_each', 'count', 'iterator', 'depends_on', 'ignore_changes', 'error_message']);
 
@@ -38,19 +45,28 @@ function hiddenInputs(expression: Expression, scope: Scope): Json[] {
 }
 
 function record(uses: Uses, attribute: Attribute, reader: string, value: Json): void {
-  remembered(uses, attribute, () => new Map()).set(reader, JSON.stringify(value));
+  uses.push({ attribute, reader, value: JSON.stringify(value) });
 }
 
+function valueText(expression: Expression, scope: Scope): string {
+  const value = evaluateArgument(expression, scope);
+  return JSON.stringify([isKnown(value), knownPart(value), isKnown(value) ? [] : hiddenInputs(expression, scope)]);
+}
+
+const readsNothing = (expression: Expression): boolean =>
+  expression.kind === 'literal' ||
+  (expression.kind === 'template' && expression.parts.every(({ kind }) => kind === 'text'));
+
 function recordValue(uses: Uses, attribute: Attribute, reader: string, scope: Scope): void {
-  const value = evaluateArgument(attribute.expression, scope);
-  const hidden = isKnown(value) ? [] : hiddenInputs(attribute.expression, scope);
-  record(uses, attribute, reader, [isKnown(value), knownPart(value), hidden]);
+  const { expression } = attribute;
+  uses.push({ attribute, reader, value: readsNothing(expression) ? expression : valueText(expression, scope) });
 }
 
 function recordBlock(uses: Uses, block: Block, reader: string, scope: Scope): void {
-  for (const attribute of attributesOf(block))
-    if (!NO_VALUES.has(attribute.name)) recordValue(uses, attribute, reader, scope);
-  for (const nested of blocksOf(block)) {
+  for (const item of block.items)
+    if (item.kind === 'attribute' && !NO_VALUES.has(item.name)) recordValue(uses, item, reader, scope);
+  for (const nested of block.items) {
+    if (nested.kind !== 'block') continue;
     const forEach = nested.type === 'dynamic' ? attributeOf(nested, 'for_each') : undefined;
     const iterations = forEach && iterationsOf(forEach.expression, iteratorNameOf(nested), scope);
     if (forEach && iterations) record(uses, forEach, reader, iterations.length);
@@ -64,7 +80,7 @@ function recordModule(uses: Uses, owner: ModuleInstance, reader: string, withOut
   const { resources, calls, variables, outputs, locals, files } = owner.module;
   // What is only handed on counts where it ends, unless it goes into something unknown on the way.
   const recordHidden = (attribute: Attribute, at: string, scope: Scope): void => {
-    const hidden = hiddenInputs(attribute.expression, scope);
+    const hidden = attribute.expression.kind === 'literal' ? [] : hiddenInputs(attribute.expression, scope);
     if (hidden.length > 0) record(uses, attribute, at, hidden);
   };
   for (const { attribute } of locals.values()) recordHidden(attribute, reader, owner.scope);
@@ -100,13 +116,32 @@ function recordModule(uses: Uses, owner: ModuleInstance, reader: string, withOut
 
 /** Every value that reaches a resource, a provider, a validation or a module that is out of view. */
 export function usesIn(roots: ModuleInstance[], { withOutputs = false } = {}): Uses {
-  const uses: Uses = new Map();
+  const uses: Uses = [];
   roots.forEach((root, at) => recordModule(uses, root, String(at), withOutputs));
   return uses;
 }
 
+function byAttribute(uses: Uses): Map<Attribute, Map<string, string>> {
+  const values = new Map<Attribute, Map<string, string>>();
+  for (const { attribute, reader, value } of uses)
+    remembered(values, attribute, () => new Map()).set(
+      reader,
+      typeof value === 'string' ? value : valueText(value, {}),
+    );
+  return values;
+}
+
+const isSame = (one: Use, other: Use | undefined): boolean =>
+  one.attribute === other?.attribute && one.value === other.value && one.reader === other.reader;
+
 /** The argument of each use that has changed, come or gone. */
-export function changedUses(before: Uses, after: Uses): Attribute[] {
+export function changedUses(allBefore: Uses, allAfter: Uses): Attribute[] {
+  // An edit leaves most uses as they are, and as far from the start or from the end of the list.
+  const added = allAfter.length - allBefore.length;
+  const unpaired = (uses: Uses, others: Uses, shift: number): Uses =>
+    uses.filter((use, at) => !isSame(use, others[at]) && !isSame(use, others[at + shift]));
+  const before = byAttribute(unpaired(allBefore, allAfter, added));
+  const after = byAttribute(unpaired(allAfter, allBefore, -added));
   return [...new Set([...before.keys(), ...after.keys()])].flatMap((attribute) => {
     const [old, now] = [before.get(attribute), after.get(attribute)];
     const readers = new Set([...(old?.keys() ?? []), ...(now?.keys() ?? [])]);
