@@ -38,7 +38,7 @@ export interface ResourceDraft extends MigrationContext {
   companions: Companion[];
   /** Whether `ignore_changes` covers a path of the new schema. */
   ignores: (path: AttributePath) => boolean;
-  /** What the target will store for an instance, given the HCL as it now stands. */
+  /** What the target will store for an instance, given the HCL as it now stands. Steps share it, so none may change it. */
   readBack: (site: GuestSite) => JsonObject;
   /** A name for a new local value that no other in the module has. */
   freeLocalName: (wish: string) => string;

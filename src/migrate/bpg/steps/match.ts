@@ -1,6 +1,5 @@
 import type { Release } from '../../../providers/releases.ts';
 import { blocksIn, type JsonObject } from '../../../util/json.ts';
-import { oncePer } from '../../../util/memo.ts';
 import { missingFacts } from '../../engine/checks/missing-facts.ts';
 import { isImported } from '../../engine/imported.ts';
 import type { ResourceDraft } from '../../engine/resource-draft.ts';
@@ -9,8 +8,6 @@ import { guestSites, type GuestSite } from '../../engine/site.ts';
 import type { Fields } from '../../engine/values/fields.ts';
 import { matchGuests } from '../../engine/values/match-guest.ts';
 import { limitsReached } from './limits.ts';
-
-type ReadBack = ResourceDraft['readBack'];
 
 /** A state that the target's apply wrote already agrees with its guest, as far as a migration is concerned. */
 export function isCurrent(instance: Instance, { target }: Pick<MigrationContext, 'target'>): boolean {
@@ -37,9 +34,9 @@ export function withoutOwnVolumes(site: GuestSite, stored: JsonObject): JsonObje
 }
 
 /** What the HCL is compared with. It leaves out what a new guest works out for itself, and what the user ignores. */
-function worthDeclaring(resource: ResourceDraft, site: GuestSite, readBack: ReadBack): JsonObject {
+function worthDeclaring(resource: ResourceDraft, site: GuestSite): JsonObject {
   if (isCurrent(site.instance, resource)) return {};
-  const stored = readBack(site);
+  const stored = resource.readBack(site);
   const isUndeclared = (name: string): boolean => resource.schema.blocks.has(name) && !site.has(name);
   // Older bpg left ignored disks alone, and this release does too. They may be volumes that come and go.
   const isLeftAlone = (name: string): boolean =>
@@ -50,14 +47,14 @@ function worthDeclaring(resource: ResourceDraft, site: GuestSite, readBack: Read
   return Object.fromEntries(all.filter(([name]) => !isLeftAlone(name)));
 }
 
-function canBeDescribed(resource: ResourceDraft, site: GuestSite, readBack: ReadBack): boolean {
+function canBeDescribed(resource: ResourceDraft, site: GuestSite): boolean {
   const { instance } = site;
   const { guest, facts } = instance;
   if (!guest || isCurrent(instance, resource)) return true;
   const blockers = facts
     ? limitsReached({
         guest,
-        stored: readBack(site),
+        stored: resource.readBack(site),
         ignores: resource.ignores,
         instance,
         target: resource.target,
@@ -74,10 +71,8 @@ export function matchStep(fieldsOf: (target: Release) => Fields): Step {
     matchesGuests: true,
     migrate(resource) {
       const sites = guestSites(resource);
-      // Nothing is edited until both have read every site.
-      const readBack = oncePer(resource.readBack);
-      if (sites.map((site) => canBeDescribed(resource, site, readBack)).every(Boolean))
-        matchGuests(resource, fieldsOf(resource.target), (site) => worthDeclaring(resource, site, readBack));
+      if (sites.map((site) => canBeDescribed(resource, site)).every(Boolean))
+        matchGuests(resource, fieldsOf(resource.target), (site) => worthDeclaring(resource, site));
     },
   };
 }

@@ -2,6 +2,7 @@ import type { Configuration, ResourceInstance } from '../../../hcl/configuration
 import { insertAbove, insertAt } from '../../../hcl/edit/body.ts';
 import { draftFile, type DraftBlock, type DraftFile } from '../../../hcl/edit/draft.ts';
 import { printItems } from '../../../hcl/edit/print.ts';
+import { type Snapshot, snapshotOf, whileUnchanged } from '../../../hcl/edit/snapshot.ts';
 import { locate } from '../../../hcl/locate.ts';
 import type { Scope } from '../../../hcl/scope.ts';
 import { ignoredPaths } from '../../../hcl/settings.ts';
@@ -10,7 +11,7 @@ import type { Release } from '../../../providers/releases.ts';
 import type { BlockSchema } from '../../../providers/schema.ts';
 import { isFrom } from '../../../providers/span.ts';
 import { isWithin, type AttributePath } from '../../../util/attribute-path.ts';
-import { remembered } from '../../../util/memo.ts';
+import { oncePer, remembered } from '../../../util/memo.ts';
 import { translateIgnoreChanges, translatePath } from './references/ignore-changes.ts';
 import type { Workspace } from '../instances.ts';
 import { EditedRoots } from '../inputs/edited-roots.ts';
@@ -84,6 +85,27 @@ function addressOf({ resource }: Declared): string {
   return [...resource.address.modules.map(({ name }) => `module.${name}`), resource.type, resource.name].join('.');
 }
 
+type ReadBack = ResourceDraft['readBack'];
+
+function sharedWhileUnchanged(readBack: ReadBack, snapshot: () => Snapshot): ReadBack {
+  const current = whileUnchanged(snapshot, () => oncePer(readBack));
+  return (site) => current()(site);
+}
+
+/** Gives a test of whether the block's text or an input has changed since the test before. */
+function watching(block: DraftBlock, roots: EditedRoots): () => boolean {
+  const print = whileUnchanged(
+    () => snapshotOf(block),
+    () => printItems([block]),
+  );
+  let last = { text: print(), edits: roots.edits };
+  return () => {
+    const before = last;
+    last = { text: print(), edits: roots.edits };
+    return last.text !== before.text || last.edits !== before.edits;
+  };
+}
+
 /** Runs steps on a draft of one block. With none, it only gives access to the block's values. */
 export function editResource(
   declared: Declared,
@@ -112,6 +134,8 @@ export function editResource(
       return translated !== undefined && isWithin(path, translated);
     });
   const [added, parsed] = [new Set<DraftBlock>(), new Map<string, Expression>()];
+  const readBack: ReadBack = (site) =>
+    way.readBack(site.instance, { ...migrationContext, cluster: site.cluster, schema, declared: site, ignores });
   const draft: ResourceDraft = {
     ...migrationContext,
     block,
@@ -133,24 +157,27 @@ export function editResource(
     before: [],
     companions: [],
     ignores,
-    readBack: (site) =>
-      way.readBack(site.instance, { ...migrationContext, cluster: site.cluster, schema, declared: site, ignores }),
+    readBack,
     freeLocalName: (wish) => drafts.freeLocalName(resource.module, wish),
     note: (message) => void remarks.notes.push(remark(message)),
     warn: (message) => void remarks.notes.push(asWarning(remark(message))),
     refuse: (message) => void remarks.blockers.push(remark(message)),
   };
 
-  let text = printItems([block]);
+  // Steps in a row ask for the same guest. What it stores follows from the block, its inputs and what is ignored.
+  draft.readBack = sharedWhileUnchanged(readBack, () => {
+    const translated = JSON.stringify(ignored.map((old) => translatePath(old, draft.renames)));
+    return snapshotOf(block, [drafts.roots.edition, drafts.roots.edits, added.size, translated]);
+  });
+  const hasChanged = watching(block, drafts.roots);
   const changedBy = steps.filter((step) => {
     if (!step.migrate || (step.since && !isFrom(migrationContext.target, step.since))) return false;
     rule = step.id;
-    const { edits } = drafts.roots;
     step.migrate(draft);
-    const before = text;
-    text = printItems([block]);
-    return text !== before || drafts.roots.edits !== edits;
+    return hasChanged();
   });
+  // The draft lives to the end of the run, and the guests that were read need not.
+  draft.readBack = readBack;
   return { draft, steps: changedBy, remarks };
 }
 

@@ -196,7 +196,9 @@ function matchBlocks(match: BodyMatch, at: Place, type: string, schema: NestedBl
     (!instance || !isImported(instance) || [...stored.values()].every((block) => isImplied?.(block)));
   const pairUp = (): Siblings[] =>
     pairs.flatMap((pair) => siblingsOf(pair, type, schema, identity)).filter((siblings) => !isLeftOut(siblings));
-  for (const on of droppedIfAbsent ? [true, false] : [true]) {
+  // Only a `dynamic` block follows an input.
+  const turns = blocksOf(at.body, type).some(isDynamic) ? [true, ...(droppedIfAbsent ? [false] : [])] : [];
+  for (const on of turns) {
     const wrong = pairs.flatMap((pair) => {
       const [siblings] = siblingsOf(pair, type, schema, identity);
       if (!siblings || isLeftOut(siblings) || resource.ignores([...pair.site.path, type])) return [];
@@ -250,8 +252,11 @@ function matchBody(match: BodyMatch, at: Place, pairs: Pair[]): void {
   const { body, prefix, isNew } = at;
   for (const name of new Set(pairs.flatMap(({ stored }) => Object.keys(stored)))) {
     const [schema, nested] = [at.schema.attributes.get(name), at.schema.blocks.get(name)];
-    if (nested && nested.nesting !== 'single') matchBlocks(match, at, name, nested, pairs);
-    else if (schema?.optional || schema?.required) {
+    if (nested && nested.nesting !== 'single') {
+      // Most of a schema's blocks, such as the slots for drives, are on neither side.
+      const isPresent = pairs.some(({ site, stored }) => objectsIn(stored[name]).length > 0 || site.has(name));
+      if (isPresent) matchBlocks(match, at, name, nested, pairs);
+    } else if (schema?.optional || schema?.required) {
       matchAttribute(match, { name, schema, field: match.fields(prefix + name), body, isNew }, pairs);
     }
   }

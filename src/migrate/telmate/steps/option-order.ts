@@ -18,7 +18,8 @@ function reordered(text: string, order: string[]): string {
 
 function reorder(vm: ResourceDraft, name: string, order: string[]): void {
   const attribute = attributeOf(vm.block, name);
-  if (attribute) attribute.text = mapResults(attribute.text, (result) => reordered(result, order));
+  if (!attribute) return;
+  attribute.text = mapResults(attribute.text, (result) => reordered(result, order));
   const keys = `[${order.map((key) => `"${key}"`).join(', ')}]`;
   convertAttribute(vm, vm.block, name, {
     value: (text) => (typeof text === 'string' && text ? inOrder(parseOptions(text), order) : text),
