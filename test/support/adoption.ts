@@ -25,7 +25,7 @@ function replyTo(url: URL, { guests, ha }) {
     const merged = Object.entries({ ...guest.config, ...(url.search === '' && guest.pending) });
     return Object.fromEntries(merged.filter(([, value]) => value !== null));
   }
-  return Object.entries<any>(guests).map(([vmid, { type, node, status, pool, config }]) => ({
+  return Object.entries(guests).map(([vmid, { type, node, status, pool, config }]) => ({
     ...{ vmid: Number(vmid), type, node, status, pool, tags: config.tags },
     ...{ template: Number(config.template ?? 0), hastate: ha[vmid]?.state },
   }));

@@ -76,14 +76,24 @@ function describeVm(subject: Subject, stored: JsonObject): JsonObject {
  * A refresh fails on an option that it has no attribute for, and misses the devices after a gap. It reads neither kind
  * while the state has none, and an update sends them only when their blocks change.
  */
-function describeContainer({ guest, context }: Subject, stored: JsonObject): Description {
+function describeContainer({ guest, context, report }: Subject, stored: JsonObject): Description {
   const { blocks } = withAttributesAsBlocks(context.schema);
+  const unknownIn = (type: string, keys: string[]): string | undefined =>
+    keys
+      .flatMap((key) => Object.keys(parseOptions(guest.entries[key] ?? '', 'volume')))
+      .find((option) => !blocks.get(type)?.attributes.has(option));
+  // The root disk is always read.
+  const ofRoot = unknownIn('rootfs', ['rootfs']);
+  if (ofRoot) {
+    report.block({
+      message: `Telmate cannot store the option ${ofRoot} of rootfs. The first update would fail, and drop the container from the state.`,
+      help: 'Use --to bpg, or take that option off the root disk in Proxmox and adopt it again.',
+    });
+  }
   const ignored = Object.entries({ mountpoint: 'mp', network: 'net' }).flatMap(([type, prefix]): Ignored[] => {
     const keys = Object.keys(guest.entries).filter((key) => new RegExp(`^${prefix}\\d+$`).test(key));
     const gap = [...keys.keys()].find((number) => !keys.includes(prefix + number));
-    const unknown = keys
-      .flatMap((key) => Object.keys(parseOptions(guest.entries[key] ?? '', 'volume')))
-      .find((option) => !blocks.get(type)?.attributes.has(option));
+    const unknown = unknownIn(type, keys);
     if (unknown) return [{ path: [type], why: `Telmate fails to read the option ${unknown}.` }];
     return gap === undefined ? [] : [{ path: [type], why: `There is no ${prefix}${gap}, and Telmate misreads a gap.` }];
   });

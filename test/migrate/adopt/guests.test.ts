@@ -63,9 +63,10 @@ test('Telmate is blocked by what an update would harm, and the rest is written',
     'proxmox_vm_qemu.pw': expect.stringContaining('cloud-init password'),
     'proxmox_vm_qemu.haos': expect.stringContaining('agent: enabled=1'),
     'proxmox_vm_qemu.misc': expect.stringContaining('cpulimit: 1'),
+    'proxmox_lxc.gap': expect.stringContaining('mountoptions of rootfs'),
     'proxmox_vm_qemu.linked': expect.stringContaining('deletes shares'),
   });
-  expect([report.status, state.resources.length]).toEqual(['written', Object.keys(handMade().guests).length - 7]);
+  expect([report.status, state.resources.length]).toEqual(['written', Object.keys(handMade().guests).length - 8]);
   expect(report.script).toContain('qm set 104 --cpu kvm64');
 });
 

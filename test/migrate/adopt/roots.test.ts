@@ -215,7 +215,7 @@ test.skipIf(!installed('terragrunt'))('a Terragrunt unit gets the file beside it
 });
 
 describe('the verification plan', () => {
-  const guests: any = ['a', 'b'].map((name, at) => ({
+  const guests = ['a', 'b'].map((name, at) => ({
     address: { modules: [], mode: 'managed', type: VM, name },
     guest: { vmid: 100 + at, drives: new Map(), entries: {}, kind: 'vm' },
   }));
@@ -253,7 +253,7 @@ describe('the verification plan', () => {
   test('lays an error at the guest that it names', () => {
     const error = (name: string) =>
       `  Error: bad type of ${name}\n    with ${VM}.${name},\n    on adopted.tf line 9:\n`;
-    const failure: any = { address: null, message: `terraform plan failed:\n${error('own')}${error('b')}` };
+    const failure = { address: null, message: `terraform plan failed:\n${error('own')}${error('b')}` };
     expect(refusalsIn(failure, guests)).toMatchObject([
       { address: `${VM}.b`, message: expect.stringMatching(/^[^]*type of b/) },
     ]);
