@@ -1,9 +1,7 @@
 import type { Release } from '../../providers/releases.ts';
 import { telmate } from '../../providers/telmate/provider.ts';
 import { has } from '../../providers/telmate/releases.ts';
-import { withAttributesAsBlocks } from '../../providers/schema.ts';
 import type { Guest } from '../../pve/guest.ts';
-import { parseOptions } from '../../pve/options.ts';
 import { busOf } from '../../pve/volumes.ts';
 import { stringIn, type JsonObject } from '../../util/json.ts';
 import { setInProxmox } from '../engine/node-commands.ts';
@@ -11,7 +9,7 @@ import { containerFields, vmFields } from '../telmate/fields.ts';
 import { targetWhere } from '../telmate/other-target.ts';
 import { cannotBeDeclared, harmlessFirstUpdate } from '../telmate/steps/match-vm.ts';
 import { networkIds } from '../telmate/steps/network-ids.ts';
-import { unreadableSettings } from '../telmate/steps/unreadable-settings.ts';
+import { unknownOption, unreadableSettings } from '../telmate/steps/unreadable-settings.ts';
 import type { Adopter, Description, Ignored, Subject } from './adopter.ts';
 
 const OR_BPG = ', or use --to bpg, which leaves it alone';
@@ -76,24 +74,15 @@ function describeVm(subject: Subject, stored: JsonObject): JsonObject {
  * A refresh fails on an option that it has no attribute for, and misses the devices after a gap. It reads neither kind
  * while the state has none, and an update sends them only when their blocks change.
  */
-function describeContainer({ guest, context, report }: Subject, stored: JsonObject): Description {
-  const { blocks } = withAttributesAsBlocks(context.schema);
-  const unknownIn = (type: string, keys: string[]): string | undefined =>
-    keys
-      .flatMap((key) => Object.keys(parseOptions(guest.entries[key] ?? '', 'volume')))
-      .find((option) => !blocks.get(type)?.attributes.has(option));
-  // The root disk is always read.
-  const ofRoot = unknownIn('rootfs', ['rootfs']);
-  if (ofRoot) {
-    report.block({
-      message: `Telmate cannot store the option ${ofRoot} of rootfs. The first update would fail, and drop the container from the state.`,
-      help: 'Use --to bpg, or take that option off the root disk in Proxmox and adopt it again.',
-    });
-  }
+function describeContainer({ guest, context }: Subject, stored: JsonObject): Description {
   const ignored = Object.entries({ mountpoint: 'mp', network: 'net' }).flatMap(([type, prefix]): Ignored[] => {
     const keys = Object.keys(guest.entries).filter((key) => new RegExp(`^${prefix}\\d+$`).test(key));
     const gap = [...keys.keys()].find((number) => !keys.includes(prefix + number));
-    const unknown = unknownIn(type, keys);
+    const unknown = unknownOption(
+      context.schema,
+      type,
+      keys.map((key) => guest.entries[key]),
+    );
     if (unknown) return [{ path: [type], why: `Telmate fails to read the option ${unknown}.` }];
     return gap === undefined ? [] : [{ path: [type], why: `There is no ${prefix}${gap}, and Telmate misreads a gap.` }];
   });

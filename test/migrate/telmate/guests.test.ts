@@ -175,3 +175,12 @@ test('a vga block with two options is said to restart its VM at random, and one 
   });
   expect([typeOnly.blocked, typeOnly.noted]).toEqual([[], expect.not.stringContaining('random order')]);
 });
+
+test("an option of a container's root disk that Telmate cannot store is refused, and one that it can is not", async () => {
+  const withOption = (option: string) =>
+    migrateRecorded('telmate-containers', { 'pve/210.conf': (text) => text.replace(',size=4G', `,${option},size=4G`) });
+  expect((await withOption('mountoptions=noatime')).blockers).toMatchObject([
+    { help: expect.stringContaining('pct set 210 --rootfs local-lvm:vm-210-disk-0,size=4G') },
+  ]);
+  expect((await withOption('acl=1')).blockers).toEqual([]);
+});

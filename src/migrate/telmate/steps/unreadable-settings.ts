@@ -1,3 +1,5 @@
+import { withAttributesAsBlocks, type BlockSchema } from '../../../providers/schema.ts';
+import { parseOptions } from '../../../pve/options.ts';
 import { setInProxmox } from '../../engine/node-commands.ts';
 import type { Step } from '../../engine/route.ts';
 
@@ -23,10 +25,27 @@ function readableSpelling(key: string, value: string): string {
   return [leading.replace(option, '$1'), ...parts.filter((part) => part !== leading)].join(',');
 }
 
+/** The first option of a container's volumes or NICs that their block has no attribute for. Reading one fails. */
+export function unknownOption(schema: BlockSchema, block: string, values: (string | undefined)[]): string | undefined {
+  const attributes = withAttributesAsBlocks(schema).blocks.get(block)?.attributes;
+  const options = values.flatMap((value) => Object.keys(parseOptions(value ?? '', 'volume')));
+  return options.find((option) => !attributes?.has(option));
+}
+
 /** PVE accepts these in several spellings, and 2.x and templates use them all. With a misread one, no plan is empty. */
 export const unreadableSettings: Step = {
   id: 'telmate/unreadable-settings',
-  check(instance, report, { target, ignores }) {
+  check(instance, report, { target, schema, ignores }) {
+    // Unlike the mount points, the root disk is always read.
+    const rootfs = instance.facts?.entries.rootfs;
+    const unknown = rootfs && unknownOption(schema, 'rootfs', [rootfs]);
+    if (unknown) {
+      const without = rootfs.split(',').filter((option) => !option.startsWith(`${unknown}=`));
+      report.block({
+        message: `Telmate cannot store the option ${unknown} of rootfs. The first update would fail, and drop the container from the state.`,
+        ...setInProxmox(instance, target, { rootfs: without.join(',') }, ' if you can do without it, or use --to bpg'),
+      });
+    }
     for (const [key, value] of Object.entries(instance.facts?.entries ?? {})) {
       const readable = key === 'tags' ? readableTags(value, ignores(['tags'])) : readableSpelling(key, value);
       if (readable === value) continue;
