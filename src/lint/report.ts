@@ -35,14 +35,15 @@ export interface Finding {
   allowed?: Allowed;
 }
 
+/** Resources that have the same line may share one object for it. */
 export interface JudgedLine {
-  path: string;
-  verdict: Verdict;
+  readonly path: string;
+  readonly verdict: Verdict;
   /** Null for a line that is real because no rule says otherwise. */
-  rule: string | null;
+  readonly rule: string | null;
   /** A secret, a long text and what is not known yet are described in brackets. */
-  before: Json;
-  after: Json;
+  readonly before: Json;
+  readonly after: Json;
 }
 
 /** A key of a guest's configuration in Proxmox VE whose meaning an update changes, at once or at the next restart. */

@@ -18,22 +18,32 @@ const VALUES = new Set(['before', 'after']);
  * It copies only the parts that change, since a large report has few.
  */
 export function maskReport<Data extends Report | MigrationReport | Diagnosis>(report: Data, masker: Masker): Data {
-  /** A message may repeat its address, in a command to copy. */
+  /** The lines that were last found to hold no secret, by their place. Resources that are alike share most of theirs. */
+  const harmless: unknown[] = [];
+  let addressesMet = 0;
+
+  /** A message may repeat its address, in a command to copy. The text around that is the same for many resources. */
   function maskText(text: string, address: string): string {
-    const masked = masker.mask(text);
-    if (masked === text || !address) return masked;
+    if (!address || !text.includes(address)) return masker.mask(text);
+    addressesMet += 1;
     const pieces = text.split(address).map((piece) => masker.mask(piece));
     return pieces.join(maskName(address));
   }
 
-  function maskValue(value: unknown, address: string, isUsers: boolean): unknown {
+  function maskValue(value: unknown, address: string, isUsers: boolean, isLines = false): unknown {
     if (typeof value === 'string') return maskText(value, address);
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) {
       let items: unknown[] = value;
       for (let at = 0; at < value.length; at++) {
-        const masked = maskValue(value[at], address, isUsers);
-        if (masked === value[at]) continue;
+        const item: unknown = value[at];
+        if (isLines && item === harmless[at]) continue;
+        const metBefore = addressesMet;
+        const masked = maskValue(item, address, isUsers);
+        if (masked === item) {
+          if (isLines && addressesMet === metBefore) harmless[at] = item;
+          continue;
+        }
         if (items === value) items = [...items];
         items[at] = masked;
       }
@@ -46,7 +56,9 @@ export function maskReport<Data extends Report | MigrationReport | Diagnosis>(re
       const inner = fields[key];
       if (holdsNothing(inner as Json) || (!isUsers && KEPT.has(key))) continue;
       const isName = !isUsers && (key === 'address' || key === 'path') && typeof inner === 'string';
-      const masked = isName ? maskName(inner) : maskValue(inner, own, isUsers || VALUES.has(key));
+      const masked = isName
+        ? maskName(inner)
+        : maskValue(inner, own, isUsers || VALUES.has(key), !isUsers && key === 'changes');
       if (masked !== inner) result = { ...result, [key]: masked };
     }
     return result;

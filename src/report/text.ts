@@ -127,17 +127,24 @@ function resourceLines(group: [JudgedResource, ...JudgedResource[]], findings: F
   ];
 }
 
+function byWording(findings: Finding[]): Finding[][] {
+  let last: { finding: Finding; key: string } | undefined;
+  // Thousands in a row may say the same, and a new key is slow to look up.
+  const keyOf = (finding: Finding): string => {
+    const { message, hcl } = finding;
+    if (last?.finding.message !== message || last.finding.hcl !== hcl || adviceOf(last.finding) !== adviceOf(finding))
+      last = { finding, key: `${message}\n${adviceOf(finding)}\n${hcl}` };
+    return last.key;
+  };
+  return [...groupBy(findings, keyOf).values()];
+}
+
 /** One entry for a rule, however many resources it is about. */
 function foldedNoise(rule: string, findings: Finding[], paint: Paint): string[] {
-  const alike = [
-    ...groupBy(findings, (finding) => `${finding.message}\n${adviceOf(finding)}\n${finding.hcl}`).values(),
-  ];
+  const alike = byWording(findings);
   const lines = alike.slice(0, MOST_FOLDED).flatMap((group) => {
-    const places = group.map((finding) => [subjectOf(finding), finding.location && `(${placeOf(finding)})`]);
-    const where = listOf(
-      places.map((place) => place.filter(Boolean).join(' ')),
-      MOST_FOLDED,
-    );
+    const places = group.map((finding) => subjectOf(finding) + (finding.location ? ` (${placeOf(finding)})` : ''));
+    const where = listOf(places, MOST_FOLDED);
     return [`  in ${printable(where)}`, ...group.slice(0, 1).flatMap((first) => explanation(first, '    '))];
   });
   const left = alike.slice(MOST_FOLDED).flat().length;

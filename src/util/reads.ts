@@ -26,12 +26,15 @@ class Seen {
   keys: string[] | undefined = undefined;
 
   private readonly isArray: boolean;
+  /** Whether any read below it has a mark. Unset until the reads are marked. */
+  private hasMarks: boolean | undefined = undefined;
 
   constructor(private readonly holder: Holder) {
     this.isArray = Array.isArray(holder);
   }
 
   fits(other: unknown, accepts?: Accepts<unknown>): boolean {
+    if (other === this.holder && !(accepts && this.hasMarks)) return true;
     if (!isHolder(other) || Array.isArray(other) !== this.isArray) return false;
     const { reads, keys } = this;
     for (let at = 0; at < reads.length; at++) {
@@ -49,13 +52,15 @@ class Seen {
     return true;
   }
 
-  mark(markOf: MarkOf<unknown>, path: Key[], visited: Set<Seen>): void {
-    if (visited.has(this)) return;
-    visited.add(this);
+  mark(markOf: MarkOf<unknown>, path: Key[]): boolean {
+    if (this.hasMarks !== undefined) return this.hasMarks;
+    this.hasMarks = false;
     for (const read of this.reads) {
-      if (read.inner) read.inner.mark(markOf, [...path, read.key], visited);
-      else read.mark = markOf([...path, read.key], read.value);
+      const place = [...path, read.key];
+      if (!read.inner) read.mark = markOf(place, read.value);
+      if (read.inner?.mark(markOf, place) ?? read.mark) this.hasMarks = true;
     }
+    return this.hasMarks;
   }
 
   copy(valueOf: (mark: unknown) => unknown, copies: Map<Seen, Holder>): Holder {
@@ -90,7 +95,8 @@ export interface Watched<Input, Result> {
 }
 
 /**
- * Runs `compute` on a view of `input` that notes each read, at any depth. The result must hold no part of the view.
+ * Runs `compute` on a view of `input` that notes each read, at any depth. The result must hold no part of the view,
+ * and the input must stay as it is.
  * If `compute` writes to the input or takes a function from it, there is no telling what it depends on, and nothing fits.
  */
 export function watchReads<Input extends object, Result>(
@@ -162,7 +168,7 @@ export function watchReads<Input extends object, Result>(
     result,
     fits: (other) => isPlain && seen.fits(other),
     loosen(markOf) {
-      seen.mark(markOf, [], new Set());
+      seen.mark(markOf, []);
       return {
         fits: (other, accepts) => isPlain && seen.fits(other, accepts as Accepts<unknown>),
         inputWith: (valueOf) => seen.copy(valueOf as (mark: unknown) => unknown, new Map()) as Input,

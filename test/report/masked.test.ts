@@ -20,3 +20,13 @@ test('a key that is shaped like a secret is masked, and so is any field that hol
   const [masked] = maskReport(planReport([resource({ changes })], []), masker).resources;
   expect(masked.changes).toEqual([{ path: `env["password=${MASK}"]`, before: { file: MASK }, other: MASK }]);
 });
+
+test('a line that resources share is masked in each, although one has it in its address', () => {
+  const address = 'proxmox_lxc.a["k8s-worker-01"]';
+  const changes = [{ before: 'k8s-worker-01' }, { before: address }];
+  const { resources } = maskReport(planReport([resource({ address, changes }), resource({ changes })], []), masker);
+  expect(resources.map((each) => each.changes)).toEqual([
+    [{ before: MASK }, { before: address }],
+    [{ before: MASK }, { before: `proxmox_lxc.a["${MASK}"]` }],
+  ]);
+});

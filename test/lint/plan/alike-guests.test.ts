@@ -5,6 +5,7 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { loadPlanContext } from '../../../src/api/lint/plan-context.ts';
 import { readPlans } from '../../../src/api/lint/read-plans.ts';
 import { withoutOwnKey } from '../../../src/hcl/address.ts';
+import { ChangeJudge } from '../../../src/lint/plan/change-judge.ts';
 import { guestKindOf } from '../../../src/providers/resource-types.ts';
 import { moved } from '../../../src/rules/core/moved.ts';
 import { valueAt, withValueAt } from '../../../src/util/attribute-path.ts';
@@ -121,8 +122,14 @@ function expectSameWithoutCache({ plan, context }) {
   const off = vi.spyOn(ReadCache.prototype, 'get').mockImplementation(function (_, input) {
     return this.compute(input);
   });
+  const { judge } = ChangeJudge.prototype;
+  const unshared = vi.spyOn(ChangeJudge.prototype, 'judge').mockImplementation(function (resource) {
+    this.last.clear();
+    return judge.call(this, resource);
+  });
   const uncached = lintMasked(plan, context);
   off.mockRestore();
+  unshared.mockRestore();
   expect(JSON.stringify(cached, null, 1)).toBe(JSON.stringify(uncached, null, 1));
   return cached;
 }
