@@ -14,10 +14,12 @@ export interface Span extends TextSpan {
 
 const MAX_NESTING = 200;
 const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
+/** Text without a list or an object, up to a string that has an escape. The bound keeps the pattern's stack small. */
+const SCALARS = /[^"[\]{}]*(?:"[^"\\]*"[^"[\]{}]*){0,200}/y;
 
 /** The end of the list or object at `start`. Attributes are most of a state, and this is far cheaper than tokens. */
 function skipContainer(text: string, start: number, name: string): number {
-  for (let offset = start, nesting = 0; ; offset++) {
+  for (let offset = start, nesting = 0; ; offset = SCALARS.lastIndex) {
     const code = text.charCodeAt(offset);
     if (code === QUOTE) {
       while (text.charCodeAt(++offset) !== QUOTE) if (text.charCodeAt(offset) === BACKSLASH) offset++;
@@ -27,6 +29,8 @@ function skipContainer(text: string, start: number, name: string): number {
     } else if ((code === CLOSE_LIST || code === CLOSE_OBJECT) && --nesting === 0) {
       return offset + 1;
     }
+    SCALARS.lastIndex = offset + 1;
+    SCALARS.test(text);
   }
 }
 

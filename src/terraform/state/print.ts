@@ -8,9 +8,19 @@ export interface PrintOptions {
   exactNumber?: (value: number) => string | undefined;
 }
 
+interface Member {
+  key: string;
+  /** Its place among the object's own keys. */
+  position: number;
+  lead: string;
+  /** The value that it last had, and the entry that was printed for that. */
+  value: Json | undefined;
+  text: string;
+}
+
 interface Shape {
   keys: string[];
-  members: { key: string; lead: string }[];
+  members: Member[];
 }
 
 function printNumber(value: number): string {
@@ -21,7 +31,7 @@ function printNumber(value: number): string {
     : text;
 }
 
-/** Spells JSON as Terraform would, in the layout of one state. */
+/** Spells JSON as Terraform would, in the layout of one state. What it has printed must not be changed afterwards. */
 export class Printer {
   /** Both are empty where the state is one line, as OpenTofu writes it. */
   readonly #newline: string;
@@ -51,11 +61,17 @@ export class Printer {
       return text ? `[${text}${this.lead(depth)}]` : '[]';
     }
     const entries: string[] = [];
-    for (const { key, lead } of this.#shapeOf(Object.keys(value), depth + 1, options.isAttributes ?? false)) {
-      const member = value[key];
-      if (member === undefined) continue;
-      const inner = key === 'attributes' ? { ...options, isAttributes: true } : options;
-      entries.push(lead + this.print(member, depth + 1, inner));
+    const values = Object.values(value);
+    for (const member of this.#shapeOf(Object.keys(value), depth + 1, options.isAttributes ?? false)) {
+      const held = values[member.position];
+      if (held === undefined) continue;
+      if (held !== member.value || options.exactNumber) {
+        const inner = member.key === 'attributes' ? { ...options, isAttributes: true } : options;
+        member.text = member.lead + this.print(held, depth + 1, inner);
+        // An exact spelling holds for one resource only.
+        member.value = options.exactNumber ? undefined : held;
+      }
+      entries.push(member.text);
     }
     return entries.length > 0 ? `{${entries.join(',')}${this.lead(depth)}}` : '{}';
   }
@@ -64,10 +80,14 @@ export class Printer {
     const place = `${depth} ${sorted} ${keys.length} ${keys[0]}`;
     let shape = this.#shapes.get(place);
     if (!shape?.keys.every((key, at) => key === keys[at])) {
-      const members = (sorted ? keys.toSorted(compareStrings) : keys).map((key) => ({
+      const members = keys.map((key, position): Member => ({
         key,
+        position,
         lead: this.lead(depth, key),
+        value: undefined,
+        text: '',
       }));
+      if (sorted) members.sort((one, other) => compareStrings(one.key, other.key));
       shape = { keys, members };
       this.#shapes.set(place, shape);
     }
