@@ -1,12 +1,12 @@
 import { UNKNOWN_TEXT } from '../terraform/marks.ts';
-import { emptyConfig, type GuestConfig, type ReadonlyConfig } from '../pve/config.ts';
+import { emptyConfig, type ConfigLookup, type Entry, type GuestConfig, type ReadonlyConfig } from '../pve/config.ts';
 import type { Guest, Options } from '../pve/guest.ts';
 import type { HotplugDevice } from '../pve/hotplug.ts';
 import { textOf } from '../pve/options.ts';
 import { valueAt, type AttributePath } from '../util/attribute-path.ts';
 import { groupBy } from '../util/group.ts';
 import { isJsonObject, isZero, stringsIn, type Json, type JsonObject } from '../util/json.ts';
-import { oncePer, oncePerValue } from '../util/memo.ts';
+import { oncePer, oncePerValue, remembered } from '../util/memo.ts';
 
 /** How a value is spelled on the other side. Where a direction is missing, the schema's type decides. */
 export interface Codec {
@@ -158,7 +158,8 @@ export const pathToField = oncePerValue((dotted: string): AttributePath =>
 /** While an older name is in use, a later one may still hold its default. */
 function valueOf(values: JsonObject, { paths }: NamedField): Json | undefined {
   let found: Json | undefined;
-  for (const path of paths) {
+  for (let at = 0; at < paths.length; at++) {
+    const path = paths[at] as AttributePath;
     const top = values[path[0] as string];
     const value = path.length === 1 || top === undefined ? top : valueAt(values, path);
     // A name can pass from a string to a block.
@@ -208,13 +209,18 @@ export const topOf = (dotted: string): string => dotted.split('.', 1)[0] as stri
 
 function partOfKey(key: string, fields: NamedField[]): Part {
   const attributes = [...new Set(fields.flatMap(({ names }) => names.map(topOf)))];
-  const { sent, zero, unread } = fields[0] as Field;
-  return {
-    ...{ attributes, keys: key, sent, zero, unread },
-    read(values, config) {
-      if (attributes.some((name) => values[name] !== undefined)) config.entries.set(key, joinFields(values, fields));
-    },
+  const { sent, zero, unread, names, option, codec } = fields[0] as NamedField;
+  const readAll: Part['read'] = (values, config) => {
+    if (attributes.some((name) => values[name] !== undefined)) config.entries.set(key, joinFields(values, fields));
   };
+  // Most keys are one top-level attribute as it stands.
+  const [name = ''] = attributes;
+  const isPlain = fields.length === 1 && names.join() === name && !option && !codec?.toPve;
+  const readPlain: Part['read'] = (values, config) => {
+    const value = values[name];
+    if (value !== undefined) config.entries.set(key, plainText(value));
+  };
+  return { attributes, keys: key, sent, zero, unread, read: isPlain ? readPlain : readAll };
 }
 
 /** One resource type under one release: its table, and the parts that are read by code. */
@@ -224,12 +230,13 @@ export class Fields {
   /** The fields that feed each of PVE's keys. */
   readonly byKey: ReadonlyMap<string | undefined, NamedField[]>;
   readonly #patterns: [RegExp, NamedField][];
+  readonly #recorded = new WeakMap<JsonObject, ReadonlyConfig>();
   readonly #partsByAttribute = new Map<string, Part[]>();
 
   constructor(
     readonly kind: Guest['kind'],
     table: FieldTable,
-    coded: readonly Part[],
+    private readonly coded: readonly Part[],
     private readonly has: (behaviour: never) => boolean,
   ) {
     this.all = namedFields(table);
@@ -283,7 +290,25 @@ export class Fields {
   }
 
   /** All that the attributes of an object in state say. Many checks ask, so they share one answer. */
-  readonly recordedIn = oncePer((attributes: JsonObject): ReadonlyConfig => this.read(attributes, 'stored'));
+  recordedIn(attributes: JsonObject): ReadonlyConfig {
+    return remembered(this.#recorded, attributes, () => this.read(attributes, 'stored'));
+  }
+
+  /** That answer, if someone has asked. */
+  alreadyRecordedIn(attributes: JsonObject): ReadonlyConfig | undefined {
+    return this.#recorded.get(attributes);
+  }
+
+  /** The same for one who wants few keys: a key of the table is read when it is asked for. */
+  lookUpIn(attributes: JsonObject): ConfigLookup {
+    const config = this.read(attributes, 'stored', this.coded);
+    const get = (key: string): Entry | undefined => {
+      const part = config.entries.has(key) || !this.byKey.has(key) ? undefined : this.partWithKey(key);
+      if (part && !this.coded.includes(part)) part.read(attributes, config, 'stored');
+      return config.entries.get(key);
+    };
+    return { kind: this.kind, entries: { get } };
+  }
 
   /** Whether something unknown decides which devices an attribute describes. */
   hidesLayout(value: Json | undefined, dotted: string): boolean {

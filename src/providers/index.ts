@@ -20,7 +20,9 @@ export function readGuest(type: string, values: JsonObject, release: Release, on
 /** The same for all of an object in state. */
 export function recordedGuest(type: string, attributes: JsonObject, release: Release): Guest {
   const provider = PROVIDERS[release.provider];
-  return { ...guestOf(provider.fields(type, release).recordedIn(attributes)), vmid: provider.vmidOf(attributes) };
+  const guest = guestOf(provider.fields(type, release).recordedIn(attributes));
+  guest.vmid = provider.vmidOf(attributes);
+  return guest;
 }
 
 /** What applying a change to a VM or container does. */

@@ -6,7 +6,9 @@ import { defaultOf, optionsOf, settingOf, writtenOptions } from '../pve/settings
 import type { AttributePath } from '../util/attribute-path.ts';
 import { blockIn, isZero, type Json, type JsonObject } from '../util/json.ts';
 import { oncePer, oncePerValue, remembered } from '../util/memo.ts';
-import { type Fields, type NamedField, topOf } from './fields.ts';
+import { merged } from '../util/merge.ts';
+import { perRun } from '../util/per-run.ts';
+import { type Codec, type Fields, type NamedField, topOf } from './fields.ts';
 import { formatRelease, type Release } from './releases.ts';
 import { withAttributesAsBlocks, type BlockSchema } from './schema.ts';
 
@@ -50,14 +52,50 @@ interface Earlier {
   prior?: JsonObject;
 }
 
-/** An attribute with its type and field, or a block with its first field. */
-interface Member {
+/** What the table says of a dotted path. */
+interface Place {
   name: string;
   dotted: string;
+  /** What a plan has where the HCL leaves it out. */
+  planned: Json | undefined;
+  /** The names that it has had within its block, oldest first. */
+  names: string[];
+}
+
+const lastOf = (dotted: string): string => dotted.slice(dotted.lastIndexOf('.') + 1);
+
+function placeIn(fields: Fields, dotted: string): Place {
+  const names = fields.at(dotted)?.names.map(lastOf) ?? [];
+  return { name: lastOf(dotted), dotted, planned: fields.defaultAt(dotted), names };
+}
+
+function priorValue({ name, names }: Place, prior: JsonObject | undefined): Json | undefined {
+  if (!prior) return undefined;
+  const value = prior[name];
+  if (value !== undefined && value !== null) return value;
+  for (const other of names) if (prior[other] !== undefined) return prior[other];
+  return undefined;
+}
+
+/** An attribute with its type and field, or a block with its first field. */
+interface Member extends Place {
   field: NamedField | undefined;
   type: Json | undefined;
   /** For a block: the fields inside it that stand for a key of PVE's. */
   keyed: NamedField[] | undefined;
+  /** What a refresh stores where PVE has nothing, if that is the same for every guest. */
+  unwritten: Json | undefined;
+}
+
+function unwrittenValue({ kind }: Fields, field: NamedField | undefined, type: Json | undefined): Json | undefined {
+  if (!field || field.absent !== undefined) return field?.absent;
+  const { key, option, codec } = field;
+  const text = key && defaultOf(kind, key);
+  // Options and numbers come from the guest's settings. A list is not shared, since a provider's code may add to it.
+  if ((key && option) || (text !== undefined && type === 'number')) return undefined;
+  const value =
+    text === undefined ? (field.default ?? fromText(type, '')) : (codec?.fromPve?.(text) ?? fromText(type, text));
+  return typeof value === 'object' ? undefined : value;
 }
 
 /** The members of the block at a dotted path, in the order of the table. */
@@ -68,9 +106,13 @@ const membersOf = oncePer((fields: Fields) =>
       const schema = steps.reduce<BlockSchema | undefined>((outer, type) => outer?.blocks.get(type), root);
       const members = [...(schema?.attributes.keys() ?? []), ...(schema?.blocks.keys() ?? [])].map((name): Member => {
         const [dotted, type] = [[...steps, name].join('.'), schema?.attributes.get(name)?.type];
-        if (type) return { name, dotted, type, keyed: undefined, field: fields.at(dotted) };
-        const keyed = fields.all.filter(({ key, names }) => key && names.at(-1)?.startsWith(`${dotted}.`));
-        return { name, dotted, type, keyed, field: fields.firstIn(dotted) };
+        const { planned, names } = placeIn(fields, dotted);
+        const field = type ? fields.at(dotted) : fields.firstIn(dotted);
+        const keyed = type
+          ? undefined
+          : fields.all.filter((each) => each.key && each.names.at(-1)?.startsWith(`${dotted}.`));
+        const unwritten = type && unwrittenValue(fields, field, type);
+        return { name, dotted, planned, names, type, keyed, field, unwritten };
       });
       const rank = ({ field }: Member): number => (field ? fields.all.indexOf(field) : fields.all.length);
       return members.sort((one, other) => rank(one) - rank(other));
@@ -79,7 +121,9 @@ const membersOf = oncePer((fields: Fields) =>
 );
 
 /** A copy of this keeps V8's fast layout, which an object loses when it is filled key by key. */
-const blankOf = oncePer((members: Member[]): JsonObject => Object.fromEntries(members.map(({ name }) => [name, null])));
+const blankOf = oncePer((members: Member[]): JsonObject =>
+  Object.fromEntries(members.map(({ name, unwritten = null }) => [name, unwritten])),
+);
 
 /** The names of a field that a release has, each with its top-level attribute or block. */
 const spellingsOf = oncePer((membersAt: (block: string) => Member[]) =>
@@ -92,12 +136,12 @@ const spellingsOf = oncePer((membersAt: (block: string) => Member[]) =>
 
 /** PVE's text in a schema's type. What is no number gives NaN, where a 0 would pass for the guest's value. */
 export function fromText(type: Json | undefined, text: string): Json {
-  if (Array.isArray(type)) return type[0] === 'map' ? null : text.split(';').filter(Boolean);
   if (type === 'string') return text;
+  if (Array.isArray(type)) return type[0] === 'map' ? null : text.split(';').filter(Boolean);
   return type === 'bool' ? spellLike('0', text) === '1' : Number(spellLike('0', text));
 }
 
-const lastOf = oncePerValue((dotted: string): string => dotted.slice(dotted.lastIndexOf('.') + 1));
+const lastDecoded = perRun(() => new Map<Codec, { text: string; value: Json | undefined }>());
 
 /** One guest, as a provider's Read sees it. It stores what the field table tells, and the provider's code adds the rest. */
 export class Refresh {
@@ -117,6 +161,8 @@ export class Refresh {
   readonly fields: Fields;
   readonly #sourceFields?: Fields;
   readonly #members: (block: string) => Member[];
+  readonly #lastDecoded = lastDecoded();
+  #numberedKeys?: string[];
   /** By key. A block asks for one option after another. */
   readonly #writtenOptions = new Map<string, Options>();
   readonly #effectiveOptions = new Map<string, Options>();
@@ -151,18 +197,17 @@ export class Refresh {
 
   /** The numbers of a guest's `usbN` or `serialN`, in order. */
   numbersOf(prefix: string): number[] {
-    const keys = Object.keys(this.guest.entries).filter(
-      (key) => key.startsWith(prefix) && /^\d+$/.test(key.slice(prefix.length)),
-    );
+    this.#numberedKeys ??= Object.keys(this.guest.entries).filter((key) => /\d$/.test(key));
+    const keys = this.#numberedKeys.filter((key) => key.startsWith(prefix) && /^\d+$/.test(key.slice(prefix.length)));
     return keys.map((key) => Number(key.slice(prefix.length))).sort((a, b) => a - b);
   }
 
   /** The model leaves out an option at PVE's default, but a provider reads `cache=none` and no `cache` as two things. */
   driveOptions(drive: Drive): Options {
     const { slot, storage = '', volume = '', spelledOut, options } = drive;
-    const spelled = spelledOut?.split(',').map((name) => [name, driveOptionOf(this.guest, drive, name)] as const);
-    const written = parseOptions(this.text(slot) ?? '');
-    return { ...Object.fromEntries(spelled ?? []), ...options, ...written, storage, volume };
+    const spelled: Options = {};
+    for (const name of spelledOut?.split(',') ?? []) spelled[name] = driveOptionOf(this.guest, drive, name);
+    return Object.assign(spelled, options, parseOptions(this.text(slot) ?? ''), { storage, volume });
   }
 
   /** The NICs in order, each with its model and address among the options. The address is as PVE spells it. */
@@ -170,19 +215,22 @@ export class Refresh {
     const nics = [...this.guest.nics.values()].sort((a, b) => a.number - b.number);
     return nics.map((nic) => {
       const mac = /(?:\w\w:){5}\w\w/.exec(this.text(`net${nic.number}`) ?? '')?.[0] ?? nic.mac ?? '';
-      return { ...nic, options: { ...nic.options, model: nic.model ?? '', mac } };
+      return { ...nic, options: merged(nic.options, { model: nic.model ?? '', mac }) };
     });
   }
 
   /** A value that a refresh leaves alone: the state must hold what the HCL says, or the next plan shows a change. */
-  kept(dotted: string, { declared, prior }: Earlier = this): Json {
-    const name = lastOf(dotted);
+  kept(dotted: string, earlier: Earlier = this): Json {
+    return this.#kept(placeIn(this.fields, dotted), earlier);
+  }
+
+  #kept(place: Place, { declared, prior }: Earlier): Json {
+    const { name, dotted, planned = null } = place;
     const written = declared && !this.ignores([...declared.path, name]) ? declared.value(name) : undefined;
-    if (written !== undefined) return written ?? this.fields.defaultAt(dotted) ?? null;
-    const old = this.#priorValue(dotted, prior);
+    if (written !== undefined) return written ?? planned;
+    const old = priorValue(place, prior) ?? null;
     // Without the HCL, the old release's default is taken for an argument that is not written.
-    const wasDefault = !this.declared && old === this.#sourceFields?.at(dotted)?.default;
-    return (wasDefault ? undefined : old) ?? this.fields.defaultAt(dotted) ?? null;
+    return old === null || (!this.declared && old === this.#sourceFields?.at(dotted)?.default) ? planned : old;
   }
 
   /** Whether a top-level attribute or block is in use. Without the HCL, an upgrade is taken to leave no older spelling. */
@@ -218,9 +266,10 @@ export class Refresh {
     const members = this.#members(block);
     const values = { ...blankOf(members) };
     for (const member of members) {
-      if (choices.without?.includes(member.dotted)) values[member.name] = undefined;
-      else if (member.keyed) values[member.name] = this.#nested(member, earlier, choices);
-      else values[member.name] = this.#attribute(member, earlier, choices);
+      let value: Json | undefined;
+      if (!choices.without?.includes(member.dotted))
+        value = member.keyed ? this.#nested(member, earlier, choices) : this.#attribute(member, earlier, choices);
+      if (!Object.is(value, member.unwritten ?? null)) values[member.name] = value;
     }
     return values;
   }
@@ -237,43 +286,44 @@ export class Refresh {
     return written?.map((block) => block.values()) ?? (field?.role && prior?.[name]);
   }
 
-  #attribute({ dotted, field, type }: Member, earlier: Earlier, { options, without }: Choices): Json | undefined {
+  #attribute(member: Member, earlier: Earlier, { options, without }: Choices): Json | undefined {
+    const { dotted, field, type, unwritten } = member;
     if (!field || (field.names.length > 1 && !options && this.#spellingOf(field, without) !== dotted))
-      return this.fields.defaultAt(dotted);
+      return member.planned;
     const { key, option, codec } = field;
     const isRead = key !== undefined || (option !== undefined && options !== undefined);
     const written = key ? this.#written(field) : option && options?.[option];
-    if (written === undefined && (field.kept || field.role === 'provider')) return this.kept(dotted, earlier);
+    if (written === undefined && (field.kept || field.role === 'provider')) return this.#kept(member, earlier);
     if (!isRead) {
-      const old = this.#priorValue(dotted, earlier.prior);
+      const old = priorValue(member, earlier.prior);
       return old === undefined ? field.default : old;
     }
-    if (written === undefined && field.absent !== undefined) return field.absent;
+    if (written === undefined && unwritten !== undefined) return unwritten;
     const text = written ?? (key && (option ? this.#optionsOf(key)[option] : defaultOf(this.guest.kind, key)));
     if (text === undefined) return field.default ?? fromText(type, '');
     // A number may have other spellings, as in `memory: current=512`.
     const isNumber = type === 'number' && key && !option;
-    return codec?.fromPve?.(text) ?? fromText(type, isNumber ? settingOf(this.guest, key) : text);
+    return (
+      (codec?.fromPve && this.#decoded(codec, text)) ?? fromText(type, isNumber ? settingOf(this.guest, key) : text)
+    );
   }
 
   /** Where a setting has several names, a refresh keeps the one that the state has. So the state takes the HCL's. */
   #spellingOf(field: NamedField, without: readonly string[] = []): string | undefined {
     const usable = spellingsOf(this.#members)(field).filter(({ top }) => !without.includes(top));
+    if (usable.length < 2) return usable[0]?.name;
     const used = usable.filter(({ top }) => this.uses(top));
     // In state, a later name holds its default while an older one is in use.
     return (used.findLast(({ name, top }) => this.declared ?? name !== top) ?? used[0] ?? usable.at(-1))?.name;
   }
 
-  #priorValue(dotted: string, prior: JsonObject | undefined): Json | undefined {
-    if (!prior) return undefined;
-    const valueOf = (name: string): Json | undefined => prior[lastOf(name)];
-    return (
-      valueOf(dotted) ??
-      this.fields
-        .at(dotted)
-        ?.names.map(valueOf)
-        .find((value) => value !== undefined)
-    );
+  /** Guests that are alike have the same text, and a codec may take it apart and join it again. */
+  #decoded(codec: Codec, text: string): Json | undefined {
+    const last = this.#lastDecoded.get(codec);
+    if (last?.text === text) return last.value;
+    const value = codec.fromPve?.(text);
+    if (typeof value !== 'object') this.#lastDecoded.set(codec, { text, value });
+    return value;
   }
 
   #written({ key = '', option }: NamedField): string | undefined {

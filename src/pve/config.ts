@@ -18,6 +18,9 @@ export interface GuestConfig {
 /** One that several readers share. */
 export type ReadonlyConfig = Pick<GuestConfig, 'kind'> & { readonly entries: ReadonlyMap<string, Entry> };
 
+/** One that answers key by key. */
+export type ConfigLookup = Pick<GuestConfig, 'kind'> & { readonly entries: Pick<ReadonlyConfig['entries'], 'get'> };
+
 /** What PVE keeps outside a guest's configuration. `status` is `running` or `stopped`. */
 export const PLACEMENT_KEYS: readonly string[] = ['node', 'pool', 'hastate', 'hagroup', 'status'];
 
@@ -28,7 +31,7 @@ export const isNic = (entry: Entry | undefined): entry is Nic => typeof entry ==
 
 type Entries = Pick<ReadonlyConfig, 'entries'>;
 
-export function textAt({ entries }: Entries, key: string): string | undefined {
+export function textAt({ entries }: Pick<ConfigLookup, 'entries'>, key: string): string | undefined {
   const entry = entries.get(key);
   return typeof entry === 'string' ? entry : undefined;
 }
@@ -62,12 +65,12 @@ export function addSetting(config: GuestConfig, key: string, text: string, path?
 export function guestOf(config: ReadonlyConfig): Guest {
   const guest = emptyGuest(config.kind);
   setSetting(guest, 'memory', textAt(config, 'memory'));
-  for (const [key, entry] of config.entries) {
-    if (entry === '') continue;
+  config.entries.forEach((entry, key) => {
+    if (entry === '') return;
     if (isDrive(entry)) guest.drives.set(key, entry);
     else if (isNic(entry)) guest.nics.set(entry.number, entry);
     else if (!PLACEMENT_KEYS.includes(key)) setSetting(guest, key, entry);
-  }
+  });
   const [node, pool, state, group, status] = PLACEMENT_KEYS.map((key) => textAt(config, key) || undefined);
   if (node) guest.node = node;
   if (pool) guest.pool = pool;

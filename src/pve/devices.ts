@@ -1,3 +1,4 @@
+import { merged } from '../util/merge.ts';
 import type { Drive, Guest, Nic, Options } from './guest.ts';
 import { withoutDefaults, type RawOptions } from './options.ts';
 
@@ -47,12 +48,12 @@ export function newDrive(kind: Guest['kind'], drive: WithRawOptions<Drive>): Dri
   const { options: written = {} } = drive;
   const options = withoutDefaults(written, driveDefaults(kind));
   const spelledOut = COLD_DRIVE_OPTIONS.filter((name) => written[name] && !(name in options)).join();
-  return { ...drive, options, spelledOut: spelledOut || undefined };
+  return merged(drive, { options, spelledOut: spelledOut || undefined });
 }
 
 export function newNic(nic: WithRawOptions<Nic>): Nic {
   const options = withoutDefaults(nic.options ?? {}, NIC_DEFAULTS);
-  return { ...nic, mac: nic.mac?.toUpperCase() || undefined, options };
+  return merged(nic, { mac: nic.mac?.toUpperCase() || undefined, options });
 }
 
 /** A drive's option with PVE's default filled in, or '' if it has neither. */

@@ -1,6 +1,6 @@
 import { UNKNOWN_TEXT } from '../terraform/marks.ts';
 import { isWithin } from '../util/attribute-path.ts';
-import { isDrive, textAt, type Entry, type ReadonlyConfig } from './config.ts';
+import { isDrive, textAt, type ConfigLookup, type Entry, type ReadonlyConfig } from './config.ts';
 import type { Drive, Nic, Options } from './guest.ts';
 import { bootOrderIn, canonicalSetting, defaultOf, optionsIn, sortedWords } from './settings.ts';
 
@@ -51,14 +51,14 @@ export function compareDevices<Device extends Drive | Nic>(
   return difference.fields.length + difference.undecided.length > 0 ? difference : undefined;
 }
 
-function meaningOf(config: ReadonlyConfig, key: string): string {
+function meaningOf(config: ConfigLookup, key: string): string {
   const text = canonicalSetting(config.kind, key, textAt(config, key));
   if (key === 'bootdisk' && bootOrderIn(textAt(config, 'boot')).length > 0) return '';
   // A balloon that may not shrink is what PVE makes of an absent key.
   return key === 'balloon' && text === (meaningOf(config, 'memory') || defaultOf('vm', 'memory')) ? '' : text;
 }
 
-function compareSettings(key: string, before: ReadonlyConfig, after: ReadonlyConfig): Difference | undefined {
+function compareSettings(key: string, before: ConfigLookup, after: ConfigLookup): Difference | undefined {
   if (key !== 'balloon' && (before.entries.get(key) ?? '') === (after.entries.get(key) ?? '')) return undefined;
   let [old, next] = [meaningOf(before, key), meaningOf(after, key)];
   // PVE folds the case of tags, unless the datacenter is set not to. A capital that it has kept may mean just that.
@@ -73,7 +73,7 @@ function compareSettings(key: string, before: ReadonlyConfig, after: ReadonlyCon
 }
 
 /** Nothing, if the key means the same in both. */
-export function differenceAt(key: string, before: ReadonlyConfig, after: ReadonlyConfig): Difference | undefined {
+export function differenceAt(key: string, before: ConfigLookup, after: ConfigLookup): Difference | undefined {
   const old = before.entries.get(key);
   const next = after.entries.get(key);
   return typeof old === 'string' || typeof next === 'string'

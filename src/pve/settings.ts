@@ -1,3 +1,5 @@
+import { oncePerValue } from '../util/memo.ts';
+import { merged } from '../util/merge.ts';
 import type { Guest, Options } from './guest.ts';
 import {
   formatOptions,
@@ -84,7 +86,8 @@ const OPTION_LISTS = new Map<string, OptionList>([
     {
       unnamed: 'cputype',
       defaults: { hidden: '0' },
-      mend: (options) => ({ ...options, cputype: options.cputype || 'kvm64', flags: sortedWords(options.flags, ';') }),
+      mend: (options) =>
+        merged(options, { cputype: options.cputype || 'kvm64', flags: sortedWords(options.flags, ';') }),
     },
   ],
   ['dev', { unnamed: 'path', defaults: { 'deny-write': '0' } }],
@@ -127,8 +130,9 @@ const SPELLINGS = new Map<string, (text: string) => string>([
 ]);
 
 const oneSpace = (line: string): string => line.trim().replace(/\s+/g, ' ');
-const listOf = (key: string): OptionList | undefined =>
-  OPTION_LISTS.get(key) ?? OPTION_LISTS.get(key.replace(/\d{1,2}$/, ''));
+const listOf = oncePerValue(
+  (key: string): OptionList | undefined => OPTION_LISTS.get(key) ?? OPTION_LISTS.get(key.replace(/\d{1,2}$/, '')),
+);
 
 /** A value in the one spelling that `Guest.settings` holds. It is '' if the value is unset or PVE's default. */
 export function canonicalSetting(kind: Guest['kind'], key: string, value: Scalar | RawOptions): string {
@@ -166,7 +170,7 @@ export function settingOf(guest: Guest, key: string): string {
 /** The options of a setting such as `cpu`, `agent` or `hostpci0`, with their defaults. None if it is not set. */
 export function optionsOf(guest: Guest, key: string): Options {
   const text = settingOf(guest, key);
-  return text ? { ...listOf(key)?.defaults, ...parseOptions(text) } : {};
+  return text ? merged(listOf(key)?.defaults ?? {}, parseOptions(text)) : {};
 }
 
 /** The devices in `boot: order=…`. None for the older form, `cdn` with `bootdisk`. */

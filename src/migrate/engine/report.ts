@@ -1,7 +1,9 @@
 import type { Finding } from '../../lint/report.ts';
 import { newerNotice, type Release } from '../../providers/releases.ts';
 import type { Verdict } from '../../rules/verdict.ts';
+import { groupBy } from '../../util/group.ts';
 import type { Json } from '../../util/json.ts';
+import { merged } from '../../util/merge.ts';
 
 /** A blocker or a note. */
 export interface Remark
@@ -105,13 +107,16 @@ export function remarkOf(
   };
 }
 
-export const asWarning = (remark: Remark): Remark => ({ ...remark, warning: true });
+export const asWarning = (remark: Remark): Remark => merged(remark, { warning: true } as const);
 
 export const warningOf: typeof remarkOf = (...parts) => asWarning(remarkOf(...parts));
 
 /** Module instances and workspaces share their HCL, and so would repeat what is said of it. */
 export function withoutRepeats(remarks: Remark[]): Remark[] {
-  return [...new Map(remarks.map((remark) => [JSON.stringify(remark), remark])).values()];
+  // Most have no other of their rule at their address, and so need not be spelt out.
+  const groups = groupBy(remarks, ({ rule, address }) => `${rule} ${address}`);
+  const rivals = new Set([...groups.values()].filter(({ length }) => length > 1).flat());
+  return [...new Map(remarks.map((remark) => [rivals.has(remark) ? JSON.stringify(remark) : remark, remark])).values()];
 }
 
 export function emptyReport(to: string): MigrationReport {

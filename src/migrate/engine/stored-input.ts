@@ -1,3 +1,4 @@
+import { merged } from '../../util/merge.ts';
 import { PROVIDERS } from '../../providers/index.ts';
 import type { StoredInput } from '../../providers/refresh.ts';
 import type { Release } from '../../providers/releases.ts';
@@ -21,12 +22,12 @@ function recordedEntries(
   const settings =
     source.provider === target.provider
       ? provider.fields(provider.types[guest.kind], source).recordedIn(stored.attributes).entries
-      : [...guest.settings, ...ALWAYS_SPELLED.map((key) => [key, settingOf(guest, key)] as const)];
+      : new Map([...guest.settings, ...ALWAYS_SPELLED.map((key) => [key, settingOf(guest, key)] as const)]);
   const entries: Record<string, string> = {};
-  for (const [key, text] of settings) {
+  settings.forEach((text, key) => {
     if (typeof text === 'string' && text !== '' && !PLACEMENT_KEYS.includes(key))
       entries[key] = key === 'sshkeys' ? encodeURIComponent(text) : text;
-  }
+  });
   return entries;
 }
 
@@ -37,8 +38,17 @@ export function storedInput(instance: Instance, context: ReadBackContext): Store
   const imported = isImported(instance) && source.provider === target.provider;
   const prior = imported ? asIfCreated(instance, context) : stored.attributes;
   return {
-    ...{ release: target, schema, source, prior, imported, declared, ignores },
-    guest: { ...guest, running: isRunning(instance), entries: facts?.entries ?? recordedEntries(instance, target) },
+    release: target,
+    schema,
+    source,
+    prior,
+    imported,
+    declared,
+    ignores,
+    guest: merged(guest, {
+      running: isRunning(instance),
+      entries: facts?.entries ?? recordedEntries(instance, target),
+    }),
     inferred: !facts,
   };
 }

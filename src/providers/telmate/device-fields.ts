@@ -129,7 +129,10 @@ export const IPCONFIG_ORDER = ['ip', 'gw', 'ip6', 'gw6'];
 export const CICUSTOM_ORDER = ['meta', 'network', 'user', 'vendor'];
 
 export function inOrder(options: Options, order: readonly string[]): string {
-  return order.flatMap((name) => (options[name] ? [`${name}=${options[name]}`] : [])).join(',');
+  return order
+    .filter((name) => options[name])
+    .map((name) => `${name}=${options[name]}`)
+    .join(',');
 }
 
 /** The attributes that reach a guest only through its cloud-init drive. PVE's keys have the same names. */

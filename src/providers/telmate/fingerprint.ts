@@ -1,7 +1,7 @@
 import { fillMarked, marksAt } from '../../terraform/marks.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
 import { isJsonObject, objectsIn, type JsonObject } from '../../util/json.ts';
-import { oncePer, oncePerValue } from '../../util/memo.ts';
+import { oncePerValue } from '../../util/memo.ts';
 import type { Release } from '../releases.ts';
 import { isFrom, isIn, type Span } from '../span.ts';
 import { GUEST_TYPES, VM_TYPE } from './device-fields.ts';
@@ -47,7 +47,19 @@ const attributesOf = oncePerValue((type: string): ReadonlyMap<string, Span> => {
   return attributes;
 });
 
-const versionsIn = oncePer((span: Span) => new Set(TELMATE_VERSIONS.filter((version) => isIn({ version }, span))));
+/** `signs` has a character for each of `attributesOf`: it is there (`+`), is not (`-`), or may be (`?`). */
+const versionsWithSigns = oncePerValue((type: string) =>
+  oncePerValue((signs: string): string[] => {
+    const all = [...attributesOf(type)].map(([name, span], at) => ({ name, span, sign: signs[at] }));
+    const present = new Set(all.filter(({ sign }) => sign === '+').map(({ name }) => name));
+    const renamed = GUEST_TYPES.includes(type) ? renamesIn(type).filter(({ name }) => present.has(name)) : [];
+    // Beside its new name, an old one may or may not stay.
+    const telling = all.filter(({ name, sign }) => sign !== '?' && !renamed.some(({ old }) => old === name));
+    return TELMATE_VERSIONS.filter((version) =>
+      telling.every(({ span, sign }) => isIn({ version }, span) === (sign === '+')),
+    );
+  }),
+);
 
 /** What the types of the values say. Where `whole`, a null counts too. */
 function spansOfTypes(type: string, attributes: JsonObject, whole: boolean): Span[] {
@@ -73,19 +85,11 @@ function spansOfTypes(type: string, attributes: JsonObject, whole: boolean): Spa
  * State and plan JSON hold every attribute of the schema (`whole`), so there an absent one tells as much as a present one.
  */
 export function versionsThatFit(type: string, attributes: JsonObject, whole = true): string[] {
-  const signs: { inside: Set<string>; present: boolean }[] = [];
-  const renamed = GUEST_TYPES.includes(type) ? renamesIn(type).filter(({ name }) => name in attributes) : [];
-  for (const [name, span] of attributesOf(type)) {
-    // Beside its new name, an old one may or may not stay.
-    if (renamed.some(({ old }) => old === name)) continue;
-    const present = name in attributes;
-    if (whole || present) signs.push({ inside: versionsIn(span), present });
-  }
+  let signs = '';
+  for (const name of attributesOf(type).keys()) signs += name in attributes ? '+' : '-';
   const typed = spansOfTypes(type, attributes, whole);
-  return TELMATE_VERSIONS.filter(
-    (version) =>
-      signs.every(({ inside, present }) => inside.has(version) === present) &&
-      typed.every((span) => isIn({ version }, span)),
+  return versionsWithSigns(type)(whole ? signs : signs.replaceAll('-', '?')).filter((version) =>
+    typed.every((span) => isIn({ version }, span)),
   );
 }
 

@@ -5,6 +5,7 @@ import { GIBIBYTE, parseSize } from '../../pve/size.ts';
 import { BUSES, busOf, isCloudInitVolume, numbersOf } from '../../pve/volumes.ts';
 import type { AttributePath } from '../../util/attribute-path.ts';
 import { blockIn, isZero, numberIn, objectsIn, textIn, type Json, type JsonObject } from '../../util/json.ts';
+import { once } from '../../util/memo.ts';
 import { namedFields, optionsFrom, plainText, type ValuesFrom } from '../fields.ts';
 import type { Release } from '../releases.ts';
 import { CLOUD_INIT_ATTRIBUTES, DISK_OPTIONS, EFI_OPTIONS, fitsBus } from './device-fields.ts';
@@ -101,14 +102,22 @@ function mediumOf(cdrom: JsonObject): string {
   return textIn(cdrom.iso) ?? (cdrom.passthrough === true ? 'cdrom' : 'none');
 }
 
+const diskOptions = once(() =>
+  namedFields(DISK_OPTIONS).map(({ names, option = '' }) => ({
+    newest: names.at(-1) ?? '',
+    oldest: names[0] ?? '',
+    option,
+  })),
+);
+
 function optionsOf(disk: JsonObject, slot: string): RawOptions {
   // Only 2.x stored a `volume`, so a false beside one is a 0 that was retyped by hand. Its entries have no slot name.
   const isFrom2x = 'volume' in disk;
   const isNewSyntax = !isFrom2x && (busOf(textIn(disk.slot) ?? '') !== undefined || !('type' in disk));
   // Unlike PVE, 3.x does not replicate a disk unless it is told to.
   const options: Record<string, Scalar> = isNewSyntax && typeof disk.replicate !== 'number' ? { replicate: false } : {};
-  for (const { names, option = '' } of namedFields(DISK_OPTIONS)) {
-    const value = disk[names.at(-1) as string] ?? disk[names[0] as string];
+  for (const { newest, oldest, option } of diskOptions()) {
+    const value = newest === oldest ? disk[newest] : (disk[newest] ?? disk[oldest]);
     // 2.x never sends the number 0, so `backup = 0` leaves backups on. False is sent.
     if (value === undefined || typeof value === 'object' || value === 0 || value === '') continue;
     if ((isFrom2x && option === 'replicate') || (!isNewSyntax && option === 'cache' && value === 'none')) continue;

@@ -2,7 +2,7 @@ import { addDrive, addNic, addSetting, type GuestConfig } from '../../pve/config
 import type { Scalar } from '../../pve/options.ts';
 import { parseSize } from '../../pve/size.ts';
 import type { AttributePath } from '../../util/attribute-path.ts';
-import { blockIn, numberIn, objectsIn, stringsIn, textIn, type JsonObject } from '../../util/json.ts';
+import { blockIn, isZero, numberIn, objectsIn, stringsIn, textIn, type JsonObject } from '../../util/json.ts';
 import { joinFields, namedFields, optionsFrom, type Part, type Sent, type ValuesFrom } from '../fields.ts';
 import type { Release } from '../releases.ts';
 import {
@@ -57,6 +57,7 @@ type Device = [number: number, block: JsonObject, path: AttributePath];
 
 /** The blocks of a list, or the filled slots of a tree: `usb0 { device { … } }` gives 0 and the inner block. */
 function devicesIn(vm: JsonObject, name: string, isTree = false): Device[] {
+  if (isZero(vm[name])) return [];
   if (!isTree)
     return objectsIn(vm[name]).map((block, position) => [numberOf(block, position), block, [name, position]]);
   return Object.entries(blockIn(vm[name]) ?? {}).flatMap(([slot, kinds]): Device[] => {

@@ -68,5 +68,6 @@ export function storedDevices(refresh: Refresh): JsonObject {
   const serial = refresh.numbersOf('serial').map((id) => ({ id, type: refresh.text(`serial${id}`) }));
   // Before it removed the ports that are not declared, the provider did not read them either.
   const isRead = refresh.isFirst || has(refresh.release, 'removesSerialPorts');
-  return { network: nics(refresh), ...usb(refresh), ...pci(refresh), serial: isRead ? serial : refresh.prior.serial };
+  const stored = { network: nics(refresh), serial: isRead ? serial : refresh.prior.serial };
+  return Object.assign(stored, usb(refresh), pci(refresh));
 }

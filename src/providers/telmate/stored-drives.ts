@@ -1,5 +1,5 @@
-import { guestOf } from '../../pve/config.ts';
-import type { Drive, Guest } from '../../pve/guest.ts';
+import { drivesIn, guestOf } from '../../pve/config.ts';
+import type { Drive, Guest, Options } from '../../pve/guest.ts';
 import { formatSize, GIBIBYTE } from '../../pve/size.ts';
 import { BUSES, busOf, compareSlots, numbersOf, SLOTS } from '../../pve/volumes.ts';
 import { valueAt } from '../../util/attribute-path.ts';
@@ -16,12 +16,18 @@ function drivesOf(values: JsonObject, fields: Fields): Guest['drives'] {
   return guestOf(fields.read(values, 'stored', fields.partsOf('disks'))).drives;
 }
 
-/** A migration refreshes one object of the state several times. */
+/** One object of the state may be refreshed several times. */
 const drivesUnder = oncePer((fields: Fields) => oncePer((prior: JsonObject) => drivesOf(prior, fields)));
-const priorDrives = ({ prior, source }: Refresh): Guest['drives'] => drivesUnder(telmateFields(VM_TYPE, source))(prior);
+
+/** A migration has read all of it already. The firmware's drives are then among these, but only the buses count here. */
+function priorDrives({ prior, source }: Refresh): Drive[] {
+  const fields = telmateFields(VM_TYPE, source);
+  const recorded = fields.alreadyRecordedIn(prior);
+  return recorded ? drivesIn(recorded) : [...drivesUnder(fields)(prior).values()];
+}
 
 function priorBlock(refresh: Refresh, { slot }: Drive): JsonObject {
-  const block = valueAt(refresh.prior, priorDrives(refresh).get(slot)?.path ?? ['disk']);
+  const block = valueAt(refresh.prior, priorDrives(refresh).find((drive) => drive.slot === slot)?.path ?? ['disk']);
   return isJsonObject(block) ? block : {};
 }
 
@@ -31,12 +37,14 @@ function describe(refresh: Refresh, drive: Drive, slot: string): [string, JsonOb
   if (kind === 'cloudinit') return ['cloudinit', { storage }];
   if (kind === 'cdrom') return ['cdrom', { iso: volume.includes(':') ? volume : '', passthrough: volume === 'cdrom' }];
   const type = kind === 'host' ? 'passthrough' : 'disk';
-  const options = Object.entries(refresh.driveOptions(drive)).filter(([option]) => fitsBus(option, drive.slot));
+  const all = refresh.driveOptions(drive);
+  const options: Options = {};
+  for (const option in all) if (fitsBus(option, drive.slot)) options[option] = all[option] as string;
   const size = bytes && (has(refresh.release, 'storesSizeAsNumber') ? Math.floor(bytes / GIBIBYTE) : formatSize(bytes));
   const old = priorBlock(refresh, drive);
   const { disk: id = old.id ?? 0, base } = numbersOf(volume);
   const given = { size, format, id, linked_disk_id: base?.disk ?? old.linked_disk_id ?? -1 };
-  return [type, refresh.device(`disks.${busOf(slot)}.${slot}.${type}`, Object.fromEntries(options), given)];
+  return [type, refresh.device(`disks.${busOf(slot)}.${slot}.${type}`, options, given)];
 }
 
 function listEntry(refresh: Refresh, drive: Drive): JsonObject {
@@ -70,7 +78,8 @@ const blankSlotsOf = oncePerValue((bus: string): JsonObject =>
 );
 
 function tree(refresh: Refresh, drives: Drive[]): JsonObject[] {
-  const buses: JsonObject = Object.fromEntries(BUSES.map((bus) => [bus, []]));
+  const buses: JsonObject = {};
+  for (const bus of BUSES) buses[bus] = [];
   for (const bus of new Set(drives.map(({ slot }) => busOf(slot) ?? ''))) {
     buses[bus] = [{ ...blankSlotsOf(bus) }];
   }
@@ -78,8 +87,8 @@ function tree(refresh: Refresh, drives: Drive[]): JsonObject[] {
     const [slots = {}] = objectsIn(buses[busOf(drive.slot) ?? '']);
     const kinds: JsonObject = { ignore: drive.kind === 'ignored', cdrom: [], cloudinit: [], disk: [], passthrough: [] };
     const [kind, block] = drive.kind === 'ignored' ? [] : describe(refresh, drive, drive.slot);
-    const given = kind ? { ...kinds, [kind]: [block ?? {}] } : kinds;
-    slots[drive.slot] = [refresh.device(`disks.${busOf(drive.slot)}.${drive.slot}`, {}, given)];
+    if (kind) kinds[kind] = [block ?? {}];
+    slots[drive.slot] = [refresh.device(`disks.${busOf(drive.slot)}.${drive.slot}`, {}, kinds)];
   }
   return drives.length > 0 ? [buses] : [];
 }
@@ -94,7 +103,9 @@ export function declaredDrives({ declared }: Pick<Refresh, 'declared'>): Guest['
 }
 
 /** The HCL stands still during one refresh. */
-export const drivesInHcl = oncePer<Refresh, Guest['drives']>(declaredDrives);
+const declaredDuring = oncePer<Refresh, Guest['drives']>(declaredDrives);
+export const drivesInHcl = (refresh: Refresh): Guest['drives'] =>
+  refresh.declared ? declaredDuring(refresh) : new Map();
 
 /** 2.x keeps drives by number, whatever their bus, and then lists as many numbers from 0 as it has kept. */
 function numberedList(refresh: Refresh, drives: Drive[]): JsonObject[] {
@@ -148,7 +159,8 @@ function busDrives(refresh: Refresh): JsonObject {
   const drives = new Map(guest.drives);
   const inHcl = drivesInHcl(refresh);
   const isKnown = declared?.children('disk') !== undefined && !ignores(['disk']) && !ignores(['disks']);
-  for (const [slot, drive] of [...priorDrives(refresh), ...inHcl]) {
+  for (const drive of [...priorDrives(refresh), ...inHcl.values()]) {
+    const { slot } = drive;
     if (drive.kind === 'ignored' && (inHcl.get(slot) === drive || !isKnown)) drives.set(slot, drive);
     // Without the facts, a drive that the old release never recorded is taken on the HCL's word.
     else if (inferred && !drives.has(slot)) drives.set(slot, drive);

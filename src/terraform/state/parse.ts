@@ -1,6 +1,7 @@
 import { InputError, messageOf } from '../../util/errors.ts';
 import { isJsonObject, type Json, type JsonObject, stringIn, stringsIn } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
+import { merged } from '../../util/merge.ts';
 import { formatAddress, parseModuleAddress, type ResourceAddress } from '../../hcl/address.ts';
 import { describeLookAlike, describeNonJson } from './look-alikes.ts';
 import { memberOf, outline, type Span } from './outline.ts';
@@ -46,7 +47,7 @@ function readInstance(
   if (key !== undefined && typeof key !== 'string' && !(typeof key === 'number' && Number.isInteger(key))) {
     throw damaged(`${formatAddress(owner)} has an index_key that is no string and no whole number`);
   }
-  const address = key === undefined ? owner : { ...owner, key };
+  const address = key === undefined ? owner : merged(owner, { key });
   const flat = !isJsonObject(stored.attributes);
   if (flat && !isJsonObject(stored.attributes_flat)) throw damaged(`${formatAddress(address)} has no attributes`);
   return {

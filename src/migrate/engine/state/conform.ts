@@ -1,4 +1,4 @@
-import type { BlockSchema } from '../../../providers/schema.ts';
+import type { BlockSchema, NestedBlockSchema } from '../../../providers/schema.ts';
 import { convertTo } from '../../../providers/schema-fit.ts';
 import { isJsonObject, type Json, type JsonObject, objectsIn } from '../../../util/json.ts';
 import { oncePer } from '../../../util/memo.ts';
@@ -8,26 +8,62 @@ export function isUnset(value: Json | undefined): boolean {
   return Array.isArray(value) ? value.length === 0 : !value;
 }
 
-/** A copy of this keeps V8's fast layout, which an object loses when it is filled key by key. */
-const blankOf = oncePer(({ attributes, blocks }: BlockSchema): JsonObject => {
-  return Object.fromEntries([...attributes.keys(), ...blocks.keys()].map((name) => [name, null]));
+interface Member {
+  name: string;
+  type: Json | undefined;
+  nested: NestedBlockSchema | undefined;
+}
+
+const layoutOf = oncePer(({ attributes, blocks }: BlockSchema): { members: Member[]; blank: JsonObject } => {
+  const names = [...new Set([...attributes.keys(), ...blocks.keys()])];
+  return {
+    members: names.map((name) => ({ name, type: attributes.get(name)?.type, nested: blocks.get(name) })),
+    // A copy of this keeps V8's fast layout, which an object loses when it is filled key by key.
+    blank: Object.fromEntries(names.map((name) => [name, null])),
+  };
 });
 
-/** Exactly the attributes and blocks of a schema, each of its type. What `values` lacks is unset. */
-export function conform(schema: BlockSchema, values: JsonObject, notANumber?: (name: string) => void): JsonObject {
-  const result = { ...blankOf(schema) };
-  for (const [name, { type }] of schema.attributes) {
-    const value = values[name] ?? null;
-    if (value === null) continue;
-    if (typeof value === 'number' && !Number.isFinite(value)) notANumber?.(name);
-    // Old releases stored flags as numbers, and unset numbers as "".
-    result[name] = type === 'bool' && typeof value === 'number' ? value !== 0 : (convertTo(type, value) ?? null);
-  }
-  for (const [name, nested] of schema.blocks) {
-    const value = values[name];
-    if (nested.nesting === 'single') result[name] = isJsonObject(value) ? conform(nested, value, notANumber) : null;
-    else if (isUnset(value)) result[name] = [];
-    else result[name] = objectsIn(value).map((block) => conform(nested, block, notANumber));
+type NotANumber = (name: string) => void;
+
+function conformAttribute({ name, type }: Member, value: Json, notANumber?: NotANumber): Json {
+  if (typeof value !== 'number') return convertTo(type, value) ?? null;
+  if (!Number.isFinite(value)) notANumber?.(name);
+  // Old releases stored flags as numbers, and unset numbers as "".
+  return type === 'bool' ? value !== 0 : (convertTo(type, value) ?? null);
+}
+
+function conformBlocks(schema: NestedBlockSchema, value: Json, notANumber: NotANumber | undefined, like: Json): Json {
+  if (schema.nesting === 'single')
+    return isJsonObject(value) ? conform(schema, value, notANumber, isJsonObject(like) ? like : undefined) : null;
+  const earlier = Array.isArray(like) ? (like as JsonObject[]) : undefined;
+  if (isUnset(value)) return earlier?.length === 0 ? earlier : [];
+  const blocks = objectsIn(value).map((block, at) => conform(schema, block, notANumber, earlier?.[at]));
+  return earlier?.length === blocks.length && blocks.every((block, at) => block === earlier[at]) ? earlier : blocks;
+}
+
+/**
+ * Exactly the attributes and blocks of a schema, each of its type. What `values` lacks is unset.
+ * `like` is an earlier result for this schema. The two then share the blocks that come out the same, so change neither.
+ */
+export function conform(
+  schema: BlockSchema,
+  values: JsonObject,
+  notANumber?: NotANumber,
+  like?: JsonObject,
+): JsonObject {
+  const { members, blank } = layoutOf(schema);
+  const earlier = like && Object.values(like);
+  let result = like ?? { ...blank };
+  for (let at = 0; at < members.length; at++) {
+    const member = members[at] as Member;
+    const given = values[member.name] ?? null;
+    const before = earlier?.[at] ?? null;
+    const value = member.nested
+      ? conformBlocks(member.nested, given, notANumber, before)
+      : conformAttribute(member, given, notANumber);
+    if (Object.is(value, before)) continue;
+    if (result === like) result = { ...like };
+    result[member.name] = value;
   }
   return result;
 }
@@ -49,8 +85,9 @@ export function isEquivalent(first: Json | undefined, second: Json | undefined):
 export function attributesNotInSchema(schema: BlockSchema, values: JsonObject, prefix = ''): string[] {
   const names: string[] = [];
   for (const name in values) {
-    const [value, nested] = [values[name], schema.blocks.get(name)];
+    const value = values[name];
     if (isUnset(value) || schema.attributes.has(name)) continue;
+    const nested = schema.blocks.get(name);
     if (!nested || typeof value !== 'object') names.push(prefix + name);
     else
       for (const block of isJsonObject(value) ? [value] : objectsIn(value))

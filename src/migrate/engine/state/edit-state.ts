@@ -1,10 +1,11 @@
 import { formatAddress } from '../../../hcl/address.ts';
 import { providerOfSource } from '../../../providers/releases.ts';
 import { providerOfType } from '../../../providers/resource-types.ts';
+import type { BlockSchema } from '../../../providers/schema.ts';
 import type { InstanceEdit, ResourceEdit, StateEdits } from '../../../terraform/state/edit.ts';
 import type { ProviderAddress } from '../../../terraform/state/provider-address.ts';
 import type { State, StateInstance, StateResource } from '../../../terraform/state/state.ts';
-import type { Json } from '../../../util/json.ts';
+import type { Json, JsonObject } from '../../../util/json.ts';
 import { companionResources } from '../companion.ts';
 import type { BlockEdit } from '../config/edit-config.ts';
 import { isImported } from '../imported.ts';
@@ -33,6 +34,7 @@ export function migrateInstances(
   const declarations = new Map(
     edits.flatMap((edit) => edit.followed.draft.sites.map((site) => [site.instance, { site, edit }] as const)),
   );
+  const latest = new Map<BlockSchema, JsonObject>();
   return routed.map((each) => {
     const { site, edit } = declarations.get(each.instance) ?? {};
     const ignores = edit?.followed.draft.ignores ?? (() => false);
@@ -45,7 +47,24 @@ export function migrateInstances(
       ignores,
       renames: edit?.followed.draft.renames,
     };
-    return { ...each, ...migrateInstance(each, context, remarks), context, edit };
+    // Named one by one, since V8 takes many times as long to spread two objects into one.
+    const { workspace, resource, route, way, instance, oldest } = each;
+    const { attributes, sensitivePaths, changed, steps, restarts } = migrateInstance(each, context, remarks, latest);
+    return {
+      workspace,
+      resource,
+      route,
+      way,
+      instance,
+      oldest,
+      attributes,
+      sensitivePaths,
+      changed,
+      steps,
+      restarts,
+      context,
+      edit,
+    };
   });
 }
 

@@ -73,25 +73,49 @@ function differsAt(
 ): boolean {
   const name = names[depth] ?? '';
   if (depth === names.length - 1) return !isEquivalent(old?.[name] ?? null, now?.[name] ?? null);
-  const [before, after] = [objectsIn(old?.[name]), objectsIn(now?.[name])];
+  const before = objectsIn(old?.[name]);
+  const after = objectsIn(now?.[name]);
   return (before.length > after.length ? before : after).some((_, at) =>
     differsAt(before[at], after[at], names, depth + 1),
   );
 }
 
+/** What the steps that a target needs say of the old attributes. */
+interface Claims {
+  steps: Step[];
+  converted: string[];
+  /** By path: why it is dropped, if a step says so. A path that is only converted has no reason. */
+  reasons: Map<string, string | undefined>;
+  /** For each step, the paths that it converts or drops. */
+  paths: (readonly string[])[][];
+}
+
+const claimsOf = oncePer((way: ResourceRoute) =>
+  oncePer((target: Release): Claims => {
+    const steps = way.steps.filter(({ since }) => !since || isFrom(target, since));
+    const converted = steps.flatMap(({ converts = [] }) => converts);
+    // Of two steps that drop a path, the first gives the reason.
+    const dropped = new Map(steps.toReversed().flatMap(({ drops = {} }) => Object.entries(drops)));
+    const reasons = new Map<string, string | undefined>(converted.map((path) => [path, undefined]));
+    for (const [path, reason] of dropped) if (reason) reasons.set(path, reason);
+    const paths = steps.map(({ converts = [], drops = {} }) => [...converts, ...Object.keys(drops)].map(namesIn));
+    return { steps, converted, reasons, paths };
+  }),
+);
+
 /** Every old value is carried, converted or dropped for a reason. One that is none of these stops the migration. */
 function accountFor(
   { instance }: Routed,
-  steps: Step[],
+  { reasons }: Claims,
   schema: BlockSchema,
   reportFor: (rule: string) => Reporter,
 ): void {
   const notInSchema = new Set(attributesNotInSchema(schema, instance.stored.attributes));
   const dropped: string[] = [];
   for (const path of notInSchema) {
-    const reason = steps.find(({ drops }) => drops && Object.hasOwn(drops, path))?.drops?.[path];
+    const reason = reasons.get(path);
     if (reason) dropped.push(`${path} (${reason})`);
-    else if (!steps.some(({ converts }) => converts?.includes(path))) {
+    else if (!reasons.has(path)) {
       reportFor('core/unknown-attribute').block({
         path,
         message: `The state holds ${path}, which tfpx does not know and the target has no place for.`,
@@ -106,16 +130,13 @@ function accountFor(
   });
 }
 
-/** The steps that a target needs, and the old attributes that they claim to convert. */
-const stepsFor = oncePer((way: ResourceRoute) =>
-  oncePer((target: Release) => {
-    const steps = way.steps.filter(({ since }) => !since || isFrom(target, since));
-    return { steps, claimed: steps.flatMap(({ converts = [] }) => converts) };
-  }),
-);
-
-/** Migrates one object of the state. */
-export function migrateInstance(routed: Routed, context: ReadBackContext, remarks: Remarks): MigratedInstance {
+/** Migrates one object of the state. `latest` has the last result for each schema, whose blocks it may share. */
+export function migrateInstance(
+  routed: Routed,
+  context: ReadBackContext,
+  remarks: Remarks,
+  latest = new Map<BlockSchema, JsonObject>(),
+): MigratedInstance {
   const { instance, way, resource } = routed;
   const { schema, target } = context;
   const old = instance.stored.attributes;
@@ -124,38 +145,38 @@ export function migrateInstance(routed: Routed, context: ReadBackContext, remark
     warn: (message) => void remarks.notes.push(warningOf(rule, message, instance)),
     block: (message) => void remarks.blockers.push(remarkOf(rule, message, instance)),
   });
-  const { steps, claimed } = stepsFor(way)(target);
+  const claims = claimsOf(way)(target);
+  const { steps, converted, paths } = claims;
   checkFacts(instance, reportFor('core/guest-facts'));
   if (instance.stored.imported && instance.recorded && !instance.facts) {
     const why = 'It was imported, so its state lacks a part of it, and the next plan may restart or replace it.';
     reportFor('core/guest-facts').block(missingFacts(instance, why));
   }
-  accountFor(routed, steps, schema, reportFor);
+  accountFor(routed, claims, schema, reportFor);
   for (const step of steps) step.check?.(instance, reportFor(step.id), context);
 
-  const read = conform(schema, way.readBack(instance, context), (name) =>
+  const notANumber = (name: string): void =>
     reportFor('core/guest-facts').block({
       message: `The guest's value for ${name} is not a number.`,
       help: instance.facts ? 'Collect new guest facts, and do not edit them.' : 'Correct it in the state.',
-    }),
-  );
+    });
+  const read = conform(schema, way.readBack(instance, context), notANumber, latest.get(schema));
+  latest.set(schema, read);
   const changed = way.targetType !== resource.type || !isEquivalent(old, read);
   const attributes = changed ? read : old;
-  for (const path of changed ? lostValues(routed, claimed, attributes, context) : []) {
+  for (const path of changed ? lostValues(routed, converted, attributes, context) : []) {
     reportFor('core/lost-value').block({
       path,
       message: `The value of ${path} would be lost: a step converts it, but the new state does not have it.`,
       help: 'This is a fault in tfpx: please report it. To go on without the value, remove it from the guest.',
     });
   }
-  const touches = (path: string): boolean => differsAt(old, attributes, namesIn(path));
+  const touches = (names: readonly string[]): boolean => differsAt(old, attributes, names);
   return {
     attributes,
     sensitivePaths: changed ? sensitivePathsOf(routed, attributes, context) : instance.stored.sensitivePaths,
     changed,
-    steps: changed
-      ? steps.filter(({ converts = [], drops = {} }) => converts.some(touches) || Object.keys(drops).some(touches))
-      : [],
+    steps: changed ? steps.filter((_, at) => paths[at]?.some(touches)) : [],
     restarts: checkNextUpdate(routed, attributes, context, reportFor),
   };
 }
