@@ -59,6 +59,9 @@ interface Sides {
 
 type Blend = (taken: ReadonlySet<Difference>) => Json | undefined;
 
+const NOTHING: Blend = () => undefined;
+const always = (value: Json | undefined): Blend => (value === undefined ? NOTHING : () => value);
+
 /** What the plan has for a block that the guest lacks. */
 function planned(site: Site, schema: BlockSchema, fields: Fields): JsonObject {
   const values: JsonObject = {};
@@ -81,15 +84,17 @@ function written(site: Site, schema: BlockSchema): JsonObject {
 
 function compareValue(sides: Sides, name: string, { fields, ignores }: Rules, result: Comparison): Blend {
   const { site, guest, state, inPlan, inState } = sides;
-  const [path, schema] = [[...site.path, name], sides.schema.attributes.get(name)];
-  if (!schema?.optional && !schema?.required) return () => undefined;
-  const [field, declared] = [fields(dottedPath(path)), site.value(name)];
+  const schema = sides.schema.attributes.get(name);
+  if (!schema?.optional && !schema?.required) return NOTHING;
+  const path = [...site.path, name];
+  const field = fields(dottedPath(path));
+  const declared = site.value(name);
   const own = convertTo(schema.type, declared ?? null) ?? undefined;
   const attribute = { schema, field, isNew: false };
   if (declared === undefined && !ignores(path)) result.unknown.push(path);
   const gainsDefault =
     field.steers && declared !== undefined && guest[name] === null && (own ?? field.default) !== undefined;
-  if (ignores(path) || (agrees(attribute, declared, guest[name] ?? null) && !gainsDefault)) return () => own;
+  if ((agrees(attribute, declared, guest[name] ?? null) && !gainsDefault) || ignores(path)) return always(own);
 
   const difference: Difference = {
     ...{ path, inPlan: [...inPlan, name], inState: inState && [...inState, name], site, isBlock: false },
@@ -104,7 +109,7 @@ function compareValue(sides: Sides, name: string, { fields, ignores }: Rules, re
 function compareBlocks(sides: Sides, type: string, rules: Rules, result: Comparison): Blend {
   const { site, inPlan, inState } = sides;
   const [path, schema] = [[...site.path, type], sides.schema.blocks.get(type)];
-  if (!schema || schema.nesting === 'single') return () => undefined;
+  if (!schema || schema.nesting === 'single') return NOTHING;
   const { identity, keptIfOmitted, readsOnlyListed } = rules.fields(dottedPath(path));
   const identityType = schema.attributes.get(identity ?? '')?.type;
   const keyOf = (value: Json | undefined, position: number): Json | undefined =>
@@ -119,6 +124,10 @@ function compareBlocks(sides: Sides, type: string, rules: Rules, result: Compari
   if (!children || (identity && children.some((child) => child.value(identity) === undefined))) {
     result.unknown.push(path);
     return asWritten;
+  }
+  if (children.length === 0 && blocksIn(sides.guest[type]).length === 0) {
+    [result.before[type], result.after[type]] = [[], []];
+    return () => [];
   }
   const declared = new Map<unknown, Site>(children.map((child, at) => [keyOf(child.value(identity ?? ''), at), child]));
   const [stored, recorded] = [byKey(sides.guest[type]), byKey(sides.state?.[type])];

@@ -3,6 +3,7 @@ import type { Release } from '../../providers/releases.ts';
 import { nearestRecorded } from '../../providers/schema-fit.ts';
 import { type BlockSchema, loadSchema, withAttributesAsBlocks } from '../../providers/schema.ts';
 import { isZero, type JsonObject } from '../../util/json.ts';
+import { oncePer } from '../../util/memo.ts';
 import type { GuestSite } from '../engine/site.ts';
 import { conform } from '../engine/state/conform.ts';
 import { storedInput } from '../engine/stored-input.ts';
@@ -14,8 +15,7 @@ export function schemaOf(release: Release, type: string): BlockSchema {
   return withAttributesAsBlocks(schema);
 }
 
-/** What a refresh makes of a state. Without guest facts, the guest is taken to be as the last apply left it. */
-export function refresh({ instance, cluster }: GuestSite, prior: JsonObject): JsonObject {
+function refreshed({ instance, cluster }: GuestSite, prior: JsonObject): JsonObject {
   const { source, stored, facts } = instance;
   const [schema, fields] = [schemaOf(source, stored.address.type), fieldsFor(instance)];
   const context = { target: source, templates: new Map(), cluster, schema, ignores: () => false };
@@ -33,4 +33,12 @@ export function refresh({ instance, cluster }: GuestSite, prior: JsonObject): Js
   // `stored` gives the blank that an update leaves. Only the API tells whether it is there yet.
   if (values.tags === ' ' && !(cluster.api && facts ? facts.entries.tags : stored.attributes.tags)) values.tags = '';
   return conform(schema, values);
+}
+
+/** A guest is reviewed several times with one state, and its HCL plays no part in a refresh. */
+const refreshOf = oncePer((site: GuestSite) => oncePer((prior: JsonObject) => refreshed(site, prior)));
+
+/** What a refresh makes of a state. Without guest facts, the guest is taken to be as the last apply left it. */
+export function refresh(site: GuestSite, prior: JsonObject): Readonly<JsonObject> {
+  return refreshOf(site)(prior);
 }

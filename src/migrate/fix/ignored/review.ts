@@ -23,11 +23,14 @@ function reviewsOf(resource: ResourceDraft, stateOf: StateOf): Review[] {
   return guestSites(resource).map((site) => review({ ignores: () => false }, site, stateOf(site)));
 }
 
-/** Writes the guests' values under each entry that hides only false diffs, so that it becomes needless. */
-export function endHiddenDiffs(resource: ResourceDraft, entries: AttributePath[], stateOf: StateOf): void {
+/**
+ * Writes the guests' values under each entry that hides only false diffs, so that it becomes needless.
+ * Gives the guests' plans as they are afterwards.
+ */
+export function endHiddenDiffs(resource: ResourceDraft, entries: AttributePath[], stateOf: StateOf): Review[] {
   const reviews = entries.length > 0 ? reviewsOf(resource, stateOf) : [];
   const [first] = reviews;
-  if (!first || reviews.some(({ site }) => !site.instance.facts)) return;
+  if (!first || reviews.some(({ site }) => !site.instance.facts)) return reviews;
   const fields = fieldsFor(first.site.instance);
   // What the guest lacks, or an update never sends, a new guest would still get.
   const canEnd = (each: Judged): boolean =>
@@ -39,7 +42,7 @@ export function endHiddenDiffs(resource: ResourceDraft, entries: AttributePath[]
     (!each.isUnsent || isSilent(each));
   const hidden = entries.map((entry) => reviews.flatMap((each) => hiddenBy(entry, each)));
   const taken = new Set(hidden.filter((all) => all.every(canEnd)).flat());
-  if (taken.size === 0) return;
+  if (taken.size === 0) return reviews;
   const wanted = new Map(reviews.map(({ site, blend }) => [site, blend(taken)]));
   // What cannot be written stays hidden, and is listed as that.
   const unignored = { ...resource, ignores: () => false, refuse: () => undefined };
@@ -47,6 +50,7 @@ export function endHiddenDiffs(resource: ResourceDraft, entries: AttributePath[]
     const message = `A false diff hid under ignore_changes. The HCL now says what the guest has: ${values.join('; ')}.`;
     resource.note({ instance, message, help: 'No guest is touched.' });
   }
+  return reviewsOf(resource, stateOf);
 }
 
 /** What keeps an entry from being called needless, although no difference was found under it. */
@@ -67,13 +71,12 @@ function hiddenValue({ site }: Review, difference: Judged): HiddenValue {
   };
 }
 
-/** What each entry hides of the block's guests, with the HCL as it now stands. */
+/** What each entry hides of the block's guests, by the `reviews` that `endHiddenDiffs` gave. */
 export function reviewIgnored(
   resource: ResourceDraft,
   entries: AttributePath[],
-  stateOf: StateOf,
+  reviews: Review[],
 ): Omit<IgnoredEntry, 'address' | 'location'>[] {
-  const reviews = entries.length > 0 ? reviewsOf(resource, stateOf) : [];
   return entries.map((entry) => {
     const path = formatPath(entry) || 'all';
     const hides = reviews.flatMap((each) => hiddenBy(entry, each).map((one) => hiddenValue(each, one)));

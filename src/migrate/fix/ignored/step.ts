@@ -19,13 +19,13 @@ export function ignoredStep(
       const entries = ignoredPaths(block).map(({ path }) => path);
       const list = blocksOf(block, 'lifecycle').map((lifecycle) => attributeOf(lifecycle, 'ignore_changes'))[0];
       if (!list) return;
-      endHiddenDiffs(resource, entries, stateOf);
+      const reviews = endHiddenDiffs(resource, entries, stateOf);
       const modules = address.modules.map(({ name }) => ({ name }));
       const where = {
         address: formatAddress({ ...address, modules, key: undefined }),
         location: locate(file, list.start),
       };
-      found.push(...reviewIgnored(resource, entries, stateOf).map((entry) => ({ ...where, ...entry })));
+      found.push(...reviewIgnored(resource, entries, reviews).map((entry) => ({ ...where, ...entry })));
     },
   };
 }
