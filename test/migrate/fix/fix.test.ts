@@ -205,7 +205,7 @@ describe('a change that is never sent', () => {
 describe('it stops', () => {
   test('at a change that no apply can make', async () => {
     const { status, said } = await fixCase('fixes/telmate-rootfs-shrunk');
-    expect([status, said('fix/not-ended')]).toEqual(['blocked', expect.stringContaining('Set size to 8G')]);
+    expect([status, said('fix/not-ended')]).toEqual(['blocked', expect.stringContaining('size = "8G"')]);
   });
 
   test('at a sensitive value, which it does not print', async () => {
