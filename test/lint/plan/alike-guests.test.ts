@@ -221,7 +221,12 @@ describe('a guest that differs from the others in its identity', () => {
       { tags: '10.0.0.1;10.0.0.2' },
       { tags: '10.0.0.3;10.0.0.2' },
     ],
-    ['is a secret', (change) => change.show('before', ['name']), { name: 'web' }, { name: 'db', cipassword: 'db' }],
+    [
+      'is a secret',
+      (change) => change.show('before', ['name']),
+      { name: 'web', token: 'other' },
+      { name: 'db', token: 'db' },
+    ],
     ['is too long to show', (change) => change.show('before', ['name']), { name: 'web' }, { name: 'a'.repeat(121) }],
     [
       'is sought in the plan',
@@ -229,7 +234,7 @@ describe('a guest that differs from the others in its identity', () => {
       { name: 'web' },
       { name: 'db' },
     ],
-    ['is sought in the guest facts', (change) => change.cluster.has(change.before.vmid), { vmid: 100 }, { vmid: 101 }],
+    ['is sought in the guest facts', (change) => change.cluster.has(change.before.vmid), { vmid: 777 }, { vmid: 100 }],
   ])('gets its own finding if it %s', async (what, says, usual, last) => {
     vi.spyOn(moved, 'checkPlan').mockImplementation((change, report) => {
       report.real({ message: String(says(change)), help: '' });
