@@ -1,6 +1,7 @@
 import { guestOf } from '../pve/config.ts';
 import type { Guest } from '../pve/guest.ts';
 import type { JsonObject } from '../util/json.ts';
+import { merged } from '../util/merge.ts';
 import { bpg } from './bpg/provider.ts';
 import { Prediction } from './prediction.ts';
 import type { PlannedChange, Provider } from './provider.ts';
@@ -14,15 +15,13 @@ export function readGuest(type: string, values: JsonObject, release: Release, on
   const provider = PROVIDERS[release.provider];
   const fields = provider.fields(type, release);
   const parts = only && new Set(only.flatMap((name) => fields.partsOf(name)));
-  return { ...guestOf(fields.read(values, 'stored', parts)), vmid: provider.vmidOf(values) };
+  return merged(guestOf(fields.read(values, 'stored', parts)), { vmid: provider.vmidOf(values) });
 }
 
 /** The same for all of an object in state. */
 export function recordedGuest(type: string, attributes: JsonObject, release: Release): Guest {
   const provider = PROVIDERS[release.provider];
-  const guest = guestOf(provider.fields(type, release).recordedIn(attributes));
-  guest.vmid = provider.vmidOf(attributes);
-  return guest;
+  return merged(guestOf(provider.fields(type, release).recordedIn(attributes)), { vmid: provider.vmidOf(attributes) });
 }
 
 /** What applying a change to a VM or container does. */

@@ -10,6 +10,7 @@ import { dottedPath, isWithin, type AttributePath } from '../util/attribute-path
 import { groupBy } from '../util/group.ts';
 import type { JsonObject } from '../util/json.ts';
 import { remembered } from '../util/memo.ts';
+import { merged } from '../util/merge.ts';
 import { Edit, isExact } from './edit.ts';
 import type { NamedField, Part } from './fields.ts';
 import type { PlannedChange, Provider, Update, UpdateInput } from './provider.ts';
@@ -189,7 +190,7 @@ export class Prediction {
     const outcome = apply({ config, facts }, update.calls);
     const unhindered =
       outcome.refusal || outcome.dropped.length > 0 ? apply({ config, facts }, update.calls, true) : outcome;
-    return { ...input, update, outcome, intended: diffConfigs(config, unhindered.config) };
+    return merged(input, { update, outcome, intended: diffConfigs(config, unhindered.config) });
   }
 
   /** Only the parts that play a role are read, which keeps a large plan quick. */

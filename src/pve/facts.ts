@@ -3,6 +3,7 @@ import { groupBy } from '../util/group.ts';
 import { stringIn, type JsonObject } from '../util/json.ts';
 import { oncePer } from '../util/memo.ts';
 import { currentMasker } from '../util/masker.ts';
+import { merged } from '../util/merge.ts';
 import { emptyConfig, guestOf, type GuestConfig } from './config.ts';
 import { parseEntry } from './entry-text.ts';
 import type { Guest } from './guest.ts';
@@ -115,5 +116,5 @@ export function guestFromPve(
   kind: Guest['kind'] = 'rootfs' in entries ? 'container' : 'vm',
 ): GuestFacts {
   currentMasker().learn((masker) => addGuestSecrets(masker, entries));
-  return { ...guestOf(configOfFacts({ kind, entries })), entries };
+  return merged(guestOf(configOfFacts({ kind, entries })), { entries });
 }

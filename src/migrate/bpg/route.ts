@@ -6,6 +6,7 @@ import { BPG_CONTAINER, BPG_VM } from '../../providers/bpg/values.ts';
 import type { ProviderSchema } from '../../providers/schema.ts';
 import { withValueAt, type AttributePath } from '../../util/attribute-path.ts';
 import { blockIn, blocksIn, type JsonObject } from '../../util/json.ts';
+import { merged } from '../../util/merge.ts';
 import { generatedArguments } from '../engine/config/generated-arguments.ts';
 import { powerStep } from '../engine/power.ts';
 import type { Instance, ReadBackContext, ResourceRoute, Route } from '../engine/route.ts';
@@ -34,7 +35,7 @@ function carried(instance: Instance, context: ReadBackContext): JsonObject {
 export function storedByBpg(instance: Instance, context: ReadBackContext, given?: JsonObject): JsonObject {
   const input = storedInput(instance, context);
   const prior = given ?? input.prior;
-  return bpg.stored({ ...input, prior, template: context.cluster.get(Number(blockIn(prior?.clone)?.vm_id)) });
+  return bpg.stored(merged(input, { prior, template: context.cluster.get(Number(blockIn(prior?.clone)?.vm_id)) }));
 }
 
 function guestRoute(type: string, steps: ResourceRoute['steps']): ResourceRoute {

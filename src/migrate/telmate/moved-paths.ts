@@ -5,15 +5,16 @@ import { DRIVE_OPTIONS, VM_TYPE } from '../../providers/telmate/device-fields.ts
 import { telmateFields } from '../../providers/telmate/fields.ts';
 import { isWithin, valueAt, type AttributePath } from '../../util/attribute-path.ts';
 import type { JsonObject } from '../../util/json.ts';
+import { oncePerValue } from '../../util/memo.ts';
 import { isUnset } from '../engine/state/conform.ts';
 import type { Instance } from '../engine/route.ts';
 
 /** The places where an attribute's value may now be, newest first. */
-function placesOf(name: string): AttributePath[] {
+const placesOf = oncePerValue((name: string): readonly AttributePath[] => {
   const names = telmateFields(VM_TYPE, newestRelease('telmate')).at(name)?.names ?? [];
   const later = { startup: ['startup_shutdown'], disk: ['disks'] }[name] ?? names.slice(names.indexOf(name) + 1);
   return later.map(pathToField).reverse();
-}
+});
 
 const DRIVE_SETTINGS = new Map<string | number | undefined, string | undefined>([
   ...DRIVE_OPTIONS.map(({ v2, v3 }) => [v2 ?? v3, v3] as const),

@@ -1,5 +1,7 @@
 import type { ResourceChange } from '../../terraform/plan.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
+import { once } from '../../util/memo.ts';
+import { namesIn } from '../fields.ts';
 import type { Release } from '../releases.ts';
 import { isFrom, type Span } from '../span.ts';
 import { BPG, NEWEST_BPG_VERSION } from './releases.ts';
@@ -60,16 +62,17 @@ const release = (version: string): Release => ({ provider: 'bpg', version });
 const isBefore = (one: string, other: string): boolean => !isFrom(release(one), other);
 
 /** Whether the block that would hold the attribute has it. Nothing if there is no such block. */
-function holds(values: Json | undefined, [name = '', ...inner]: string[]): boolean | undefined {
+function holds(values: Json | undefined, names: readonly string[], depth = 0): boolean | undefined {
+  const name = names[depth] ?? '';
   if (!isJsonObject(values)) return undefined;
-  if (inner.length === 0) return name in values;
+  if (depth === names.length - 1) return name in values;
   const blocks = values[name];
-  return holds(Array.isArray(blocks) ? blocks[0] : undefined, inner);
+  return holds(Array.isArray(blocks) ? blocks[0] : undefined, names, depth + 1);
 }
 
 /** Only plan JSON lists unset attributes, so only there does a missing name tell anything. */
 function findMark(resources: readonly Values[], attribute: string): boolean | undefined {
-  const steps = attribute.split('.');
+  const steps = namesIn(attribute);
   for (const { before, after, afterUnknown, hidden } of resources) {
     const found = [before, after, afterUnknown].map((values) => holds(values, steps));
     if (found.includes(true)) return true;
@@ -101,17 +104,20 @@ export function bpgMayHavePlanned({ version }: Release, resources: readonly Valu
   return (first === OLDEST_VERSION || !isBefore(version, first)) && limits.every((limit) => isBefore(version, limit));
 }
 
+/** The releases in which a behaviour begins or ends, and the newest, oldest first. */
+const turningPoints = once((): string[] => {
+  const bounds = Object.values<Span>(BPG).flatMap(({ from, before }) =>
+    [from, before].filter((each) => each !== undefined),
+  );
+  return [...new Set([...bounds, NEWEST_BPG_VERSION])].sort((one, other) => (isBefore(one, other) ? -1 : 1));
+});
+
 /** The releases that have these resources' attributes, oldest first: one for each run that behaves alike. */
 export function fingerprintBpg(resources: readonly Values[]): Release[] {
   const { first, limits } = boundsOf(resources);
-  const later = [
-    ...new Set([
-      ...Object.values<Span>(BPG).flatMap(({ from, before }) => [from, before].filter((each) => each !== undefined)),
-      NEWEST_BPG_VERSION,
-    ]),
-  ]
-    .filter((version) => isBefore(first, version) && limits.every((limit) => isBefore(version, limit)))
-    .sort((one, other) => (isBefore(one, other) ? -1 : 1));
+  const later = turningPoints().filter(
+    (version) => isBefore(first, version) && limits.every((limit) => isBefore(version, limit)),
+  );
   return [first, ...later].map(release);
 }
 

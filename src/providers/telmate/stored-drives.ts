@@ -5,6 +5,7 @@ import { BUSES, busOf, compareSlots, numbersOf, SLOTS } from '../../pve/volumes.
 import { valueAt } from '../../util/attribute-path.ts';
 import { isJsonObject, objectsIn, type JsonObject } from '../../util/json.ts';
 import { oncePer, oncePerValue } from '../../util/memo.ts';
+import { merged } from '../../util/merge.ts';
 import type { Fields } from '../fields.ts';
 import type { Refresh } from '../refresh.ts';
 import { newestRelease } from '../releases.ts';
@@ -99,7 +100,7 @@ export function declaredDrives({ declared }: Pick<Refresh, 'declared'>): Guest['
   const values = declared.values(['disk', 'disks']);
   // An entry whose slot is unknown would be taken for one of 2.x.
   const disk = objectsIn(values.disk).filter(({ slot }) => typeof slot === 'string');
-  return drivesOf({ ...values, disk }, telmateFields(VM_TYPE, newestRelease('telmate')));
+  return drivesOf(merged(values, { disk }), telmateFields(VM_TYPE, newestRelease('telmate')));
 }
 
 /** The HCL stands still during one refresh. */

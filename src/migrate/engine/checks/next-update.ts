@@ -5,6 +5,7 @@ import { isDrive, textAt } from '../../../pve/config.ts';
 import type { Difference } from '../../../pve/diff.ts';
 import { formatEntry } from '../../../pve/entry-text.ts';
 import { type JsonObject, objectsIn } from '../../../util/json.ts';
+import { merged } from '../../../util/merge.ts';
 import { setInProxmox, AGAIN } from '../node-commands.ts';
 import { isRunning } from '../power.ts';
 import type { Instance, ReadBackContext, Reporter, ResourceRoute } from '../route.ts';
@@ -26,10 +27,15 @@ interface Updated {
 function predictEmptyEdit({ instance, way }: Updated, attributes: JsonObject, { target }: ReadBackContext): Prediction {
   const { facts } = instance;
   return predict({
-    ...{ type: way.targetType, action: 'update', release: target, before: attributes, after: attributes, lines: [] },
+    type: way.targetType,
+    action: 'update',
+    release: target,
+    before: attributes,
+    after: attributes,
+    lines: [],
     resource: { afterUnknown: {} },
     config: undefined,
-    facts: facts && { ...facts, running: isRunning(instance), pveMajor: facts.pveMajor ?? NEWEST_PVE },
+    facts: facts && merged(facts, { running: isRunning(instance), pveMajor: facts.pveMajor ?? NEWEST_PVE }),
   });
 }
 

@@ -55,10 +55,10 @@ export function lostValues(
   const known = facts ? configOfFacts(facts) : recorded;
   const described = newFields.lookUpIn(attributes);
   const meaningOf = meaningsIn(oldFields);
-  const isRecorded = (key: string): boolean => !!recorded.entries.get(key) && !PLACEMENT_KEYS.includes(key);
+  const recordedKeys: string[] = [];
+  recorded.entries.forEach((entry, key) => entry && !PLACEMENT_KEYS.includes(key) && recordedKeys.push(key));
   const keysByPart = new Map<Part, string[]>();
-  const keysOf = (part: Part): string[] =>
-    [...recorded.entries.keys()].filter((key) => isRecorded(key) && ownsKey(part, key));
+  const keysOf = (part: Part): string[] => recordedKeys.filter((key) => ownsKey(part, key));
   const differences = new Map<string, Difference | undefined>();
   const differenceOf = (key: string): Difference | undefined =>
     remembered(differences, key, () => differenceAt(key, known, described));
@@ -88,7 +88,7 @@ export function lostValues(
         isUnset(valueAt(attributes, way.movePath([path], instance, attributes, renames) ?? [path]))
       );
     if (!part || field.role || isPartial) return false;
-    if (field.key) return isRecorded(field.key) && isLostAt(field.key, option);
+    if (field.key) return recordedKeys.includes(field.key) && isLostAt(field.key, option);
     return remembered(keysByPart, part, keysOf).some((key) => isLostAt(key, option));
   }
   return held.filter((path) => isInHclOnly(path) || isUndescribed(path));
