@@ -13,11 +13,7 @@ const names = plannedCases()
   .map((dir) => basename(dir));
 
 /** The false diff is there beside a real change of the same list, and the plan alone does not tell them apart. */
-const ENDS_MORE = [
-  'bpg-container-mount-point-shifted',
-  'telmate-disk-list-drops-cloudinit',
-  'telmate-disk-list-shift-shrinks',
-];
+const ENDS_MORE = ['telmate-disk-list-drops-cloudinit', 'telmate-disk-list-shift-shrinks'];
 
 function inCopy(name: string, work) {
   return inScratch((dir) => {

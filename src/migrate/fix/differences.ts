@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { attributeOf } from '../../hcl/edit/body.ts';
 import { withAttributesAsBlocks, type BlockSchema } from '../../providers/schema.ts';
 import { convertTo } from '../../providers/schema-fit.ts';
-import { type AttributePath, dottedPath } from '../../util/attribute-path.ts';
-import { blocksIn, type Json, type JsonObject } from '../../util/json.ts';
+import { type AttributePath, dottedPath, valueAt } from '../../util/attribute-path.ts';
+import { blocksIn, isZero, type Json, type JsonObject } from '../../util/json.ts';
 import type { Site } from '../engine/site.ts';
 import { agrees } from '../engine/values/match-attribute.ts';
 import type { PlanFields as Fields } from './fields.ts';
@@ -26,6 +27,8 @@ export interface Difference {
   isOrder?: boolean;
   /** The guest has a block that the provider does not read, so no plan shows it. */
   isHidden?: boolean;
+  /** An edit has moved it, to another position or form. Taking back one of the move's lines would break the rest. */
+  isShifted?: boolean;
   /** The HCL says what the state holds, so the difference came with the refresh. */
   isApplied: boolean;
   /** The block of the HCL that has it, or would. */
@@ -106,6 +109,21 @@ function compareValue(sides: Sides, name: string, { fields, ignores }: Rules, re
   return (taken) => (taken.has(difference) && difference.guest !== field.refused ? difference.guest : own);
 }
 
+/** Whether blocks have the values that the state holds for others, as after one in the middle was deleted or added. */
+function haveShifted(
+  differences: Difference[],
+  path: AttributePath,
+  declared: number,
+  recorded: JsonObject[],
+): boolean {
+  const moved = differences.filter(({ path: own, isBlock, isApplied, hcl }) => {
+    if (isBlock || isApplied || isZero(hcl)) return false;
+    return recorded.some((block) => isDeepStrictEqual(valueAt(block, own.slice(path.length + 1)), hcl));
+  });
+  // With as many blocks as before, one such value is an ordinary edit.
+  return new Set(moved.map((each) => each.path[path.length])).size > (declared === recorded.length ? 1 : 0);
+}
+
 function compareBlocks(sides: Sides, type: string, rules: Rules, result: Comparison): Blend {
   const { site, inPlan, inState } = sides;
   const [path, schema] = [[...site.path, type], sides.schema.blocks.get(type)];
@@ -133,7 +151,7 @@ function compareBlocks(sides: Sides, type: string, rules: Rules, result: Compari
   const [stored, recorded] = [byKey(sides.guest[type]), byKey(sides.state?.[type])];
 
   const [before, after]: [JsonObject[], JsonObject[]] = [[], []];
-  const blends = new Map<unknown, Blend>();
+  const [blends, start] = [new Map<unknown, Blend>(), result.differences.length];
   for (const [key, child] of declared) {
     const [guest, state] = [stored.get(key)?.block, recorded.get(key)];
     if (!guest) continue;
@@ -160,6 +178,9 @@ function compareBlocks(sides: Sides, type: string, rules: Rules, result: Compari
     result.differences.push(difference);
     blends.set(key, (taken) => (taken.has(difference) ? guest?.block : child && written(child, schema)));
   }
+  const own = result.differences.slice(start);
+  if (!identity && haveShifted(own, path, declared.size, blocksIn(sides.state?.[type])))
+    for (const difference of own) Object.assign(difference, { isShifted: true, isApplied: false });
   const [inGuest, inHcl] = [
     [...stored.keys()].filter((key) => declared.has(key)) as Json[],
     [...declared.keys()].filter((key) => stored.has(key)) as Json[],

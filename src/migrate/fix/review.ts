@@ -20,6 +20,7 @@ import type { Judged } from './cause.ts';
 import { compare, type Comparison, type Difference } from './differences.ts';
 import { fieldsFor } from './fields.ts';
 import { refresh, schemaOf } from './refresh.ts';
+import { withMovesAsEdits } from './two-forms.ts';
 
 /** One guest's next plan, as far as it can be told without the provider. */
 export interface Review extends Comparison {
@@ -142,7 +143,7 @@ export function review(
     return effectsOf(predictionOf(instance, byPosition)).every((key) => effects.includes(key));
   };
   const judge = (difference: Difference): Omit<Judged, keyof Difference> => {
-    if (difference.isHidden) return { verdict: 'real' };
+    if (difference.isHidden || difference.isShifted) return { verdict: 'real' };
     if (difference.isOrder) return { verdict: orderIsHarmless() ? 'noise' : 'real' };
     if (isMisread(instance, difference)) return { verdict: 'noise', isMisread: true };
 
@@ -150,7 +151,7 @@ export function review(
     if (isUnsent(difference) && staysReplaced) return { verdict: 'real' };
     return { ...verdictOn(difference), isUnsent: isUnsent(difference) };
   };
-  const differences = comparison.differences.map((difference) => Object.assign(difference, judge(difference)));
+  const differences = withMovesAsEdits(comparison.differences.map((each) => Object.assign(each, judge(each))));
   return {
     ...comparison,
     site,

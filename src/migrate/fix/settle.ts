@@ -14,6 +14,7 @@ import { fieldsFor, forWriting } from './fields.ts';
 import { addIgnored, reasonToIgnore } from './ignore.ts';
 import { endInState } from './in-state.ts';
 import { review, type Review } from './review.ts';
+import { isInOtherForm } from './two-forms.ts';
 
 /** What ends a difference: an edit of the HCL or of the state, or an entry of `ignore_changes`. */
 export type Remedy = 'hcl' | 'state' | 'ignore';
@@ -81,12 +82,9 @@ export function settle(
       [...remedies].filter(([, own]) => own === remedy).map(([each]): [Judged, Review] => [each, first]),
     );
 
-  const written = new Set(needing('hcl').map(([each]) => each));
+  const written = new Set(needing('hcl').flatMap(([each]) => (isInOtherForm(each) ? [] : each)));
   const wanted = new Map(reviews.map(({ site, blend }) => [site, blend(written)]));
-  switchOffEmptyBlocks(
-    resource,
-    needing('hcl').map(([each]) => each),
-  );
+  switchOffEmptyBlocks(resource, [...written]);
   if (written.size > 0)
     writeGuests(resource, forWriting(fieldsFor(one.site.instance)), (site) => wanted.get(site) ?? {});
   const again = (settled: Settled, ignores = resource.ignores): Review =>

@@ -305,3 +305,20 @@ describe('NICs in another order', () => {
     expect(said('fix/own-edit')).toContain('network');
   });
 });
+
+describe('an edit that moves values', () => {
+  const flatCores = inMain(/cpu \{[^}]*\}/, 'cores = 7');
+  test.each([
+    ['plans/bpg-container-mount-point-shifted', {}, 'mount_point[1]', /^(?![^]*"\/logs"[^]*"\/logs")/],
+    ['fixes/telmate-list-to-tree', {}, 'disk[0]', /^(?![^]*slot +=)/],
+    ['plans/telmate-memory-raised', flatCores, 'cores', /^(?![^]*cpu \{)/],
+  ])('stays whole in %s, and stops --drift', async (name, edits, line, hcl) => {
+    const { said, read } = await fixCase(name, edits);
+    expect([said('fix/own-edit'), read()]).toEqual([expect.stringContaining(line), expect.stringMatching(hcl)]);
+    const drift = await fixCase(name, edits, { drift: true });
+    expect([drift.status, drift.said('drift/not-taken')]).toEqual([
+      'blocked',
+      expect.stringContaining('Undo that edit'),
+    ]);
+  });
+});

@@ -32,7 +32,7 @@ export function notInitialised(root: string, init: string[]): Remark {
 }
 
 export function withoutState(root: string): Remark {
-  const message = 'It has no state, so only its HCL is converted, and no plan verifies that.';
+  const message = 'It has no state, so only its HCL is edited, and no plan verifies that.';
   const help = 'If its state is kept elsewhere, bring that here and migrate the roots together, before any plan.';
   return warningOf(RULE, { message, help }, { root });
 }

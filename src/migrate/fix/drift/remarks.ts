@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { attributeOf } from '../../../hcl/edit/body.ts';
 import { literalText } from '../../../hcl/edit/source-text.ts';
 import { readGuest } from '../../../providers/index.ts';
+import { listOf } from '../../../rules/wording.ts';
 import { dottedPath, formatPath } from '../../../util/attribute-path.ts';
 import { isZero } from '../../../util/json.ts';
 import { limitsReached } from '../../bpg/steps/limits.ts';
@@ -32,9 +33,18 @@ export function refuseWhatStays(resource: ResourceDraft, { site, choices, state 
       ({ path, hcl, isBlock }) =>
         dottedPath(path) === dottedPath(now.path) && (isBlock || isDeepStrictEqual(hcl, now.hcl)),
     );
-  for (const difference of review(resource, site, state).differences) {
-    const { path, verdict, isOrder } = difference;
-    if (verdict === 'noise' || isOrder || isLeft(difference)) continue;
+  const { differences } = review(resource, site, state);
+  const shifted = new Set(differences.filter(({ isShifted }) => isShifted).map(({ path }) => String(path[0])));
+  if (shifted.size > 0) {
+    resource.refuse({
+      instance: site.instance,
+      message: `An unapplied edit moves values among ${listOf([...shifted])}, so tfpx cannot tell them from drift.`,
+      help: 'Undo that edit, run this again, and then make it anew. tfpx lint-plan tells what applying it does.',
+    });
+  }
+  for (const difference of differences) {
+    const { path, verdict, isOrder, isShifted } = difference;
+    if (verdict === 'noise' || isOrder || isShifted || isLeft(difference)) continue;
     resource.refuse({
       instance: site.instance,
       path: formatPath(path),

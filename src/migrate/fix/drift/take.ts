@@ -14,6 +14,7 @@ import { fieldsFor, forWriting } from '../fields.ts';
 import { refresh } from '../refresh.ts';
 import { review } from '../review.ts';
 import { providerFieldsOf } from '../shown.ts';
+import { isInOtherForm } from '../two-forms.ts';
 import { type Choice, choose, hasMoved, isSilent, isTaken } from './choose.ts';
 import { isStub } from './import-blocks.ts';
 import { unreadDrift } from './unread.ts';
@@ -72,7 +73,10 @@ function studyDrift(resource: ResourceDraft, site: GuestSite): Study {
   const planned = review(resource, site).differences;
   // A false diff is routine, and is ended afterwards.
   const real = new Set(planned.filter(({ verdict }) => verdict !== 'noise').map(({ path }) => path.join()));
-  const open = differences.filter((each) => !each.isOrder && (hasMoved(each, instance) || real.has(each.path.join())));
+  const shifted = new Set(planned.filter(({ isShifted }) => isShifted).map(({ path }) => path.join()));
+  const open = differences
+    .filter((each) => !each.isOrder && !shifted.has(each.path.join()) && !isInOtherForm(each))
+    .filter((each) => hasMoved(each, instance) || real.has(each.path.join()));
   return { site, prior, blend, choices: new Map(open.map((each) => [each, choose(each, instance)])) };
 }
 
