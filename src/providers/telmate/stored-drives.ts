@@ -106,7 +106,7 @@ export function declaredDrives({ declared }: Pick<Refresh, 'declared'>): Guest['
 /** The HCL stands still during one refresh. */
 const declaredDuring = oncePer<Refresh, Guest['drives']>(declaredDrives);
 export const drivesInHcl = (refresh: Refresh): Guest['drives'] =>
-  refresh.declared ? declaredDuring(refresh) : new Map();
+  refresh.declared ? declaredDuring(refresh) : new Map<string, Drive>();
 
 /** 2.x keeps drives by number, whatever their bus, and then lists as many numbers from 0 as it has kept. */
 function numberedList(refresh: Refresh, drives: Drive[]): JsonObject[] {
