@@ -16,7 +16,7 @@ const MODULES = 100;
 const BLOCKS = 600;
 const HCL2JSON = createRequire(import.meta.url).resolve('@cdktf/hcl2json');
 const ORDINARY_UPDATES = ['telmate-memory-raised', 'bpg-tags-case'];
-const SLOWEST = ['telmate-disk-list-order', 'telmate-template-renamed'];
+const SLOWEST = ['telmate-disk-list-order', 'telmate-template-renamed', 'telmate-clone-inherits'];
 const POLICY = `package main
 deny contains message if {
   some change in input.resource_changes
