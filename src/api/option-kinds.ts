@@ -12,7 +12,7 @@ import {
   TEXTS,
 } from './check-options.ts';
 
-export const ABORTABLE = { signal: SIGNAL };
+const ABORTABLE = { signal: SIGNAL };
 const COMMON = { ...ABORTABLE, onWarning: LISTENER, var: TEXTS, varFile: TEXTS };
 const GUEST_FACTS = { guestConfigs: TEXT, fromApi: FLAG };
 

@@ -14,7 +14,7 @@ const COMMANDS = { state: 'migrate-state', config: 'migrate-config', both: 'upgr
 export const shellWords = (words: string[]): string => words.map(shellWord).join(' ');
 
 /** A value given with `--var` may be a secret. */
-export const withoutValue = (assignment: string): string => `${assignment.split('=')[0]}=VALUE`;
+const withoutValue = (assignment: string): string => `${assignment.split('=')[0]}=VALUE`;
 
 /** The flags that say where guest facts and inputs come from, and then `--write`. */
 export function flagsToWrite(options: AnyMigrationOptions): string[] {

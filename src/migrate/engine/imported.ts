@@ -13,7 +13,7 @@ import type { Instance, ReadBackContext } from './route.ts';
 export const isImported = ({ stored, facts }: Instance): boolean => stored.imported === true && facts !== undefined;
 
 /** PVE knows a guest's number, but nothing else of how it was made. */
-export const isCreateOnly = (fields: Fields, dotted: string): boolean =>
+const isCreateOnly = (fields: Fields, dotted: string): boolean =>
   (fields.at(dotted) ?? fields.firstIn(dotted))?.role === 'create' && !/^vm_?id$/.test(dotted);
 
 function withOrigin(
