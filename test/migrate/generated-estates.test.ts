@@ -85,3 +85,14 @@ test('a mount point after a gap, which Telmate does not read, is left out of HCL
   const { blockers, files, stateText } = await migrateRecorded('telmate-containers', edits);
   expect([blockers, JSON.stringify([files, stateText]).includes('/mnt/extra')]).toEqual([[], false]);
 });
+
+test.each(['telmate', 'bpg'])(
+  'an output that holds a MAC address as rc6 first stored it follows the guest (%s)',
+  async (to) => {
+    const macOf = async (edits: Edits) =>
+      (await migrateTo(to, 'output-with-capital-mac', edits)).state.outputs.web_mac.value[0];
+    expect(await macOf({})).toBe('bc:24:11:75:c7:b2');
+    const stale = { 'terraform.tfstate': (text: string) => text.replace('BC:24:11:75:C7:B2', 'BC:24:11:00:00:01') };
+    expect(await macOf(stale)).toBe('BC:24:11:00:00:01');
+  },
+);

@@ -36,6 +36,9 @@ function typeOf(value: Json | undefined, stored: Json | undefined): Json {
   return ['object', Object.fromEntries(Object.entries(value).map(([key, item]) => [key, typeOf(item, innerAt(key))]))];
 }
 
+const withSmallMacs = (value: Json | undefined): string =>
+  JSON.stringify(value ?? null).replace(/\b[\dA-F]{2}(?::[\dA-F]{2}){5}\b/g, (mac) => mac.toLowerCase());
+
 /**
  * The outputs whose value the new provider reads differently, such as a `vmid` that the old one left empty.
  * Left as they were, they would be the only change in the next plan.
@@ -52,14 +55,10 @@ export function changedOutputs(
     const entry = state.outputs[name];
     const stored = isJsonObject(entry) ? entry : {};
     const [old, value] = [valueOf(before, name), valueOf(after, name)];
-    // One that the migration does not move is left to the user, even if it is stale.
-    if (
-      old === undefined ||
-      value === undefined ||
-      isDeepStrictEqual(old, value) ||
-      isDeepStrictEqual(stored.value ?? null, value)
-    )
-      continue;
+    if (old === undefined || value === undefined || isDeepStrictEqual(stored.value ?? null, value)) continue;
+    // One that the migration does not move is left to the user, even if it is stale. But some releases store an output
+    // with a new guest's MAC address in capitals, and the guest's own in small letters.
+    if (isDeepStrictEqual(old, value) && withSmallMacs(stored.value) !== withSmallMacs(value)) continue;
     const sensitive = constantOf(block, 'sensitive') === true;
     outputs.set(name, { value, type: typeOf(value, stored.type), ...(sensitive && { sensitive }) });
     const message = `The output "${name}" gets another value, because ${reason}. The state now has that value.`;
