@@ -34,7 +34,12 @@ export const valueRefused: ProviderRule = {
   actions: ['create', 'update', 'replace'],
   checkPlan(change, report) {
     if (has(change.release, 'sendsPoolAsSetting') && change.after.pool) {
-      report.caveat('This release sends pool among the keys of the VM, which Proxmox VE is likely to refuse.');
+      const message = 'This release sends pool among the keys of the VM, which Proxmox VE is likely to refuse.';
+      // Refused or stored, a key that the VM lacks makes the update more than a false diff.
+      if (change.action === 'update' && change.facts && !('pool' in change.facts.entries)) {
+        report.real({ message, help: 'Upgrade first, with: tfpx upgrade --to telmate' });
+        report.impact('change');
+      } else report.caveat(message);
     }
     for (const claim of refusals(requestOf(change))) {
       const lines = change.linesAt(...(claim.path ?? []));
