@@ -2,6 +2,7 @@ import type { Impact } from '../pve/impact.ts';
 import type { FixCommand } from '../rules/fix-command.ts';
 import type { Verdict } from '../rules/verdict.ts';
 import type { Action } from '../terraform/plan.ts';
+import { isUnder } from '../util/attribute-path.ts';
 import type { Json } from '../util/json.ts';
 import type { Location } from '../util/location.ts';
 
@@ -102,8 +103,7 @@ export function countVerdicts(items: readonly { verdict: Verdict }[]): Report['s
 
 /** Whether a finding is the one that gave a line of its resource its verdict. */
 export function isOnLine({ rule, path }: Finding, line: JudgedLine): boolean {
-  const isUnder = path === null || (line.path.startsWith(path) && /^($|[.[])/.test(line.path.slice(path.length)));
-  return line.rule === rule && isUnder;
+  return line.rule === rule && (path === null || isUnder(line.path, path));
 }
 
 export function planReport(resources: JudgedResource[], findings: Finding[]): PlanReport {

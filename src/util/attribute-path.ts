@@ -23,6 +23,11 @@ export function isWithin(path: AttributePath, prefix: AttributePath): boolean {
   return true;
 }
 
+/** The same for paths that are spelled out. */
+export function isUnder(path: string, prefix: string): boolean {
+  return path.startsWith(prefix) && /^($|[.[])/.test(path.slice(prefix.length));
+}
+
 /** One step into a value. */
 export function childOf(value: Json | undefined, step: string | number): Json | undefined {
   if (Array.isArray(value)) return typeof step === 'number' ? value[step] : undefined;

@@ -18,7 +18,7 @@ import type { AdoptOptions } from '../options.ts';
 import { checkPlaces, type Destination, openDestination, placeIn } from './adopt/destination.ts';
 import { claimsOfOtherRoots } from './adopt/other-roots.ts';
 import { selectGuests, vmidsIn } from './adopt/selection.ts';
-import { flagsToWrite, shellWords } from './next-commands.ts';
+import { flagsToWrite, pathArgument, shellWords } from './next-commands.ts';
 import { NOT_VERIFIED } from './run.ts';
 
 /** The guests that will be written, and what is said of the others. */
@@ -86,7 +86,7 @@ function adoptCommand(target: string, options: AdoptOptions): string {
   );
   return shellWords([
     ...['tfpx', 'adopt', ...vmids.map(String), ...(all ? ['--all'] : []), ...filters],
-    ...(dir === '.' ? [] : ['--dir', dir.startsWith('-') ? `./${dir}` : dir]),
+    ...(dir === '.' ? [] : ['--dir', pathArgument(dir)]),
     ...(to === undefined ? [] : ['--to', target]),
     ...flagsToWrite(options),
   ]);

@@ -7,9 +7,9 @@ import { type Fix, fixAll } from '../../migrate/fix/fix.ts';
 import { FIX_ROUTES } from '../../migrate/fix/route.ts';
 import { InputError } from '../../util/errors.ts';
 import type { FixOptions } from '../options.ts';
-import { addFacts, type LoadedMigration, reloadIn, workspacesOf } from './load.ts';
+import { addFacts, type LoadedMigration, reloadIn, workspacesIn } from './load.ts';
 import { migrateWithModules } from './modules/migrate.ts';
-import { flagsToWrite, shellWords } from './next-commands.ts';
+import { flagsToWrite, pathArgument, shellWords } from './next-commands.ts';
 import type { Root } from './root.ts';
 import { type Job, runJob } from './run.ts';
 import { verifyFix } from './verify-fix.ts';
@@ -27,8 +27,7 @@ function runImports(roots: Root[], workspaces: Workspace[]): Remark[] {
 /** `fixes` gets what was worked out. */
 function loadFix(roots: Root[], options: FixOptions, fixes: Fix[]): Promise<LoadedMigration> {
   return migrateWithModules('both', undefined, async (reading) => {
-    const workspaces: Workspace[] = [];
-    for (const root of roots) workspaces.push(...(await workspacesOf(root, reading)));
+    const workspaces = await workspacesIn(roots, reading);
     const blockers = options.drift ? runImports(roots, workspaces) : [];
     if (blockers.length > 0 && !workspaces.some(({ state }) => state))
       throw new InputError(blockers.map(({ address, message, help }) => `${address}: ${message} ${help}`).join('\n'));
@@ -49,7 +48,7 @@ function loadFix(roots: Root[], options: FixOptions, fixes: Fix[]): Promise<Load
 
 function fixCommand(paths: readonly string[], options: FixOptions): string {
   return shellWords([
-    ...['tfpx', 'fix', ...paths.map((path) => (path.startsWith('-') ? `./${path}` : path))],
+    ...['tfpx', 'fix', ...paths.map(pathArgument)],
     ...(options.drift ? ['--drift'] : []),
     ...flagsToWrite(options),
   ]);

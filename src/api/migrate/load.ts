@@ -78,7 +78,7 @@ export async function addFacts(workspaces: Workspace[], routes: Route[], options
   }
 }
 
-export async function workspacesOf(root: Root, reading: LoadOptions): Promise<Workspace[]> {
+async function workspacesOf(root: Root, reading: LoadOptions): Promise<Workspace[]> {
   const states = root.states.map(({ workspace, store, text }) => ({
     name: workspace,
     state: parseState(text, store.name),
@@ -98,6 +98,12 @@ export async function workspacesOf(root: Root, reading: LoadOptions): Promise<Wo
   return workspaces;
 }
 
+export async function workspacesIn(roots: readonly Root[], reading: LoadOptions): Promise<Workspace[]> {
+  const workspaces: Workspace[] = [];
+  for (const root of roots) workspaces.push(...(await workspacesOf(root, reading)));
+  return workspaces;
+}
+
 export const reloadIn =
   (roots: readonly Root[], reading: LoadOptions): Reload =>
   ({ root, name }, overlay, resourceValues) =>
@@ -113,8 +119,7 @@ async function workOut(
   reading: LoadOptions,
 ): Promise<LoadedMigration> {
   const templates = templatesIn(options.template);
-  const workspaces: Workspace[] = [];
-  for (const root of roots) workspaces.push(...(await workspacesOf(root, reading)));
+  const workspaces = await workspacesIn(roots, reading);
   const schema = loadSchema(target);
   const routes = await loadRoutes(target, schema, options.shortNames);
   await addFacts(workspaces, routes, options);

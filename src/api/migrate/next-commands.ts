@@ -13,6 +13,9 @@ const COMMANDS = { state: 'migrate-state', config: 'migrate-config', both: 'upgr
 
 export const shellWords = (words: string[]): string => words.map(shellWord).join(' ');
 
+/** A path that starts with a dash would be taken for a flag. */
+export const pathArgument = (path: string): string => (path.startsWith('-') ? `./${path}` : path);
+
 /** A value given with `--var` may be a secret. */
 const withoutValue = (assignment: string): string => `${assignment.split('=')[0]}=VALUE`;
 
@@ -37,7 +40,7 @@ export function tfpxCommand(
   const repeated = (flag: string, values: (string | undefined)[] = []): string[] =>
     values.flatMap((value) => (value === undefined ? [] : [flag, value]));
   return shellWords([
-    ...['tfpx', COMMANDS[keeps], ...paths.map((path) => (path.startsWith('-') ? `./${path}` : path))],
+    ...['tfpx', COMMANDS[keeps], ...paths.map(pathArgument)],
     ...(options.recipe === undefined ? ['--to', target] : ['--recipe', options.recipe.replace(/^-/, './-')]),
     ...repeated('--config-dir', keeps === 'state' ? [options.configDir] : []),
     ...repeated('--guest-configs', [options.guestConfigs]),

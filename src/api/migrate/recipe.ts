@@ -2,7 +2,6 @@ import { MEBIBYTE, readText } from '../../files/read.ts';
 import { initParser } from '../../hcl/parse.ts';
 import { lastingLinesIn } from '../../migrate/engine/checks/lasting-lines.ts';
 import { judgeVerificationPlan, VERIFICATION_RULE } from '../../migrate/engine/checks/verification-plan.ts';
-import type { Workspace } from '../../migrate/engine/instances.ts';
 import { type MigrationReport, remarkOf } from '../../migrate/engine/report.ts';
 import type { Request } from '../../migrate/engine/survey.ts';
 import type { RecipeObject } from '../../migrate/recipe/edit-state.ts';
@@ -17,7 +16,7 @@ import { InputError } from '../../util/errors.ts';
 import { type JsonObject, objectsIn } from '../../util/json.ts';
 import { currentMasker } from '../../util/masker.ts';
 import type { AnyMigrationOptions } from '../options.ts';
-import { type LoadedMigration, reloadIn, workspacesOf } from './load.ts';
+import { type LoadedMigration, reloadIn, workspacesIn } from './load.ts';
 import { migrateWithModules } from './modules/migrate.ts';
 import { commandsForModules, nextCommands, tfpxCommand } from './next-commands.ts';
 import type { Sought } from './open-roots.ts';
@@ -52,8 +51,7 @@ function loadRecipe(
   options: AnyMigrationOptions,
 ): Promise<LoadedRecipe> {
   return migrateWithModules(keeps, options.module ?? [], async (reading) => {
-    const workspaces: Workspace[] = [];
-    for (const root of roots) workspaces.push(...(await workspacesOf(root, reading)));
+    const workspaces = await workspacesIn(roots, reading);
     const request = { keeps, workspaces, recipe, target: releaseName(recipe.to, recipe.version) };
     const migration = await migrateByRecipe(request, reloadIn(roots, reading));
     // A secret that a step has changed is a new one.

@@ -2,7 +2,7 @@ import { PROVIDERS } from '../../providers/index.ts';
 import { blockPathsOf, isKnownPath } from '../../providers/known-paths.ts';
 import type { ProviderName } from '../../providers/releases.ts';
 import { UNNAMED, type Plan, type ResourceChange } from '../../terraform/plan.ts';
-import type { AttributePath } from '../../util/attribute-path.ts';
+import { type AttributePath, withValueAt } from '../../util/attribute-path.ts';
 import type { Json, JsonObject } from '../../util/json.ts';
 import { releasesIn } from '../releases.ts';
 import type { PlanContext } from './context.ts';
@@ -18,11 +18,7 @@ function guestTypes({ named = [], locked = [] }: PlanContext): string[] {
 
 /** The same lines, inside the block at `path`. Nothing is known of what stands beside that block. */
 function movedInto(path: AttributePath, change: ResourceChange): ResourceChange {
-  const wrap = (value: Json): JsonObject =>
-    path.reduceRight<Json>(
-      (inner, step) => (typeof step === 'number' ? [inner] : { [step]: inner }),
-      value,
-    ) as JsonObject;
+  const wrap = (value: Json): JsonObject => withValueAt(undefined, path, value) as JsonObject;
   const move = (paths: AttributePath[] = []): AttributePath[] => paths.map((inner) => [...path, ...inner]);
   const around = path.flatMap((step, at) => (typeof step === 'string' ? [path.slice(0, at)] : []));
   const { hidden } = change;

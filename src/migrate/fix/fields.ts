@@ -3,6 +3,7 @@ import { attributeOf } from '../../hcl/edit/body.ts';
 import { argument } from '../../hcl/edit/source-text.ts';
 import { variablesIn } from '../../hcl/walk.ts';
 import { has as bpgHas } from '../../providers/bpg/releases.ts';
+import type { Fields as ProviderFields } from '../../providers/fields.ts';
 import { PROVIDERS } from '../../providers/index.ts';
 import type { Release } from '../../providers/releases.ts';
 import { has } from '../../providers/telmate/releases.ts';
@@ -92,15 +93,19 @@ function tableOf(release: Release, kind: Guest['kind'], isClone: boolean): Table
   };
 }
 
+export const providerFieldsOf = ({ source, stored }: Instance): ProviderFields =>
+  PROVIDERS[source.provider].fields(stored.address.type, source);
+
 const known = new Map<string, PlanFields>();
 
 /** How an instance's release plans each attribute and block. */
-export function fieldsFor({ source, guest, stored }: Instance): PlanFields {
+export function fieldsFor(instance: Instance): PlanFields {
+  const { source, guest, stored } = instance;
   const [kind, isClone] = [guest?.kind ?? 'vm', Boolean(stored.attributes.clone)];
   return remembered(known, `${source.provider} ${source.version} ${kind} ${isClone}`, () => {
     const { vmFields, containerFields } = { bpg, telmate }[source.provider];
     const [usual, table] = [(kind === 'vm' ? vmFields : containerFields)(source), tableOf(source, kind, isClone)];
-    const provider = PROVIDERS[source.provider].fields(stored.address.type, source);
+    const provider = providerFieldsOf(instance);
     const isFilled = source.provider === 'bpg' && kind === 'vm' && bpgHas(source, 'fillsSteering');
     return oncePerValue((path: string) => ({
       ...usual(path),

@@ -7,7 +7,7 @@ import { oncePer } from '../../util/memo.ts';
 import type { GuestSite } from '../engine/site.ts';
 import { conform } from '../engine/state/conform.ts';
 import { storedInput } from '../engine/stored-input.ts';
-import { fieldsFor } from './fields.ts';
+import { fieldsFor, providerFieldsOf } from './fields.ts';
 
 export function schemaOf(release: Release, type: string): BlockSchema {
   const schema = loadSchema(nearestRecorded(release)).resources.get(type);
@@ -21,7 +21,7 @@ function refreshed({ instance, cluster }: GuestSite, prior: JsonObject): JsonObj
   const context = { target: source, templates: new Map(), cluster, schema, ignores: () => false };
   const input = { ...storedInput(instance, context), prior, inferred: false, imported: false };
   const values = PROVIDERS[source.provider].stored(input);
-  const table = PROVIDERS[source.provider].fields(stored.address.type, source);
+  const table = providerFieldsOf(instance);
   for (const name of schema.attributes.keys()) {
     // While an older name is in use, a refresh does not fill the newer one.
     const [oldest = name] = table.at(name)?.names ?? [];

@@ -2,7 +2,7 @@ import { attributeOf } from '../../hcl/edit/body.ts';
 import { changedLines } from '../../lint/plan/lines.ts';
 import { lintPlan } from '../../lint/plan/lint-plan.ts';
 import { plainText } from '../../providers/fields.ts';
-import { predict, PROVIDERS } from '../../providers/index.ts';
+import { predict } from '../../providers/index.ts';
 import type { Prediction } from '../../providers/prediction.ts';
 import { mayReplace } from '../../providers/replacing.ts';
 import { PLACEMENT_KEYS, textAt } from '../../pve/config.ts';
@@ -10,7 +10,7 @@ import { configOfFacts } from '../../pve/facts.ts';
 import { canonicalSetting } from '../../pve/settings.ts';
 import { worseVerdict } from '../../rules/verdict.ts';
 import type { ResourceChange } from '../../terraform/plan.ts';
-import { dottedPath, formatPath, isWithin, withValueAt } from '../../util/attribute-path.ts';
+import { dottedPath, formatPath, isUnder, isWithin, withValueAt } from '../../util/attribute-path.ts';
 import type { Json, JsonObject } from '../../util/json.ts';
 import type { ResourceDraft } from '../engine/resource-draft.ts';
 import type { Instance } from '../engine/route.ts';
@@ -18,7 +18,7 @@ import type { GuestSite } from '../engine/site.ts';
 import { conform } from '../engine/state/conform.ts';
 import type { Judged } from './cause.ts';
 import { compare, type Comparison, type Difference } from './differences.ts';
-import { fieldsFor } from './fields.ts';
+import { fieldsFor, providerFieldsOf } from './fields.ts';
 import { refresh, schemaOf } from './refresh.ts';
 import { withMovesAsEdits } from './two-forms.ts';
 
@@ -81,17 +81,15 @@ const effectsOf = ({ effects, edit: { facts } }: Prediction): string[] =>
     .map(({ key }) => key)
     .filter((key) => key !== 'bootdisk' && !PLACEMENT_KEYS.includes(key) && !(key in (facts?.live ?? {})));
 
-function isMisread({ source, stored, facts }: Instance, { path, hcl, guest }: Difference): boolean {
-  const fields = PROVIDERS[source.provider].fields(stored.address.type, source);
+function isMisread(instance: Instance, { path, hcl, guest }: Difference): boolean {
+  const { facts } = instance;
+  const fields = providerFieldsOf(instance);
   const { key, option } = fields.at(dottedPath(path)) ?? {};
   if (!facts || !key || option || path.length > 1 || guest || !hcl) return false;
   const meaningOf = (text: string | undefined): string => canonicalSetting(fields.kind, key, text);
   const has = textAt(configOfFacts(facts), key);
   return meaningOf(has) === meaningOf(plainText(hcl)) && meaningOf(has) !== meaningOf(undefined);
 }
-
-export const isUnder = (path: string, prefix: string): boolean =>
-  path.startsWith(prefix) && /^($|[.[])/.test(path.slice(prefix.length));
 
 /** Has the linter judge the plan, so that `fix` ends what `lint-plan` calls noise. */
 function verdictsOn(

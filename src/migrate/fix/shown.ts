@@ -1,6 +1,5 @@
 import { attributeOf } from '../../hcl/edit/body.ts';
 import type { Fields } from '../../providers/fields.ts';
-import { PROVIDERS } from '../../providers/index.ts';
 import { type AttributePath, dottedPath } from '../../util/attribute-path.ts';
 import { isJsonObject, isZero, type Json } from '../../util/json.ts';
 import { isSecretName, MASK } from '../../util/secrets.ts';
@@ -9,9 +8,7 @@ import type { Instance } from '../engine/route.ts';
 import type { Site } from '../engine/site.ts';
 import { hidesSecret } from '../engine/values/match-attribute.ts';
 import type { Difference } from './differences.ts';
-
-export const providerFieldsOf = ({ source, stored }: Instance): Fields =>
-  PROVIDERS[source.provider].fields(stored.address.type, source);
+import { providerFieldsOf } from './fields.ts';
 
 function isWorthShowing(value: Json | undefined, dotted: string, fields: Fields): boolean {
   const { role, computed, option, identifies } = fields.at(dotted) ?? {};

@@ -6,7 +6,7 @@ import { NOT_YET_KNOWN } from '../../lint/plan/secrets.ts';
 import type { JudgedLine, JudgedResource } from '../../lint/report.ts';
 import { listOf } from '../../rules/wording.ts';
 import { planFromJson } from '../../terraform/plan-json.ts';
-import { dottedPath } from '../../util/attribute-path.ts';
+import { dottedPath, isUnder } from '../../util/attribute-path.ts';
 import { InputError } from '../../util/errors.ts';
 import { isZero, type JsonObject, objectIn } from '../../util/json.ts';
 import type { LastingLine } from '../engine/checks/lasting-lines.ts';
@@ -14,7 +14,6 @@ import { VERIFICATION_RULE } from '../engine/checks/verification-plan.ts';
 import { remarkOf, type Remarks, warningOf } from '../engine/report.ts';
 import type { Instance } from '../engine/route.ts';
 import type { FixSettings } from './cause.ts';
-import { isUnder } from './review.ts';
 import type { Settled } from './settle.ts';
 
 export interface Plans {

@@ -8,7 +8,7 @@ import { isZero, type Json } from '../../../util/json.ts';
 import type { DriftCause } from '../../engine/report.ts';
 import type { Instance } from '../../engine/route.ts';
 import type { Difference } from '../differences.ts';
-import { providerFieldsOf } from '../shown.ts';
+import { providerFieldsOf } from '../fields.ts';
 import { isMisread } from './misread.ts';
 
 /**
